@@ -1,0 +1,1 @@
+"""Which predictive model to trust, and how well it will really do."""

@@ -1,0 +1,13 @@
+"""The exceptions that the core raises on purpose."""
+
+
+class InputError(ValueError):
+    """Something is wrong with what the user gave; the message names the cause and the remedy."""
+
+
+class Cancelled(Exception):
+    """The caller asked a running computation to stop."""
+
+
+class WorkerError(RuntimeError):
+    """A worker process died before it finished its task."""
