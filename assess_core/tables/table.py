@@ -1,0 +1,32 @@
+"""What reading a file gives."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from assess_core.tables.options import ReadOptions
+
+
+@dataclass(frozen=True)
+class DroppedRows:
+    """Rows of the file that are not data: ``reason`` is title, empty, repeated header, totals or footnote."""
+
+    reason: str
+    count: int
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A file's data, and the account of how it was read.
+
+    ``frame`` has unique, non-blank names, a RangeIndex, and only numeric, bool, datetime64 and ``str``
+    columns. ``notes`` say what was assumed or changed; a clean file has none. ``options`` are as resolved,
+    with ``None`` where the file did not raise the question. ``sheets`` lists what ``sheet=`` may name.
+    """
+
+    frame: pd.DataFrame
+    notes: tuple[str, ...]
+    options: ReadOptions
+    format: str
+    sheets: tuple[str, ...] = ()
+    dropped: tuple[DroppedRows, ...] = ()
