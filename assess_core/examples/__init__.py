@@ -1,0 +1,104 @@
+"""Example tables that work offline. docs/examples.md says how each differs from its source."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+
+import pandas as pd
+
+from assess_core.examples.direct_mail import simulate_direct_mail
+
+__all__ = ["EXAMPLES", "Example"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Example:
+    """A table with its question and its credit.
+
+    `positive` is the event class of a two-class outcome, and `scores` names the columns that are
+    existing scores, to be assessed as they stand. `source` is a URL, empty for simulated data.
+    """
+
+    key: str
+    title: str
+    description: str
+    outcome: str
+    positive: str | None = None
+    scores: tuple[str, ...] = ()
+    credit: str
+    source: str
+    licence: str
+    simulated: bool = False
+
+    def load(self) -> pd.DataFrame:
+        """Return a fresh copy of the table, with the outcome in the last column."""
+        if self.key == "direct_mail":
+            return simulate_direct_mail()
+        with files(__name__).joinpath(f"{self.key}.csv").open("rb") as file:
+            return pd.read_csv(file)
+
+
+EXAMPLES: dict[str, Example] = {
+    example.key: example
+    for example in (
+        Example(
+            key="credit",
+            title="German credit",
+            description="Which of 1,000 bank loans, sampled so that 30% are bad, were not repaid as agreed?",
+            outcome="credit_risk",
+            positive="bad",
+            credit="Hofmann (1994), labels corrected by Grömping (2019); UCI Machine Learning Repository",
+            source="https://doi.org/10.24432/C5NC77",
+            licence="CC BY 4.0",
+        ),
+        Example(
+            key="heart",
+            title="Heart disease",
+            description="Which of 303 Cleveland Clinic patients sent for angiography have coronary disease?",
+            outcome="disease",
+            positive="yes",
+            credit="Janosi, Steinbrunn, Pfisterer and Detrano (1989); UCI Machine Learning Repository",
+            source="https://doi.org/10.24432/C52P4X",
+            licence="CC BY 4.0",
+        ),
+        Example(
+            key="direct_mail",
+            title="Direct mail (simulated)",
+            description="Which of 2,158 simulated customers, half of them responders, will answer a mailing?",
+            outcome="responded",
+            positive="yes",
+            credit="Simulated by Model Assessment",
+            source="",
+            licence="MIT",
+            simulated=True,
+        ),
+        Example(
+            key="markers",
+            title="Breast cancer markers",
+            description="Which of three cell measurements best tells which of 569 breast masses are malignant?",
+            outcome="diagnosis",
+            positive="malignant",
+            scores=("radius", "concavity", "texture"),
+            credit="Wolberg, Mangasarian, Street and Street (1993); UCI Machine Learning Repository",
+            source="https://doi.org/10.24432/C5DW2B",
+            licence="CC BY 4.0",
+        ),
+        Example(
+            key="auto",
+            title="Auto MPG",
+            description="How well do engine, weight and year predict the miles per gallon of 392 cars?",
+            outcome="mpg",
+            credit="Quinlan (1993); UCI Machine Learning Repository",
+            source="https://doi.org/10.24432/C5859H",
+            licence="CC BY 4.0",
+        ),
+        Example(
+            key="penguins",
+            title="Palmer penguins",
+            description="To which of three species does each of 344 Antarctic penguins belong?",
+            outcome="species",
+            credit="Horst, Hill and Gorman (2020); collected by Kristen Gorman and Palmer Station LTER",
+            source="https://doi.org/10.5281/zenodo.3960218",
+            licence="CC0 1.0",
+        ),
+    )
+}
