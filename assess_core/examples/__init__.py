@@ -74,7 +74,7 @@ EXAMPLES: dict[str, Example] = {
         Example(
             key="markers",
             title="Breast cancer markers",
-            description="Which of three cell measurements best picks out the cancers among 569 breast masses?",
+            description="Which of three cell measurements best finds the cancers among 569 breast masses?",
             outcome="diagnosis",
             positive="malignant",
             scores=("radius", "concavity", "texture"),
