@@ -56,16 +56,16 @@ class ReadOptions:
         metadata=_about(
             "Missing-value markers",
             "list",
-            "What means missing besides an empty cell; replaces the usual list.",
+            "What means missing besides an empty cell, such as -999; in text, only these then count.",
         ),
     )
     day_first: bool | None = field(
         default=None,
         metadata=_about("Day first", "boolean", "Whether 03/04/2020 is 3 April rather than 4 March."),
     )
-    totals_row: bool | None = field(
+    keep_all_rows: bool | None = field(
         default=None,
-        metadata=_about("Totals row", "boolean", "Whether the table ends in totals or remarks to leave out."),
+        metadata=_about("Keep all rows", "boolean", "Keep rows that look like totals, units or remarks."),
     )
     types: Mapping[str, str] | None = field(
         default=None,
@@ -82,8 +82,8 @@ class ReadOptions:
             value = getattr(self, option.name)
             if value is not None:
                 object.__setattr__(self, option.name, _normalised(value, option.metadata))
-        if self.separator is not None and (len(self.separator.encode()) != 1 or self.separator in '"\r\n\0'):
-            raise InputError(f"The separator must be one plain character, such as ; not {self.separator!r}.")
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n\0'):
+            raise InputError(f"The separator must be one character, such as ; not {self.separator!r}.")
         if self.decimal not in (None, *DECIMALS.values()):
             raise InputError(f"The decimal mark must be a point or a comma, not {self.decimal!r}.")
         if self.thousands not in (None, *THOUSANDS.values()):

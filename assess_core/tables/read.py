@@ -7,13 +7,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-import pandas as pd
-
 from assess_core.errors import InputError
+from assess_core.tables import limits
+from assess_core.tables.account import Account
+from assess_core.tables.archives import ARCHIVES, unpack
+from assess_core.tables.delimited import read_delimited
+from assess_core.tables.formats import find_format
+from assess_core.tables.grid import Column
+from assess_core.tables.header import unique_names
 from assess_core.tables.options import ReadOptions
-from assess_core.tables.table import Table
-
-FILE_EXTENSIONS = ("csv", "tsv", "txt")
+from assess_core.tables.parquet import read_parquet
+from assess_core.tables.shape import find_columns
+from assess_core.tables.statistical import PACKAGES, read_statistical
+from assess_core.tables.table import DroppedRows, Table
+from assess_core.tables.values import build_frame
+from assess_core.tables.weka import read_arff
+from assess_core.tables.workbook import read_workbook
 
 
 def read_table(
@@ -28,15 +37,79 @@ def read_table(
     sheet: str | None = None,
     missing: Sequence[str] | None = None,
     day_first: bool | None = None,
-    totals_row: bool | None = None,
+    keep_all_rows: bool | None = None,
     types: Mapping[str, str] | None = None,
 ) -> Table:
-    """Read a data file."""
-    options = ReadOptions(separator=separator, decimal=decimal, encoding=encoding)
-    try:
-        raw = Path(source).read_bytes() if isinstance(source, str | os.PathLike) else source.read()
-        separator = options.separator or max(",;\t|", key=lambda mark: raw[:4096].count(mark.encode()))
-        frame = pd.read_csv(io.BytesIO(raw), sep=separator, decimal=decimal or ".", encoding=encoding)
-    except (OSError, ValueError) as error:
-        raise InputError(f"The file could not be read: {error}") from error
-    return Table(frame, (), replace(options, separator=separator), "text")
+    """Read delimited text, a workbook, Parquet, SPSS, Stata, SAS or ARFF, compressed or not.
+
+    The format is found from the content; ``name`` is only a hint. An option left as ``None`` is worked
+    out, and ``Table.notes`` says where that took a guess. ``ReadOptions`` describes each option; those that
+    do not apply to the format are ignored. Raises ``InputError`` for a file that cannot be read.
+    """
+    options = ReadOptions(
+        separator=separator,
+        decimal=decimal,
+        thousands=thousands,
+        encoding=encoding,
+        header_row=header_row,
+        sheet=sheet,
+        missing=missing,
+        day_first=day_first,
+        keep_all_rows=keep_all_rows,
+        types=types,
+    )
+    name = name or str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
+    account = Account()
+    kind, columns = _read_columns(_read_bytes(source), name, options, account)
+    frame = build_frame(columns, options, account)
+    found = {option: value for option, value in account.resolved.items() if getattr(options, option) is None}
+    if found.get("thousands") == found.get("decimal", options.decimal):
+        found.pop("thousands", None)
+    dropped = tuple(DroppedRows(reason, count) for reason, count in account.dropped.items() if count)
+    return Table(frame, account.notes(), replace(options, **found), kind, account.sheets, dropped)
+
+
+def _read_bytes(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        try:
+            file = Path(source).expanduser().open("rb")  # noqa: SIM115
+        except (OSError, ValueError, RuntimeError) as error:
+            reason = getattr(error, "strerror", error)
+            raise InputError(f"“{source}” cannot be opened: {reason}. Check the path.") from error
+        with file:
+            return _read_bytes(file)
+    if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
+        raise InputError(
+            "Give a path, or a file opened in binary mode such as open(path, 'rb') or io.BytesIO."
+        )
+    if hasattr(source, "seekable") and source.seekable():
+        limits.check_file_size(source.seek(0, os.SEEK_END))
+        source.seek(0)
+    content = io.BytesIO()
+    while block := source.read(limits.MEGABYTE):
+        content.write(block)
+        limits.check_file_size(content.tell())
+    return content.getvalue()
+
+
+def _read_columns(raw: bytes, name: str, options: ReadOptions, account: Account) -> tuple[str, list[Column]]:
+    kind = find_format(raw, name)
+    if kind in ARCHIVES:
+        raw = unpack(raw, kind, options.sheet, account)
+        options = replace(options, sheet=None) if account.sheets else options
+        kind = find_format(raw, "")
+    if kind in ARCHIVES:
+        raise InputError("The archive holds another archive. Unpack it and choose the table itself.")
+    if kind == "parquet":
+        columns = read_parquet(raw, account)
+    elif kind == "arff":
+        columns = read_arff(raw, options, account)
+    elif kind in PACKAGES:
+        columns = read_statistical(raw, kind, options)
+    else:
+        read_grid = read_delimited if kind == "text" else read_workbook
+        return kind, find_columns(read_grid(raw, options, account), options, account)
+    if not columns or not len(columns[0].cells):
+        raise InputError("The file has no rows of data. Export it again.")
+    names = unique_names([column.name for column in columns], account)
+    return kind, [replace(column, name=name) for column, name in zip(columns, names, strict=True)]

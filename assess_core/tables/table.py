@@ -9,7 +9,7 @@ from assess_core.tables.options import ReadOptions
 
 @dataclass(frozen=True)
 class DroppedRows:
-    """Rows of the file that are not data: ``reason`` is title, empty, repeated header, totals or footnote."""
+    """Rows that are not data. ``reason`` is title, empty, units, repeated header, totals or remark."""
 
     reason: str
     count: int

@@ -1,0 +1,56 @@
+"""The running record of what a reader assumed, changed and left out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from assess_core.errors import InputError
+
+
+@dataclass
+class Account:
+    """Filled in while one file is read. ``resolved`` holds the options that were worked out."""
+
+    sheets: tuple[str, ...] = ()
+    resolved: dict[str, Any] = field(default_factory=dict)
+    dropped: Counter[str] = field(default_factory=Counter)
+    _notes: dict[str, list[str]] = field(default_factory=dict)
+
+    def note(self, sentence: str) -> None:
+        self._notes.setdefault(sentence, [])
+
+    def note_column(self, column: str, remark: str) -> None:
+        """Say "In <column>, <remark>", in one sentence for all the columns that share the remark."""
+        self._notes.setdefault(remark, []).append(column)
+
+    def notes(self) -> tuple[str, ...]:
+        return tuple(f"In {quoted(names)}, {text}" if names else text for text, names in self._notes.items())
+
+
+def quoted(texts: Iterable[str], most: int = 4) -> str:
+    """The first few texts, shortened and in quotation marks, as a phrase."""
+    texts = list(texts)
+    shown = [f"“{' '.join(text[:60].split())}{'…' * (len(text) > 60)}”" for text in texts[:most]]
+    if len(texts) > most:
+        shown.append(f"{len(texts) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+@contextmanager
+def refusing_damage(kind: str) -> Iterator[None]:
+    """Turn whatever a format's library raises on a damaged file into an InputError."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        detail = " ".join(str(error).split())[:120] or type(error).__name__
+        raise InputError(
+            f"The {kind} file is damaged or incomplete ({detail}). Save it again, or export it as CSV."
+        ) from error

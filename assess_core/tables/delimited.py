@@ -1,0 +1,156 @@
+"""CSV, TSV and other delimited text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, zip_longest
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from assess_core.errors import InputError
+from assess_core.tables import limits
+from assess_core.tables.account import Account
+from assess_core.tables.grid import Cells, Grid
+from assess_core.tables.options import ReadOptions
+
+_SAMPLE_BYTES = 1_000_000
+_SAMPLE_ROWS = 100
+_BATCH_ROWS = 5_000
+_SEPARATORS = "\t;|,"  # the comma loses a tie, since it also occurs inside numbers
+_NUMBER_IN_LINE = re.compile(r'(^|[\t;|, ])"?-?\d[\d.]*"?($|[\t;|, ])')
+
+
+def read_delimited(raw: bytes, options: ReadOptions, account: Account) -> Grid:
+    data = _as_utf8(raw, options.encoding, account)
+    sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
+    if len(re.findall(r"[\x00-\x08\x0e-\x19]", sample[:4096])) > len(sample[:4096]) / 4:
+        raise InputError("The file is not a table in a known format. If it is text, name its Encoding.")
+    if re.match(r"\s*(<(\?xml|!doctype|html|table)\b|\[?\s*\{\s*\"[^\"]*\"\s*:)", sample, re.IGNORECASE):
+        raise InputError("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
+    declared = re.match(r'"?sep=([^"\r\n])"?[\r\n]', sample)
+    separator = options.separator or (declared[1] if declared else _find_separator(sample))
+    account.resolved["separator"] = separator
+
+    width = max(map(len, _sample_rows(sample, separator)), default=1)
+    lines = (data.count(b"\n") or data.count(b"\r")) + (not data.endswith((b"\n", b"\r")))
+    limits.check_shape(lines, width)
+    # Arrow is several times faster, but knows nothing of padding before a quotation mark.
+    if separator.isascii() and separator != " " and f'{separator} "' not in sample:
+        with suppress(pa.ArrowInvalid):
+            columns = _read_rectangle(data, separator, width)
+            if len(columns[0]) == lines:
+                return Grid(columns)
+    return _read_line_by_line(data, separator)
+
+
+def decode(raw: bytes, encoding: str | None, account: Account) -> str:
+    if encoding is not None:
+        try:
+            return raw.decode(encoding).removeprefix("\ufeff")
+        except (LookupError, ValueError) as error:
+            raise InputError(f"The file cannot be read as {encoding!r}. Name another Encoding.") from error
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if match is None:
+        raise InputError("The file is not a table in a known format. If it is text, name its Encoding.")
+    account.resolved["encoding"] = match.encoding.replace("_", "-")
+    if match.encoding == "cp1252":
+        account.note("The text was read as Western European (cp1252). If letters look wrong, set Encoding.")
+    return str(match)
+
+
+def _as_utf8(raw: bytes, encoding: str | None, account: Account) -> bytes:
+    # Old Windows programs end a file with Ctrl-Z.
+    return decode(raw, encoding, account).encode(errors="replace").removesuffix(b"\x1a")
+
+
+def _sample_rows(sample: str, separator: str) -> list[list[str]]:
+    lines = (line.strip(" \r\n") for line in io.StringIO(sample, newline=""))
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(
+            islice(filter(None, csv.reader(lines, delimiter=separator, skipinitialspace=True)), _SAMPLE_ROWS)
+        )
+    return rows
+
+
+def _find_separator(sample: str) -> str:
+    """The mark that splits most lines evenly, above all if it also splits a line of names that way."""
+    first, *rest = [line.strip() for line in sample.strip().splitlines()[:_SAMPLE_ROWS]] or [""]
+    lone_numbers = not re.search(r"[\t;|,]", first) and all(
+        re.fullmatch(r"(-?[\d.]+(,\d+)?%?)?", line) for line in rest
+    )
+    scores = {}
+    for mark in "" if lone_numbers else _SEPARATORS:
+        rows = _sample_rows(sample, mark)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        if widths and (len(rows[0]) > 1 or widths.total() > len(rows) / 2):
+            width, count = widths.most_common(1)[0]
+            top = mark.join(next(row for row in rows if len(row) == width))
+            scores[mark] = count / len(rows) + 0.5 * (not _NUMBER_IN_LINE.search(top))
+    if scores:
+        return max(scores, key=lambda mark: scores[mark])
+    spaced = [len(row) for row in _sample_rows(sample, " ")]
+    even = len(set(spaced[1:])) == 1 and spaced[0] > 1 and spaced[1] - spaced[0] in (0, 1)
+    if even and (_NUMBER_IN_LINE.search(rest[-1] if rest else "") or '" "' in first):
+        return " "
+    return next((mark for mark in ",;\t|" if mark not in sample), ",")
+
+
+def _read_rectangle(data: bytes, separator: str, width: int) -> list[Cells]:
+    names = [str(position) for position in range(width)]
+    table = pyarrow.csv.read_csv(
+        pa.py_buffer(data),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=8 * limits.MEGABYTE),
+        pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    return list(table.columns)
+
+
+def _read_line_by_line(data: bytes, separator: str) -> Grid:
+    """For lines of uneven length and cells that hold line breaks."""
+    records = _records(data, separator)
+    lengths: list[int] = []
+    chunks: list[list[pa.Array]] = []
+    while batch := list(islice(records, _BATCH_ROWS)):
+        while len(chunks) < max(map(len, batch)):
+            chunks.append([pa.repeat("", len(lengths))])
+        for column, cells in zip_longest(chunks, zip_longest(*batch, fillvalue="")):
+            column.append(pa.array(cells or [""] * len(batch), pa.string()))
+        lengths.extend(map(len, batch))
+    return Grid([pa.chunked_array(column) for column in chunks], lengths=np.array(lengths))
+
+
+def _records(data: bytes, separator: str) -> Iterator[list[str]]:
+    pending: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline=""):
+            if len(line) > _SAMPLE_BYTES:
+                limits.check_shape(1, line.count(separator))
+            pending.append(line)
+            yield line.strip(" \r\n") + "\n" if separator == " " else line
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
+    width = 0
+    try:
+        for count, record in enumerate(reader, start=1):
+            if len(pending) > 1:  # a stray quotation mark would swallow the lines below it
+                list(csv.reader(pending, delimiter=separator, skipinitialspace=True, strict=True))
+            if len(record) > width or count % _BATCH_ROWS == 0:
+                width = max(width, len(record))
+                limits.check_shape(count, width)
+            pending.clear()
+            yield record
+    except csv.Error as error:
+        raise InputError(
+            f"Line {reader.line_num - len(pending) + 1:,} has a quotation mark that is never closed, or a cell "
+            f"of over {csv.field_size_limit():,} characters. Mend that line, or set another Separator."
+        ) from error

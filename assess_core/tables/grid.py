@@ -1,0 +1,49 @@
+"""What the format readers hand to the shared clean-up."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Cells: TypeAlias = pa.ChunkedArray
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Every row of a text file or sheet, as columns of text in which an empty cell is "".
+
+    ``lengths`` counts each line's cells, where they differ. ``stored`` marks, column by column, the cells
+    that a workbook holds as numbers: their decimal mark is a point whatever the text around them uses.
+    """
+
+    columns: list[Cells]
+    lengths: NDArray[np.int64] | None = None
+    stored: list[Mask] | None = None
+
+
+@dataclass(frozen=True)
+class Column:
+    """A named column: text still to interpret, or ``typed`` by its file, perhaps with value labels."""
+
+    name: str
+    cells: Cells
+    typed: bool = False
+    stored: Mask | None = None
+    labels: Mapping[object, str] = field(default_factory=dict)
+
+
+def as_mask(flags: Cells) -> Mask:
+    return np.asarray(flags.fill_null(False), dtype=bool)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read a column of text: null where a cell does not fit, and what should be said of it."""
+
+    values: Cells
+    remarks: tuple[str, ...] = ()
+    thousands: str | None = None

@@ -1,0 +1,125 @@
+"""Finds the row of column names among a table's first rows."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from statistics import median
+
+from assess_core.tables.account import Account, quoted
+from assess_core.tables.missing import NOT_A_VALUE
+
+Row = list[str]
+
+_VALUE = re.compile(
+    r"[-+−(]?[$€£¥]? ?[-−]?[.,]?\d[\d.,'’/:\sT-]*([eE][-+]?\d+)?[$€£¥%)Z]?|(?i:true|false|-?inf)"
+    r"|\d\d?[ -][A-Za-z]{3,9}[ -]\d{2,4}"
+)
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell looks like a number, a date or a truth value rather than a word."""
+    return len(cell) < 40 and _VALUE.fullmatch(cell) is not None
+
+
+def is_word(cell: str) -> bool:
+    return cell not in NOT_A_VALUE and not is_value(cell)
+
+
+@dataclass(frozen=True)
+class Body:
+    """What a table's ordinary rows look like: how many cells they fill, and which columns hold values."""
+
+    rows: list[Row]
+    width: float
+    numeric: list[int]
+
+    def words_in(self, row: Row) -> int:
+        """How many words the row has where the body has values."""
+        return sum(is_word(row[column]) for column in self.numeric)
+
+    def values_in(self, row: Row) -> int:
+        return sum(is_value(row[column]) for column in self.numeric)
+
+
+def describe_body(top: list[Row]) -> Body:
+    filled = [row for row in top if any(row)] or top
+    widest = max(map(_width, filled))
+    full = [row for row in filled if 2 * _width(row) > widest]
+    rows = full[len(full) // 2 :] if len(full) > 2 else filled[len(filled) // 2 :]
+    numeric = [
+        position
+        for position, cells in enumerate(zip(*rows, strict=True))
+        if sum(map(is_value, cells)) >= max(sum(map(is_word, cells)), 1)
+    ]
+    return Body(rows, median(map(_width, rows)), numeric)
+
+
+def find_header(top: list[Row], body: Body, account: Account) -> tuple[int, bool]:
+    """The position of the table's first row, and whether that row holds names."""
+    wide = [index for index, row in enumerate(top) if 2 * _width(row) > body.width]
+    half = len(body.numeric) / 2
+    data_start = next((index for index in wide if body.values_in(top[index]) > half), len(top))
+    wordy = [index for index in wide if body.words_in(top[index]) > half]
+
+    def after_gap(index: int) -> bool:
+        return index > 0 and not any(top[index - 1])
+
+    # Export details above a gap can look like data, as in "Exported, 2024-01-31".
+    named = [index for index in wordy if index < data_start or (after_gap(index) and index < 10)]
+    if named:
+        best = max(
+            named, key=lambda i: (_width(top[i]), len({*top[i], ""}), after_gap(i) and i < data_start, -i)
+        )
+        return best, True
+    numbers_only = [
+        index for index, row in enumerate(top) if any(map(is_value, row)) and not any(map(is_word, row))
+    ]
+    first = min(wide[:1] + numbers_only[:1], default=0)
+    row, below = top[first], top[first + 1 :]
+    if body.words_in(row) or not below:
+        return first, True
+    seen = [Counter(cells) for cells in zip(*below, strict=True)]
+    words = [(cell, seen[position]) for position, cell in enumerate(row) if is_word(cell)]
+    if not body.values_in(row):
+        return first, not (words and all(cell in others for cell, others in words))
+    unlike_their_columns = words and all(
+        cell not in others and len(others) < len(below) / 4 for cell, others in words
+    )
+    if unlike_their_columns or _counts_upwards([cell for cell in row if is_value(cell)]):
+        account.note(
+            f"Row {first + 1} was taken for column names, numbers and all. If it is data, set Header row to 0."
+        )
+        return first, True
+    return first, False
+
+
+def unique_names(names: Row, account: Account) -> list[str]:
+    """Give blank names their position, and repeated names a number."""
+    names = [" ".join(name.split()) for name in names]
+    taken, result = set(names), dict[str, None]()
+    copies: Counter[str] = Counter()
+    for position, name in enumerate(names, start=1):
+        base = candidate = name or f"Column {position}"
+        while candidate in result or (candidate != name and candidate in taken):
+            copies[base] += 1
+            candidate = f"{base} ({copies[base] + 1})"
+        result[candidate] = None
+    renamed = [new for old, new in zip(names, result, strict=True) if old != new]
+    if renamed and any(names):
+        account.note(f"Blank or repeated column names were replaced by {quoted(renamed)}.")
+    return list(result)
+
+
+def _width(row: Row) -> int:
+    """Filled cells, counting the blank corner above row labels as one."""
+    filled = sum(map(bool, row))
+    return filled + (filled > 0 and not row[0] and bool(row[1]))
+
+
+def _counts_upwards(cells: Row) -> bool:
+    """Whether the cells are successive years, or positions such as 0, 1, 2."""
+    if len(cells) < 2 or not all(cell.isdecimal() for cell in cells):
+        return False
+    start = int(cells[0])
+    plausible = 1900 <= start <= 2100 or (start <= 1 and len(cells) > 2)
+    return plausible and [int(cell) for cell in cells] == list(range(start, start + len(cells)))

@@ -1,0 +1,226 @@
+"""From a grid of cells to named columns: titles, header, empty rows and columns, totals and remarks."""
+
+import re
+import unicodedata
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from assess_core.errors import InputError
+from assess_core.tables.account import Account, counted, quoted
+from assess_core.tables.grid import Cells, Column, Grid, Mask, as_mask
+from assess_core.tables.header import Body, Row, describe_body, find_header, is_value, is_word, unique_names
+from assess_core.tables.missing import NOT_A_VALUE
+from assess_core.tables.numbers import number_readings
+from assess_core.tables.options import ReadOptions
+from assess_core.tables.text import trimmed
+
+_TOP_ROWS = 100
+_TOP_CELLS = 100_000
+_MOST_FOOT_ROWS = 20
+_TOTALS = re.compile(
+    r"(?i)((grand |sub-?)?totals?|sum|average|mean|summe|gesamt|totaal|totale|total général|somme|suma)( ?\(.*\))?:?"
+)
+_REMARK = re.compile(r"(?i)```|\(?[\d,]+ rows?\b|[#*] |(sources?|notes?)\b.*:|(generated|exported|end of) ")
+_KEEP = "Set Keep all rows to keep such rows."
+
+
+def find_columns(grid: Grid, options: ReadOptions, account: Account) -> list[Column]:
+    columns = [trimmed(cells) for cells in grid.columns]
+    if any(new is not old for new, old in zip(columns, grid.columns, strict=True)):
+        account.note("Spaces around names or values were removed.")
+    grid = replace(grid, columns=columns)
+    filled = np.zeros(len(columns[0]) if columns else 0, dtype=np.int32)
+    for cells in columns:
+        filled += _is_filled(cells)
+    if not filled.any():
+        raise InputError("The file or sheet is empty. Export it again, or choose another Sheet.")
+
+    keep = filled > 0
+    account.dropped["empty"] = int((~keep).sum())
+    header, names, body = _take_header(grid, keep, options, account)
+    if not options.keep_all_rows:
+        if header is not None:
+            _drop_units_and_repeats(grid, keep, header, body, account)
+        _drop_foot(grid, keep, filled, body, account)
+    rows = np.flatnonzero(keep)
+    if not len(rows):
+        raise InputError(
+            "The file has column names but no rows of data. If it has no names, set Header row to 0."
+        )
+    if gaps := int((filled[rows[0] : rows[-1]] == 0).sum()):
+        account.note(f"Left out {counted(gaps, 'empty row')} between the rows of data.")
+    if grid.lengths is not None:
+        names = _account_for_ragged_rows(grid, grid.lengths, keep, header, names, account)
+
+    unbroken = rows[-1] - rows[0] + 1 == len(rows)
+    columns = [cells.slice(rows[0], len(rows)) if unbroken else cells.filter(keep) for cells in columns]
+    used = [index for index, cells in enumerate(columns) if names[index] or _is_filled(cells).any()]
+    names = unique_names([unicodedata.normalize("NFC", names[index]) for index in used], account)
+    return [
+        Column(name, columns[index], stored=None if grid.stored is None else grid.stored[index][keep])
+        for name, index in zip(names, used, strict=True)
+    ]
+
+
+def _take_header(
+    grid: Grid, keep: Mask, options: ReadOptions, account: Account
+) -> tuple[int | None, Row, Body]:
+    """The header's position, the names and a description of the rows below. Clears ``keep`` down to it."""
+    if options.header_row and not keep[options.header_row - 1 : options.header_row].any():
+        raise InputError(
+            f"Row {options.header_row:,} is empty, so it holds no names. Set another Header row."
+        )
+    start = options.header_row - 1 if options.header_row else int(keep.argmax())
+    height = max(min(_TOP_ROWS, _TOP_CELLS // len(grid.columns)), 20)
+    top = [
+        list(row)
+        for row in zip(*(cells.slice(start, height).to_pylist() for cells in grid.columns), strict=True)
+    ]
+    body = describe_body(top)
+    if options.header_row is None:
+        offset, named = find_header(top, body, account)
+    else:
+        offset, named = 0, options.header_row > 0
+    first = start + offset
+    names = top[offset] if named else [""] * len(grid.columns)
+    account.dropped["title"] = titles = int(keep[:first].sum())
+    if named and titles and sum(map(bool, above := _row(grid, first - 1))) > 1:
+        names = [name or upper for name, upper in zip(names, above, strict=True)]
+    if options.header_row is None:
+        account.resolved["header_row"] = first + 1 if named else None if titles else 0
+        if titles:
+            account.note(
+                f"The table was taken to start in row {first + 1:,}, below {counted(titles, 'row')} of titles. "
+                "Set Header row to start elsewhere."
+            )
+        if not named:
+            account.note(
+                f"Row {first + 1:,} looks like data, so the columns were numbered. If it holds names, set Header row."
+            )
+    keep[: first + named] = False
+    return first if named else None, names, body
+
+
+def _drop_units_and_repeats(grid: Grid, keep: Mask, header: int, body: Body, account: Account) -> None:
+    names = _row(grid, header)
+    lead = next(index for index, name in enumerate(names) if name)
+    repeats = keep & as_mask(pc.equal(pc.utf8_ltrim(grid.columns[lead], "\ufeff"), names[lead]))
+    if repeats.any() and (body.words_in(names) or (len(names) > 1 and repeats.mean() < 0.05)):
+        for cells, name in list(zip(grid.columns, names, strict=True))[lead + 1 :]:
+            repeats &= as_mask(pc.equal(cells, name))
+        _drop(keep, repeats, "repeated header", "repeating the column names", account)
+    if keep[header + 1 : header + 2].any():
+        row = _row(grid, header + 1)
+        ruled = any("-" in cell for cell in row) and not "".join(row).strip("-=:+ ")
+        bracketed = any(re.fullmatch(r"[(\[].*[)\]]", row[column]) for column in body.numeric)
+        wordy = body.words_in(row) > max(1, len(body.numeric) / 2) or (bracketed and body.words_in(row))
+        if ruled or (wordy and not body.values_in(row)):
+            _drop(keep, np.arange(len(keep)) == header + 1, "units", "giving units or descriptions", account)
+
+
+def _drop_foot(grid: Grid, keep: Mask, filled: np.ndarray, body: Body, account: Account) -> None:
+    """Leave out subtotals, and the totals and remarks that end the table."""
+    lead = next((cells for cells in grid.columns if (_is_filled(cells) & keep).any()), grid.columns[0])
+    totals = keep & (filled < body.width) & as_mask(pc.match_substring_regex(lead, r"^(?i:sub-?total)\b"))
+    remarks = np.zeros_like(keep)
+    rows = np.flatnonzero(keep & ~totals)
+    for end in range(len(rows) - 1, max(len(rows) - 1 - _MOST_FOOT_ROWS, 0), -1):
+        index, above = rows[end], rows[:end]
+        row = _row(grid, index)
+        label = next(filter(None, row))
+        labelled = _TOTALS.fullmatch(label) and (
+            pc.index(grid.columns[row.index(label)].take(above), label).as_py() < 0
+        )
+        out_of_place = filled[index] < body.width or body.words_in(row) > 0
+        after_gap = any(not filled[row_above] for row_above in range(max(index - 5, rows[0]), index))
+        if (labelled and out_of_place) or _holds_sums(grid, row, above, bool(labelled)):
+            totals[index] = True
+        elif (
+            filled[index] == 1 < body.width
+            and is_word(label)
+            and (after_gap or body.words_in(row) or _REMARK.match(label))
+        ):
+            remarks[index] = True
+        else:
+            if labelled:
+                account.note(
+                    f"Row {index + 1:,} is labelled {quoted([label])} but does not add up, so it was kept."
+                )
+            break
+    _drop(keep, totals, "totals", "holding totals", account)
+    _drop(keep, remarks, "remark", "holding a remark below the table", account)
+
+
+def _holds_sums(grid: Grid, row: Row, above: np.ndarray, labelled: bool) -> bool:
+    """Whether the row's numbers are the sums of their columns: one if it is labelled, else all of several."""
+    positions = [position for position, cell in enumerate(row) if is_value(cell)]
+    if not labelled and (len(positions) < 2 or len(above) < 5 or any(map(is_word, row))):
+        return False
+
+    def adds_up(position: int) -> bool:
+        cells = grid.columns[position].take(above)
+        return any(
+            abs(np.nansum(values[:-1]) - values[-1]) <= 1e-4 * abs(values[-1])
+            and np.count_nonzero(np.nan_to_num(values[:-1])) > 1
+            for values in _readings(cells, row[position])
+        )
+
+    return (any if labelled else all)(map(adds_up, positions))
+
+
+def _readings(cells: Cells, last: str) -> list[np.ndarray]:
+    cells = pa.chunked_array([*cells.chunks, [last]], cells.type)
+    cells = cells.filter(pc.invert(pc.is_in(cells, pa.array(sorted(NOT_A_VALUE)))))
+    values = (np.asarray(reading.values, dtype=float) for reading in number_readings(cells).values())
+    return [numbers for numbers in values if np.all(np.abs(np.nan_to_num(numbers)) < 1e300)]
+
+
+def _account_for_ragged_rows(
+    grid: Grid, lengths: np.ndarray, keep: Mask, header: int | None, names: Row, account: Account
+) -> Row:
+    width = int(np.bincount(lengths[keep]).argmax() if header is None else lengths[header])
+    long = np.zeros_like(keep)
+    for cells in grid.columns[width:]:
+        long |= keep & _is_filled(cells)
+    if long.any() and np.all(lengths[keep] == width + 1) and long.sum() > keep.sum() / 2:
+        labels = grid.columns[0].filter(keep)
+        if len(labels.unique()) == len(labels):
+            account.note(
+                "Each row has one cell more than the header, so the first was read as the row’s name, as R writes it."
+            )
+            return ["", *names[:-1]]
+    if long.any():
+        account.note(
+            f"Found {_rows_at(long)} with more than {counted(width, 'cell')}. The extra cells were kept in added "
+            "columns, but values there may have slid to the right: put text that holds the separator in "
+            "quotation marks, or set Separator."
+        )
+    named = max((position + 1 for position, name in enumerate(names) if name), default=width)
+    if (short := keep & (lengths < min(width, named))).any():
+        account.note(
+            f"Found {_rows_at(short)} with fewer than {counted(width, 'cell')}; the last cells were read as missing."
+        )
+    return names
+
+
+def _drop(keep: Mask, rows: Mask, reason: str, description: str, account: Account) -> None:
+    if rows.any():
+        keep &= ~rows
+        account.dropped[reason] += int(rows.sum())
+        account.note(f"Left out {_rows_at(rows)} as {description}. {_KEEP}")
+
+
+def _rows_at(rows: Mask) -> str:
+    count, first = int(rows.sum()), int(rows.argmax()) + 1
+    return f"row {first:,}" if count == 1 else f"{count:,} rows (the first is row {first:,})"
+
+
+def _row(grid: Grid, index: int) -> Row:
+    return [cells[index].as_py() for cells in grid.columns]
+
+
+def _is_filled(cells: Cells) -> Mask:
+    return np.asarray(pc.binary_length(cells)) > 0

@@ -1,0 +1,219 @@
+"""From named columns to a frame: decides each column's type, and says where that took a guess."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from assess_core.errors import InputError
+from assess_core.tables.account import Account, counted, quoted
+from assess_core.tables.dates import date_readings, dates_from_numbers
+from assess_core.tables.grid import Cells, Column, Reading
+from assess_core.tables.missing import NOT_A_VALUE, SPREADSHEET_ERRORS, USUAL_MARKERS
+from assess_core.tables.numbers import mixed_units, number_readings
+from assess_core.tables.options import THOUSANDS, ReadOptions
+from assess_core.tables.text import all_match, any_match, blanked, normalised, sample
+from assess_core.tables.typed import as_declared, without_codes
+
+_DECIDED_BY = {"number": "decimal", "date": "day_first"}
+_OVERRIDE = "Column types changes that."
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """A column of numbers or dates whose readings are keyed by decimal mark, or by whether the day is first."""
+
+    kind: str
+    cells: Cells
+    readings: Mapping[Any, Reading]
+
+
+def build_frame(columns: list[Column], options: ReadOptions, account: Account) -> pd.DataFrame:
+    types = options.types or {}
+    names = [column.name for column in columns]
+    if unknown := [name for name in types if name not in names]:
+        raise InputError(f"Column types names {quoted(unknown)}, but the columns are {quoted(names, 12)}.")
+    drafts = {column.name: _interpret(column, types.get(column.name), options, account) for column in columns}
+    # A column that fits only one convention settles those that fit both.
+    evidence: dict[str, set[Any]] = {"number": set(), "date": set()}
+    for draft in drafts.values():
+        if isinstance(draft, _Draft) and len(draft.readings) == 1:
+            evidence[draft.kind].update(draft.readings)
+    used: dict[str, set[Any]] = {"decimal": set(), "day_first": set(), "thousands": set()}
+    series = {}
+    for name, draft in drafts.items():
+        cells = (
+            _settle(name, draft, evidence[draft.kind], used, options, account)
+            if isinstance(draft, _Draft)
+            else draft
+        )
+        series[name] = _as_series(cells)
+    account.resolved |= {option: found.pop() for option, found in used.items() if len(found) == 1}
+    return pd.DataFrame(series, copy=False)
+
+
+def _interpret(column: Column, wanted: str | None, options: ReadOptions, account: Account) -> Cells | _Draft:
+    name = column.name
+    if column.typed:
+        declared = as_declared(column, wanted, options, account)
+        if wanted in (None, "category") or not pa.types.is_string(declared.type):
+            return declared
+        column = replace(column, cells=declared)
+    if wanted == "category":
+        return _as_text(column, options, account)
+    cells, markers = blanked(column.cells, [*NOT_A_VALUE, *(options.missing or ())])
+    present = len(cells) - cells.null_count
+    if not present:
+        if wanted is None and set(markers) - USUAL_MARKERS - set(options.missing or ()):
+            return _as_text(column, options, account)
+        account.note_column(name, "every value is missing.")
+        return cells.cast(pa.timestamp("us") if wanted == "date" else pa.float64())
+    draft = _draft(cells, column, wanted, options)
+    misfits = min(
+        (reading.values.null_count - cells.null_count for reading in draft.readings.values()), default=present
+    )
+    if wanted and misfits == present:
+        raise InputError(
+            f"“{name}” holds no {wanted}s, but {quoted(sample(cells, 2).to_pylist())}. Change its type."
+        )
+    if misfits and (wanted or misfits <= present / 2):
+        unread = cells.filter(next(iter(draft.readings.values())).values.is_null()).drop_null()
+        found = f"{counted(misfits, 'value')} ({quoted(unread.unique()[:3].to_pylist())}) could not be read as a {draft.kind}"
+        remedy = "so the column was kept as text. Add to Missing-value markers, or set Column types."
+        account.note_column(name, f"{found}, {'and became missing.' if wanted else remedy}")
+    if not wanted and (misfits or _only_looks_numeric(column, draft, account)):
+        return _as_text(column, options, account)
+    if unusual := [marker for marker in markers if marker not in (options.missing or ())]:
+        account.note_column(name, f"{quoted(unusual)} counted as missing.")
+    return draft
+
+
+def _draft(cells: Cells, column: Column, wanted: str | None, options: ReadOptions) -> _Draft:
+    """The readings that fit the most cells, among those that the options allow."""
+    kind = "date"
+    readings: Mapping[Any, Reading] = {} if wanted == "number" else date_readings(cells)
+    if not readings:
+        kind, readings = "number", number_readings(cells, options.thousands, column.stored)
+    chosen = getattr(options, _DECIDED_BY[kind])
+    allowed = {
+        key: value for key, value in readings.items() if chosen in (None, key) and key != options.thousands
+    }
+    fewest = min((reading.values.null_count for reading in allowed.values()), default=0)
+    best = {key: reading for key, reading in allowed.items() if reading.values.null_count == fewest}
+    if readings and not allowed:  # plain decimal points, where a comma was asked for
+        best = {chosen: Reading(pc.if_else(pc.match_substring(cells, "."), None, readings["."].values))}
+    if wanted == "date" and kind == "number" and best:
+        return _Draft(
+            "date", cells, dict.fromkeys((True, False), dates_from_numbers(next(iter(best.values())).values))
+        )
+    return _Draft(kind, cells, best)
+
+
+def _only_looks_numeric(column: Column, draft: _Draft, account: Account) -> bool:
+    """Whether reading these cells as numbers would lose something."""
+    if draft.kind != "number":
+        return False
+    reading = next(iter(draft.readings.values()))
+    low, high = (bound.as_py() for bound in pc.min_max(reading.values).values())
+    inexact = pa.types.is_floating(reading.values.type) or reading.values.null_count
+    if any_match(draft.cells, r"^0\d+$"):
+        reason = "codes with leading zeros were kept as text."
+    elif inexact and high >= 2**53 and all_match(draft.cells, r"^\d+$"):
+        reason = "whole numbers too long to hold exactly were kept as text."
+    elif reading.remarks and mixed_units(draft.cells, column.stored):
+        reason = "the numbers are in different units, so they were kept as text."
+    else:
+        day_count, compact = 20_000 < low <= high < 60_000, 19_000_000 < low <= high < 21_000_000
+        if (day_count or compact) and re.search(r"(?i)(\b|_)(date|dob)|date$|_(at|on)$", column.name):
+            account.note_column(column.name, f"what may be dates were read as numbers. {_OVERRIDE}")
+        return False
+    account.note_column(column.name, f"{reason} {_OVERRIDE}")
+    return True
+
+
+def _settle(
+    name: str,
+    draft: _Draft,
+    evidence: set[Any],
+    used: dict[str, set[Any]],
+    options: ReadOptions,
+    account: Account,
+) -> Cells:
+    """Choose among a column's readings, and record the convention where it mattered."""
+    option = _DECIDED_BY[draft.kind]
+    (key, reading), *others = draft.readings.items()
+    ambiguous = (
+        bool(others) and others[0][1] is not reading and not others[0][1].values.equals(reading.values)
+    )
+    if ambiguous:
+        separator = options.separator or account.resolved.get("separator")
+        commas = draft.kind == "number" and any_match(draft.cells, ",")
+        if len(evidence) == 1:
+            (key,) = evidence
+        elif commas and separator == ";":
+            key = ","
+        reading = draft.readings[key]
+        # 1.234 needs no comment in a file that gives no reason to doubt its points.
+        if draft.kind == "date" or commas or key == "," or (evidence != {"."} and separator == ";"):
+            account.note_column(name, _ambiguity(key, commas))
+    if ambiguous or not others:
+        used[option].add(key)
+        if key == "," and not ambiguous and options.decimal is None:
+            account.note_column(name, "the comma was read as the decimal mark. Decimal mark changes that.")
+    if reading.thousands:
+        used["thousands"].add(reading.thousands)
+        if not ambiguous and options.thousands is None:
+            mark = next(word for word, mark in THOUSANDS.items() if mark == reading.thousands)
+            account.note_column(
+                name, f"the {mark} was read as grouping thousands. Thousands mark changes that."
+            )
+    for remark in reading.remarks:
+        account.note_column(name, remark)
+    return without_codes(reading.values, options)
+
+
+def _ambiguity(key: str | bool, commas: bool) -> str:
+    if isinstance(key, bool):
+        date = "3 April" if key else "4 March"
+        return f"dates could have the day or the month first; 03/04/2020 was read as {date}. Day first changes that."
+    written = "1,234" if commas else "1.234"
+    meaning = "a little over one" if key in written else "over a thousand"
+    return f"a number such as {written} was read as {meaning}. Decimal mark changes that."
+
+
+def _as_text(column: Column, options: ReadOptions, account: Account) -> Cells:
+    markers = USUAL_MARKERS if options.missing is None else options.missing
+    cells, found = blanked(column.cells, markers)
+    if options.missing is None:
+        if (
+            "NA" in found
+            and all_match(cells, "^[A-Z]{2,5}$")
+            and not any_match(cells, "^(YES|TRUE|FALSE|MALE)$")
+        ):
+            cells, found = blanked(column.cells, USUAL_MARKERS - {"NA"})
+            account.note_column(
+                column.name, "“NA” was kept as a code like the others. Missing-value markers changes that."
+            )
+        if found:
+            remedy = "" if set(found) <= SPREADSHEET_ERRORS else " Missing-value markers changes that."
+            account.note_column(
+                column.name, f"{quoted(found)} counted as missing, not as a category.{remedy}"
+            )
+    truth = "^(?i:true|false)$"
+    if (
+        column.name not in (options.types or {})
+        and all_match(sample(cells), truth)
+        and all_match(cells, truth)
+    ):
+        return pc.utf8_capitalize(cells) if cells.null_count else pc.equal(pc.utf8_lower(cells), "true")
+    return normalised(cells)
+
+
+def _as_series(cells: Cells) -> "pd.Series[Any]":
+    if pa.types.is_string(cells.type):
+        return pd.Series(cells, dtype="str")
+    return pd.Series(cells.to_numpy().copy(), copy=False)

@@ -1,0 +1,76 @@
+"""Excel (xlsx, xlsm, xlsb, xls) and OpenDocument (ods) workbooks."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from assess_core.errors import InputError
+from assess_core.tables import limits
+from assess_core.tables.account import Account, quoted
+from assess_core.tables.archives import unpacked_size
+from assess_core.tables.grid import Grid
+from assess_core.tables.options import ReadOptions
+
+
+def read_workbook(raw: bytes, options: ReadOptions, account: Account) -> Grid:
+    size = unpacked_size(raw)
+    limits.check_unpacked_size(size)
+    request = {
+        "sheet": options.sheet,
+        "memory": limits.workbook_memory(size),
+        "cells": limits.max_cells(),
+        "bytes": limits.max_unpacked_bytes(),
+        "path": [str(folder) for folder in sys.path],
+    }
+    columns, stored = [], []
+    said: dict[str, Any] = {}
+    with tempfile.TemporaryFile() as output:
+        worker = subprocess.run(
+            [sys.executable, "-I", str(Path(__file__).with_name("sheet_worker.py"))],
+            input=json.dumps(request).encode() + b"\n" + raw,
+            stdout=output,
+            stderr=subprocess.PIPE,
+            check=False,
+        )
+        output.seek(0)
+        for line in output:
+            if not line.endswith(b"\n"):
+                break
+            kind, content = json.loads(line)
+            if kind == "column":
+                columns.append(pa.chunked_array([content[0]], pa.string()))
+                stored.append(np.array(content[1], dtype=bool))
+            else:
+                said[kind] = content
+    sheets, sheet = tuple(said.get("sheets", ())), said.get("opening")
+    if sheets and options.sheet not in (None, *sheets):
+        raise InputError(f"The workbook has no sheet “{options.sheet}”. Choose from {quoted(sheets, 20)}.")
+    if worker.returncode:
+        raise _failure(worker.stderr.decode(errors="replace").lower(), sheet)
+    limits.check_unpacked_size(said.get("bytes", 0))
+    limits.check_shape(*said.get("shape", (0, 0)))
+    if not account.sheets:
+        account.sheets, account.resolved["sheet"] = sheets, sheet
+    if options.sheet is None and len(sheets) > 1:
+        account.note(
+            f"Of the workbook’s {len(sheets)} sheets, “{sheet}” was read. Set Sheet to read another."
+        )
+    return Grid(columns, stored=stored)
+
+
+def _failure(complaint: str, sheet: str | None) -> InputError:
+    if "passworderror" in complaint:
+        return InputError("The workbook is protected by a password. Save a copy without one.")
+    if "memory" in complaint:
+        where = "A sheet" if sheet is None else f"The sheet “{sheet}”"
+        return InputError(
+            f"{where} spans too many cells to open. Delete stray cells far below or to the right of the "
+            "table, or save the table as CSV."
+        )
+    return InputError("The file is damaged or is not a workbook. Save it again, or export it as CSV.")
