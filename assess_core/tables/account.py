@@ -50,7 +50,7 @@ def refusing_damage(kind: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        detail = " ".join(str(error).split())[:120] or type(error).__name__
+        detail = " ".join(str(error).split()).removesuffix(", at line -1.")[:120] or type(error).__name__
         raise InputError(
             f"The {kind} file is damaged or incomplete ({detail}). Save it again, or export it as CSV."
         ) from error

@@ -5,14 +5,20 @@ import gzip
 import io
 import lzma
 import zipfile
+from collections.abc import Callable
 from pathlib import PurePosixPath
+from typing import IO
 
 from assess_core.errors import InputError
 from assess_core.tables import limits
 from assess_core.tables.account import Account, quoted, refusing_damage
 from assess_core.tables.formats import FILE_EXTENSIONS
 
-_STREAMS = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
+_STREAMS: dict[str, Callable[[IO[bytes]], io.BufferedIOBase]] = {
+    "gzip": gzip.open,
+    "bzip2": bz2.open,
+    "xz": lzma.open,
+}
 ARCHIVES = (*_STREAMS, "zip")
 
 
@@ -25,7 +31,7 @@ def unpack(raw: bytes, kind: str, member: str | None, account: Account) -> bytes
         with _STREAMS[kind](io.BytesIO(raw)) as stream:
             limits.check_unpacked_size(stream.seek(limits.max_unpacked_bytes() + 1))
             stream.seek(0)
-            return bytes(stream.read())
+            return stream.read()
 
 
 def unpacked_size(raw: bytes) -> int:

@@ -28,12 +28,13 @@ _ORDERED = {True: ("%d %m %Y", "%d %m %y"), False: ("%m %d %Y", "%m %d %y")}
 _CLOCKS = ("ISO8601", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%d %I:%M %p", "%Y-%m-%d %I:%M:%S %p")
 
 
-def date_readings(cells: Cells) -> dict[bool, Reading]:
-    """The column with the day first and with the month first; nothing if it plainly holds no dates."""
-    if not any_match(sample(cells), _DATE):
+def date_readings(cells: Cells, orders: Iterable[bool]) -> dict[bool, Reading]:
+    """The column with the day first (True) or not, as asked; nothing if it plainly holds no dates."""
+    some = sample(cells)
+    if not any_match(some, r"\d[-/.]\d+[-/.]\d|\d-\d|[a-zA-Z]{3}") or not any_match(some, _DATE):
         return {}
     with suppress(pa.ArrowInvalid):
-        return dict.fromkeys((True, False), Reading(cells.cast(TIMESTAMP)))
+        return dict.fromkeys(orders, Reading(cells.cast(TIMESTAMP)))
     distinct = cells.unique()
     parts = pc.extract_regex(distinct, _DATE)
     day, time = (pc.struct_field(parts, part) for part in ("day", "time"))
@@ -53,8 +54,8 @@ def date_readings(cells: Cells) -> dict[bool, Reading]:
         pc.replace_substring(time, " UTC", "Z"), r"(?i) ?([ap]m)$", r" \1"
     ).to_pandas()
     readings = {}
-    for day_first, formats in _ORDERED.items():
-        moments = _first_that_fits(days, (*formats, *_CERTAIN))
+    for day_first in orders:
+        moments = _first_that_fits(days, (*_ORDERED[day_first], *_CERTAIN))
         if any_match(time, "."):
             iso = pa.array(moments).cast(pa.date32()).cast(pa.string()).to_pandas()
             moments = _first_that_fits((iso + " " + clock).str.strip(), _CLOCKS)

@@ -1,5 +1,6 @@
 """CSV, TSV and other delimited text."""
 
+import codecs
 import csv
 import io
 import re
@@ -7,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, zip_longest
+from statistics import mode
 
 import numpy as np
 import pyarrow as pa
@@ -15,11 +17,12 @@ import pyarrow.csv
 from assess_core.errors import InputError
 from assess_core.tables import limits
 from assess_core.tables.account import Account
-from assess_core.tables.grid import Cells, Grid
+from assess_core.tables.grid import Grid
 from assess_core.tables.options import ReadOptions
 
 _SAMPLE_BYTES = 1_000_000
 _SAMPLE_ROWS = 100
+_MOST_UNEVEN_ROWS = 50
 _BATCH_ROWS = 5_000
 _SEPARATORS = "\t;|,"  # the comma loses a tie, since it also occurs inside numbers
 _NUMBER_IN_LINE = re.compile(r'(^|[\t;|, ])"?-?\d[\d.]*"?($|[\t;|, ])')
@@ -36,15 +39,17 @@ def read_delimited(raw: bytes, options: ReadOptions, account: Account) -> Grid:
     separator = options.separator or (declared[1] if declared else _find_separator(sample))
     account.resolved["separator"] = separator
 
-    width = max(map(len, _sample_rows(sample, separator)), default=1)
-    lines = (data.count(b"\n") or data.count(b"\r")) + (not data.endswith((b"\n", b"\r")))
+    width = mode([len(row) for row in _sample_rows(sample, separator)] or [1])
+    lines = _count_lines(data)
     limits.check_shape(lines, width)
     # Arrow is several times faster, but knows nothing of padding before a quotation mark.
     if separator.isascii() and separator != " " and f'{separator} "' not in sample:
-        with suppress(pa.ArrowInvalid):
-            columns = _read_rectangle(data, separator, width)
-            if len(columns[0]) == lines:
-                return Grid(columns)
+        for forgiving in (False, True):
+            with suppress(pa.ArrowInvalid):
+                grid = _read_with_arrow(data, separator, width, forgiving)
+                if len(grid.columns[0]) == lines:  # else a quotation spans lines, and needs checking
+                    return grid
+                break
     return _read_line_by_line(data, separator)
 
 
@@ -61,13 +66,24 @@ def decode(raw: bytes, encoding: str | None, account: Account) -> str:
         raise InputError("The file is not a table in a known format. If it is text, name its Encoding.")
     account.resolved["encoding"] = match.encoding.replace("_", "-")
     if match.encoding == "cp1252":
-        account.note("The text was read as Western European (cp1252). If letters look wrong, set Encoding.")
+        account.note(
+            "The text was read as Western European (cp1252). If letters or signs look wrong, set "
+            "Encoding, for example to utf-8."
+        )
     return str(match)
 
 
 def _as_utf8(raw: bytes, encoding: str | None, account: Account) -> bytes:
-    # Old Windows programs end a file with Ctrl-Z.
-    return decode(raw, encoding, account).encode(errors="replace").removesuffix(b"\x1a")
+    text = decode(raw, encoding, account)
+    already = account.resolved.get("encoding") == "utf-8"
+    data = raw.removeprefix(codecs.BOM_UTF8) if already else text.encode(errors="replace")
+    return data.removesuffix(b"\x1a")  # old Windows programs end a file with Ctrl-Z
+
+
+def _count_lines(data: bytes) -> int:
+    content, end = np.frombuffer(data, np.uint8), ord("\n" if b"\n" in data else "\r")
+    blocks = (content[start : start + _SAMPLE_BYTES] for start in range(0, len(data), _SAMPLE_BYTES))
+    return sum(int(np.count_nonzero(block == end)) for block in blocks) + (data[-1:] not in b"\r\n")
 
 
 def _sample_rows(sample: str, separator: str) -> list[list[str]]:
@@ -103,15 +119,38 @@ def _find_separator(sample: str) -> str:
     return next((mark for mark in ",;\t|" if mark not in sample), ",")
 
 
-def _read_rectangle(data: bytes, separator: str, width: int) -> list[Cells]:
+def _read_with_arrow(data: bytes, separator: str, width: int, forgiving: bool) -> Grid:
+    """If ``forgiving``, a few short lines such as titles are set aside, and then put back in their places."""
+    short: dict[int, list[str]] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        if row.actual_columns > width or len(short) == _MOST_UNEVEN_ROWS or len(row.text) > 10_000:
+            return "error"
+        short[row.number - 1] = next(csv.reader([row.text], delimiter=separator))
+        return "skip"
+
     names = [str(position) for position in range(width)]
     table = pyarrow.csv.read_csv(
         pa.py_buffer(data),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=8 * limits.MEGABYTE),
-        pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+        # Threads lose count of the rows.
+        pyarrow.csv.ReadOptions(
+            column_names=names, use_threads=not forgiving, block_size=8 * limits.MEGABYTE
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside if forgiving else None,
+        ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
-    return list(table.columns)
+    if not short:
+        return Grid(table.columns)
+    lengths = np.full(len(table) + len(short), width)
+    for index, cells in short.items():
+        row = pa.table({name: [cell] for name, cell in zip_longest(names, cells, fillvalue="")})
+        table = pa.concat_tables([table.slice(0, index), row, table.slice(index)])
+        lengths[index] = len(cells)
+    return Grid(table.columns, lengths=lengths)
 
 
 def _read_line_by_line(data: bytes, separator: str) -> Grid:
@@ -151,6 +190,7 @@ def _records(data: bytes, separator: str) -> Iterator[list[str]]:
             yield record
     except csv.Error as error:
         raise InputError(
-            f"Line {reader.line_num - len(pending) + 1:,} has a quotation mark that is never closed, or a cell "
+            f"Line {reader.line_num - len(pending) + 1:,} has a quotation mark that is never "
+            "closed, or a cell "
             f"of over {csv.field_size_limit():,} characters. Mend that line, or set another Separator."
         ) from error

@@ -87,7 +87,8 @@ def find_header(top: list[Row], body: Body, account: Account) -> tuple[int, bool
     )
     if unlike_their_columns or _counts_upwards([cell for cell in row if is_value(cell)]):
         account.note(
-            f"Row {first + 1} was taken for column names, numbers and all. If it is data, set Header row to 0."
+            f"Row {first + 1} was taken for column names, numbers and all. If it is data, set "
+            "Header row to 0."
         )
         return first, True
     return first, False

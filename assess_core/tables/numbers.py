@@ -7,33 +7,36 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assess_core.tables.grid import Cells, Mask, Reading
-from assess_core.tables.text import all_match, any_match, matching, sample
+from assess_core.tables.text import all_match, any_match, byte_range, matching, sample
 
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč)"
 _LOOKS_NUMERIC = rf"^[-+−–(]? ?{_CURRENCY}? ?[-−(]?[.,]?\p{{Nd}}"
 _TYPOGRAPHY = str.maketrans("０１２３４５６７８９．，－％−–’\xa0\u202f\u2009", "0123456789.,-%--'   ")  # noqa: RUF001
-_POINT_FOR_CERTAIN = r"\.(\d{0,2}|\d{4,})$|^-?(0?|\d{4,})\.|[eE]"
+_COMMA_FOR_CERTAIN = r"^-?\d+,(\d\d?|\d{4,})$"
+_POINT_FOR_CERTAIN = r"\.(\d{0,2}|\d{4,})$|^-?(0?|\d{4,})\.|\.\d*[eE]"
 
 
 def number_readings(
-    cells: Cells, thousands: str | None = None, stored: Mask | None = None
+    cells: Cells, marks: str = ".,", thousands: str | None = None, stored: Mask | None = None
 ) -> dict[str, Reading]:
-    """The column under each decimal mark that could apply; nothing if it plainly holds no numbers."""
+    """The column under each of the decimal marks that could apply; nothing if it plainly holds no numbers."""
     some = sample(cells)
     if (plain := _plain_numbers(cells, some)) is not None:
-        if pa.types.is_integer(plain.type) or (
-            stored is not None and pc.all(pc.or_(cells.is_null(), stored)).as_py()
-        ):
-            return dict.fromkeys(".,", Reading(plain))
-        if any_match(some, _POINT_FOR_CERTAIN):
+        all_stored = stored is not None and pc.all(pc.or_(cells.is_null(), stored)).as_py()
+        if pa.types.is_integer(plain.type) or all_stored:
+            return dict.fromkeys(marks, Reading(plain))
+        if "." in marks and any_match(some, _POINT_FOR_CERTAIN):
             return {".": Reading(plain)}
     elif not any_match(some, _LOOKS_NUMERIC):
         return {}
+    elif "," in marks and any_match(some, _COMMA_FOR_CERTAIN):
+        with suppress(pa.ArrowInvalid):  # a point becomes a comma, and fails
+            return {",": Reading(_marks_swapped(cells).cast(pa.float64()))}
     distinct = cells.unique()
     positions = pc.index_in(cells, distinct)
     bare, percent, remarks = _without_signs(distinct)
     readings = {}
-    for decimal in ".,":
+    for decimal in marks:
         values, group = _parse(bare, percent, decimal, thousands)
         values = values.take(positions)
         if stored is not None and stored.any():
@@ -52,13 +55,24 @@ def mixed_units(cells: Cells, stored: Mask | None) -> bool:
 
 def _plain_numbers(cells: Cells, some: Cells) -> Cells | None:
     """The fast path, for numbers as programs write them."""
-    if all_match(some, r"^-?\d+$") and not any_match(cells, "^-?0[xX]"):  # Arrow would read 0x1F as 31
+    if all_match(some, r"^-?\d+$") and byte_range(cells)[1] <= ord("9"):  # Arrow would read 0x1F as 31
         with suppress(pa.ArrowInvalid):
             return cells.cast(pa.int64())
     with suppress(pa.ArrowInvalid):
         some.cast(pa.float64())
         return cells.cast(pa.float64())
     return None
+
+
+def _marks_swapped(cells: Cells) -> Cells:
+    chunks = []
+    for chunk in cells.chunks:
+        validity, offsets, data = chunk.buffers()
+        swapped = pa.py_buffer((data.to_pybytes() if data else b"").translate(bytes.maketrans(b",.", b".,")))
+        chunks.append(
+            pa.Array.from_buffers(cells.type, len(chunk), [validity, offsets, swapped], offset=chunk.offset)
+        )
+    return pa.chunked_array(chunks, cells.type)
 
 
 def _without_signs(texts: Cells) -> tuple[Cells, Cells, tuple[str, ...]]:

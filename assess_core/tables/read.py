@@ -72,7 +72,7 @@ def read_table(
 def _read_bytes(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
     if isinstance(source, str | os.PathLike):
         try:
-            file = Path(source).expanduser().open("rb")  # noqa: SIM115
+            file = Path(source).expanduser().open("rb")
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", error)
             raise InputError(f"“{source}” cannot be opened: {reason}. Check the path.") from error
@@ -85,6 +85,7 @@ def _read_bytes(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
     if hasattr(source, "seekable") and source.seekable():
         limits.check_file_size(source.seek(0, os.SEEK_END))
         source.seek(0)
+        return source.read(limits.max_upload_mb() * limits.MEGABYTE)
     content = io.BytesIO()
     while block := source.read(limits.MEGABYTE):
         content.write(block)

@@ -15,13 +15,14 @@ from assess_core.tables.header import Body, Row, describe_body, find_header, is_
 from assess_core.tables.missing import NOT_A_VALUE
 from assess_core.tables.numbers import number_readings
 from assess_core.tables.options import ReadOptions
-from assess_core.tables.text import trimmed
+from assess_core.tables.text import offsets, trimmed
 
 _TOP_ROWS = 100
 _TOP_CELLS = 100_000
 _MOST_FOOT_ROWS = 20
 _TOTALS = re.compile(
-    r"(?i)((grand |sub-?)?totals?|sum|average|mean|summe|gesamt|totaal|totale|total général|somme|suma)( ?\(.*\))?:?"
+    r"(?i)((grand |sub-?)?totals?|sum|average|mean"
+    r"|summe|gesamt|totaal|totale|total général|somme|suma)( ?\(.*\))?:?"
 )
 _REMARK = re.compile(r"(?i)```|\(?[\d,]+ rows?\b|[#*] |(sources?|notes?)\b.*:|(generated|exported|end of) ")
 _KEEP = "Set Keep all rows to keep such rows."
@@ -93,12 +94,14 @@ def _take_header(
         account.resolved["header_row"] = first + 1 if named else None if titles else 0
         if titles:
             account.note(
-                f"The table was taken to start in row {first + 1:,}, below {counted(titles, 'row')} of titles. "
+                f"The table was taken to start in row {first + 1:,}, below "
+                f"{counted(titles, 'row')} of titles. "
                 "Set Header row to start elsewhere."
             )
         if not named:
             account.note(
-                f"Row {first + 1:,} looks like data, so the columns were numbered. If it holds names, set Header row."
+                f"Row {first + 1:,} looks like data, so the columns were numbered. If it holds "
+                "names, set Header row."
             )
     keep[: first + named] = False
     return first if named else None, names, body
@@ -107,7 +110,7 @@ def _take_header(
 def _drop_units_and_repeats(grid: Grid, keep: Mask, header: int, body: Body, account: Account) -> None:
     names = _row(grid, header)
     lead = next(index for index, name in enumerate(names) if name)
-    repeats = keep & as_mask(pc.equal(pc.utf8_ltrim(grid.columns[lead], "\ufeff"), names[lead]))
+    repeats = keep & as_mask(pc.equal(grid.columns[lead], names[lead]))
     if repeats.any() and (body.words_in(names) or (len(names) > 1 and repeats.mean() < 0.05)):
         for cells, name in list(zip(grid.columns, names, strict=True))[lead + 1 :]:
             repeats &= as_mask(pc.equal(cells, name))
@@ -124,7 +127,8 @@ def _drop_units_and_repeats(grid: Grid, keep: Mask, header: int, body: Body, acc
 def _drop_foot(grid: Grid, keep: Mask, filled: np.ndarray, body: Body, account: Account) -> None:
     """Leave out subtotals, and the totals and remarks that end the table."""
     lead = next((cells for cells in grid.columns if (_is_filled(cells) & keep).any()), grid.columns[0])
-    totals = keep & (filled < body.width) & as_mask(pc.match_substring_regex(lead, r"^(?i:sub-?total)\b"))
+    totals = keep & (filled < body.width)
+    totals[totals] = as_mask(pc.match_substring_regex(lead.filter(totals), r"^(?i:sub-?total)\b"))
     remarks = np.zeros_like(keep)
     rows = np.flatnonzero(keep & ~totals)
     for end in range(len(rows) - 1, max(len(rows) - 1 - _MOST_FOOT_ROWS, 0), -1):
@@ -157,7 +161,7 @@ def _drop_foot(grid: Grid, keep: Mask, filled: np.ndarray, body: Body, account: 
 def _holds_sums(grid: Grid, row: Row, above: np.ndarray, labelled: bool) -> bool:
     """Whether the row's numbers are the sums of their columns: one if it is labelled, else all of several."""
     positions = [position for position, cell in enumerate(row) if is_value(cell)]
-    if not labelled and (len(positions) < 2 or len(above) < 5 or any(map(is_word, row))):
+    if not labelled and (len(positions) < 2 or len(above) < 5 or sum(map(is_word, row)) > 1):
         return False
 
     def adds_up(position: int) -> bool:
@@ -189,19 +193,22 @@ def _account_for_ragged_rows(
         labels = grid.columns[0].filter(keep)
         if len(labels.unique()) == len(labels):
             account.note(
-                "Each row has one cell more than the header, so the first was read as the row’s name, as R writes it."
+                "Each row has one cell more than the header, so the first was read as the "
+                "row’s name, as R writes it."
             )
             return ["", *names[:-1]]
     if long.any():
         account.note(
-            f"Found {_rows_at(long)} with more than {counted(width, 'cell')}. The extra cells were kept in added "
+            f"Found {_rows_at(long)} with more than {counted(width, 'cell')}. The extra cells "
+            "were kept in added "
             "columns, but values there may have slid to the right: put text that holds the separator in "
             "quotation marks, or set Separator."
         )
     named = max((position + 1 for position, name in enumerate(names) if name), default=width)
     if (short := keep & (lengths < min(width, named))).any():
         account.note(
-            f"Found {_rows_at(short)} with fewer than {counted(width, 'cell')}; the last cells were read as missing."
+            f"Found {_rows_at(short)} with fewer than {counted(width, 'cell')}; the last cells "
+            "were read as missing."
         )
     return names
 
@@ -223,4 +230,4 @@ def _row(grid: Grid, index: int) -> Row:
 
 
 def _is_filled(cells: Cells) -> Mask:
-    return np.asarray(pc.binary_length(cells)) > 0
+    return np.concatenate([np.diff(offsets(chunk)) > 0 for chunk in cells.chunks] or [np.zeros(0, bool)])

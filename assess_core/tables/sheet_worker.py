@@ -51,12 +51,12 @@ def main() -> None:
                 row[left] = rows[top][left]
     size = 0
     for column in zip(*rows, strict=True):
-        texts = [_text(cell) for cell in column]
+        texts = [cell if type(cell) is str else _text(cell) for cell in column]
         size += sum(map(len, texts))  # one stored text may fill many cells
         _send("bytes", size)
         if size > request["bytes"]:
             return
-        _send("column", [texts, [int(type(cell) is float) for cell in column]])
+        _send("column", [texts, [row for row, cell in enumerate(column) if type(cell) is float]])
 
 
 def _text(cell: object) -> str:

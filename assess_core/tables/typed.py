@@ -77,9 +77,10 @@ def _labelled(cells: Cells, column: Column, wanted: str | None, account: Account
             pc.index_in(cells, distinct)
         )
     if labels:
+        examples = quoted(f"{code} = {label}" for code, label in labels.items())
         account.note_column(
             column.name,
-            f"only some values have labels ({quoted(f'{code} = {label}' for code, label in labels.items())}), so "
-            "the numbers were kept. Add codes to Missing-value markers, or set Column types to category.",
+            f"only some values have labels ({examples}), so the numbers "
+            "were kept. Add codes to Missing-value markers, or set Column types to category.",
         )
     return cells

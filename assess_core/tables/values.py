@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,6 +21,10 @@ from assess_core.tables.text import all_match, any_match, blanked, normalised, s
 from assess_core.tables.typed import as_declared, without_codes
 
 _DECIDED_BY = {"number": "decimal", "date": "day_first"}
+_NAMES_A_DATE = re.compile(
+    r"(?i)date|datum|fecha|birth|expir|_(at|on)$"
+    r"|(\b|_)(dob|dt|day|due|start|end|since|joined|created|opened|closed|signup)(\b|_)"
+)
 _OVERRIDE = "Column types changes that."
 
 
@@ -33,6 +38,8 @@ class _Draft:
 
 
 def build_frame(columns: list[Column], options: ReadOptions, account: Account) -> pd.DataFrame:
+    if options.thousands in (".", ","):
+        options = replace(options, decimal=".,".replace(options.thousands, ""))
     types = options.types or {}
     names = [column.name for column in columns]
     if unknown := [name for name in types if name not in names]:
@@ -78,11 +85,12 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
     )
     if wanted and misfits == present:
         raise InputError(
-            f"“{name}” holds no {wanted}s, but {quoted(sample(cells, 2).to_pylist())}. Change its type."
+            f"“{name}” holds no {wanted}s, but {quoted(sample(cells)[:2].to_pylist())}. Change its type."
         )
-    if misfits and (wanted or misfits <= present / 2):
+    if misfits and (wanted or misfits <= present / 2 or _is_meant_as(draft)):
         unread = cells.filter(next(iter(draft.readings.values())).values.is_null()).drop_null()
-        found = f"{counted(misfits, 'value')} ({quoted(unread.unique()[:3].to_pylist())}) could not be read as a {draft.kind}"
+        examples = quoted(unread.unique()[:3].to_pylist())
+        found = f"{counted(misfits, 'value')} ({examples}) could not be read as a {draft.kind}"
         remedy = "so the column was kept as text. Add to Missing-value markers, or set Column types."
         account.note_column(name, f"{found}, {'and became missing.' if wanted else remedy}")
     if not wanted and (misfits or _only_looks_numeric(column, draft, account)):
@@ -94,23 +102,27 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
 
 def _draft(cells: Cells, column: Column, wanted: str | None, options: ReadOptions) -> _Draft:
     """The readings that fit the most cells, among those that the options allow."""
+    orders = (True, False) if options.day_first is None else (options.day_first,)
     kind = "date"
-    readings: Mapping[Any, Reading] = {} if wanted == "number" else date_readings(cells)
+    readings: Mapping[Any, Reading] = {} if wanted == "number" else date_readings(cells, orders)
     if not readings:
-        kind, readings = "number", number_readings(cells, options.thousands, column.stored)
-    chosen = getattr(options, _DECIDED_BY[kind])
-    allowed = {
-        key: value for key, value in readings.items() if chosen in (None, key) and key != options.thousands
-    }
-    fewest = min((reading.values.null_count for reading in allowed.values()), default=0)
-    best = {key: reading for key, reading in allowed.items() if reading.values.null_count == fewest}
-    if readings and not allowed:  # plain decimal points, where a comma was asked for
-        best = {chosen: Reading(pc.if_else(pc.match_substring(cells, "."), None, readings["."].values))}
+        kind, readings = (
+            "number",
+            number_readings(cells, options.decimal or ".,", options.thousands, column.stored),
+        )
+    fewest = min((reading.values.null_count for reading in readings.values()), default=0)
+    best = {key: reading for key, reading in readings.items() if reading.values.null_count == fewest}
     if wanted == "date" and kind == "number" and best:
         return _Draft(
             "date", cells, dict.fromkeys((True, False), dates_from_numbers(next(iter(best.values())).values))
         )
     return _Draft(kind, cells, best)
+
+
+def _is_meant_as(draft: _Draft) -> bool:
+    """Whether cells that mostly failed to read still look like the draft's kind, as under a wrong option."""
+    pattern = r"^-?\d+([.,]\d{3})*([.,]\d+)?$" if draft.kind == "number" else r"^\d+[-/.]\d+[-/.]\d+"
+    return bool(draft.readings) and all_match(sample(draft.cells), pattern)
 
 
 def _only_looks_numeric(column: Column, draft: _Draft, account: Account) -> bool:
@@ -120,19 +132,31 @@ def _only_looks_numeric(column: Column, draft: _Draft, account: Account) -> bool
     reading = next(iter(draft.readings.values()))
     low, high = (bound.as_py() for bound in pc.min_max(reading.values).values())
     inexact = pa.types.is_floating(reading.values.type) or reading.values.null_count
-    if any_match(draft.cells, r"^0\d+$"):
+    if _has_leading_zeros(draft.cells):
         reason = "codes with leading zeros were kept as text."
     elif inexact and high >= 2**53 and all_match(draft.cells, r"^\d+$"):
         reason = "whole numbers too long to hold exactly were kept as text."
     elif reading.remarks and mixed_units(draft.cells, column.stored):
         reason = "the numbers are in different units, so they were kept as text."
     else:
-        day_count, compact = 20_000 < low <= high < 60_000, 19_000_000 < low <= high < 21_000_000
-        if (day_count or compact) and re.search(r"(?i)(\b|_)(date|dob)|date$|_(at|on)$", column.name):
+        # Counts of days or 20240131, judged by the name or else by a range that few measurements keep to.
+        by_name = _NAMES_A_DATE.search(column.name) and (
+            20_000 < low <= high < 60_000 or 19e6 < low <= high < 21e6
+        )
+        by_range = len(draft.cells) >= 20 and (
+            40_000 < low < high < 47_500 or 19_900_100 < low < high < 20_400_000
+        )
+        if by_name or by_range:
             account.note_column(column.name, f"what may be dates were read as numbers. {_OVERRIDE}")
         return False
     account.note_column(column.name, f"{reason} {_OVERRIDE}")
     return True
+
+
+def _has_leading_zeros(cells: Cells) -> bool:
+    if not any_match(sample(cells), r"\D"):  # whole numbers: a single code among them counts
+        return any_match(cells.filter(pc.starts_with(cells, "0")), r"^0\d+$")
+    return any_match(sample(cells), r"^0\d+$")
 
 
 def _settle(
@@ -216,4 +240,4 @@ def _as_text(column: Column, options: ReadOptions, account: Account) -> Cells:
 def _as_series(cells: Cells) -> "pd.Series[Any]":
     if pa.types.is_string(cells.type):
         return pd.Series(cells, dtype="str")
-    return pd.Series(cells.to_numpy().copy(), copy=False)
+    return pd.Series(np.require(cells.to_numpy(), requirements="W"), copy=False)

@@ -45,7 +45,8 @@ def read_workbook(raw: bytes, options: ReadOptions, account: Account) -> Grid:
             kind, content = json.loads(line)
             if kind == "column":
                 columns.append(pa.chunked_array([content[0]], pa.string()))
-                stored.append(np.array(content[1], dtype=bool))
+                stored.append(np.zeros(len(content[0]), dtype=bool))
+                stored[-1][content[1]] = True
             else:
                 said[kind] = content
     sheets, sheet = tuple(said.get("sheets", ())), said.get("opening")
@@ -67,7 +68,7 @@ def read_workbook(raw: bytes, options: ReadOptions, account: Account) -> Grid:
 def _failure(complaint: str, sheet: str | None) -> InputError:
     if "passworderror" in complaint:
         return InputError("The workbook is protected by a password. Save a copy without one.")
-    if "memory" in complaint:
+    if "memory" in complaint or "cell limit" in complaint:
         where = "A sheet" if sheet is None else f"The sheet “{sheet}”"
         return InputError(
             f"{where} spans too many cells to open. Delete stray cells far below or to the right of the "
