@@ -54,44 +54,35 @@ def describe_body(top: list[Row]) -> Body:
     return Body(rows, median(map(_width, rows)), numeric)
 
 
-def find_header(top: list[Row], body: Body, account: Account) -> tuple[int, bool]:
+def find_header(top: list[Row], body: Body) -> tuple[int, bool]:
     """The position of the table's first row, and whether that row holds names."""
     wide = [index for index, row in enumerate(top) if 2 * _width(row) > body.width]
     half = len(body.numeric) / 2
     data_start = next((index for index in wide if body.values_in(top[index]) > half), len(top))
-    wordy = [index for index in wide if body.words_in(top[index]) > half]
-
-    def after_gap(index: int) -> bool:
-        return index > 0 and not any(top[index - 1])
-
+    after_gap = {index for index in wide if index and not any(top[index - 1])}
     # Export details above a gap can look like data, as in "Exported, 2024-01-31".
-    named = [index for index in wordy if index < data_start or (after_gap(index) and index < 10)]
-    if named:
-        best = max(
-            named, key=lambda i: (_width(top[i]), len({*top[i], ""}), after_gap(i) and i < data_start, -i)
-        )
-        return best, True
-    numbers_only = [
-        index for index, row in enumerate(top) if any(map(is_value, row)) and not any(map(is_word, row))
-    ]
-    first = min(wide[:1] + numbers_only[:1], default=0)
-    row, below = top[first], top[first + 1 :]
-    if body.words_in(row) or not below:
-        return first, True
-    seen = [Counter(cells) for cells in zip(*below, strict=True)]
-    words = [(cell, seen[position]) for position, cell in enumerate(row) if is_word(cell)]
+    early = [index for index in wide if index < data_start or (index in after_gap and index < 10)]
+
+    def merit(index: int) -> tuple[int, int, bool, int]:
+        return _width(top[index]), len({*top[index], ""}), index in after_gap and index < data_start, -index
+
+    if wordy := [index for index in early if body.words_in(top[index]) > half]:
+        return max(wordy, key=merit), True
+    bare = [index for index, row in enumerate(top) if any(map(is_value, row)) and not any(map(is_word, row))]
+    first = min(wide[:1] + bare[:1], default=0)
+    return first, _holds_names(top[first], top[first + 1 :], body)
+
+
+def _holds_names(row: Row, below: list[Row], body: Body) -> bool:
+    """For a first row that the types of its cells do not give away."""
+    if not below or body.words_in(row) >= max(body.values_in(row), 1):
+        return True
+    columns = [set(cells) for cells in zip(*below, strict=True)]
+    words = [(cell, others) for cell, others in zip(row, columns, strict=True) if is_word(cell)]
     if not body.values_in(row):
-        return first, not (words and all(cell in others for cell, others in words))
-    unlike_their_columns = words and all(
-        cell not in others and len(others) < len(below) / 4 for cell, others in words
-    )
-    if unlike_their_columns or _counts_upwards([cell for cell in row if is_value(cell)]):
-        account.note(
-            f"Row {first + 1} was taken for column names, numbers and all. If it is data, set "
-            "Header row to 0."
-        )
-        return first, True
-    return first, False
+        return not words or not all(cell in others for cell, others in words)
+    strangers = [cell not in others and len(others) < len(below) / 4 for cell, others in words]
+    return (bool(words) and all(strangers)) or _counts_upwards([cell for cell in row if is_value(cell)])
 
 
 def unique_names(names: Row, account: Account) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from assess_core.errors import InputError
 from assess_core.tables.account import Account, counted, quoted
@@ -82,7 +83,7 @@ def _take_header(
     ]
     body = describe_body(top)
     if options.header_row is None:
-        offset, named = find_header(top, body, account)
+        offset, named = find_header(top, body)
     else:
         offset, named = 0, options.header_row > 0
     first = start + offset
@@ -98,6 +99,8 @@ def _take_header(
                 f"{counted(titles, 'row')} of titles. "
                 "Set Header row to start elsewhere."
             )
+        if named and body.values_in(names):
+            account.note(f"Row {first + 1:,} was taken for column names. If it is data, set Header row to 0.")
         if not named:
             account.note(
                 f"Row {first + 1:,} looks like data, so the columns were numbered. If it holds "
@@ -124,7 +127,7 @@ def _drop_units_and_repeats(grid: Grid, keep: Mask, header: int, body: Body, acc
             _drop(keep, np.arange(len(keep)) == header + 1, "units", "giving units or descriptions", account)
 
 
-def _drop_foot(grid: Grid, keep: Mask, filled: np.ndarray, body: Body, account: Account) -> None:
+def _drop_foot(grid: Grid, keep: Mask, filled: NDArray[np.int32], body: Body, account: Account) -> None:
     """Leave out subtotals, and the totals and remarks that end the table."""
     lead = next((cells for cells in grid.columns if (_is_filled(cells) & keep).any()), grid.columns[0])
     totals = keep & (filled < body.width)
@@ -138,16 +141,15 @@ def _drop_foot(grid: Grid, keep: Mask, filled: np.ndarray, body: Body, account: 
         labelled = _TOTALS.fullmatch(label) and (
             pc.index(grid.columns[row.index(label)].take(above), label).as_py() < 0
         )
-        out_of_place = filled[index] < body.width or body.words_in(row) > 0
-        after_gap = any(not filled[row_above] for row_above in range(max(index - 5, rows[0]), index))
-        if (labelled and out_of_place) or _holds_sums(grid, row, above, bool(labelled)):
-            totals[index] = True
-        elif (
-            filled[index] == 1 < body.width
-            and is_word(label)
-            and (after_gap or body.words_in(row) or _REMARK.match(label))
+        words = body.words_in(row)
+        if (labelled and (filled[index] < body.width or words)) or _holds_sums(
+            grid, row, above, bool(labelled)
         ):
-            remarks[index] = True
+            totals[index] = True
+        elif 2 * filled[index] <= body.width and not any(map(is_value, row)):
+            # A sparse row of words may be data. It is a remark if it, or one just above, plainly is.
+            if is_word(label) and (words or not filled[index - 1] or _REMARK.match(label)):
+                remarks[rows[end:]] = ~totals[rows[end:]]
         else:
             if labelled:
                 account.note(
@@ -158,24 +160,24 @@ def _drop_foot(grid: Grid, keep: Mask, filled: np.ndarray, body: Body, account: 
     _drop(keep, remarks, "remark", "holding a remark below the table", account)
 
 
-def _holds_sums(grid: Grid, row: Row, above: np.ndarray, labelled: bool) -> bool:
+def _holds_sums(grid: Grid, row: Row, above: NDArray[np.intp], labelled: bool) -> bool:
     """Whether the row's numbers are the sums of their columns: one if it is labelled, else all of several."""
     positions = [position for position, cell in enumerate(row) if is_value(cell)]
-    if not labelled and (len(positions) < 2 or len(above) < 5 or sum(map(is_word, row)) > 1):
+    if not labelled and (len(positions) < 2 or sum(map(is_word, row)) > 1):
         return False
 
     def adds_up(position: int) -> bool:
         cells = grid.columns[position].take(above)
         return any(
             abs(np.nansum(values[:-1]) - values[-1]) <= 1e-4 * abs(values[-1])
-            and np.count_nonzero(np.nan_to_num(values[:-1])) > 1
+            and np.count_nonzero(np.nan_to_num(values[:-1])) >= (2 if labelled else 5)
             for values in _readings(cells, row[position])
         )
 
     return (any if labelled else all)(map(adds_up, positions))
 
 
-def _readings(cells: Cells, last: str) -> list[np.ndarray]:
+def _readings(cells: Cells, last: str) -> list[NDArray[np.float64]]:
     cells = pa.chunked_array([*cells.chunks, [last]], cells.type)
     cells = cells.filter(pc.invert(pc.is_in(cells, pa.array(sorted(NOT_A_VALUE)))))
     values = (np.asarray(reading.values, dtype=float) for reading in number_readings(cells).values())
@@ -183,7 +185,7 @@ def _readings(cells: Cells, last: str) -> list[np.ndarray]:
 
 
 def _account_for_ragged_rows(
-    grid: Grid, lengths: np.ndarray, keep: Mask, header: int | None, names: Row, account: Account
+    grid: Grid, lengths: NDArray[np.int64], keep: Mask, header: int | None, names: Row, account: Account
 ) -> Row:
     width = int(np.bincount(lengths[keep]).argmax() if header is None else lengths[header])
     long = np.zeros_like(keep)

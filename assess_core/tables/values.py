@@ -30,7 +30,7 @@ _OVERRIDE = "Column types changes that."
 
 @dataclass(frozen=True)
 class _Draft:
-    """A column of numbers or dates whose readings are keyed by decimal mark, or by whether the day is first."""
+    """Numbers or dates, with readings keyed by decimal mark or by whether the day is first."""
 
     kind: str
     cells: Cells
@@ -203,7 +203,7 @@ def _settle(
 def _ambiguity(key: str | bool, commas: bool) -> str:
     if isinstance(key, bool):
         date = "3 April" if key else "4 March"
-        return f"dates could have the day or the month first; 03/04/2020 was read as {date}. Day first changes that."
+        return f"a date such as 03/04/2020 was read as {date}. Day first changes that."
     written = "1,234" if commas else "1.234"
     meaning = "a little over one" if key in written else "over a thousand"
     return f"a number such as {written} was read as {meaning}. Decimal mark changes that."

@@ -120,7 +120,7 @@ def test_any_column(read, column, chosen):
 def test_numbers_come_back_exactly(read, rows, marks):
     frame = pd.DataFrame([(0.25, 1), *rows], columns=["x", "n"])
     text = frame.to_csv(index=False, sep=marks[0], decimal=marks[1])
-    pd.testing.assert_frame_equal(read(text).frame, frame, check_exact=True)
+    pd.testing.assert_frame_equal(read(text, keep_all_rows=True).frame, frame, check_exact=True)
 
 
 @pytest.fixture(scope="module")

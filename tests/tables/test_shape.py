@@ -35,6 +35,7 @@ UNTIDY = {
     "totals": ([NAMES, *DATA, ["Total", 253, 45.75], ["Average", 42.2, 7.6]], {"totals": 2}),
     "bare totals": ([NAMES, *DATA, [None, 253, 45.75]], {"totals": 1}),
     "totals in another language": ([NAMES, *DATA, ["Razem", 253, 45.75]], {"totals": 1}),
+    "remarks across cells": ([NAMES, *DATA, ["Checked", "by Ann"], ["in May"]], {"remark": 2}),
     "subtotals": ([NAMES, *DATA[:2], ["Subtotal", 76], *DATA[2:]], {"totals": 1}),
     "remarks": ([NAMES, *DATA, [], ["Figures are provisional"], ["Ask Ann"]], {"empty": 1, "remark": 2}),
 }
@@ -63,6 +64,15 @@ def test_no_header(saved):
     assert list(table.frame) == ["Column 1", "Column 2", "Column 3", "Column 4"]
     assert table.options.header_row == 0
     assert "Header row" in table.notes[0]
+
+
+def test_a_doubtful_header_is_said_aloud(read):
+    assert "set Header row to 0" in read("country,2019,2020\nPeru,5,6\nChad,7,8\n").notes[0]
+    assert len(read("<25,1,2\n30,3,4\n40,5,6\n").frame) == 3
+
+
+def test_a_sum_by_coincidence_is_not_a_total(read):
+    assert len(read("a,b\n0,0\n0,0\n0,0\n1,1\n1,1\n2,2\n").frame) == 6
 
 
 def test_the_user_can_overrule_the_header_and_the_totals(saved):
