@@ -1,0 +1,270 @@
+"""`assess`, and the result that every later question is put to."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+import pandas as pd
+
+from assess_core.data.dataset import Dataset
+from assess_core.engine.plan import Plan, make_plan
+from assess_core.engine.predictions import Predictions, baseline_predictions
+from assess_core.engine.runtime import Runtime
+from assess_core.errors import InputError
+from assess_core.inference import paired_tests, permutation, selection, verdict
+from assess_core.inference.curves import RocCurve, roc_curve
+from assess_core.inference.estimates import checked_method, estimate
+from assess_core.inference.evidence import Evidence
+from assess_core.inference.held_out import HeldOut, held_out_by_name
+from assess_core.metrics.catalogue import configured
+from assess_core.wording import counted, listed, unknown
+
+_EVIDENCE_KEPT = 16
+
+
+class MetricOptions(TypedDict, total=False):
+    threshold: float | None
+    """For the error rate: a row is called an event from this score up."""
+    band: tuple[float, float] | None
+    """For the partial AUC: the specificities that it covers."""
+    method: str | None
+    """For the AUC of one test set: "delong", "hanley_mcneil" or "bootstrap"."""
+
+
+def assess(
+    data: Dataset,
+    models: Iterable[Any],
+    scheme: Any = None,
+    *,
+    seed: int = 0,
+    runtime: Runtime | None = None,
+) -> "Assessment":
+    """Fit every model in every split, and keep the held-out predictions.
+
+    Parameters
+    ----------
+    data : the table and its outcome.
+    models : catalogue keys, `Model`s, `Score`s and scikit-learn estimators.
+    scheme : a scheme such as `KFold(10, 5)`, a scikit-learn splitter, or (train, test) pairs of positions in
+        the frame. By default, the one that suits the data.
+    seed : fixes every number, whatever the workers.
+    runtime : where to run, and how to follow or cancel the run.
+    """
+    return carry_out(make_plan(data, models, scheme, seed=seed), runtime)
+
+
+def carry_out(
+    plan: Plan, runtime: Runtime | None = None, *, earlier: "Assessment | None" = None
+) -> "Assessment":
+    """Run a plan, fitting only the models that `earlier` has not fitted on the same splits."""
+    from assess_core.engine.run import run_plan
+
+    kept = reusable(plan, earlier)
+    fresh = run_plan(
+        replace(plan, candidates=tuple(item for item in plan.candidates if item.name not in kept)), runtime
+    )
+    return Assessment(plan, kept | fresh)
+
+
+def reusable(plan: Plan, earlier: "Assessment | None") -> dict[str, Predictions]:
+    """The predictions of an earlier run that this plan would only make again."""
+    if earlier is None or not plan.has_splits_of(earlier.plan):
+        return {}
+    return {
+        item.name: earlier.predictions[item.name]
+        for item in plan.candidates
+        if item in earlier.plan.candidates
+    }
+
+
+class Assessment:
+    """The held-out predictions of a run. No question put to it refits a model, except the permutation test.
+
+    `metric` is a key such as "auc"; by default the AUC, the RMSE for a numeric outcome, or the Brier score
+    under leave-one-out. A figure that is undefined is NaN, and `notes` gives the reason.
+    """
+
+    def __init__(self, plan: Plan, predictions: Mapping[str, Predictions]) -> None:
+        self.plan = plan
+        self.predictions = {item.name: predictions[item.name] for item in plan.candidates}
+        self.held_out = held_out_by_name(plan, predictions)
+        self._evidence: dict[object, Evidence] = {}
+        self._curves: dict[tuple[str, int], RocCurve | None] = {}
+
+    def __repr__(self) -> str:
+        return f"Assessment({listed(self.names)}, judged by {self.plan.description})"
+
+    @property
+    def data(self) -> Dataset:
+        return self.plan.data
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.predictions)
+
+    @property
+    def default_metric(self) -> str:
+        if self.data.kind == "numeric":
+            return "rmse"
+        return "brier" if self.plan.splits.layout == "rows" else "auc"
+
+    def summary(
+        self, metric: str | None = None, *, level: float = 0.95, **options: Unpack[MetricOptions]
+    ) -> pd.DataFrame:
+        """A row for each model, by name: estimate, lower, upper and apparent."""
+        return self.evidence(metric, **options).summary(level)
+
+    def differences(
+        self, metric: str | None = None, *, level: float = 0.95, **options: Unpack[MetricOptions]
+    ) -> pd.DataFrame:
+        """A row for each pair: model, other, difference (model - other), lower, upper, p_value, p_adjusted."""
+        return self.evidence(metric, **options).differences(level)
+
+    def per_split(self, metric: str | None = None, **options: Unpack[MetricOptions]) -> pd.DataFrame:
+        """A row for each split and a column for each model."""
+        return self.evidence(metric, **options).per_split()
+
+    def verdict(
+        self,
+        metric: str | None = None,
+        *,
+        negligible: float | None = None,
+        level: float = 0.95,
+        **options: Unpack[MetricOptions],
+    ) -> verdict.Verdict:
+        """The best model and the recommended one, in plain words."""
+        evidence = self.evidence(metric, **options)
+        # KS and average precision are above chance even for noise, so the AUC speaks for every ranking.
+        signal = self.evidence("auc") if evidence.metric.ranks and evidence.metric.key != "auc" else evidence
+        baseline = estimate(self._baseline, signal.metric, signal.method)
+        return verdict.verdict(evidence, (signal, baseline), self.curve, negligible, level)
+
+    def after_selection(
+        self,
+        metric: str | None = None,
+        *,
+        negligible: float | None = None,
+        level: float = 0.95,
+        **options: Unpack[MetricOptions],
+    ) -> selection.AfterSelection:
+        """What to expect of the recommended model on new rows, allowing for its having been picked."""
+        return selection.after_selection(self.evidence(metric, **options), negligible, level)
+
+    def mcnemar(self, *, threshold: float | None = None) -> pd.DataFrame:
+        """McNemar's exact test for each pair of models, on one test set."""
+        return paired_tests.mcnemar(self.evidence("error", threshold=threshold))
+
+    def f_test(self, metric: str | None = None, **options: Unpack[MetricOptions]) -> pd.DataFrame:
+        """The combined F test of `FiveByTwo`. It finds too many winners where the signal is weak."""
+        return paired_tests.f_test(self.evidence(metric, **options))
+
+    def permutation_test(
+        self,
+        metric: str | None = None,
+        *,
+        model: str | None = None,
+        n_permutations: int = 199,
+        runtime: Runtime | None = None,
+        **options: Unpack[MetricOptions],
+    ) -> permutation.PermutationTest:
+        """Test against 'no signal' by running again on shuffled outcomes: one model, or the best of all."""
+        if model is not None:
+            self.require(model)
+        return permutation.permutation_test(
+            self.evidence(metric, **options), model, n_permutations, runtime or Runtime()
+        )
+
+    def add(self, models: Iterable[Any], *, runtime: Runtime | None = None) -> "Assessment":
+        """A new result with more models on the same splits. Only those are fitted."""
+        return carry_out(self.plan.with_more(models), runtime, earlier=self)
+
+    @property
+    def failures(self) -> pd.DataFrame:
+        """A row for each fit that failed: model, split and error."""
+        rows = [
+            (name, self._label(number), error)
+            for name, predictions in self.predictions.items()
+            for number, error in predictions.failures.items()
+        ]
+        return pd.DataFrame(rows, columns=["model", "split", "error"])
+
+    def tuning(self) -> pd.DataFrame:
+        """A row for each tuned model and split: model, split, and the settings that were chosen."""
+        rows = [
+            {"model": name, "split": self._label(number), **chosen}
+            for name, predictions in self.predictions.items()
+            for number, chosen in predictions.chosen.items()
+        ]
+        return pd.DataFrame(rows or None, columns=None if rows else ["model", "split"])
+
+    def held_out_predictions(self, model: str) -> pd.DataFrame:
+        """A row for each time a row was tested: split, row (its position in the frame), observed, predicted.
+
+        With three or more classes, a column `p(class)` for each stands in for `predicted`.
+        """
+        self.require(model)
+        data, tests, score = self.data, self.plan.splits.test, self.held_out[model].score
+        observed = np.array(data.classes)[data.target.codes] if data.classes else data.target.values
+        values = score.oriented(self.predictions[model].test) if score else self.predictions[model].test
+        names = [f"p({label})" for label in data.classes] if values.ndim == 2 else ["predicted"]
+        columns = dict(zip(names, values.reshape(len(values), -1).T, strict=True))
+        splits = pd.Categorical.from_codes(tests.owners, pd.Index(self.plan.splits.labels))
+        return pd.DataFrame(
+            {"split": splits, "row": data.rows[tests.rows], "observed": observed[tests.rows], **columns}
+        )
+
+    def notes(self, metric: str | None = None, **options: Unpack[MetricOptions]) -> list[str]:
+        """What the figures do not show: about the rows, the splits, the fits, and any undefined figure."""
+        return [*self.data.notes, *self.run_notes, *self.evidence(metric, **options).notes]
+
+    @cached_property
+    def run_notes(self) -> list[str]:
+        """The notes about the splits and the fits."""
+        concerned = defaultdict(list)
+        for name, predictions in self.predictions.items():
+            for note in predictions.notes:
+                concerned[note].append(name)
+            if predictions.unconverged:
+                concerned[
+                    f"{counted(len(predictions.unconverged), 'fit')} stopped before converging."
+                ].append(name)
+            if -1 in predictions.failures and not predictions.failed_splits:
+                concerned[f"The fit to all rows failed: {predictions.failures[-1]}"].append(name)
+        return [*self.plan.splits.notes, *(f"{listed(names)}: {note}" for note, names in concerned.items())]
+
+    def evidence(self, metric: str | None = None, **options: Unpack[MetricOptions]) -> Evidence:
+        """One metric applied to the run, computed once. Internal."""
+        if strangers := options.keys() - MetricOptions.__annotations__:
+            raise InputError(unknown("option", strangers.pop(), MetricOptions.__annotations__))
+        chosen = configured(
+            metric or self.default_metric,
+            self.data.kind,
+            threshold=options.get("threshold"),
+            band=options.get("band"),
+        )
+        key = (chosen, checked_method(self.plan, chosen, options.get("method")))
+        if key not in self._evidence:
+            if len(self._evidence) == _EVIDENCE_KEPT:
+                self._evidence.clear()
+            self._evidence[key] = Evidence(self.plan, self.held_out, *key)
+        return self._evidence[key]
+
+    def curve(self, model: str, event: int = 1) -> RocCurve | None:
+        """A model's held-out ROC curve for one class, computed once. Internal."""
+        if (model, event) not in self._curves:
+            self._curves[model, event] = roc_curve(self.held_out[model], event)
+        return self._curves[model, event]
+
+    def require(self, model: str) -> None:
+        if model not in self.predictions:
+            raise InputError(unknown("model", model, self.names))
+
+    @cached_property
+    def _baseline(self) -> HeldOut:
+        return HeldOut(self.plan, baseline_predictions(self.data, self.plan.splits))
+
+    def _label(self, split: int) -> str:
+        return "All rows" if split < 0 else self.plan.splits.labels[split]

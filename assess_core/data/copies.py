@@ -1,0 +1,60 @@
+"""Telling rows that were copied from rows that repeat by nature."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats, Indices
+from assess_core.data.columns import Column
+
+
+def find_copies(columns: Sequence[Column], outcome: Floats) -> Indices | None:
+    """A label for each row, shared by its copies; None where no row is a copy.
+
+    Equal rows count as copies when chance explains under a tenth of the equal pairs and their
+    outcomes agree. With a few categorical columns neither holds.
+    """
+    n_rows = len(outcome)
+    rows, pattern = _repeated_rows([column.values for column in columns], n_rows)
+    if not columns or len(rows) == 0:
+        return None
+    equal_pairs = _pairs(pattern)
+    match_by_chance = np.prod([_pairs(_codes(column.values)) / _pairs_of(n_rows) for column in columns])
+    pattern = _joined(pattern, outcome[rows])
+    by_nature = match_by_chance * _pairs_of(n_rows) > 0.1 * equal_pairs or _pairs(pattern) < 0.9 * equal_pairs
+    if by_nature or np.bincount(pattern).max() > max(10, n_rows / 20):
+        return None
+    labels = np.arange(n_rows)
+    labels[rows] = n_rows + pattern
+    return _codes(labels)
+
+
+def _repeated_rows(columns: Sequence[Floats | Indices], n_rows: int) -> tuple[Indices, Indices]:
+    """The rows that equal another in every column, and a label for each set of equal rows."""
+    rows = np.arange(n_rows)
+    pattern: Indices = np.zeros(n_rows, np.intp)
+    for values in columns:
+        pattern = _joined(pattern, values[rows])
+        repeated = np.bincount(pattern)[pattern] > 1
+        rows, pattern = rows[repeated], pattern[repeated]
+        if len(rows) == 0:
+            break
+    return rows, pattern
+
+
+def _codes(values: Floats | Indices) -> Indices:
+    return pd.factorize(values, use_na_sentinel=False)[0]
+
+
+def _joined(pattern: Indices, values: Floats | Indices) -> Indices:
+    codes = _codes(values)
+    return _codes(pattern * (codes.max() + 1) + codes) if pattern.any() else codes
+
+
+def _pairs_of(count: float | Floats) -> float:
+    return float(np.sum(count * (count - 1) / 2))
+
+
+def _pairs(labels: Indices) -> float:
+    return _pairs_of(np.bincount(labels).astype(float))

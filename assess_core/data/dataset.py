@@ -1,0 +1,282 @@
+"""A table with its outcome and the roles of its columns."""
+
+import copy
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats, Indices, Mask
+from assess_core.data.columns import Column, as_numbers, encode, is_number, reason_to_set_aside
+from assess_core.data.copies import find_copies
+from assess_core.data.outcome import Kind, Target, is_known, read_target
+from assess_core.errors import InputError
+from assess_core.wording import counted, quoted, unknown
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The arguments that a Dataset was given, apart from its frames."""
+
+    outcome: str
+    positive: Any = None
+    exclude: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    kind: Kind | None = None
+    group: str | None = None
+    time: str | None = None
+    weight: str | None = None
+    segment: str | None = None
+    identifier: str | None = None
+
+    @property
+    def special(self) -> list[str]:
+        """The columns that have a role other than predictor."""
+        names = (self.outcome, self.group, self.time, self.weight, self.segment, self.identifier)
+        return [name for name in names if name is not None]
+
+
+class Dataset:
+    """A table, what to predict in it, and what each other column is for.
+
+    Every column without a role is a predictor, except those that could only mislead (IDs, free text,
+    dates, constants), which are listed in `set_aside_columns`. Rows that lack an outcome, group, time or
+    weight are counted in `set_aside_rows`. Rows with missing predictors are kept.
+
+    Parameters
+    ----------
+    frame : the table, one row per case.
+    outcome : the column to predict.
+    positive : the event class. Guessed, with a note, for two classes. With more, it is judged against
+        the rest.
+    exclude : columns that are not predictors.
+    keep : columns to use as predictors although they would be set aside.
+    kind : "binary", "multiclass" or "numeric", where the column's values leave it open.
+    group : a column whose rows must stay on one side of every split, such as the customer.
+    time : a date or number that orders the rows, for forward-in-time splits.
+    weight : sampling weights, used in fits and metrics.
+    segment : a column by which to break down performance.
+    identifier : a column that names the rows in exports.
+    test : a separate test table with the same columns. Its rows follow those of `frame`.
+    """
+
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        outcome: str,
+        positive: object = None,
+        exclude: Iterable[str] = (),
+        *,
+        keep: Iterable[str] = (),
+        kind: Kind | None = None,
+        group: str | None = None,
+        time: str | None = None,
+        weight: str | None = None,
+        segment: str | None = None,
+        identifier: str | None = None,
+        test: pd.DataFrame | None = None,
+    ) -> None:
+        self.frame = _tidy(frame)
+        self.outcome = str(outcome)
+        self.roles = Roles(
+            self.outcome,
+            positive,
+            names(exclude),
+            names(keep),
+            kind,
+            group,
+            time,
+            weight,
+            segment,
+            identifier,
+        )
+        self.require([*self.roles.special, *self.roles.exclude, *self.roles.keep])
+        if self.roles.special.count(self.outcome) > 1:
+            raise InputError(f"'{outcome}' is the outcome, so it cannot have another role too.")
+        self.first_test_row = None if test is None else len(self.frame)
+        if test is not None:
+            self.frame = _with_test_rows(self.frame, _tidy(test), self.roles)
+        self.rows: Indices = np.arange(len(self.frame))
+        self.set_aside_rows: dict[str, int] = {}
+        self._set_aside_incomplete_rows()
+        self._read_rows()
+        taken = {*self.roles.special, *self.roles.exclude}
+        candidates = [name for name in self.frame.columns if name not in taken]
+        self.set_aside_columns = {
+            name: reason
+            for name in candidates
+            if name not in self.roles.keep and (reason := reason_to_set_aside(self.series(name)))
+        }
+        self.predictors = tuple(name for name in candidates if name not in self.set_aside_columns)
+
+    def __repr__(self) -> str:
+        return f"Dataset({self.description})"
+
+    @property
+    def n_rows(self) -> int:
+        """The rows in use."""
+        return len(self.rows)
+
+    @property
+    def kind(self) -> Kind:
+        return self.target.kind
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.target.classes
+
+    @property
+    def positive(self) -> str | None:
+        """The event class of a two-class outcome."""
+        return self.classes[1] if self.kind == "binary" else None
+
+    @property
+    def description(self) -> str:
+        size = f"{counted(self.n_rows, 'row')} and {counted(len(self.predictors), 'predictor')}"
+        if self.kind == "binary":
+            events = self.target.counts[1]
+            share = f"{events:,} rows, {events / self.n_rows:.1%}"
+            return f"{size}; the event is {self.outcome} = {self.positive} ({share})"
+        what = f"has {len(self.classes)} classes" if self.classes else "is a number"
+        return f"{size}; the outcome {self.outcome} {what}"
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed about the outcome, and which rows and columns were set aside."""
+        return [
+            *self.outcome_notes,
+            *(f"{counted(n, 'row')} set aside: {reason}." for reason, n in self.set_aside_rows.items()),
+            *(f"'{name}' is set aside: it {reason}." for name, reason in self.set_aside_columns.items()),
+        ]
+
+    def require(self, columns: Iterable[str]) -> None:
+        for name in columns:
+            if name not in self.frame.columns:
+                raise InputError(unknown("column", name, self.frame.columns))
+
+    def series(self, name: str) -> "pd.Series":
+        """A column of the frame, for the rows in use."""
+        return self.frame[name] if self.n_rows == len(self.frame) else self.frame[name].iloc[self.rows]
+
+    def column(self, name: str) -> Column:
+        """A column as models see it, encoded once."""
+        if name not in self._encoded:
+            self._encoded[name] = encode(self.series(name))
+        return self._encoded[name]
+
+    @cached_property
+    def copies(self) -> Indices | None:
+        """A label for each row, shared by its copies; None where no row is a copy."""
+        return find_copies([self.column(name) for name in self.predictors], self.target.values)
+
+    @cached_property
+    def units(self) -> Indices | None:
+        """Labels, from 0, of the sets of rows that no split may part; None where rows are independent."""
+        if self.groups is None or self.copies is None:
+            return self.copies if self.groups is None else self.groups
+        from scipy.sparse import coo_array, csgraph
+
+        # Groups that share a copied row are joined.
+        size = 2 * self.n_rows
+        links = coo_array(
+            (np.ones(self.n_rows), (self.groups, self.n_rows + self.copies)), shape=(size, size)
+        )
+        return pd.factorize(csgraph.connected_components(links, directed=False)[1][self.groups])[0]
+
+    def without_rows(self, unwanted: Mask, reason: str) -> "Dataset":
+        """A copy with more rows set aside."""
+        if not unwanted.any():
+            return self
+        narrowed = copy.copy(self)
+        narrowed.set_aside_rows = dict(self.set_aside_rows)
+        narrowed._set_aside(unwanted, reason)
+        # The event and the kind must not be guessed again from fewer rows.
+        narrowed.roles = replace(self.roles, positive=self.positive, kind=self.kind)
+        narrowed._read_rows()
+        narrowed.roles, narrowed.outcome_notes = self.roles, self.outcome_notes
+        return narrowed
+
+    def with_outcomes(self, values: Floats) -> "Dataset":
+        """A copy whose rows have other outcomes, coded as in `target.values`."""
+        _ = self.units  # Found from the real outcomes, and shared with the copy.
+        changed = copy.copy(self)
+        changed.target = replace(self.target, values=values)
+        return changed
+
+    def _set_aside(self, unwanted: Mask, reason: str) -> None:
+        if unwanted.all():
+            raise InputError(f"No row can be used, since every row has {reason}. Choose another column.")
+        if unwanted.any():
+            self.set_aside_rows[reason] = int(unwanted.sum())
+            self.rows = self.rows[~unwanted]
+
+    def _set_aside_incomplete_rows(self) -> None:
+        for role in ("outcome", "group", "time", "weight"):
+            if (name := getattr(self.roles, role)) is not None:
+                self._set_aside(~is_known(self.series(name)).to_numpy(), f"no {role} in '{name}'")
+        if (name := self.roles.weight) is not None:
+            weights = self.series(name)
+            if not is_number(weights) or (weights < 0).any():
+                raise InputError(f"The weights in '{name}' must be numbers, none of them negative.")
+            self._set_aside((weights == 0).to_numpy(bool), f"a weight of zero in '{name}'")
+
+    def _read_rows(self) -> None:
+        roles = self.roles
+        self._encoded: dict[str, Column] = {}
+        for cached in ("copies", "units"):
+            self.__dict__.pop(cached, None)
+        target, self.outcome_notes = read_target(self.series(self.outcome), roles.positive, roles.kind)
+        self.target: Target = target
+        self.groups: Indices | None = (
+            None if roles.group is None else pd.factorize(self.series(roles.group))[0]
+        )
+        self.times = None if roles.time is None else _times(self.series(roles.time))
+        self.weights: Floats | None = None
+        if roles.weight is not None:
+            weights = as_numbers(self.series(roles.weight))
+            self.weights = weights / weights.mean()
+
+
+def names(columns: Iterable[str]) -> tuple[str, ...]:
+    """Column names without repeats; a lone name counts as a list of one."""
+    return (columns,) if isinstance(columns, str) else tuple(dict.fromkeys(map(str, columns)))
+
+
+def _tidy(frame: pd.DataFrame) -> pd.DataFrame:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(
+            f"Dataset needs a pandas DataFrame, such as table.frame, not {type(frame).__name__}."
+        )
+    if frame.empty:
+        raise InputError("The table is empty. It needs a header and at least a few rows.")
+    tidy = frame.set_axis([str(name) for name in frame.columns], axis=1).reset_index(drop=True)
+    if tidy.columns.has_duplicates:
+        repeated = tidy.columns[tidy.columns.duplicated()].unique()
+        raise InputError(f"More than one column is called {quoted(repeated)}. Give each its own name.")
+    return tidy.infer_objects()
+
+
+def _with_test_rows(frame: pd.DataFrame, test: pd.DataFrame, roles: Roles) -> pd.DataFrame:
+    needed = [name for name in frame.columns if name not in roles.exclude or name == roles.outcome]
+    if absent := [name for name in needed if name not in test.columns]:
+        raise InputError(f"The test file lacks {quoted(absent)}. Add each such column, or exclude it.")
+    filled = [name for name in needed if frame[name].notna().any() and test[name].notna().any()]
+    if unlike := [name for name in filled if is_number(frame[name]) != is_number(test[name])]:
+        raise InputError(f"{quoted(unlike)}: numbers in one file and text in the other. Make them alike.")
+    return pd.concat(
+        [frame, test[test.columns.intersection(frame.columns)]], ignore_index=True
+    ).infer_objects()
+
+
+def _times(column: "pd.Series") -> Floats:
+    if not (is_number(column) or pd.api.types.is_datetime64_any_dtype(column)):
+        try:
+            column = pd.to_datetime(column, format="ISO8601")
+        except (ValueError, TypeError):
+            raise InputError(
+                f"The time column '{column.name}' must hold numbers or dates, such as 2024-03-31."
+            ) from None
+    return as_numbers(column)

@@ -1,0 +1,158 @@
+"""What is predicted: its kind, its classes and which of them is the event."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, get_args
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats, Indices
+from assess_core.data.columns import as_label, is_number
+from assess_core.errors import InputError
+from assess_core.wording import counted, quoted, unknown
+
+Kind = Literal["binary", "multiclass", "numeric"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+CLASSES: tuple[Kind, ...] = ("binary", "multiclass")
+KIND_LABELS: dict[Kind, str] = {
+    "binary": "two classes",
+    "multiclass": "three or more classes",
+    "numeric": "a number",
+}
+MAX_CLASSES = 50
+_MOST_CODED_CLASSES = 7
+_EVENT_WORDS = frozenset(
+    "1 yes y true t positive pos bad default fraud churn event disease present malignant dead died "  # noqa: SIM905
+    "case oui ja si sí".split()
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """The outcome of each row: a number, or a position in `classes`. With two classes the event is 1."""
+
+    kind: Kind
+    values: Floats
+    classes: tuple[str, ...] = ()
+
+    @cached_property
+    def codes(self) -> Indices:
+        """The class of each row; a numeric outcome counts as one class."""
+        return self.values.astype(np.intp) if self.classes else np.zeros(len(self.values), np.intp)
+
+    @property
+    def counts(self) -> Indices:
+        return np.bincount(self.codes, minlength=len(self.classes))
+
+
+def squared_loss(observed: Floats, predicted: Floats) -> Floats:
+    """Each row's squared error; with a column per class, summed over the classes."""
+    if predicted.ndim == 1:
+        return (predicted - observed) ** 2
+    losses: Floats = ((predicted - (observed[:, None] == np.arange(predicted.shape[1]))) ** 2).sum(axis=1)
+    return losses
+
+
+def is_known(column: "pd.Series") -> "pd.Series":
+    """Whether each cell holds a value: not missing, blank or infinite."""
+    if is_number(column):
+        return pd.Series(np.isfinite(column.to_numpy(float, na_value=np.nan)), index=column.index)
+    blanks = [value for value in column.dropna().unique() if not str(value).strip()]
+    return column.notna() & ~column.isin(blanks)
+
+
+def read_target(column: "pd.Series", positive: object, kind: Kind | None) -> tuple[Target, list[str]]:
+    """The target in a column without missing values, and notes on what was assumed."""
+    name = str(column.name)
+    if kind is not None and kind not in KINDS:
+        raise InputError(unknown("kind of outcome", kind, KINDS))
+    if pd.api.types.is_datetime64_any_dtype(column):
+        raise InputError(f"The outcome '{name}' holds dates. Choose a column of classes or numbers.")
+    codes, distinct = pd.factorize(column)
+    if len(distinct) > 1 and _is_numeric_outcome(column, len(distinct), positive, kind):
+        return Target("numeric", column.to_numpy(float)), []
+    codes, classes, notes = _merge_spellings(codes, [as_label(value) for value in distinct])
+    _check_class_count(name, classes, kind, positive)
+    if len(classes) > 2 and positive is None:
+        if is_number(column) and kind is None:
+            notes.append(
+                f"'{name}' holds only {len(classes)} whole numbers, so they are taken as classes. "
+                "Set the kind of outcome to numeric to predict it as a number."
+            )
+        return Target("multiclass", codes.astype(float), tuple(classes)), notes
+    if positive is None:
+        event = _guess_event(classes, np.bincount(codes))
+        notes.append(f"The event class was not given, so '{classes[event]}' is taken as the event.")
+    else:
+        event = _find_event(name, classes, positive)
+    others = classes[:event] + classes[event + 1 :]
+    if len(others) > 1:
+        notes.append(f"'{classes[event]}' is the event; {quoted(others)} together form the other class.")
+    other = others[0] if len(others) == 1 else f"not {classes[event]}"
+    return Target("binary", (codes == event).astype(float), (other, classes[event])), notes
+
+
+def class_key(label: object) -> str:
+    """Labels with the same key are one class."""
+    return " ".join(as_label(label).split()).casefold()
+
+
+def _is_numeric_outcome(column: "pd.Series", distinct: int, positive: object, kind: Kind | None) -> bool:
+    if kind == "numeric" and not is_number(column):
+        raise InputError(f"The outcome '{column.name}' holds text, so it cannot be predicted as a number.")
+    if kind == "numeric" and positive is not None:
+        raise InputError("A numeric outcome has no event class. Leave the event class out.")
+    if kind is not None or positive is not None or distinct == 2 or not is_number(column):
+        return kind == "numeric"
+    return distinct > _MOST_CODED_CLASSES or bool((column.to_numpy(float) % 1 != 0).any())
+
+
+def _merge_spellings(codes: Indices, labels: list[str]) -> tuple[Indices, list[str], list[str]]:
+    """Join labels that differ only in case or spaces under the commonest spelling, in sorted order."""
+    spellings: dict[str, list[str]] = {}
+    for code in np.argsort(-np.bincount(codes), kind="stable"):
+        spellings.setdefault(class_key(labels[code]), []).append(labels[code])
+    position = {key: index for index, key in enumerate(sorted(spellings))}
+    notes = [
+        f"{quoted(variants)} differ only in case or spaces, so they are one class."
+        for variants in spellings.values()
+        if len(set(variants)) > 1
+    ]
+    merged = np.array([position[class_key(label)] for label in labels])[codes]
+    return merged, [spellings[key][0].strip() for key in position], notes
+
+
+def _check_class_count(name: str, classes: list[str], kind: Kind | None, positive: object) -> None:
+    found = f"The outcome '{name}' has {counted(len(classes), 'class', 'classes')}"
+    if len(classes) == 1:
+        raise InputError(
+            f"The outcome '{name}' has only one class, '{classes[0]}', so there is nothing to predict. "
+            "Choose another column, or add rows of the other class."
+        )
+    if len(classes) > MAX_CLASSES:
+        raise InputError(
+            f"{found} ({quoted(classes, most=3)}), and the limit is {MAX_CLASSES}. Choose another column "
+            "or, if it should be a number, leave out the event class and mend the cells that hold text."
+        )
+    if kind == "binary" and len(classes) > 2 and positive is None:
+        raise InputError(f"{found}. Name the event class to judge it against the rest.")
+    if kind == "multiclass" and (len(classes) == 2 or positive is not None):
+        raise InputError("A multiclass outcome needs three or more classes and no event class.")
+
+
+def _guess_event(classes: list[str], counts: Indices) -> int:
+    named = [index for index, label in enumerate(classes) if class_key(label) in _EVENT_WORDS]
+    # "1" is the usual event beside "0", but says nothing beside "2".
+    if len(named) == 1 and "2" not in classes:
+        return named[0]
+    return 0 if counts[0] < counts[1] else 1
+
+
+def _find_event(name: str, classes: list[str], positive: object) -> int:
+    same = {"true": "1", "false": "0", "1.0": "1", "0.0": "0"}
+    for spell in (class_key, lambda label: same.get(class_key(label), class_key(label))):
+        keys = [spell(label) for label in classes]
+        if spell(positive) in keys:
+            return keys.index(spell(positive))
+    raise InputError(f"The outcome '{name}' has no class '{positive}'. Its classes are {quoted(classes)}.")

@@ -1,0 +1,1 @@
+"""Splits times models, to held-out predictions that are stored once."""

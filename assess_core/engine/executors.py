@@ -1,0 +1,161 @@
+"""Where tasks run: in the caller's thread, in threads, or in processes of this machine."""
+
+import os
+import pickle
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Protocol, TypeVar
+
+import cloudpickle
+import loky
+
+from assess_core.engine.isolation import one_quiet_thread
+from assess_core.errors import Cancelled, WorkerError
+
+Shared = TypeVar("Shared")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+POOL_START_SECONDS = 2.0
+POLL_SECONDS = 0.1
+_IDLE_SECONDS = 120
+
+
+class Executor(Protocol):
+    def map(
+        self,
+        function: Callable[[Shared, Task], Result],
+        shared: Shared,
+        tasks: Sequence[Task],
+        cancel: threading.Event,
+    ) -> Iterator[tuple[int, Result]]:
+        """Yield each task's position and `function(shared, task)`, in any order.
+
+        Raises Cancelled soon after `cancel` is set, and WorkerError if a task is lost with its worker.
+        """
+
+
+def available_cores() -> int:
+    return int(loky.cpu_count())
+
+
+def run_task(function: Callable[[Shared, Task], Result], shared: Shared, task: Task) -> Result:
+    with one_quiet_thread():
+        return function(shared, task)
+
+
+@dataclass(frozen=True)
+class Inline:
+    """For work too short to be worth sharing out."""
+
+    def map(
+        self,
+        function: Callable[[Any, Any], Result],
+        shared: Any,
+        tasks: Sequence[Any],
+        cancel: threading.Event,
+    ) -> Iterator[tuple[int, Result]]:
+        for position, task in enumerate(tasks):
+            if cancel.is_set():
+                raise Cancelled
+            yield position, run_task(function, shared, task)
+
+
+@dataclass(frozen=True)
+class Threads:
+    """For work that is spent in BLAS. Nothing is copied, but a running task cannot be stopped."""
+
+    workers: int
+
+    def map(
+        self,
+        function: Callable[[Any, Any], Result],
+        shared: Any,
+        tasks: Sequence[Any],
+        cancel: threading.Event,
+    ) -> Iterator[tuple[int, Result]]:
+        with ThreadPoolExecutor(self.workers) as pool:
+            yield from _in_turn(
+                lambda task: pool.submit(run_task, function, shared, task), tasks, self.workers, cancel
+            )
+
+
+@dataclass(frozen=True)
+class Processes:
+    """A pool that serves one job at a time, so that cancelling a job kills no other.
+
+    The data travels with each task, through a pipe, so a waiting pool holds none and none is written to
+    disk. One pool is kept for the next job, to save its start-up.
+    """
+
+    workers: int
+
+    def map(
+        self,
+        function: Callable[[Any, Any], Result],
+        shared: Any,
+        tasks: Sequence[Any],
+        cancel: threading.Event,
+    ) -> Iterator[tuple[int, Result]]:
+        packed = cloudpickle.dumps((function, shared), protocol=pickle.HIGHEST_PROTOCOL)
+        pool = _waiting.pop(self.workers, None) or _new_pool(self.workers)
+        try:
+            try:
+                pool.submit(int).result()
+            except BrokenProcessPool:  # A worker died while the pool was waiting.
+                pool = _new_pool(self.workers)
+            yield from _in_turn(
+                lambda task: pool.submit(_unpack_and_run, packed, task), tasks, self.workers, cancel
+            )
+        except BaseException as error:
+            pool.shutdown(wait=False, kill_workers=True)
+            if isinstance(error, BrokenProcessPool):
+                raise WorkerError(
+                    "A worker process stopped before it finished, most likely for lack of memory. "
+                    "Run again, with fewer or simpler models if it recurs."
+                ) from error
+            raise
+        if _waiting.setdefault(self.workers, pool) is not pool:
+            pool.shutdown(wait=False)
+
+    @property
+    def is_warm(self) -> bool:
+        return self.workers in _waiting
+
+
+_waiting: dict[int, Any] = {}
+
+
+def _new_pool(workers: int) -> Any:
+    single = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    return loky.ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS, initializer=_give_way, env=single)
+
+
+def _give_way() -> None:
+    """Let the pages of a dashboard on the same machine go first."""
+    if hasattr(os, "nice"):
+        os.nice(10)
+
+
+def _unpack_and_run(packed: bytes, task: Any) -> Any:
+    function, shared = pickle.loads(packed)  # Packed by `Processes.map`, never by a user.
+    return run_task(function, shared, task)
+
+
+def _in_turn(
+    submit: Callable[[Any], "Future[Result]"], tasks: Sequence[Any], workers: int, cancel: threading.Event
+) -> Iterator[tuple[int, Result]]:
+    """Keep no more tasks in flight than there are workers, so that a cancel leaves none queued."""
+    queue = enumerate(tasks)
+    running = {submit(task): position for position, task in islice(queue, workers)}
+    while running:
+        finished, _ = wait(running, timeout=POLL_SECONDS, return_when=FIRST_COMPLETED)
+        if cancel.is_set():
+            raise Cancelled
+        running |= {submit(task): position for position, task in islice(queue, len(finished))}
+        for future in finished:
+            yield running.pop(future), future.result()

@@ -1,0 +1,171 @@
+"""Fitting models that share their columns on a batch of splits. A failed fit is returned, not raised."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+
+from assess_core.arrays import Floats, Indices
+from assess_core.data.outcome import squared_loss
+from assess_core.engine.problem import Problem
+from assess_core.models import fitting
+from assess_core.models.candidates import Model
+from assess_core.models.estimators import Training
+from assess_core.models.linear.fast import FastFits
+from assess_core.models.preprocessing import Prepared, prepare, transformer
+from assess_core.resampling.inner import INNER_FOLDS, inner_folds, inner_periods
+from assess_core.resampling.splits import Split
+
+_DESIGNS_KEPT = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """One model on one split."""
+
+    values: Floats | None
+    """The predictions for `split.predicted`; None after a failure."""
+    error: str | None = None
+    converged: bool = True
+    chosen: Mapping[str, Any] = field(default_factory=dict)
+    """The settings that tuning chose."""
+
+
+class Fitter:
+    """Fits on one Problem, keeping its most recent encodings. Threads may share it."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self._fast: dict[int, FastFits] = {}
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[type["Fitter"], tuple[Problem]]:
+        return Fitter, (self.problem,)
+
+    def fast_fits(self, model: Model) -> FastFits:
+        predictors = self.problem.predictors_of(model)
+        with self._lock:
+            if id(predictors) not in self._fast:
+                if len(self._fast) == _DESIGNS_KEPT:
+                    del self._fast[next(iter(self._fast))]
+                self._fast[id(predictors)] = FastFits(predictors, self.problem.target, self.problem.weights)
+            return self._fast[id(predictors)]
+
+    def fit(self, models: Sequence[Model], splits: Sequence[Split]) -> list[list[Fit]]:
+        """A Fit for each model and split. The models have the same columns."""
+        fits = self._fit_fast(models, splits)
+        for place, split in enumerate(splits):
+            shared = cache(partial(self._prepare, models[0], split))
+            for index, model in enumerate(models):
+                if (index, place) not in fits:
+                    fits[index, place] = self._attempt(model, split, shared)
+        return [[fits[index, place] for place in range(len(splits))] for index in range(len(models))]
+
+    def pipeline(self, model: Model) -> tuple[Pipeline, Mapping[str, Any]]:
+        """The model fitted to all rows as a plain scikit-learn pipeline, and the settings tuning chose.
+
+        Its steps are "prepare", which takes `Predictors.frame`'s columns, perhaps "select", and "model".
+        """
+        split = Split.apparent(self.problem.n_rows)
+        chosen = self._tune(model, split) if model.grid else {}
+        model, rows, predictors = model.with_params(chosen), split.train, self.problem.predictors_of(model)
+        if model.takes_raw_columns or not model.columns:
+            return self._fit_estimator(model, split, self._raw(model, rows)), chosen
+        encoder = transformer(
+            predictors, rows, drop_reference=bool(model.type and model.type.drops_reference)
+        )
+        fitted = self._fit_estimator(model, split, encoder.fit_transform(predictors.frame(rows)))
+        return Pipeline([("prepare", encoder), *fitted.steps]), chosen
+
+    def _fit_fast(self, models: Sequence[Model], splits: Sequence[Split]) -> dict[tuple[int, int], Fit]:
+        chosen = [
+            index for index, model in enumerate(models) if self.problem.is_fast(model) and not model.grid
+        ]
+        if not chosen:
+            return {}
+        fast = self.fast_fits(models[0])
+        parts = [
+            fast.part(split.train, split.test if split.given_train is None else None) for split in splits
+        ]
+        coefficients = fast.coefficients([models[index] for index in chosen], parts)
+        fits: dict[tuple[int, int], Fit] = {}
+        for place, split in enumerate(splits):
+            of_split = zip(chosen, (row[place] for row in coefficients), strict=True)
+            found = {index: values for index, values in of_split if values is not None}
+            predictions = fast.predict(list(found.values()), split.predicted)
+            fits |= {(index, place): Fit(values) for index, values in zip(found, predictions, strict=True)}
+        return fits
+
+    def _prepare(self, model: Model, split: Split) -> Prepared:
+        return prepare(self.problem.predictors_of(model), split.train, split.predicted)
+
+    def _attempt(self, model: Model, split: Split, shared: Callable[[], Prepared]) -> Fit:
+        try:
+            if model.grid:
+                chosen = self._tune(model, split)
+                return replace(self.fit([model.with_params(chosen)], [split])[0][0], chosen=chosen)
+            return self._fit_plain(model, split, shared)
+        # An estimator may raise anything, and one failure must not end the run.
+        except Exception as error:
+            reason = " ".join(str(error).split())[:300]
+            return Fit(None, error=reason or type(error).__name__)
+
+    def _fit_plain(self, model: Model, split: Split, shared: Callable[[], Prepared]) -> Fit:
+        problem = self.problem
+        if model.takes_raw_columns:
+            train, predicted = self._raw(model, split.train), self._raw(model, split.predicted)
+        else:
+            prepared = shared().without_reference if model.type and model.type.drops_reference else shared()
+            train, predicted = prepared.train, prepared.predicted
+            if not model.type:
+                # An estimator of the user's own might write into the arrays that the others share.
+                train, predicted = train.copy(), predicted.copy()
+        fitted = self._fit_estimator(model, split, train)
+        values = fitting.predict(fitted, predicted, problem.target.kind)
+        if len(values) != len(split.predicted) or not np.isfinite(values).all():
+            raise ValueError("The model did not give a finite prediction for every row.")
+        return Fit(values, converged=not fitting.reached_iteration_limit(fitted))
+
+    def _raw(self, model: Model, rows: Indices) -> Any:
+        return self.problem.raw[list(model.columns or ())].iloc[rows]
+
+    def _fit_estimator(self, model: Model, split: Split, x: Any) -> Pipeline:
+        problem, train = self.problem, split.train
+        seed = problem.seed_for(split.number)
+        inner = partial(inner_folds, train, problem.target, problem.units, seed=seed)
+        training = Training(problem.target.kind, len(train), x.shape[1], inner)
+        weights = None if problem.weights is None else problem.weights[train]
+        return fitting.fit(model, x, problem.target.values[train], weights, training, seed)
+
+    def _tune(self, model: Model, split: Split) -> dict[str, Any]:
+        """The grid's settings with the least loss over splits of the training part; the first of equals."""
+        problem, train = self.problem, split.train
+        pairs = (
+            []
+            if problem.times is None
+            else inner_periods(train, problem.target, problem.times, problem.units)
+        )
+        pairs = pairs or inner_folds(
+            train, problem.target, problem.units, INNER_FOLDS, problem.seed_for(split.number)
+        )
+        inner = [Split(split.number, split.n_rows, train[test], train[rest]) for rest, test in pairs]
+        fits = self.fit([model.with_params(params) for params in model.grid], inner)
+        losses = [sum(map(partial(self._loss, model), row, inner)) for row in fits]
+        if not np.isfinite(min(losses)):
+            raise ValueError(next(fit.error for row in fits for fit in row if fit.error))
+        return model.grid[int(np.argmin(losses))]
+
+    def _loss(self, model: Model, fit: Fit, split: Split) -> float:
+        """Squared loss, which rewards both ranking and calibration; errors for a bare decision score."""
+        if fit.values is None:
+            return np.inf
+        target, weights = self.problem.target, self.problem.weights
+        values = (
+            fit.values if model.gives_probabilities or not target.classes else (fit.values > 0).astype(float)
+        )
+        losses = squared_loss(target.values[split.test], values)
+        return float(losses.sum() if weights is None else losses @ weights[split.test])

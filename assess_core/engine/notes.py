@@ -1,0 +1,54 @@
+"""What a model met in the data that its figures do not show."""
+
+import numpy as np
+
+from assess_core.data.columns import CategoricalColumn
+from assess_core.engine.fitter import Fitter
+from assess_core.models.candidates import Model
+from assess_core.models.fitting import takes_weights
+from assess_core.models.preprocessing import MAX_LEVELS
+from assess_core.wording import quoted
+
+_UNPENALISED = ("lda", "logistic", "linear")
+
+
+def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) -> tuple[str, ...]:
+    """Each note is a sentence that does not name the model, so that models can share it."""
+    problem, notes = fitter.problem, []
+    predictors = problem.predictors_of(model)
+    if problem.weights is not None and not takes_weights(model):
+        notes.append("Case weights cannot enter this fit; they are used only to judge it.")
+    if pooled := [column.name for column in predictors.categorical if len(column.levels) >= MAX_LEVELS]:
+        notes.append(f"In {quoted(pooled)}, all but the {MAX_LEVELS - 1} commonest categories are pooled.")
+    if model.key not in _UNPENALISED or model.select:
+        return tuple(notes)
+    constant = [
+        column.name
+        for column in predictors.columns
+        if (len(column.levels) == 1 if isinstance(column, CategoricalColumn) else np.ptp(column.values) == 0)
+    ]
+    if constant:
+        notes.append(f"{quoted(constant)}: constant, and so ignored.")
+    width = predictors.width - len(predictors.categorical)
+    if width >= n_train - 1:
+        notes.append(
+            f"The {width:,} encoded columns ({quoted(model.columns or (), most=3)}) can fit {n_train:,} training "
+            "rows exactly, so the fit is not unique. Ridge or lasso suits such a table."
+        )
+    elif problem.is_fast(model):
+        fast = fitter.fast_fits(model)
+        if collinear := fast.collinear():
+            notes.append(
+                f"{quoted(collinear)}: exactly collinear. The predictions stand; coefficients are not unique."
+            )
+        if model.key == "logistic" and (separating := fast.separating()):
+            notes.append(
+                f"{quoted(separating)}: some values go with only one class (separation), so such rows get "
+                "probabilities of almost 0 or 1. Ridge avoids this."
+            )
+    elif model.key == "logistic" and np.nanmin(np.minimum(apparent, 1 - apparent), initial=1) < 1e-10:
+        notes.append(
+            f"Together, {quoted(model.columns or (), most=3)} separate some rows from a class entirely, so those "
+            "get probabilities of almost 0 or 1. Ridge avoids this."
+        )
+    return tuple(notes)

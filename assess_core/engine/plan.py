@@ -1,0 +1,90 @@
+"""A run that has been checked and split, but not yet fitted."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from assess_core.data.dataset import Dataset
+from assess_core.errors import InputError
+from assess_core.models.candidates import Candidate, Model, Score, as_list, resolve
+from assess_core.resampling import AllRows, Scheme
+from assess_core.resampling.default import recommend
+from assess_core.resampling.given import Given
+from assess_core.resampling.splits import Splits
+
+MAX_SEED = 2**32 - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    data: Dataset
+    candidates: tuple[Candidate, ...]
+    scheme: Scheme
+    splits: Splits
+    seed: int
+
+    @property
+    def models(self) -> list[Model]:
+        """The candidates that need fitting."""
+        return [candidate for candidate in self.candidates if isinstance(candidate, Model)]
+
+    @property
+    def description(self) -> str:
+        """The scheme as it is carried out, to follow 'judged by'."""
+        return self.scheme.describe(self.splits)
+
+    def has_splits_of(self, other: "Plan") -> bool:
+        """Whether a model would be fitted on exactly the same rows, with the same seeds, in both plans."""
+        # Setting rows aside for a score copies the dataset but shares its frame.
+        same_data = self.data.frame is other.data.frame and np.array_equal(self.data.rows, other.data.rows)
+        return self.splits is other.splits or (
+            same_data and self.seed == other.seed and self.splits.same_as(other.splits)
+        )
+
+    def with_more(self, models: Iterable[Any]) -> "Plan":
+        """The same splits, with more candidates."""
+        plan = replace(self, candidates=resolve([*self.candidates, *as_list(models)], self.data))
+        for score in plan.candidates:
+            if isinstance(score, Score) and np.isnan(score.values(self.data)).any():
+                raise InputError(
+                    f"'{score.column}' has missing values. Assess it with the others from the start."
+                )
+        _check_fitting_is_allowed(plan.candidates, self.scheme)
+        return plan
+
+
+def make_plan(data: Dataset, models: Iterable[Any], scheme: Any = None, *, seed: int = 0) -> Plan:
+    """Check the models against the data and make the splits. Raises InputError for what cannot work."""
+    if not isinstance(data, Dataset):
+        raise InputError("The data must be a Dataset, such as Dataset(frame, outcome='y').")
+    if not isinstance(seed, Integral) or not 0 <= seed <= MAX_SEED:
+        raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed!r}.")
+    candidates = resolve(models, data)
+    for score in candidates:
+        if isinstance(score, Score):
+            data = data.without_rows(np.isnan(score.values(data)), f"no score in '{score.column}'")
+    fits = any(isinstance(candidate, Model) for candidate in candidates)
+    chosen = recommend(data, fits=fits).scheme if scheme is None else _as_scheme(scheme)
+    _check_fitting_is_allowed(candidates, chosen)
+    return Plan(data, candidates, chosen, chosen.split(data, int(seed)), int(seed))
+
+
+def _check_fitting_is_allowed(candidates: tuple[Candidate, ...], scheme: Scheme) -> None:
+    if isinstance(scheme, AllRows) and any(isinstance(candidate, Model) for candidate in candidates):
+        raise InputError("A model cannot be judged on the rows that it was fitted to. Choose another scheme.")
+
+
+def _as_scheme(scheme: Any) -> Scheme:
+    if isinstance(scheme, Scheme):
+        return scheme
+    if not isinstance(scheme, str | type):
+        if hasattr(scheme, "split"):
+            return Given(scheme)
+        if isinstance(scheme, Iterable):
+            return Given(list(scheme))
+    raise InputError(
+        f"{scheme!r} is not a scheme. Give one such as KFold(10), a scikit-learn splitter, or index pairs."
+    )

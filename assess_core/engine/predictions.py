@@ -1,0 +1,61 @@
+"""One candidate's predictions over all splits, and those that need no fit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from assess_core.arrays import Floats
+from assess_core.data.dataset import Dataset
+from assess_core.models.candidates import Score
+from assess_core.resampling.splits import NO_ROWS, Splits
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Arrays have one entry per row, or shape (rows, classes) with three or more classes; NaN where a fit failed."""
+
+    test: Floats
+    """Aligned with `splits.test.rows`."""
+    extra: Floats
+    """Aligned with `splits.extra.rows`; empty where the splits have none."""
+    apparent: Floats
+    """From the fit to all rows, for those same rows."""
+    is_probability: bool
+    failures: Mapping[int, str] = field(default_factory=dict)
+    """The error of each split that failed; -1 is the fit to all rows."""
+    unconverged: tuple[int, ...] = ()
+    """The splits whose fit stopped at its limit of iterations."""
+    chosen: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
+    """The settings that tuning chose in each split."""
+    notes: tuple[str, ...] = ()
+    """What the fit met in the data, such as collinear columns."""
+
+    @property
+    def failed_splits(self) -> list[int]:
+        return [number for number in self.failures if number >= 0]
+
+
+def score_predictions(score: Score, data: Dataset, splits: Splits) -> Predictions:
+    values = score.values(data)
+    extra = NO_ROWS if splits.extra is None else splits.extra.rows
+    return Predictions(values[splits.test.rows], values[extra], values, score.is_probability)
+
+
+def baseline_predictions(data: Dataset, splits: Splits) -> Predictions:
+    """Each training part's mean or class shares; those of all rows where nothing trains."""
+    weights = np.ones(data.n_rows) if data.weights is None else data.weights
+    target, sets = data.target, splits.test if splits.train is None else splits.train
+    outcomes = (
+        np.eye(len(data.classes))[target.codes] if data.kind == "multiclass" else target.values[:, None]
+    )
+    terms = np.column_stack([weights, outcomes * weights[:, None]])
+    totals, sums = terms.sum(axis=0), np.add.reduceat(terms[sets.rows], sets.offsets[:-1])
+    if splits.train is None and splits.train_sizes.max() > 0:
+        sums = totals - sums
+    columns = slice(1, None) if data.kind == "multiclass" else 1
+    means = (sums / sums[:, :1])[:, columns]
+    extra = NO_ROWS if splits.extra is None else splits.extra.owners
+    apparent = np.tile(totals / totals[0], (data.n_rows, 1))[:, columns]
+    return Predictions(means[splits.test.owners], means[extra], apparent, bool(data.classes))

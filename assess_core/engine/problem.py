@@ -1,0 +1,87 @@
+"""What a worker needs to fit any model on any split."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats, Indices
+from assess_core.data.columns import Column
+from assess_core.data.dataset import Dataset
+from assess_core.data.outcome import Target
+from assess_core.models.candidates import Model
+from assess_core.models.preprocessing import MAX_LEVELS, Predictors
+
+_FAST_KEYS = {
+    "binary": ("lda", "logistic", "ridge"),
+    "multiclass": ("lda",),
+    "numeric": ("linear", "ridge"),
+}
+_WIDEST_FOR_FAST_FITS = 1200
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    predictors: dict[tuple[str, ...], Predictors]
+    """By the column names that the models ask for."""
+    target: Target
+    weights: Floats | None
+    units: Indices | None
+    times: Floats | None
+    """Given where tuning must run forward in time."""
+    raw: pd.DataFrame
+    """The columns that some model takes as they are."""
+    seed: int
+    fast: bool
+
+    @classmethod
+    def of(
+        cls, data: Dataset, models: Iterable[Model], seed: int, *, forward: bool = False, fast: bool = True
+    ) -> "Problem":
+        """`models` are resolved. `fast=False` sends every fit to scikit-learn, as the fast fits' oracle."""
+        models = list(models)
+        raw = list(
+            dict.fromkeys(name for model in models if model.takes_raw_columns for name in _names(model))
+        )
+        return cls(
+            {names: Predictors(_columns(data, names), data.n_rows) for names in {*map(_names, models)}},
+            data.target,
+            data.weights,
+            data.units,
+            data.times if forward else None,
+            data.frame[raw].iloc[data.rows],
+            seed,
+            fast,
+        )
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.target.values)
+
+    def predictors_of(self, model: Model) -> Predictors:
+        return self.predictors[_names(model)]
+
+    def seed_for(self, split_number: int) -> int:
+        """Depends on the split alone, so that no number changes with the workers or the other models."""
+        return int(np.random.SeedSequence([self.seed, split_number + 1]).generate_state(1)[0] >> 1)
+
+    def is_fast(self, model: Model) -> bool:
+        """Whether the model, or each point of its grid, has a fast fit on these columns."""
+        predictors = self.predictors_of(model)
+        return (
+            self.fast
+            and model.key in _FAST_KEYS[self.target.kind]
+            and not (model.select or model.takes_raw_columns)
+            and not any(model.with_params(params).estimator_params for params in model.grid or [{}])
+            and predictors.width <= _WIDEST_FOR_FAST_FITS
+            and all(len(column.levels) < MAX_LEVELS for column in predictors.categorical)
+        )
+
+
+def _names(model: Model) -> tuple[str, ...]:
+    return tuple(model.columns or ())
+
+
+def _columns(data: Dataset, names: tuple[str, ...]) -> tuple[Column, ...]:
+    return tuple(data.column(name) for name in names)

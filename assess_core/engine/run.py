@@ -1,0 +1,145 @@
+"""Running a plan: sharing its fits out as tasks and gathering their predictions."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from assess_core.arrays import Floats
+from assess_core.engine.cost import fit_seconds, has_closed_form
+from assess_core.engine.fitter import Fit, Fitter
+from assess_core.engine.isolation import one_quiet_thread
+from assess_core.engine.notes import fit_notes
+from assess_core.engine.plan import Plan
+from assess_core.engine.predictions import Predictions, baseline_predictions, score_predictions
+from assess_core.engine.problem import Problem
+from assess_core.engine.runtime import Runtime
+from assess_core.models.candidates import Model, Score
+from assess_core.models.fitting import check_buildable
+from assess_core.resampling.splits import Split, Splits
+
+_TASK_SECONDS = 0.25
+_MOST_SPLITS_PER_TASK = 52
+_FAST_CELLS_PER_TASK = 6_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    models: tuple[Model, ...]
+    splits: tuple[Split, ...]
+    seconds: float
+
+
+def run_plan(plan: Plan, runtime: Runtime | None = None, *, fast: bool = True) -> dict[str, Predictions]:
+    """Every candidate's predictions, by name. `fast=False` leaves every fit to scikit-learn."""
+    data, splits, runtime = plan.data, plan.splits, runtime or Runtime()
+    for model in plan.models:
+        check_buildable(model, data.kind)
+    fitted = [model for model in plan.models if not model.is_plain_baseline]
+    fitter = Fitter(Problem.of(data, fitted, plan.seed, forward=splits.layout == "forward", fast=fast))
+    stores = {model.name: _Store(fitter.problem, splits) for model in fitted}
+    with one_quiet_thread():
+        quick, slow = _tasks(fitter, fitted, splits, stores)
+        quick_seconds, slow_seconds = (sum(task.seconds for task in tasks) for tasks in (quick, slow))
+        turn = quick_seconds / (quick_seconds + slow_seconds or 1)
+        for tasks, stage in ((quick, runtime.stage(0, turn)), (slow, runtime.stage(turn, 1))):
+            seconds = [task.seconds for task in tasks]
+            for position, fits in stage.map(_run_task, fitter, tasks, seconds, in_blas=tasks is quick):
+                for model, row in zip(tasks[position].models, fits, strict=True):
+                    stores[model.name].add(tasks[position].splits, row)
+        predictions = {
+            item.name: score_predictions(item, data, splits)
+            if isinstance(item, Score)
+            else stores[item.name].finish(fitter, item)
+            if item.name in stores
+            else baseline_predictions(data, splits)
+            for item in plan.candidates
+        }
+    runtime.report(1)
+    return predictions
+
+
+def _run_task(fitter: Fitter, task: Task) -> list[list[Fit]]:
+    return fitter.fit(task.models, task.splits)
+
+
+def _tasks(
+    fitter: Fitter, models: list[Model], splits: Splits, stores: dict[str, "_Store"]
+) -> tuple[list[Task], list[Task]]:
+    """The fast tasks and the others. They do not depend on the workers, so neither does any number."""
+    problem, together = fitter.problem, defaultdict(list)
+    for model in models:
+        numbers: Sequence[int] = range(len(splits))
+        if has_closed_form(problem, model, splits):
+            values = fitter.fast_fits(model).leave_one_out(model)
+            numbers = numbers if values is None else stores[model.name].add_rows(values)
+        together[model.columns, problem.is_fast(model) and not model.grid, numbers].append(model)
+    quick: list[Task] = []
+    slow: list[Task] = []
+    n_train = int(splits.train_sizes.mean())
+    for (_, is_quick, numbers), group in together.items():
+        each = [Split.apparent(problem.n_rows), *(splits[number] for number in numbers)]
+        for batch in [group] if is_quick else _sharing_preparation(problem, group, n_train):
+            seconds = sum(fit_seconds(problem, model, n_train) for model in batch)
+            if is_quick:
+                size = _FAST_CELLS_PER_TASK / max(problem.n_rows, problem.predictors_of(batch[0]).width ** 2)
+            else:
+                size = _TASK_SECONDS / seconds
+            n_tasks = -(-len(each) // int(np.clip(size, 1, _MOST_SPLITS_PER_TASK)))
+            for run in np.array_split(np.arange(len(each)), n_tasks):
+                task = Task(tuple(batch), tuple(each[place] for place in run), seconds * len(run))
+                (quick if is_quick else slow).append(task)
+    # The longest go first, so that no worker is left with one at the end.
+    return quick, sorted(slow, key=lambda task: -task.seconds)
+
+
+def _sharing_preparation(problem: Problem, models: list[Model], n_train: int) -> list[list[Model]]:
+    """Models share a split's preprocessing, except those so slow that it is nothing beside them."""
+    preparing = 1e-3 + 1e-8 * n_train * problem.predictors_of(models[0]).width
+    alone = [fit_seconds(problem, model, n_train) > max(100 * preparing, _TASK_SECONDS) for model in models]
+    sharing = [model for model, is_alone in zip(models, alone, strict=True) if not is_alone]
+    singles = [[model] for model, is_alone in zip(models, alone, strict=True) if is_alone]
+    return [*singles, sharing] if sharing else singles
+
+
+class _Store:
+    """Gathers one model's fits, in whatever order they arrive."""
+
+    def __init__(self, problem: Problem, splits: Splits) -> None:
+        self.splits = splits
+        classes = (len(problem.target.classes),) if problem.target.kind == "multiclass" else ()
+        sizes = (len(splits.test.rows), 0 if splits.extra is None else len(splits.extra.rows), splits.n_rows)
+        self.test, self.extra, self.apparent = (np.full((size, *classes), np.nan) for size in sizes)
+        self.remarks: dict[int, Fit] = {}
+
+    def add(self, splits: Sequence[Split], fits: Sequence[Fit]) -> None:
+        for split, fit in zip(splits, fits, strict=True):
+            if fit.error or fit.chosen or not fit.converged:
+                self.remarks[split.number] = replace(fit, values=None)
+            if fit.values is None:
+                continue
+            if split.number < 0:
+                self.apparent[:] = fit.values
+                continue
+            self.test[self.splits.test.span(split.number)] = fit.values[: len(split.test)]
+            if self.splits.extra is not None:
+                self.extra[self.splits.extra.span(split.number)] = fit.values[len(split.test) :]
+
+    def add_rows(self, values: Floats) -> tuple[int, ...]:
+        """Store closed-form leave-one-out predictions, and return the splits that they leave open."""
+        self.test[:] = values[self.splits.test.rows]
+        return tuple(np.flatnonzero(np.isnan(self.test.reshape(len(self.test), -1)[:, 0])).tolist())
+
+    def finish(self, fitter: Fitter, model: Model) -> Predictions:
+        remarks = sorted(self.remarks.items())
+        return Predictions(
+            self.test,
+            self.extra,
+            self.apparent,
+            is_probability=bool(fitter.problem.target.classes) and model.gives_probabilities,
+            failures={number: fit.error for number, fit in remarks if fit.error},
+            unconverged=tuple(number for number, fit in remarks if not fit.converged),
+            chosen={number: fit.chosen for number, fit in remarks if fit.chosen},
+            notes=fit_notes(fitter, model, self.apparent, int(self.splits.train_sizes.min())),
+        )

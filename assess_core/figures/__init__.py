@@ -1,0 +1,1 @@
+"""Results as Plotly figures, for the pages, the report and notebooks alike."""

@@ -1,0 +1,114 @@
+"""The look that all charts share. Backgrounds and text colours are left to the host's light or dark theme."""
+
+import html
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+# Okabe and Ito's colour-blind-safe colours, then Tol's, all mid-toned so as to show on light and dark.
+BLUE, ORANGE, GREEN, PINK, SKY, RED = "#1F7FC4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
+PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY, "#8B6FD6", "#999933", "#B5487F", "#A5754A")
+GREY = "#8A8F98"
+EVENT, NON_EVENT = RED, BLUE
+_DASHES = ("solid", "dash", "dot")
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """A figure and the table behind it, which is made only if someone asks."""
+
+    figure: go.Figure
+    table: Callable[[], pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Pen:
+    colour: str
+    dash: str = "solid"
+
+    def line(self, width: float = 2.5) -> dict[str, Any]:
+        return {"color": self.colour, "dash": self.dash, "width": width}
+
+
+def pens(names: Iterable[str]) -> dict[str, Pen]:
+    """A model's pen follows from its place in the run, so it is the same in every chart. The baseline is grey."""
+    names = list(names)
+    coloured = [name for name in names if name.casefold() != "baseline"]
+    places = {name: divmod(place, len(PALETTE)) for place, name in enumerate(coloured)}
+    return {
+        name: Pen(PALETTE[places[name][1]], _DASHES[places[name][0] % len(_DASHES)])
+        if name in places
+        else Pen(GREY)
+        for name in names
+    }
+
+
+def literal(text: object) -> str:
+    """Users' text, made safe from Plotly's HTML, its hover templates and its TeX."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def new_figure(traces: Iterable[Any], *, x: str, y: str, height: int = 400, **layout: Any) -> go.Figure:
+    """A figure with titled axes and its legend on top. `layout` may use Plotly's underscores, as in xaxis_range."""
+    figure = go.Figure(
+        list(traces),
+        layout={
+            "template": {},
+            "height": height,
+            "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
+            "font": {"size": 14},
+            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font": {"size": 14}},
+            "hoverlabel": {"namelength": -1},
+            "xaxis": _axis(x),
+            "yaxis": _axis(y),
+        },
+    )
+    return figure.update_layout(**layout) if layout else figure
+
+
+def roc_figure(traces: Iterable[Any], *, height: int = 480, **layout: Any) -> go.Figure:
+    """A square plot of ROC space, with the diagonal."""
+    diagonal = go.Scatter(
+        x=[0, 1], y=[0, 1], mode="lines", line=Pen(GREY, "dot").line(1), hoverinfo="skip", showlegend=False
+    )
+    unit = {"range": [-0.01, 1.01], "constrain": "domain", "dtick": 0.2, "showgrid": True}
+    return new_figure(
+        [diagonal, *traces],
+        x="False positive rate (1 − specificity)",
+        y="True positive rate (sensitivity)",
+        height=height,
+        xaxis=unit,
+        yaxis={**unit, "scaleanchor": "x"},
+        **layout,
+    )
+
+
+def band(x: Any, lower: Any, upper: Any, colour: str, *, opacity: float = 0.15, **trace: Any) -> go.Scatter:
+    """The shaded area between two curves."""
+    return go.Scatter(
+        x=[*x, *list(x)[::-1]],
+        y=[*upper, *list(lower)[::-1]],
+        mode="none",
+        fill="toself",
+        fillcolor=translucent(colour, opacity),
+        hoverinfo="skip",
+        showlegend=False,
+        **trace,
+    )
+
+
+def _axis(title: str) -> dict[str, Any]:
+    return {
+        "title": {"text": title, "font": {"size": 14}},
+        "tickfont": {"size": 13},
+        "automargin": True,
+        "zeroline": False,
+    }

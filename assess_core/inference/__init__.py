@@ -1,0 +1,1 @@
+"""From stored predictions to estimates, intervals, paired tests and the verdict."""

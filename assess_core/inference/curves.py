@@ -1,0 +1,103 @@
+"""Each candidate's held-out ROC curve with its band, and whether two curves cross."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats
+from assess_core.engine.plan import Plan
+from assess_core.inference.held_out import HeldOut
+from assess_core.inference.intervals import arcsine_interval, t_quantile
+from assess_core.inference.spread import Spread, over_resamples, over_splits, resamples_for
+from assess_core.metrics.roc import Roc
+
+GRID = np.unique(np.round(np.concatenate([np.linspace(0, 0.05, 21), np.linspace(0, 1, 101)]), 6))
+"""The false positive rates at which curves are averaged; denser where a curve is steep."""
+_MOST_POINTS = 400
+_MOST_SPLITS_DRAWN = 60
+_SMALLEST_CROSSING = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class RocCurve:
+    heights: Floats
+    """The mean true positive rate over the splits, at each point of GRID."""
+    spread: Spread | None
+    rocs: list[Roc]
+    held_out: HeldOut
+
+    def line(self) -> pd.DataFrame:
+        """Columns fpr, tpr and threshold: the exact curve of one test set, or the mean curve of several."""
+        if len(self.rocs) == 1:
+            roc = self.rocs[0]
+            points = roc.thinned(_MOST_POINTS)
+            fpr, tpr, thresholds = roc.fpr[points], roc.tpr[points], np.append(np.nan, roc.thresholds)[points]
+        else:
+            typical = pd.DataFrame([roc.threshold_at(GRID) for roc in self.rocs]).median().to_numpy()
+            fpr, tpr, thresholds = np.append(0, GRID), np.append(0, self.heights), np.append(np.nan, typical)
+        score = self.held_out.score
+        return pd.DataFrame(
+            {"fpr": fpr, "tpr": tpr, "threshold": score.oriented(thresholds) if score else thresholds}
+        )
+
+    def band(self, level: float = 0.95) -> pd.DataFrame:
+        """Columns fpr, lower and upper: a pointwise interval. Empty where there is none."""
+        if self.spread is None:
+            return pd.DataFrame(columns=["fpr", "lower", "upper"])
+        lower, upper = arcsine_interval(self.heights, t_quantile(self.spread.df, level) * self.spread.se)
+        return pd.DataFrame({"fpr": GRID, "lower": lower, "upper": upper})
+
+    def splits(self) -> list[tuple[Floats, Floats]]:
+        """(fpr, tpr) of the first splits' own curves, thinned for drawing."""
+        drawn = ((roc, roc.thinned(_MOST_POINTS // 4)) for roc in self.rocs[:_MOST_SPLITS_DRAWN])
+        return [(roc.fpr[points], roc.tpr[points]) for roc, points in drawn]
+
+
+def curve_obstacle(plan: Plan) -> str | None:
+    """Why a run has no ROC curves, if it has none."""
+    if not plan.data.classes:
+        return "A numeric outcome has no ROC curve."
+    if plan.splits.layout in ("rows", "pairs"):
+        return (
+            f"{plan.scheme.label} gives no ROC curve: each fit scores too few rows for one, and pooling the "
+            "scores of different fits is biased. Cross-validation gives one."
+        )
+    return None
+
+
+def roc_curve(held_out: HeldOut, event: int = 1) -> RocCurve | None:
+    """For one class against the rest. None where a fit failed or no test part holds both sides."""
+    plan, splits = held_out.plan, held_out.plan.splits
+    if held_out.failure or curve_obstacle(plan):
+        return None
+    samples = (
+        [held_out.pooled] if splits.layout == "single" else [held_out.test(n) for n in range(len(splits))]
+    )
+    rocs = [sample.roc(event) for sample in samples]
+    heights = np.array([roc.tpr_at(GRID) for roc in rocs])
+    if not (defined := [roc for roc in rocs if roc.is_defined]):
+        return None
+    if splits.layout != "single":
+        spread = over_splits(heights, splits)
+    elif np.bincount(samples[0].observed == event).min() < 2:
+        spread = None
+    else:
+        units = None if plan.data.units is None else plan.data.units[splits.test.rows]
+        n_resamples = resamples_for(5 * len(splits.test.rows))
+        spread = over_resamples(
+            lambda sample: sample.roc(event).tpr_at(GRID), samples[0], units, n_resamples, plan.seed
+        )
+    return RocCurve(np.nanmean(heights, axis=0), spread, defined, held_out)
+
+
+def crossing(first: RocCurve, second: RocCurve) -> tuple[float, float] | None:
+    """The false positive rates at which each curve leads most, if each leads somewhere by more than noise."""
+    if first.spread is None or second.spread is None:
+        return None
+    lead = first.heights - second.heights
+    se = Spread(first.spread.deviations - second.spread.deviations, first.spread.df).se
+    clear = np.where(np.abs(lead) > np.maximum(_SMALLEST_CROSSING, 2 * se), lead, 0)
+    return (
+        (float(GRID[clear.argmax()]), float(GRID[clear.argmin()])) if clear.max() > 0 > clear.min() else None
+    )

@@ -1,0 +1,148 @@
+"""One candidate's estimate of one metric, with its spread, by the method that suits the splits."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from assess_core.arrays import Floats
+from assess_core.engine.plan import Plan
+from assess_core.errors import InputError
+from assess_core.inference import spread as spreads
+from assess_core.inference.bootstrap import bootstrap_estimate, bootstrap_figures
+from assess_core.inference.held_out import HeldOut, scheme_obstacle
+from assess_core.inference.spread import Spread
+from assess_core.metrics.auc_variance import bootstrap_aucs, delong_deviations, hanley_mcneil_se
+from assess_core.metrics.catalogue import Metric
+from assess_core.resampling import Bootstrap
+from assess_core.wording import unknown
+
+AUC_METHODS = {
+    "delong": "DeLong's variance",
+    "hanley_mcneil": "Hanley and McNeil's variance, with DeLong's for differences",
+    "bootstrap": "a stratified bootstrap of the test rows",
+}
+AUC_RESAMPLES = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    value: float
+    spread: Spread | None = None
+    """None where no interval can be given."""
+    note: str | None = None
+    """Why the value or its interval is missing, or what to beware of; it follows the candidate's name."""
+    own_se: float | None = None
+    """Stands in for the spread in the candidate's own interval, but not in differences."""
+
+    @property
+    def se(self) -> float:
+        if self.spread is None:
+            return math.nan
+        return float(self.spread.se) if self.own_se is None else self.own_se
+
+
+def auc_methods(plan: Plan, metric: Metric) -> list[str]:
+    """The choice of methods that exists for the AUC of one test set of independent, unweighted rows."""
+    data = plan.data
+    plain = data.kind == "binary" and data.weights is None and data.units is None
+    return (
+        list(AUC_METHODS)
+        if plain and plan.splits.layout == "single" and metric.key in ("auc", "gini")
+        else []
+    )
+
+
+def checked_method(plan: Plan, metric: Metric, method: str | None) -> str | None:
+    """The AUC method in force; None where the splits decide."""
+    methods = auc_methods(plan, metric)
+    if method is not None and method not in AUC_METHODS:
+        raise InputError(unknown("interval method", method, AUC_METHODS))
+    if method is not None and not methods:
+        raise InputError(
+            f"'{method}' is only for the AUC of one test set without groups or weights. Leave it out."
+        )
+    return method or next(iter(methods), None)
+
+
+def estimate(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
+    plan = held_out.plan
+    if scheme_obstacle(plan, metric):
+        return Estimate(math.nan)
+    if reason := held_out.failure or held_out.obstacle(metric):
+        return Estimate(math.nan, note=reason)
+    if plan.splits.layout in ("single", "rows"):
+        found = _from_one_sample(held_out, metric, method)
+    elif plan.splits.layout == "pairs":
+        found = _from_pairs(held_out, metric)
+    else:
+        found = from_splits(held_out, metric, held_out.per_split(metric))
+    if math.isnan(found.value):
+        cause = "a class is absent from the test rows" if metric.ranks else "the test rows do not vary"
+        cause = "its fit to all rows failed" if -1 in held_out.predictions.failures else cause
+        return Estimate(math.nan, note=f"has no {metric.noun}, since {cause}")
+    if found.spread is None:
+        return replace(found, note="has no interval, since too few test rows or splits can be scored")
+    if found.se < 1e-12 and math.isclose(found.value, metric.high if metric.higher_is_better else metric.low):
+        note = (
+            "is perfect on the test rows. Its variance of zero says nothing about new rows, so the interval "
+            "is only a rough bound from their number"
+        )
+        return replace(found, note=note)
+    return found
+
+
+def from_splits(held_out: HeldOut, metric: Metric, values: Floats) -> Estimate:
+    """From a value for each split."""
+    plan = held_out.plan
+    if np.isnan(values).all():
+        return Estimate(math.nan)
+    spread = spreads.over_splits(values, plan.splits)
+    if spread and plan.splits.stratified and metric.depends_on_prevalence:
+        hidden = spreads.prevalence_deviations(
+            held_out.oriented(metric), held_out.pooled, plan.data.target.counts
+        )
+        spread = replace(spread, deviations=np.concatenate([spread.deviations, hidden]))
+    if not isinstance(plan.scheme, Bootstrap):
+        return Estimate(float(np.nanmean(values)), spread)
+    if -1 in held_out.predictions.failures:
+        return Estimate(math.nan)
+    figures, estimator = bootstrap_figures(held_out, metric, values), plan.scheme.estimator
+    value = float(np.clip(bootstrap_estimate(held_out, metric, figures, estimator), metric.low, metric.high))
+    gap = abs(figures.apparent - figures.out_of_bag)
+    memorises = figures.overfitting > 0.4 and spread is not None and gap > 2 * spread.se
+    note = "fits its own rows far better than others, so this estimate flatters it. Use .632+ or cross-validation"
+    return Estimate(value, spread, note if memorises and estimator in ("optimism", ".632") else None)
+
+
+def _from_pairs(held_out: HeldOut, metric: Metric) -> Estimate:
+    data, splits, values = held_out.plan.data, held_out.plan.splits, held_out.per_split(metric)
+    weights = (
+        np.ones(len(values))
+        if data.weights is None
+        else data.weights[splits.test.rows].reshape(-1, 2).prod(axis=1)
+    )
+    spread = spreads.over_pairs(values, splits, weights, data.target.codes)
+    return Estimate(float(np.average(values, weights=weights)), spread)
+
+
+def _from_one_sample(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
+    plan, sample, statistic = held_out.plan, held_out.pooled, held_out.oriented(metric)
+    value = statistic(sample)
+    if math.isnan(value) or (metric.ranks and np.bincount(sample.codes).min() < 2):
+        return Estimate(value)
+    if method is None:
+        units = None if plan.data.units is None else plan.data.units[plan.splits.test.rows]
+        spread = spreads.over_resamples(
+            statistic, sample, units, spreads.resamples_for(len(sample.observed)), plan.seed
+        )
+        if spread and plan.splits.layout == "rows":
+            spread = replace(spread, deviations=spread.deviations * math.sqrt(spreads.SHARED_TRAINING))
+        return Estimate(value, spread)
+    scale = metric.high - metric.low
+    if method == "bootstrap":
+        aucs = bootstrap_aucs(sample, AUC_RESAMPLES, np.random.default_rng(plan.seed))
+        return Estimate(value, Spread(scale * spreads.centred(aucs, 1), math.inf))
+    spread, roc = Spread(scale * delong_deviations(sample), math.inf), sample.roc()
+    own_se = scale * hanley_mcneil_se(roc.auc, roc.events.sum(), roc.others.sum())
+    return Estimate(value, spread, own_se=own_se if method == "hanley_mcneil" else None)

@@ -1,0 +1,161 @@
+"""One metric applied to a whole run: each candidate's interval, and the paired differences."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from assess_core.engine.plan import Plan
+from assess_core.inference.estimates import AUC_METHODS, Estimate, estimate
+from assess_core.inference.held_out import HeldOut, scheme_obstacle
+from assess_core.inference.intervals import holm, interval_within, t_quantile, two_sided_p, unseen_share
+from assess_core.inference.spread import METHODS
+from assess_core.metrics.catalogue import Metric
+from assess_core.models.candidates import simplicity
+from assess_core.parameters import check_level
+
+_ROUNDING = 1e-12
+_SMALL_TEST_PART = 30
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One candidate's figure less another's."""
+
+    value: float
+    se: float
+    df: float
+
+    @property
+    def p_value(self) -> float:
+        return two_sided_p(self.value, self.se, self.df)
+
+    def margin(self, level: float) -> float:
+        return t_quantile(self.df, level) * self.se
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    plan: Plan
+    held_out: Mapping[str, HeldOut]
+    metric: Metric
+    method: str | None = None
+    """A key of AUC_METHODS; None where the splits decide."""
+
+    @cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        return {
+            name: estimate(held_out, self.metric, self.method) for name, held_out in self.held_out.items()
+        }
+
+    @cached_property
+    def by_simplicity(self) -> list[str]:
+        """The candidates that have a figure, from the simplest."""
+        ordered = sorted(self.plan.candidates, key=simplicity)
+        return [item.name for item in ordered if not math.isnan(self.estimates[item.name].value)]
+
+    @cached_property
+    def ranked(self) -> list[str]:
+        """The candidates that have a figure, from the best; the simpler of equals comes first."""
+        return sorted(self.by_simplicity, key=lambda name: -self.metric.sign * self.estimates[name].value)
+
+    @property
+    def method_text(self) -> str:
+        """How the intervals are made, to follow 'by'."""
+        return AUC_METHODS[self.method] if self.method else METHODS[self.plan.splits.layout]
+
+    def interval(self, found: Estimate, level: float) -> tuple[float, float]:
+        if found.spread is None:
+            return math.nan, math.nan
+        metric, half_width = self.metric, t_quantile(found.spread.df, level) * found.se
+        if self.method in ("delong", "hanley_mcneil") and half_width > _ROUNDING:
+            return max(found.value - half_width, metric.low), min(found.value + half_width, metric.high)
+        lower, upper = interval_within(
+            found.value, half_width * (half_width > _ROUNDING), metric.low, metric.high
+        )
+        if not math.isfinite(metric.high - metric.low):
+            return lower, upper
+        # A few rows cannot show a figure to be closer than this to either end of its range.
+        room = unseen_share(self._effective_rows, level) * (metric.high - metric.low)
+        return min(lower, metric.high - room), max(upper, metric.low + room)
+
+    def difference(self, first: Estimate, second: Estimate, *, identical: bool = False) -> Difference:
+        value = first.value - second.value
+        if first.spread is None or second.spread is None:
+            return Difference(value, math.nan, math.nan)
+        value = value if abs(value) > _ROUNDING * abs(first.value) else 0.0
+        se = float(replace(first.spread, deviations=first.spread.deviations - second.spread.deviations).se)
+        span = self.metric.high - self.metric.low
+        if se < _ROUNDING and not identical and math.isfinite(span):
+            # Rows that show no variation at all still cannot rule out a rare disagreement.
+            se = span * unseen_share(self._effective_rows, 0.95) / t_quantile(first.spread.df, 0.95)
+        return Difference(value, se, first.spread.df)
+
+    def between(self, model: str, other: str) -> Difference:
+        first, second = (self.held_out[name].predictions.test for name in (model, other))
+        return self.difference(
+            self.estimates[model], self.estimates[other], identical=np.array_equal(first, second)
+        )
+
+    def summary(self, level: float = 0.95) -> pd.DataFrame:
+        check_level(level)
+        rows = [
+            (found.value, *self.interval(found, level), self.held_out[name].apparent_value(self.metric))
+            for name, found in self.estimates.items()
+        ]
+        index = pd.Index(list(self.estimates), name="model")
+        return pd.DataFrame(rows, index=index, columns=["estimate", "lower", "upper", "apparent"])
+
+    def differences(self, level: float = 0.95) -> pd.DataFrame:
+        check_level(level)
+        rows = []
+        for model, other in itertools.combinations(self.estimates, 2):
+            found = self.between(model, other)
+            margin = found.margin(level)
+            rows.append(
+                (model, other, found.value, found.value - margin, found.value + margin, found.p_value)
+            )
+        table = pd.DataFrame(rows, columns=["model", "other", "difference", "lower", "upper", "p_value"])
+        return table.assign(p_adjusted=holm(table["p_value"].to_numpy(float)))
+
+    def per_split(self) -> pd.DataFrame:
+        values = {name: held_out.per_split(self.metric) for name, held_out in self.held_out.items()}
+        return pd.DataFrame(values, index=pd.Index(self.plan.splits.labels, name="split"))
+
+    @property
+    def notes(self) -> list[str]:
+        """Why a figure or an interval is missing, and what to beware of in one."""
+        if obstacle := scheme_obstacle(self.plan, self.metric):
+            return [obstacle]
+        notes = [f"{name} {found.note}." for name, found in self.estimates.items() if found.note]
+        if (
+            self.metric.key in ("ks", "average_precision", "r2")
+            and self._rows_in_a_test_part < _SMALL_TEST_PART
+        ):
+            direction = "low" if self.metric.key == "r2" else "high"
+            notes.append(
+                f"{self.metric.label} comes out too {direction} on test parts as small as these, and the "
+                "intervals do not allow for that. It can still compare the models; fewer folds lessen the bias."
+            )
+        return notes
+
+    @cached_property
+    def _effective_rows(self) -> float:
+        """The independent rows behind a figure; for a ranking, as many as two equal classes would need."""
+        data, tested = self.plan.data, np.unique(self.plan.splits.test.rows)
+        share = 1 if data.units is None else len(np.unique(data.units[tested])) / len(tested)
+        if not self.metric.ranks:
+            return share * len(tested)
+        fewest = np.bincount(data.target.codes[tested]).min()
+        return max(float(share * 4 * fewest * (1 - fewest / len(tested))), 1)
+
+    @property
+    def _rows_in_a_test_part(self) -> float:
+        """Of the rarest class."""
+        return float(
+            self.plan.splits.test.sizes.mean() * self.plan.data.target.counts.min() / self.plan.data.n_rows
+        )

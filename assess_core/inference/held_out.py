@@ -1,0 +1,124 @@
+"""A finished run's predictions, cut into the samples that metrics are computed on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from assess_core.arrays import Floats, Indices
+from assess_core.engine.plan import Plan
+from assess_core.engine.predictions import Predictions
+from assess_core.metrics.catalogue import Metric
+from assess_core.metrics.sample import Sample
+from assess_core.models.candidates import Score
+from assess_core.wording import counted
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """One candidate's samples. Each is made once, so its scores are sorted once."""
+
+    plan: Plan
+    predictions: Predictions
+    score: Score | None = None
+    """The candidate, if it is an existing score."""
+    _samples: dict[object, Sample] = field(default_factory=dict, repr=False)
+
+    def test(self, split: int) -> Sample:
+        tests = self.plan.splits.test
+        return self._cached(split, tests[split], self.predictions.test[tests.span(split)])
+
+    def extra(self, split: int) -> Sample:
+        """The validation part, or the distinct rows in the bag."""
+        extra = self.plan.splits.extra
+        assert extra is not None
+        return self.sample(extra[split], self.predictions.extra[extra.span(split)])
+
+    @property
+    def apparent(self) -> Sample:
+        return self._cached("apparent", slice(None), self.predictions.apparent)
+
+    @property
+    def pooled(self) -> Sample:
+        """All test parts together, weighted so that a row counts once however often it was tested.
+
+        Fit for losses of single rows. Ranking metrics are biased on it.
+        """
+        rows = self.plan.splits.test.rows
+        times_tested = np.bincount(rows)[rows]
+        sample = self._cached("pooled", rows, self.predictions.test)
+        return sample.reweighted(1 / times_tested) if times_tested.max() > 1 else sample
+
+    def sample(self, rows: Indices | slice, predicted: Floats) -> Sample:
+        data = self.plan.data
+        return Sample(
+            data.target.values[rows], predicted, None if data.weights is None else data.weights[rows]
+        )
+
+    def oriented(self, metric: Metric) -> Metric:
+        """The metric with its threshold moved from the scale of the user's column to the stored one."""
+        if self.score is None or metric.threshold is None:
+            return metric
+        return replace(metric, threshold=self.score.oriented(metric.threshold))
+
+    def obstacle(self, metric: Metric) -> str | None:
+        """Why the metric does not apply to these predictions, to follow the candidate's name."""
+        if self.predictions.is_probability:
+            return None
+        if metric.needs_probabilities:
+            return f"gives scores, not probabilities, so it has no {metric.noun}"
+        if metric.uses_threshold and metric.threshold is None:
+            return f"gives scores, not probabilities, so its {metric.noun} needs a threshold"
+        return None
+
+    @property
+    def failure(self) -> str | None:
+        """How the candidate failed, to follow its name."""
+        failed = self.predictions.failed_splits
+        if not failed:
+            return None
+        splits = f"{len(failed):,} of {counted(len(self.plan.splits), 'split')}"
+        return f"failed in {splits} and is not ranked: {self.predictions.failures[failed[0]].rstrip('.')}"
+
+    def per_split(self, metric: Metric) -> Floats:
+        """NaN where the fit failed or the metric is undefined."""
+        splits, metric = self.plan.splits, self.oriented(metric)
+        if self.obstacle(metric) or scheme_obstacle(self.plan, metric):
+            return np.full(len(splits), np.nan)
+        if splits.layout == "pairs":
+            signs = 2 * self.plan.data.target.values[splits.test.rows[::2]] - 1
+            concordance = (1 + signs * np.sign(self.predictions.test[::2] - self.predictions.test[1::2])) / 2
+            return metric.low + concordance * (metric.high - metric.low)
+        failures = self.predictions.failures
+        return np.array(
+            [np.nan if split in failures else metric(self.test(split)) for split in range(len(splits))]
+        )
+
+    def apparent_value(self, metric: Metric) -> float:
+        if self.obstacle(metric) or -1 in self.predictions.failures:
+            return np.nan
+        return self.oriented(metric)(self.apparent)
+
+    def _cached(self, key: object, rows: Indices | slice, predicted: Floats) -> Sample:
+        if key not in self._samples:
+            self._samples[key] = self.sample(rows, predicted)
+        return self._samples[key]
+
+
+def held_out_by_name(plan: Plan, predictions: Mapping[str, Predictions]) -> dict[str, HeldOut]:
+    return {
+        item.name: HeldOut(plan, predictions[item.name], item if isinstance(item, Score) else None)
+        for item in plan.candidates
+    }
+
+
+def scheme_obstacle(plan: Plan, metric: Metric) -> str | None:
+    """Why the scheme cannot estimate the metric, if it cannot."""
+    if plan.splits.layout == "rows" and metric.ranks:
+        return (
+            f"Leave-one-out gives no {metric.noun}: one row cannot be ranked, and pooling rows from different "
+            "fits is biased. Use leave-pair-out or cross-validation."
+        )
+    if plan.splits.layout == "pairs" and metric.key not in ("auc", "gini"):
+        return f"Leave-pair-out gives only AUC and Gini. Use cross-validation for the {metric.noun}."
+    return None

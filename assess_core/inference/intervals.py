@@ -1,0 +1,55 @@
+"""From a standard error to an interval that respects the metric's range, and to a p-value."""
+
+import math
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from assess_core.arrays import Floats
+
+
+def t_quantile(df: float, level: float) -> float:
+    return float(stdtrit(df, 0.5 + level / 2))
+
+
+def two_sided_p(difference: float, se: float, df: float) -> float:
+    if se == 0:
+        return float(difference == 0)
+    return float(2 * stdtr(df, -abs(difference) / se))
+
+
+def arcsine_interval(share: Floats, half_width: Floats) -> tuple[Floats, Floats]:
+    """For figures between 0 and 1: symmetric in the middle, and leaning away from either end."""
+    share = np.clip(share, 0, 1)
+    angle = np.arcsin(np.sqrt(share))
+    turn = half_width / (2 * np.sqrt(np.maximum(share * (1 - share), half_width**2 / 4 + 1e-300)))
+    return np.sin(np.maximum(angle - turn, 0)) ** 2, np.sin(np.minimum(angle + turn, np.pi / 2)) ** 2
+
+
+def interval_within(value: float, half_width: float, low: float, high: float) -> tuple[float, float]:
+    """On the arcsine scale between two bounds, and on the log scale beside one."""
+    if half_width == 0:
+        return value, value
+    if math.isfinite(high - low):
+        lower, upper = arcsine_interval(
+            np.array((value - low) / (high - low)), np.array(half_width / (high - low))
+        )
+        return low + float(lower) * (high - low), low + float(upper) * (high - low)
+    bound = low if math.isfinite(low) else high
+    distance = value - bound
+    factor = math.exp(min(half_width / abs(distance), 10)) if distance else 1.0
+    ends = sorted((bound + distance / factor, bound + distance * factor))
+    return ends[0], ends[1]
+
+
+def unseen_share(n_rows: float, level: float) -> float:
+    """The largest share of cases that n rows could plausibly all have missed: the rule of three, exactly."""
+    return float(1 - (1 - level) ** (1 / n_rows))
+
+
+def holm(p_values: Floats) -> Floats:
+    """Holm's (1979) adjustment. A NaN stays so, and does not count as a test."""
+    order = np.argsort(p_values)[: np.isfinite(p_values).sum()]
+    adjusted = np.full(len(p_values), np.nan)
+    adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)), 1)
+    return adjusted

@@ -1,0 +1,59 @@
+"""Classical tests between two models: McNemar's on one test set, and Alpaydin's on 5x2 folds."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtr, fdtrc
+
+from assess_core.engine.plan import Plan
+from assess_core.errors import InputError
+from assess_core.inference.evidence import Evidence
+from assess_core.inference.intervals import holm
+from assess_core.metrics.formulas import called
+
+
+def mcnemar_obstacle(plan: Plan) -> str | None:
+    data = plan.data
+    if plan.splits.layout != "single" or not data.classes:
+        return "McNemar's test needs one test set and an outcome of classes. Use Holdout or a test file."
+    if data.weights is not None or data.units is not None:
+        return "McNemar's test needs independent, unweighted rows. Use the paired differences instead."
+    return None
+
+
+def mcnemar(evidence: Evidence) -> pd.DataFrame:
+    """The exact test on the rows that only one of two models gets right. `evidence` is of the error rate."""
+    if obstacle := mcnemar_obstacle(evidence.plan):
+        raise InputError(obstacle)
+    right = {}
+    for name in (name for name in evidence.held_out if name in evidence.ranked):
+        held_out = evidence.held_out[name]
+        threshold = held_out.oriented(evidence.metric).threshold
+        right[name] = called(held_out.pooled.predicted, threshold) == held_out.pooled.observed
+    rows = []
+    for model, other in itertools.combinations(right, 2):
+        wins, losses = int((right[model] & ~right[other]).sum()), int((right[other] & ~right[model]).sum())
+        rows.append(
+            (model, other, wins, losses, min(2 * float(bdtr(min(wins, losses), wins + losses, 0.5)), 1.0))
+        )
+    return _adjusted(
+        pd.DataFrame(rows, columns=["model", "other", "only_model_right", "only_other_right", "p_value"])
+    )
+
+
+def f_test(evidence: Evidence) -> pd.DataFrame:
+    """Alpaydin's (1999) combined F test, on 10 and 5 degrees of freedom."""
+    if evidence.plan.splits.layout != "five_by_two":
+        raise InputError("The F test needs the FiveByTwo scheme.")
+    values, rows = evidence.per_split(), []
+    for model, other in itertools.combinations(values.columns, 2):
+        gaps = (values[model] - values[other]).to_numpy().reshape(5, 2)
+        total, within = (gaps**2).sum(), 2 * gaps.var(axis=1, ddof=1).sum()
+        f = total / within if within else np.inf if total else 0.0
+        rows.append((model, other, f, float(fdtrc(10, 5, f))))
+    return _adjusted(pd.DataFrame(rows, columns=["model", "other", "f", "p_value"]))
+
+
+def _adjusted(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(p_adjusted=holm(table["p_value"].to_numpy(float)))

@@ -1,0 +1,103 @@
+"""A permutation test against 'no signal': the whole comparison again, on shuffled outcomes."""
+
+import math
+from dataclasses import dataclass, replace
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats
+from assess_core.data.dataset import Dataset
+from assess_core.engine.cost import cost_of
+from assess_core.engine.plan import Plan
+from assess_core.engine.runtime import Runtime
+from assess_core.errors import InputError
+from assess_core.inference.evidence import Evidence
+from assess_core.inference.held_out import held_out_by_name
+from assess_core.metrics.catalogue import Metric
+from assess_core.wording import counted, figure, p_value_text
+
+MOST_PERMUTATIONS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class PermutationTest:
+    """The best of the tested models, against the best of them on each shuffle."""
+
+    model: str
+    metric: Metric
+    observed: float
+    shuffled: Floats
+
+    @property
+    def as_good(self) -> int:
+        return int((self.metric.sign * (self.shuffled - self.observed) >= -1e-12).sum())
+
+    @property
+    def p_value(self) -> float:
+        return (1 + self.as_good) / (1 + len(self.shuffled))
+
+    @property
+    def text(self) -> str:
+        return (
+            f"{self.as_good:,} of {counted(len(self.shuffled), 'shuffle')} of the outcome did as well as the "
+            f"{self.metric.noun} of {self.model}, {figure(self.observed)} ({p_value_text(self.p_value)})."
+        )
+
+
+def permutation_test(
+    evidence: Evidence, model: str | None, n_permutations: int, runtime: Runtime
+) -> PermutationTest:
+    """Tests one model or, if none is named, the best of all, allowing for its having been picked."""
+    if not (isinstance(n_permutations, Integral) and 1 <= n_permutations <= MOST_PERMUTATIONS):
+        raise InputError(f"n_permutations must be from 1 to {MOST_PERMUTATIONS:,}, not {n_permutations!r}.")
+    names = [name for name in evidence.ranked if model in (None, name)]
+    if not names:
+        raise InputError(f"There is no held-out {evidence.metric.noun} to test. {' '.join(evidence.notes)}")
+    plan = replace(
+        evidence.plan, candidates=tuple(item for item in evidence.plan.candidates if item.name in names)
+    )
+    seconds = [cost_of(plan, workers=1).seconds + 0.02] * n_permutations
+    shuffled = np.full(n_permutations, np.nan)
+    for number, value in runtime.map(
+        _best_when_shuffled, (plan, evidence.metric), range(n_permutations), seconds
+    ):
+        shuffled[number] = value
+    if np.isnan(shuffled).all():
+        raise InputError(
+            "No shuffle of the outcome could be assessed under this scheme. Use cross-validation."
+        )
+    return PermutationTest(
+        names[0], evidence.metric, evidence.estimates[names[0]].value, shuffled[~np.isnan(shuffled)]
+    )
+
+
+def _best_when_shuffled(shared: tuple[Plan, Metric], number: int) -> float:
+    from assess_core.engine.run import run_plan
+
+    plan, metric = shared
+    data = plan.data.with_outcomes(_shuffled(plan.data, np.random.default_rng([plan.seed, number + 1])))
+    try:
+        # Stratified splits depend on the outcome, so they are made again.
+        plan = replace(plan, data=data, splits=plan.scheme.split(data, plan.seed))
+    except InputError:
+        return math.nan
+    evidence = Evidence(plan, held_out_by_name(plan, run_plan(plan, Runtime(workers=1))), metric)
+    return evidence.estimates[evidence.ranked[0]].value if evidence.ranked else math.nan
+
+
+def _shuffled(data: Dataset, rng: np.random.Generator) -> Floats:
+    """Outcomes dealt at random in a way that keeps the likeness of rows within a group."""
+    values, units = data.target.values, data.units
+    if units is None:
+        return rng.permutation(values)
+    by_unit = pd.Series(values).groupby(units)
+    if (by_unit.nunique() == 1).all():
+        return rng.permutation(by_unit.first().to_numpy())[units]
+    # Groups of one size swap their outcomes as blocks, which are shuffled too.
+    sizes = np.bincount(units)
+    sources = np.lexsort((rng.random(len(units)), rng.permutation(len(sizes))[units], sizes[units]))
+    shuffled = np.empty_like(values)
+    shuffled[np.lexsort((units, sizes[units]))] = values[sources]
+    return shuffled

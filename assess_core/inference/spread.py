@@ -1,0 +1,129 @@
+"""How uncertain a mean over splits is, for each layout of splits.
+
+Uncertainty is carried as deviations: a vector whose squared length is the estimate's variance. Two
+models' deviations are paired, so their difference gives the variance of the difference. The constants
+were chosen by simulation; docs/methods.md has the evidence.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from assess_core.arrays import Floats, Indices
+from assess_core.metrics.sample import Sample
+from assess_core.resampling.splits import Layout, Splits
+
+SHARED_TRAINING = 1.5
+"""Fits that share their training rows vary more than their test rows alone explain, most under weak signal."""
+_SHARED_TRAINING_IN_PAIRS = 2.0
+_OUT_OF_BAG_SHARE = 0.81
+
+METHODS: dict[Layout, str] = {
+    "folds": "Nadeau and Bengio's corrected t, widened by the variation between repeats",
+    "holdouts": "Nadeau and Bengio's corrected t, with its variance raised by half",
+    "three_way": "Nadeau and Bengio's corrected t",
+    "five_by_two": "a t interval on the standard deviation of the ten halves",
+    "forward": "a t interval over the periods, with its variance raised by half",
+    "bootstrap": "a t interval on the spread of the out-of-bag values",
+    "rows": "a bootstrap of the rows' losses, with its variance raised by half",
+    "pairs": "a DeLong-type variance of the rows' concordances, doubled",
+    "single": "a bootstrap of the test rows",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    deviations: Floats
+    """Shape (terms,), or (terms, points) for a curve."""
+    df: float
+
+    @property
+    def se(self) -> Floats:
+        se: Floats = np.sqrt((self.deviations**2).sum(axis=0))
+        return se
+
+
+def over_splits(values: Floats, splits: Splits, *, repeat_weight: float | None = None) -> Spread | None:
+    """The spread of the mean of `values`, shape (splits, ...). None with fewer than two defined splits."""
+    defined = ~np.isnan(values.reshape(len(values), -1)[:, 0])
+    count = int(defined.sum())
+    if count < 2:
+        return None
+    corrected = 1 / count + splits.test.sizes.mean() / splits.train_sizes.mean()
+    share, df = {
+        "folds": (corrected, count - 1),
+        "holdouts": (SHARED_TRAINING * corrected, count - 1),
+        "three_way": (corrected, count - 1),
+        "five_by_two": (1.0, 5),
+        "forward": (SHARED_TRAINING / count, count - 1),
+        "bootstrap": (_OUT_OF_BAG_SHARE, count - 1),
+    }[splits.layout]
+    deviations = centred(values[defined], share)
+    if splits.layout == "folds" and splits.n_repeats > 1:
+        # Dealing the folds again moves the result most where the fit is unstable, which is where the
+        # corrected variance falls short.
+        repeats = values.reshape(splits.n_repeats, -1, *values.shape[1:])
+        means = np.nanmean(repeats[defined.reshape(splits.n_repeats, -1).any(axis=1)], axis=1)
+        weight = math.sqrt(splits.per_repeat - 1) if repeat_weight is None else repeat_weight
+        deviations = np.concatenate([deviations, centred(means, weight)])
+    return Spread(deviations, df)
+
+
+def over_pairs(values: Floats, splits: Splits, pair_weights: Floats, codes: Indices) -> Spread:
+    """From each row's share in the concordance of its pairs, as in DeLong's method."""
+    residuals = pair_weights * (values - np.average(values, weights=pair_weights)) / pair_weights.sum()
+    terms = np.bincount(splits.test.rows, np.repeat(residuals, 2), minlength=splits.n_rows)
+    sizes = np.bincount(codes)[codes]
+    return Spread(terms * np.sqrt(_SHARED_TRAINING_IN_PAIRS * sizes / (sizes - 1)), splits.n_rows - 1)
+
+
+def over_resamples(
+    statistic: Callable[[Sample], float | Floats],
+    sample: Sample,
+    units: Indices | None,
+    n_resamples: int,
+    seed: int,
+) -> Spread | None:
+    """The spread of a statistic of fixed predictions, resampling whole units.
+
+    One seed draws the same resamples for every model, so that their deviations are paired.
+    """
+    labels = None if units is None else np.unique(units, return_inverse=True)[1]
+    n_units = len(sample.observed) if labels is None else int(labels.max()) + 1
+    values = np.array(
+        [statistic(sample.reweighted(counts)) for counts in _counts(n_units, labels, n_resamples, seed)]
+    )
+    values = values[~np.isnan(values.reshape(len(values), -1)[:, 0])]
+    if n_units < 2 or len(values) < n_resamples / 4:
+        return None
+    return Spread(centred(values, n_units / (n_units - 1)), n_units - 1)
+
+
+def resamples_for(n_rows: int) -> int:
+    """Enough for a standard error, and fewer where each is costly."""
+    return int(np.clip(5_000_000 // n_rows, 100, 1000))
+
+
+def prevalence_deviations(metric: Callable[[Sample], float], pooled: Sample, counts: Indices) -> Floats:
+    """The part of a metric's uncertainty that comes from the class shares, which stratifying hides."""
+    step, value = 1e-4, metric(pooled)
+    slopes = [
+        (metric(pooled.reweighted(1 + step * (pooled.observed == k))) - value) / step
+        for k in range(len(counts))
+    ]
+    return np.array(slopes) / np.sqrt(counts)
+
+
+def centred(values: Floats, share: float) -> Floats:
+    """Deviations whose squares sum to `share` times the sample variance of the values."""
+    deviations: Floats = (values - values.mean(axis=0)) * math.sqrt(share / max(len(values) - 1, 1))
+    return deviations
+
+
+def _counts(n_units: int, labels: Indices | None, n_resamples: int, seed: int) -> Iterator[Floats]:
+    rng = np.random.default_rng(seed)
+    for _ in range(n_resamples):
+        counts = np.bincount(rng.integers(n_units, size=n_units), minlength=n_units).astype(float)
+        yield counts if labels is None else counts[labels]

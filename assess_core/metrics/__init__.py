@@ -1,0 +1,1 @@
+"""Figures computed from outcomes and predictions. Nothing here fits a model."""

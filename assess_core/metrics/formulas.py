@@ -1,0 +1,61 @@
+"""The metrics that are more than a reading of one ROC curve."""
+
+import numpy as np
+
+from assess_core.arrays import Floats, Indices
+from assess_core.data.outcome import squared_loss
+from assess_core.metrics.roc import Roc
+from assess_core.metrics.sample import Sample
+
+_SMALLEST_PROBABILITY = np.finfo(float).eps
+
+
+def auc(sample: Sample) -> float:
+    """With three or more classes, Hand and Till's (2001) mean over all ordered pairs of classes."""
+    if sample.predicted.ndim == 1:
+        return sample.roc().auc
+    n_classes, areas = sample.predicted.shape[1], []
+    for event in range(n_classes):
+        ranking = sample.ranking(event)
+        totals = ranking.totals(sample.codes, n_classes, sample.weights)
+        rivals = (other for other in range(n_classes) if other != event)
+        areas += [Roc(ranking.thresholds, totals[event], totals[other]).auc for other in rivals]
+    return float(np.mean(areas))
+
+
+def one_against_rest_auc(sample: Sample) -> float:
+    return float(np.mean([sample.roc(event).auc for event in range(sample.predicted.shape[1])]))
+
+
+def called(predicted: Floats, threshold: float | None) -> Indices:
+    """The class given to each row: the event from the threshold up, or the likeliest of several."""
+    if predicted.ndim == 2:
+        return np.asarray(predicted.argmax(axis=1))
+    return (predicted >= (0.5 if threshold is None else threshold)).astype(np.intp)
+
+
+def error_rate(sample: Sample, threshold: float | None) -> float:
+    return sample.mean((called(sample.predicted, threshold) != sample.observed) * 1.0)
+
+
+def mean_squared_error(sample: Sample) -> float:
+    return sample.mean(squared_loss(sample.observed, sample.predicted))
+
+
+def log_loss(sample: Sample) -> float:
+    if sample.predicted.ndim == 1:
+        given = np.where(sample.observed == 1, sample.predicted, 1 - sample.predicted)
+    else:
+        given = sample.predicted[np.arange(len(sample.observed)), sample.codes]
+    return sample.mean(-np.log(np.maximum(given, _SMALLEST_PROBABILITY)))
+
+
+def mean_absolute_error(sample: Sample) -> float:
+    return sample.mean(np.abs(sample.predicted - sample.observed))
+
+
+def r_squared(sample: Sample) -> float:
+    if np.ptp(sample.observed) == 0:
+        return np.nan
+    variance = sample.mean((sample.observed - sample.mean(sample.observed)) ** 2)
+    return 1 - mean_squared_error(sample) / variance if variance else np.nan

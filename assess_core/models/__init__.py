@@ -1,0 +1,1 @@
+"""The catalogue of models, their preprocessing, and the fast linear fits."""

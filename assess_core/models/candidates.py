@@ -1,0 +1,212 @@
+"""What is compared: models to fit, and scores that already exist."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from assess_core.arrays import Floats
+from assess_core.data.columns import NumericColumn
+from assess_core.data.dataset import Dataset, names
+from assess_core.data.outcome import KIND_LABELS
+from assess_core.errors import InputError
+from assess_core.models.catalogue import CATALOGUE, ModelType, suited_to
+from assess_core.wording import listed, quoted, unknown
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model to fit in every training part.
+
+    Parameters
+    ----------
+    estimator : a catalogue key, or any scikit-learn estimator.
+    name : its name in tables and charts; by default the key, or the estimator's class.
+    columns : its predictors; by default all of the dataset's.
+    params : values for the catalogue's parameters, or for any parameter of the scikit-learn estimator.
+    tune : True to choose among the catalogue's grid inside each training part, or a grid of one's own.
+    select : keep only this many encoded columns, chosen inside each training part by their F statistic.
+    preprocess : False gives the estimator the raw columns as a DataFrame. That is the default for a
+        pipeline that starts with a ColumnTransformer.
+    """
+
+    estimator: Any
+    _: KW_ONLY
+    name: str = ""
+    columns: Sequence[str] | None = None
+    params: Mapping[str, Any] = field(default_factory=dict)
+    tune: bool | Mapping[str, Sequence[Any]] = False
+    select: int | None = None
+    preprocess: bool | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.estimator, str):
+            if self.estimator not in CATALOGUE:
+                raise InputError(unknown("model", self.estimator, CATALOGUE))
+        elif isinstance(self.estimator, type) or not hasattr(self.estimator, "get_params"):
+            raise InputError(
+                f"{self.estimator!r} is not a model. Give a catalogue key, such as 'logistic', or a "
+                "scikit-learn estimator, such as LogisticRegression()."
+            )
+        if self.select is not None and not (isinstance(self.select, Integral) and self.select >= 1):
+            raise InputError(f"select must be a whole number of columns, 1 or more, not {self.select!r}.")
+        declared = self.type.parameters if self.type else {}
+        params = {
+            name: declared[name].checked(name, value) if name in declared and value is not None else value
+            for name, value in (self.params or {}).items()
+        }
+        default_name = self.estimator if self.type else type(self.estimator).__name__
+        object.__setattr__(self, "params", params)
+        object.__setattr__(self, "name", str(self.name or default_name))
+        object.__setattr__(self, "columns", None if self.columns is None else names(self.columns))
+
+    @property
+    def type(self) -> ModelType | None:
+        """The catalogue entry; None for an estimator of the user's own."""
+        return CATALOGUE[self.estimator] if isinstance(self.estimator, str) else None
+
+    @property
+    def key(self) -> str | None:
+        return self.type.key if self.type else None
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The catalogue's parameters, with their defaults filled in."""
+        declared = self.type.parameters if self.type else {}
+        return {name: self.params.get(name, parameter.default) for name, parameter in declared.items()}
+
+    @property
+    def estimator_params(self) -> dict[str, Any]:
+        """The parameters that go straight to scikit-learn."""
+        return {name: value for name, value in self.params.items() if name not in self.settings}
+
+    @property
+    def grid(self) -> list[dict[str, Any]]:
+        """The settings among which tuning chooses; empty without tuning."""
+        if isinstance(self.tune, Mapping):
+            grids = dict(self.tune)
+        else:
+            declared = self.type.parameters if self.type and self.tune else {}
+            grids = {
+                name: item.grid for name, item in declared.items() if item.grid and name not in self.params
+            }
+        choices = itertools.product(*grids.values()) if grids else ()
+        return [dict(zip(grids, values, strict=True)) for values in choices]
+
+    @property
+    def is_plain_baseline(self) -> bool:
+        """Whether its predictions are the training means, which need no estimator."""
+        return self.key == "baseline" and not self.params and not self.grid
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """For an outcome of classes."""
+        return self.type is not None or hasattr(self.estimator, "predict_proba")
+
+    @property
+    def takes_raw_columns(self) -> bool:
+        if self.preprocess is not None:
+            return not self.preprocess
+        steps = getattr(self.estimator, "steps", None)
+        return bool(steps and hasattr(steps[0][1], "transformers"))
+
+    def with_params(self, params: Mapping[str, Any]) -> "Model":
+        """The untuned model at one point of its grid."""
+        return replace(self, params={**self.params, **params}, tune=False)
+
+
+@dataclass(frozen=True)
+class Score:
+    """A column that already scores the rows. Nothing is fitted, and no score is flipped unasked.
+
+    Parameters
+    ----------
+    column : the column. For a numeric outcome it holds predictions.
+    higher_is_positive : False where a lower value points to the event.
+    is_probability : whether the values are probabilities, which Brier and log loss need.
+    name : its name in tables and charts; by default the column's.
+    """
+
+    column: str
+    _: KW_ONLY
+    higher_is_positive: bool = True
+    is_probability: bool = False
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", str(self.name or self.column))
+
+    def oriented(self, values: Any) -> Any:
+        """Values on the scale where higher means the event. Applied twice, it gives them back."""
+        if self.higher_is_positive:
+            return values
+        return 1 - values if self.is_probability else -values
+
+    def values(self, data: Dataset) -> Floats:
+        data.require([self.column])
+        column = data.column(self.column)
+        if data.kind == "multiclass":
+            raise InputError(f"One score cannot rank {len(data.classes)} classes. Name an event class.")
+        if self.column == data.outcome:
+            raise InputError(f"'{self.column}' is the outcome, so it cannot be a score too.")
+        if not isinstance(column, NumericColumn):
+            raise InputError(f"The score '{self.column}' holds text. A score must be a number in every row.")
+        if self.is_probability and ((column.values < 0) | (column.values > 1)).any():
+            span = f"{np.nanmin(column.values):g} to {np.nanmax(column.values):g}"
+            raise InputError(
+                f"'{self.column}' runs from {span}, so it is not a probability. Use it as a score."
+            )
+        oriented: Floats = self.oriented(column.values)
+        return oriented
+
+
+Candidate = Model | Score
+
+
+def simplicity(candidate: Candidate) -> tuple[float, int]:
+    """Sorts candidates from the simplest: by catalogue rank, then by their number of columns."""
+    if isinstance(candidate, Score):
+        return 0.5, 1
+    rank = list(CATALOGUE).index(candidate.key) if candidate.key else len(CATALOGUE)
+    n_columns = len(candidate.columns or ())
+    return rank, min(n_columns, candidate.select or n_columns)
+
+
+def as_list(models: Iterable[Any]) -> list[Any]:
+    """A lone model counts as a list of one."""
+    return [models] if isinstance(models, str | Model | Score) or hasattr(models, "fit") else list(models)
+
+
+def resolve(models: Iterable[Any], data: Dataset) -> tuple[Candidate, ...]:
+    """Candidates checked against the data, each Model with its columns spelt out."""
+    candidates = [item if isinstance(item, Model | Score) else Model(item) for item in as_list(models)]
+    if not candidates:
+        raise InputError("There is nothing to assess. Choose at least one model or score.")
+    if repeated := [name for name, count in Counter(item.name for item in candidates).items() if count > 1]:
+        raise InputError(f"More than one model is called {quoted(repeated)}. Give each its own name.")
+    scored = {item.column for item in candidates if isinstance(item, Score)}
+    predictors = tuple(name for name in data.predictors if name not in scored)
+    return tuple(
+        item if isinstance(item, Score) else _resolved(item, data, predictors) for item in candidates
+    )
+
+
+def _resolved(model: Model, data: Dataset, predictors: tuple[str, ...]) -> Model:
+    if model.type and data.kind not in model.type.kinds:
+        keys = listed((other.key for other in suited_to(data.kind)), most=len(CATALOGUE))
+        raise InputError(f"'{model.key}' cannot predict {KIND_LABELS[data.kind]}. These can: {keys}.")
+    if model.key == "baseline":
+        return replace(model, columns=(), select=None)
+    columns = predictors if model.columns is None else tuple(model.columns)
+    data.require(columns)
+    if data.outcome in columns:
+        raise InputError(f"'{data.outcome}' is the outcome, so '{model.name}' cannot use it as a predictor.")
+    if not columns:
+        aside = [f"'{name}' {reason}" for name, reason in data.set_aside_columns.items()]
+        cause = f" ({listed(aside, most=3)})" if aside else ""
+        raise InputError(f"'{model.name}' has no predictors{cause}. Give it at least one column.")
+    return replace(model, columns=columns)

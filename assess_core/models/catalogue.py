@@ -1,0 +1,259 @@
+"""Each model of the catalogue, described once. The order is from the simplest to the most flexible."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from assess_core.data.outcome import CLASSES, KINDS, Kind
+from assess_core.models import estimators
+from assess_core.parameters import Parameter
+
+Params = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class ModelType:
+    key: str
+    label: str
+    explanation: str
+    build: Callable[..., Any]
+    """(Training, **parameters) -> an unfitted scikit-learn estimator."""
+    seconds: Callable[[int, int, Params], float]
+    """(rows, encoded columns, parameters) -> rough time of one scikit-learn fit on one core."""
+    kinds: tuple[Kind, ...] = KINDS
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    drops_reference: bool = False
+    """Whether each category's commonest level is left out of the encoding."""
+    takes_weights: bool = True
+
+
+def _moments(n: int, p: int, _: Params) -> float:
+    return 1e-3 + 4e-8 * n * p + 4e-10 * n * p * min(n, p)
+
+
+def _iterative(n: int, p: int, _: Params) -> float:
+    return 4e-3 + 1e-7 * n * p + 6e-10 * n * p * min(p, 1000)
+
+
+def _one_tree(n: int, p: float) -> float:
+    return 1e-3 + 8e-9 * n * p * math.log2(n + 1) ** 1.5 / 3
+
+
+def _leaf_size(default: int, grid: tuple[int, ...] = ()) -> Parameter:
+    return Parameter("Smallest leaf", "The fewest rows that a leaf may hold.", default, 1, 100_000, grid=grid)
+
+
+_TYPES = (
+    ModelType(
+        "baseline",
+        "Baseline",
+        "Ignores the predictors: every row gets the class shares, or the mean, of the training rows.",
+        estimators.baseline,
+        lambda n, p, _: 1e-4 + 1e-8 * n,
+    ),
+    ModelType(
+        "linear",
+        "Least squares",
+        "A straight-line fit to a numeric outcome, without a penalty.",
+        estimators.linear,
+        _moments,
+        kinds=("numeric",),
+        drops_reference=True,
+    ),
+    ModelType(
+        "lda",
+        "LDA",
+        "Linear discriminant analysis: classes with their own means and one shared covariance.",
+        estimators.lda,
+        _moments,
+        kinds=CLASSES,
+        drops_reference=True,
+    ),
+    ModelType(
+        "logistic",
+        "Logistic",
+        "Logistic regression: linear log odds, by maximum likelihood and without a penalty.",
+        estimators.logistic,
+        _iterative,
+        kinds=CLASSES,
+        drops_reference=True,
+    ),
+    ModelType(
+        "ridge",
+        "Ridge",
+        "Logistic or least-squares regression with all coefficients shrunk towards zero.",
+        estimators.ridge,
+        _iterative,
+        parameters={
+            "alpha": Parameter(
+                "Penalty",
+                "Weight of the squared coefficients against the total loss. More gives a simpler model.",
+                10.0,
+                1e-6,
+                1e9,
+                grid=(1000.0, 100.0, 10.0, 1.0, 0.1),
+            )
+        },
+    ),
+    ModelType(
+        "lasso",
+        "Lasso",
+        "Logistic or least-squares regression with a penalty that sets weak coefficients to zero.",
+        estimators.lasso,
+        lambda n, p, _: 3e-3 + 2e-7 * n * p,
+        parameters={
+            "alpha": Parameter(
+                "Penalty",
+                "Weight of the absolute coefficients against the mean loss. More keeps fewer columns.",
+                0.005,
+                1e-6,
+                10,
+                grid=(0.1, 0.03, 0.01, 0.003, 0.001),
+            )
+        },
+    ),
+    ModelType(
+        "pls",
+        "PLS",
+        "Partial least squares: a linear score from a few combinations of the predictors.",
+        estimators.pls,
+        lambda n, p, params: 4e-3 + 1e-8 * n * p * params["n_components"],
+        parameters={
+            "n_components": Parameter(
+                "Components", "How many combinations are used.", 3, 1, 500, grid=(1, 2, 3, 5, 8)
+            )
+        },
+        takes_weights=False,
+    ),
+    ModelType(
+        "naive_bayes",
+        "Naive Bayes",
+        "Treats the predictors as independent and normal within each class.",
+        estimators.naive_bayes,
+        lambda n, p, _: 1.5e-3 + 1.5e-8 * n * p,
+        kinds=CLASSES,
+        drops_reference=True,
+    ),
+    ModelType(
+        "qda",
+        "QDA",
+        "Quadratic discriminant analysis: each class has its own covariance, so the boundary curves.",
+        estimators.qda,
+        _moments,
+        kinds=CLASSES,
+        parameters={
+            "shrinkage": Parameter(
+                "Shrinkage",
+                "How far each covariance is pulled towards a sphere. Some is needed with categories.",
+                0.1,
+                0,
+                1,
+                grid=(0.9, 0.6, 0.3, 0.1, 0.01),
+            )
+        },
+        drops_reference=True,
+        takes_weights=False,
+    ),
+    ModelType(
+        "tree",
+        "Tree",
+        "Decision tree: a sequence of yes-or-no questions about single predictors.",
+        estimators.tree,
+        lambda n, p, _: _one_tree(n, p),
+        parameters={
+            "max_leaf_nodes": Parameter(
+                "Leaves",
+                "The most leaves that the tree may grow.",
+                12,
+                2,
+                100_000,
+                grid=(2, 4, 8, 16, 32, 64),
+            ),
+            "min_samples_leaf": _leaf_size(10),
+        },
+    ),
+    ModelType(
+        "knn",
+        "k-NN",
+        "Nearest neighbours: averages the outcomes of the most similar training rows.",
+        estimators.knn,
+        lambda n, p, _: 3e-3 + n * n * (6e-10 + 8e-12 * p),
+        parameters={
+            "n_neighbors": Parameter(
+                "Neighbours", "How many rows are averaged.", 25, 1, 100_000, grid=(101, 51, 25, 11, 5)
+            )
+        },
+        takes_weights=False,
+    ),
+    ModelType(
+        "forest",
+        "Forest",
+        "Random forest: the average of many deep trees, each grown on a resample.",
+        estimators.forest,
+        lambda n, p, params: params["n_estimators"] * _one_tree(n, math.sqrt(p)),
+        parameters={
+            "n_estimators": Parameter("Trees", "More trees give a steadier average.", 100, 1, 5000),
+            "min_samples_leaf": _leaf_size(3, grid=(25, 10, 3, 1)),
+        },
+    ),
+    ModelType(
+        "boosting",
+        "Boosting",
+        "Gradient boosting: small trees added one by one, each correcting those before it.",
+        estimators.boosting,
+        lambda n, p, params: 3e-4 * p + params["max_iter"] * (6e-4 + 6e-6 * p + 2.5e-9 * n * (p + 15)),
+        parameters={
+            "max_iter": Parameter("Rounds", "How many trees are added.", 100, 1, 5000, grid=(25, 100, 300)),
+            "learning_rate": Parameter(
+                "Learning rate", "The share of each tree that is kept.", 0.06, 1e-4, 1
+            ),
+            "max_leaf_nodes": Parameter("Leaves", "The most leaves in one tree.", 8, 2, 1024, grid=(3, 8)),
+        },
+    ),
+    ModelType(
+        "svm",
+        "SVM",
+        "Support vector machine: the widest margin between classes, with a curved or straight boundary.",
+        estimators.svm,
+        lambda n, p, _: 0.01 + n * n * (3e-8 + 1e-9 * p),
+        parameters={
+            "C": Parameter(
+                "Cost",
+                "The price of a row inside the margin. More gives a narrower margin.",
+                1.0,
+                1e-6,
+                1e4,
+                grid=(0.1, 1.0, 10.0),
+            ),
+            "kernel": Parameter("Kernel", "The shape of the boundary.", "rbf", choices=("rbf", "linear")),
+        },
+    ),
+    ModelType(
+        "neural_net",
+        "Neural net",
+        "One hidden layer of rectified units, with weight decay.",
+        estimators.neural_net,
+        lambda n, p, params: 0.03 + n * (4e-5 + 6e-9 * p * params["hidden_units"]),
+        parameters={
+            "hidden_units": Parameter("Hidden units", "The width of the hidden layer.", 16, 1, 2048),
+            "alpha": Parameter(
+                "Weight decay", "More gives a smoother model.", 1.0, 0, 1000, grid=(10.0, 3.0, 1.0, 0.1)
+            ),
+        },
+    ),
+)
+CATALOGUE = {model.key: model for model in _TYPES}
+
+_STARTERS = ("baseline", "linear", "lda", "logistic", "ridge", "tree", "knn")
+_MOST_ROWS_FOR_NEIGHBOURS = 20_000
+
+
+def suited_to(kind: Kind) -> list[ModelType]:
+    return [model for model in _TYPES if kind in model.kinds]
+
+
+def default_models(kind: Kind, n_rows: int) -> list[str]:
+    """A quick first comparison: the baseline, the linear models and two flexible ones."""
+    keys = [model.key for model in suited_to(kind) if model.key in _STARTERS]
+    return [key for key in keys if key != "knn" or n_rows <= _MOST_ROWS_FOR_NEIGHBOURS]

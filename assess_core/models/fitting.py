@@ -1,0 +1,131 @@
+"""Fitting one Model with scikit-learn, on rows that are already encoded."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.feature_selection import SelectKBest, f_classif, f_regression
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
+
+from assess_core.arrays import Floats
+from assess_core.data.outcome import KIND_LABELS, Kind
+from assess_core.errors import InputError
+from assess_core.models.candidates import Model
+from assess_core.models.estimators import Training
+from assess_core.wording import unknown
+
+
+def build(model: Model, training: Training, seed: int) -> Any:
+    """The unfitted estimator, with the model's parameters and every open random state set."""
+    estimator = model.type.build(training, **model.settings) if model.type else clone(model.estimator)
+    known = estimator.get_params()
+    params = {name: seed for name, value in known.items() if name.endswith("random_state") and value is None}
+    for name, value in model.estimator_params.items():
+        # The catalogue wraps some estimators, so a plain name may belong to an inner one.
+        paths = [path for path in known if path == name or (model.type and path.endswith(f"__{name}"))]
+        if not paths:
+            plain_names = {path.rpartition("__")[2] if model.type else path for path in known}
+            raise InputError(
+                unknown(f"'{model.name}' parameter", name, [*model.settings, *sorted(plain_names)])
+            )
+        params[min(paths, key=len)] = value
+    return estimator.set_params(**params)
+
+
+def check_buildable(model: Model, kind: Kind) -> None:
+    """Raise InputError for a wrong parameter name or the wrong sort of estimator, before any fit."""
+    for variant in [model.with_params(params) for params in model.grid] or [model]:
+        estimator = build(variant, Training(kind, 100, 10, lambda folds: []), seed=0)
+    if not model.type and (is_classifier if kind == "numeric" else is_regressor)(estimator):
+        needed = "regressor" if kind == "numeric" else "classifier"
+        raise InputError(f"The outcome is {KIND_LABELS[kind]}, so '{model.name}' must be a {needed}.")
+    if kind == "multiclass" and not hasattr(estimator, "predict_proba"):
+        raise InputError(f"'{model.name}' gives no probabilities, which three or more classes need.")
+
+
+def takes_weights(model: Model) -> bool:
+    if model.type:
+        return model.type.takes_weights
+    last = model.estimator[-1] if isinstance(model.estimator, Pipeline) else model.estimator
+    return bool(has_fit_parameter(last, "sample_weight"))
+
+
+def fit(
+    model: Model, x: Floats | pd.DataFrame, y: Floats, weights: Floats | None, training: Training, seed: int
+) -> Pipeline:
+    """The fitted steps that follow preprocessing: "select", if asked for, and "model"."""
+    outcome = y if training.numeric else y.astype(int)
+    steps = []
+    if model.select is not None and model.select < training.n_columns:
+        selector = SelectKBest(f_regression if training.numeric else f_classif, k=model.select)
+        x, training = selector.fit_transform(x, outcome), replace(training, n_columns=model.select)
+        steps.append(("select", selector))
+    estimator = build(model, training, seed)
+    if weights is None or not takes_weights(model):
+        estimator.fit(x, outcome)
+    else:
+        _fit_weighted(model, estimator, x, outcome, weights / weights.mean())
+    return Pipeline([*steps, ("model", estimator)])
+
+
+def predict(fitted: Any, x: Floats | pd.DataFrame, kind: Kind) -> Floats:
+    """Numbers, scores for the event, or class probabilities of shape (rows, classes)."""
+    if kind == "numeric":
+        return np.asarray(fitted.predict(x), float).ravel()
+    if hasattr(fitted, "predict_proba"):
+        probabilities = np.asarray(fitted.predict_proba(x), float)
+        return probabilities[:, 1] if kind == "binary" else probabilities
+    scores = fitted.decision_function(x) if hasattr(fitted, "decision_function") else fitted.predict(x)
+    return np.asarray(scores, float).ravel()
+
+
+def reached_iteration_limit(fitted: Any) -> bool:
+    return any(
+        np.max(part.n_iter_) >= part.max_iter > 0
+        for part in _parts(fitted)
+        # Boosting counts its rounds in the same attributes, and is meant to use them all.
+        if getattr(part, "n_iter_", None) is not None
+        and getattr(part, "max_iter", None)
+        and not hasattr(part, "do_early_stopping_")
+    )
+
+
+def _parts(fitted: Any) -> Iterator[Any]:
+    yield fitted
+    if isinstance(fitted, Pipeline):
+        yield from _parts(fitted[-1])
+    elif isinstance(fitted, OneVsRestClassifier):
+        yield from fitted.estimators_
+    elif hasattr(fitted, "regressor_"):
+        yield fitted.regressor_
+
+
+def _fit_weighted(model: Model, estimator: Any, x: Any, y: Any, weights: Floats) -> None:
+    if model.key == "lda":
+        _reweight_lda(estimator.fit(x, y), x, y, weights)
+    elif isinstance(estimator, OneVsRestClassifier):
+        # It passes weights on only under scikit-learn's global metadata routing.
+        classes = estimator.fit(x, y).classes_
+        estimator.estimators_ = [clone(estimator.estimator).fit(x, y == k, weights) for k in classes]
+    elif isinstance(estimator, Pipeline):
+        estimator.fit(x, y, **{f"{estimator.steps[-1][0]}__sample_weight": weights})
+    else:
+        estimator.fit(x, y, sample_weight=weights)
+
+
+def _reweight_lda(lda: Any, x: Floats, y: Any, weights: Floats) -> None:
+    """scikit-learn's LDA takes no weights, so its coefficients are replaced by the weighted ones."""
+    members = (y[:, None] == lda.classes_) * weights[:, None]
+    lda.priors_ = members.sum(axis=0) / weights.sum()
+    lda.means_ = members.T @ x / members.sum(axis=0)[:, None]
+    residuals = x - lda.means_[y]
+    within = (residuals.T * weights) @ residuals / weights.sum()
+    coef = lda.means_ @ np.linalg.pinv(within, rcond=1e-11, hermitian=True)
+    intercept = np.log(lda.priors_) - (coef * lda.means_).sum(axis=1) / 2
+    binary = len(lda.classes_) == 2
+    lda.coef_, lda.intercept_ = (np.diff(coef, axis=0), np.diff(intercept)) if binary else (coef, intercept)

@@ -1,0 +1,86 @@
+"""The bootstrap: fit on rows drawn with replacement, test on the rows never drawn."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import ClassVar
+
+import numpy as np
+
+from assess_core.arrays import Indices
+from assess_core.data.dataset import Dataset
+from assess_core.errors import InputError
+from assess_core.parameters import setting
+from assess_core.resampling.given import rows_in_use
+from assess_core.resampling.scheme import Scheme, check_size
+from assess_core.resampling.splits import RowSets, Splits, others
+from assess_core.resampling.units import Units, scarcity, unit_notes
+
+ESTIMATORS = {
+    ".632+": "the .632+ estimate",
+    ".632": "the .632 estimate",
+    "optimism": "the optimism-corrected estimate",
+    "out_of_bag": "the out-of-bag estimate",
+}
+
+
+@dataclass(frozen=True)
+class Bootstrap(Scheme):
+    """Resampling with replacement, of whole groups where there are any.
+
+    `resamples` gives stored resamples, as positions in the frame, in place of random ones.
+    """
+
+    key: ClassVar[str] = "bootstrap"
+    label: ClassVar[str] = "Bootstrap"
+    when: ClassVar[str] = "For small tables, and to see the spectrum of ROC curves that the data allow."
+
+    n_resamples: int = setting(200, "Resamples", "How many times the rows are drawn anew.", 2, 10_000)
+    estimator: str = setting(
+        ".632+",
+        "Estimate",
+        "Out of bag is pessimistic. Optimism and .632 flatter a model that memorises; .632+ allows for it.",
+        choices=tuple(ESTIMATORS),
+    )
+    _: KW_ONLY
+    resamples: Sequence[Sequence[int]] | None = field(default=None, repr=False, compare=False)
+
+    def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
+        if self.resamples is None:
+            check_size(data, 2 * self.n_resamples)
+            bags = list(self._draw(data, rng))
+        else:
+            bags = [rows_in_use(resample, data) for resample in self.resamples]
+        tests = [others(bag, data.n_rows) for bag in bags]
+        if len(bags) < 2 or not all(map(len, tests)):
+            raise InputError("The bootstrap needs at least two resamples, each of which leaves some row out.")
+        return Splits(
+            "bootstrap",
+            data.n_rows,
+            RowSets.of(tests),
+            train=RowSets.of(bags),
+            extra=RowSets.of([others(test, data.n_rows) for test in tests]),
+            n_repeats=len(bags),
+            notes=unit_notes(data) if self.resamples is None else (),
+        )
+
+    def _draw(self, data: Dataset, rng: np.random.Generator) -> Iterator[Indices]:
+        units = Units.of(data)
+        counts: Indices = np.empty(0, int)
+
+        def draw() -> Indices:
+            nonlocal counts
+            counts = units.rows(
+                np.bincount(rng.integers(units.count, size=units.count), minlength=units.count)
+            )
+            return np.minimum(counts, 1)
+
+        for _ in range(self.n_resamples):
+            if units.with_every_class(2, draw) is None:
+                raise InputError(
+                    f"Too few resamples can be both fitted and tested: {scarcity(data, units)}. "
+                    "Add such rows, or use cross-validation."
+                )
+            yield np.repeat(np.arange(data.n_rows, dtype=np.int32), counts)
+
+    def describe(self, splits: Splits) -> str:
+        return f"{ESTIMATORS[self.estimator]} from {len(splits):,} bootstrap resamples"

@@ -1,0 +1,45 @@
+"""The scheme that suits a table, and why."""
+
+from dataclasses import dataclass
+
+from assess_core.data.dataset import Dataset
+from assess_core.resampling.fixed import AllRows, TestFile
+from assess_core.resampling.forward import ForwardInTime
+from assess_core.resampling.kfold import GroupedKFold, KFold
+from assess_core.resampling.scheme import Scheme
+from assess_core.resampling.units import Units, scarcity
+
+_REPEATS_UP_TO = ((10_000, 5), (50_000, 3))
+"""(rows, repeats). Larger tables get one pass."""
+_FEWEST_FOR_TEN_FOLDS = 40
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    scheme: Scheme
+    reason: str
+
+
+def recommend(data: Dataset, *, fits: bool = True) -> Recommendation:
+    """`fits` is False where only existing scores are judged."""
+    if data.first_test_row is not None:
+        return Recommendation(TestFile(), "A separate test file was given, so its rows do the judging.")
+    if not fits:
+        return Recommendation(AllRows(), "Only existing scores are compared, so every row can test them.")
+    if data.times is not None:
+        reason = f"'{data.roles.time}' orders the rows, so each model is tested on rows later than its own."
+        return Recommendation(ForwardInTime(), reason)
+    units = Units.of(data)
+    n_repeats = next((repeats for rows, repeats in _REPEATS_UP_TO if data.n_rows <= rows), 1)
+    fewest = int(units.holding.min())
+    n_folds = 10 if fewest >= _FEWEST_FOR_TEN_FOLDS else max(min(5, fewest), 2)
+    if n_repeats == 1:
+        reason = f"With {data.n_rows:,} rows one pass is steady enough, and repeats would only cost time."
+    else:
+        reason = f"With {data.n_rows:,} rows, {n_repeats} repeats take out the luck of any one shuffle."
+    if n_folds < 10:
+        reason += f" There are only {n_folds} folds, since {scarcity(data, units)}."
+    if data.groups is None:
+        return Recommendation(KFold(n_folds, n_repeats), reason)
+    grouped = f"Rows of one '{data.roles.group}' are alike, so each group stays on one side. {reason}"
+    return Recommendation(GroupedKFold(n_folds, n_repeats), grouped)

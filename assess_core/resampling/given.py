@@ -1,0 +1,115 @@
+"""Splits that the caller brings: a scikit-learn splitter, or index pairs."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from assess_core.arrays import Indices
+from assess_core.data.dataset import Dataset
+from assess_core.errors import InputError
+from assess_core.resampling.scheme import Scheme
+from assess_core.resampling.splits import Layout, RowSets, Splits
+from assess_core.wording import counted
+
+Pairs = list[tuple[Indices, Indices]]
+
+
+@dataclass(frozen=True)
+class Given(Scheme):
+    """`source` is a splitter, or a list of (train, test) positions in the frame."""
+
+    key: ClassVar[str] = "given"
+    label: ClassVar[str] = "Given splits"
+    when: ClassVar[str] = "To repeat splits that were made elsewhere."
+
+    source: Any = field(default=None, repr=False)
+
+    def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
+        pairs = self._from_splitter(data, rng) if hasattr(self.source, "split") else self._from_pairs(data)
+        for number, (train, test) in enumerate(pairs, 1):
+            if len(train) == 0 or len(test) == 0:
+                raise InputError(f"Split {number} has no usable rows on one side. Each side needs some.")
+            if np.isin(test, train, kind="table").any():
+                raise InputError(f"Split {number} tests on rows that it trains on. Keep the two sides apart.")
+        tests = RowSets.of([test for _, test in pairs])
+        complete = all(
+            len(train) + len(test) == len(np.union1d(train, test)) == data.n_rows for train, test in pairs
+        )
+        layout, n_repeats = _layout(pairs, tests, data.n_rows)
+        return Splits(
+            layout,
+            data.n_rows,
+            tests,
+            train=None if complete else RowSets.of([train for train, _ in pairs]),
+            n_repeats=n_repeats,
+            stratified=layout != "rows" and _is_stratified(pairs, data),
+            notes=parted_units_note(pairs, data),
+        )
+
+    def _from_splitter(self, data: Dataset, rng: np.random.Generator) -> Pairs:
+        splitter = copy.deepcopy(self.source)
+        if getattr(splitter, "random_state", 0) is None:
+            splitter.random_state = int(rng.integers(2**31))
+        y = data.target.codes if data.classes else data.target.values
+        groups = {} if data.groups is None else {"groups": data.groups}
+        try:
+            return list(splitter.split(data.frame.iloc[data.rows], y, **groups))
+        except ValueError as error:
+            raise InputError(f"{type(splitter).__name__} cannot split these rows: {error}") from error
+
+    def _from_pairs(self, data: Dataset) -> Pairs:
+        if not self.source or not all(hasattr(pair, "__len__") and len(pair) == 2 for pair in self.source):
+            raise InputError("Give the splits as a list of (train, test) pairs of row positions.")
+        return [(rows_in_use(train, data), rows_in_use(test, data)) for train, test in self.source]
+
+    def describe(self, splits: Splits) -> str:
+        return counted(len(splits), "given split")
+
+
+def rows_in_use(positions: Sequence[int], data: Dataset) -> Indices:
+    """Positions in the frame as positions among the rows in use. Rows that were set aside drop out."""
+    given, last = np.asarray(positions), len(data.frame) - 1
+    if given.size and not (
+        given.ndim == 1 and given.dtype.kind in "iu" and 0 <= given.min() <= given.max() <= last
+    ):
+        raise InputError(f"Row positions must be whole numbers from 0 to {last:,}.")
+    lookup = np.full(len(data.frame), -1)
+    lookup[data.rows] = np.arange(data.n_rows)
+    rows: Indices = lookup[given.astype(int)]
+    return rows[rows >= 0]
+
+
+def parted_units_note(pairs: Pairs, data: Dataset) -> tuple[str, ...]:
+    units = data.units
+    if units is None or not any(np.isin(units[test], units[train]).any() for train, test in pairs):
+        return ()
+    what = "Copies of one row" if data.groups is None else f"Rows of one group of '{data.roles.group}'"
+    return (f"{what} fall on both sides of a split, so the held-out figures may be too good.",)
+
+
+def _layout(pairs: Pairs, tests: RowSets, n_rows: int) -> tuple[Layout, int]:
+    """The layout that the splits amount to, and their number of repeats."""
+    if len(pairs) == 1:
+        return "single", 1
+    times_tested = np.bincount(tests.rows, minlength=n_rows)
+    if times_tested.max() == 1 and tests.sizes.max() == 1:
+        return "rows", 1
+    n_repeats = int(times_tested.max())
+    if times_tested.min() == n_repeats and len(pairs) % n_repeats == 0:
+        passes = np.sort(tests.rows.reshape(n_repeats, n_rows), axis=1)
+        if (passes == np.arange(n_rows)).all():
+            return "folds", n_repeats
+    if all(train.max() < test.min() for train, test in pairs):
+        return "forward", 1
+    return "holdouts", len(pairs)
+
+
+def _is_stratified(pairs: Pairs, data: Dataset) -> bool:
+    codes, shares = data.target.codes, data.target.counts / data.n_rows
+    return bool(data.classes) and all(
+        np.abs(np.bincount(codes[test], minlength=len(shares)) - shares * len(test)).max() <= 1.5
+        for _, test in pairs
+    )

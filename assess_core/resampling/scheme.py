@@ -1,0 +1,89 @@
+"""What every scheme has in common."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from assess_core.data.dataset import Dataset
+from assess_core.errors import InputError
+from assess_core.parameters import parameters_of
+from assess_core.resampling.splits import RowSets, Splits
+from assess_core.wording import counted, listed
+
+MAX_STORED_ROWS = 200_000_000
+
+
+@dataclass(frozen=True)
+class Scheme(ABC):
+    """A way to divide the rows into parts that train and parts that test."""
+
+    key: ClassVar[str]
+    label: ClassVar[str]
+    when: ClassVar[str]
+    """One line on when to use it."""
+
+    def __post_init__(self) -> None:
+        for name, parameter in parameters_of(self).items():
+            object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
+
+    @classmethod
+    def obstacle(cls, data: Dataset) -> str | None:
+        """Why the scheme cannot work on this data whatever its settings, if it cannot."""
+        return None
+
+    def split(self, data: Dataset, seed: int) -> Splits:
+        """The splits, or an InputError that says why the data allow none."""
+        if obstacle := self.obstacle(data):
+            raise InputError(obstacle)
+        splits = self._split(data, np.random.default_rng(seed))
+        return replace(splits, notes=(*splits.notes, *_class_notes(splits, data)))
+
+    @abstractmethod
+    def _split(self, data: Dataset, rng: np.random.Generator) -> Splits: ...
+
+    def describe(self, splits: Splits) -> str:
+        """The scheme as it was carried out, to follow 'judged by'."""
+        return self.label[0].lower() + self.label[1:]
+
+
+def check_size(data: Dataset, passes: int) -> None:
+    """Refuse, before any split is made, a scheme that goes through the rows too many times."""
+    if passes * data.n_rows > MAX_STORED_ROWS:
+        raise InputError(
+            f"{passes:,} passes over {data.n_rows:,} rows are more than can be stored. "
+            f"Use at most {MAX_STORED_ROWS // data.n_rows:,}."
+        )
+
+
+def class_counts(sets: RowSets, data: Dataset) -> np.ndarray:
+    """Rows of each class in each set, shape (sets, classes)."""
+    n_classes = len(data.classes)
+    cells = sets.owners * n_classes + data.target.codes[sets.rows]
+    return np.bincount(cells, minlength=len(sets) * n_classes).reshape(-1, n_classes)
+
+
+def _class_notes(splits: Splits, data: Dataset) -> list[str]:
+    """Refuse splits that cannot train, and say which cannot be ranked."""
+    sizes = splits.train_sizes
+    if sizes.max() > 0 and sizes.min() < 2:
+        raise InputError("A training part would hold fewer than two rows. Add rows, or test on fewer.")
+    if not data.classes or sizes.max() == 0:
+        return []
+    tested = class_counts(splits.test, data)
+    trained = data.target.counts - tested if splits.train is None else class_counts(splits.train, data)
+    if (trained == 0).any():
+        split, absent = np.argwhere(trained == 0)[0]
+        raise InputError(
+            f"The training part of {splits.labels[split].lower()} would hold no row of class "
+            f"'{data.classes[absent]}', so no model could learn it. Use another scheme, or add such rows."
+        )
+    lacking = np.flatnonzero((tested == 0).any(axis=1))
+    if len(lacking) == 0 or splits.layout == "rows":
+        return []
+    which = listed((splits.labels[index].lower() for index in lacking), most=3)
+    return [
+        f"A class is absent from {counted(len(lacking), 'test part')} ({which}). "
+        "AUC is undefined there, and those splits are left out of its mean."
+    ]

@@ -1,0 +1,65 @@
+"""Counts, lists and figures as they are written in messages."""
+
+import difflib
+import math
+from collections.abc import Iterable
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], *, most: int = 8) -> str:
+    """'a, b and c', cut short after `most` items."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def quoted(names: Iterable[object], *, most: int = 8) -> str:
+    return listed((f"'{name}'" for name in names), most=most)
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    """The message for a name that is not among the known ones, with the nearest of them."""
+    by_folded = {option.casefold(): option for option in known}
+    nearest = difflib.get_close_matches(str(name).casefold(), by_folded, n=1)
+    if nearest:
+        return f"There is no {what} '{name}'. Did you mean '{by_folded[nearest[0]]}'?"
+    return f"There is no {what} '{name}'. Choose from {quoted(by_folded.values(), most=16) or 'none'}."
+
+
+def decimals_for(lower: float, upper: float) -> int:
+    """The decimals that an interval supports: about two digits of its width."""
+    width = upper - lower
+    if not math.isfinite(width) or width <= 0:
+        return 3
+    return min(max(1 - math.floor(math.log10(width / 2.5)), 0), 12)
+
+
+def figure(value: float, decimals: int = 3) -> str:
+    # Adding 0.0 turns a rounded -0.0 into 0.0.
+    return f"{round(value, decimals) + 0.0:,.{decimals}f}" if math.isfinite(value) else "undefined"
+
+
+def with_interval(value: float, lower: float, upper: float, *, level: float = 0.95) -> str:
+    decimals = decimals_for(lower, upper)
+    if not math.isfinite(upper - lower):
+        return figure(value, decimals)
+    bounds = f"{figure(lower, decimals)} to {figure(upper, decimals)}"
+    return f"{figure(value, decimals)} ({level * 100:g}% interval {bounds})"
+
+
+def p_value_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
+def duration(seconds: float) -> str:
+    """A rough length of time, to follow 'takes'."""
+    if seconds < 1:
+        return "under a second"
+    for unit, size in (("hour", 3600), ("minute", 60)):
+        if seconds >= 1.5 * size:
+            return f"about {counted(round(seconds / size), unit)}"
+    return f"about {counted(round(seconds) if seconds < 12 else 5 * round(seconds / 5), 'second')}"
