@@ -1,9 +1,11 @@
 """The time to read large simulated CSV files, beside ``pandas.read_csv`` on the same bytes."""
 
 import io
+import math
+import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -35,32 +37,31 @@ def simulated_csv() -> bytes:
 def measure() -> list[tuple[str, str, str, str]]:
     """Rows of (work, ours, peer, ratio). pandas is told how each file is written; we work it out."""
     clean = simulated_csv()
-    files: dict[str, tuple[bytes, dict[str, Any]]] = {
-        "CSV": (clean, {}),
-        "CSV with decimal commas": (
-            clean.replace(b",", b";").replace(b".", b","),
-            {"sep": ";", "decimal": ","},
-        ),
-        "CSV below a title": (b"Customer report\n\n" + clean, {"skiprows": 2}),
-    }
-    rows = []
-    for label, (raw, told) in files.items():
-        ours, frame = _fastest(lambda file: read_table(file).frame, raw)
-        peer, expected = _fastest(partial(pd.read_csv, **told), raw)
-        pd.testing.assert_frame_equal(frame, expected)
-        work = f"Read a {len(raw) / 1e6:.0f} MB {label}"
-        rows.append((work, f"{ours:.2f} s", f"pandas.read_csv {peer:.2f} s", f"{ours / peer:.2f}×"))
-    return rows
+    european = clean.replace(b",", b";").replace(b".", b",")
+    titled = b"Customer report\n\n" + clean
+    work = f"Read a {len(clean) / 1e6:.0f} MB CSV"
+    rows = [
+        _compare(f"{work} upload", lambda: io.BytesIO(clean)),
+        _compare(f"{work} upload with decimal commas", lambda: io.BytesIO(european), sep=";", decimal=","),
+        _compare(f"{work} upload below a title", lambda: io.BytesIO(titled), skiprows=2),
+    ]
+    with tempfile.TemporaryDirectory() as folder:  # given a path, pandas uses several cores
+        path = Path(folder, "simulated.csv")
+        path.write_bytes(clean)
+        return [*rows, _compare(f"{work} from disk", lambda: path)]
 
 
-def _fastest(read: Callable[[io.BytesIO], Any], raw: bytes) -> tuple[float, pd.DataFrame]:
-    """The least processor time of a few runs, which counts every thread and ignores other programs."""
-    seconds = []
+def _compare(work: str, source: Callable[[], io.BytesIO | Path], **told: Any) -> tuple[str, str, str, str]:
+    """The least elapsed time of a few runs, taken in turns so that both meet the same load."""
+    ours = peer = math.inf
     for _ in range(REPEATS):
-        start = time.process_time()
-        frame = read(io.BytesIO(raw))
-        seconds.append(time.process_time() - start)
-    return min(seconds), frame
+        start = time.perf_counter()
+        frame = read_table(source()).frame
+        middle = time.perf_counter()
+        expected = pd.read_csv(source(), **told)
+        ours, peer = min(ours, middle - start), min(peer, time.perf_counter() - middle)
+    pd.testing.assert_frame_equal(frame, expected)
+    return work, f"{ours:.2f} s", f"pandas.read_csv {peer:.2f} s", f"{ours / peer:.2f}×"
 
 
 if __name__ == "__main__":

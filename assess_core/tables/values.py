@@ -12,12 +12,13 @@ import pyarrow.compute as pc
 
 from assess_core.errors import InputError
 from assess_core.tables.account import Account, counted, quoted
+from assess_core.tables.categories import as_text
 from assess_core.tables.dates import date_readings, dates_from_numbers
 from assess_core.tables.grid import Cells, Column, Reading
-from assess_core.tables.missing import NOT_A_VALUE, SPREADSHEET_ERRORS, USUAL_MARKERS
+from assess_core.tables.missing import NOT_A_VALUE, USUAL_MARKERS
 from assess_core.tables.numbers import mixed_units, number_readings
 from assess_core.tables.options import THOUSANDS, ReadOptions
-from assess_core.tables.text import all_match, any_match, blanked, normalised, sample
+from assess_core.tables.text import all_match, any_match, blanked, sample
 from assess_core.tables.typed import as_declared, without_codes
 
 _DECIDED_BY = {"number": "decimal", "date": "day_first"}
@@ -70,13 +71,14 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
         if wanted in (None, "category") or not pa.types.is_string(declared.type):
             return declared
         column = replace(column, cells=declared)
-    if wanted == "category":
-        return _as_text(column, options, account)
-    cells, markers = blanked(column.cells, [*NOT_A_VALUE, *(options.missing or ())])
+    not_values = [*NOT_A_VALUE, *(options.missing or ())]
+    if wanted == "category" or (not wanted and _is_plainly_text(column.cells, not_values)):
+        return as_text(column, options, account)
+    cells, markers = blanked(column.cells, not_values)
     present = len(cells) - cells.null_count
     if not present:
         if wanted is None and set(markers) - USUAL_MARKERS - set(options.missing or ()):
-            return _as_text(column, options, account)
+            return as_text(column, options, account)
         account.note_column(name, "every value is missing.")
         return cells.cast(pa.timestamp("us") if wanted == "date" else pa.float64())
     draft = _draft(cells, column, wanted, options)
@@ -94,10 +96,15 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
         remedy = "so the column was kept as text. Add to Missing-value markers, or set Column types."
         account.note_column(name, f"{found}, {'and became missing.' if wanted else remedy}")
     if not wanted and (misfits or _only_looks_numeric(column, draft, account)):
-        return _as_text(column, options, account)
+        return as_text(column, options, account)
     if unusual := [marker for marker in markers if marker not in (options.missing or ())]:
         account.note_column(name, f"{quoted(unusual)} counted as missing.")
     return draft
+
+
+def _is_plainly_text(cells: Cells, not_values: list[str]) -> bool:
+    some, _ = blanked(sample(cells), not_values)
+    return len(some) - some.null_count > 100 and not any_match(some, r"\p{Nd}|^-?(?i:inf)")
 
 
 def _draft(cells: Cells, column: Column, wanted: str | None, options: ReadOptions) -> _Draft:
@@ -181,8 +188,9 @@ def _settle(
         elif commas and separator == ";":
             key = ","
         reading = draft.readings[key]
-        # 1.234 needs no comment in a file that gives no reason to doubt its points.
-        if draft.kind == "date" or commas or key == "," or (evidence != {"."} and separator == ";"):
+        # 1.234 needs no comment unless the file, or a number such as 987 beside it, raises a doubt.
+        doubt = evidence != {"."} and (separator in (";", None) or any_match(draft.cells, r"^-?\d{2,3}$"))
+        if draft.kind == "date" or commas or key == "," or doubt:
             account.note_column(name, _ambiguity(key, commas))
     if ambiguous or not others:
         used[option].add(key)
@@ -207,34 +215,6 @@ def _ambiguity(key: str | bool, commas: bool) -> str:
     written = "1,234" if commas else "1.234"
     meaning = "a little over one" if key in written else "over a thousand"
     return f"a number such as {written} was read as {meaning}. Decimal mark changes that."
-
-
-def _as_text(column: Column, options: ReadOptions, account: Account) -> Cells:
-    markers = USUAL_MARKERS if options.missing is None else options.missing
-    cells, found = blanked(column.cells, markers)
-    if options.missing is None:
-        if (
-            "NA" in found
-            and all_match(cells, "^[A-Z]{2,5}$")
-            and not any_match(cells, "^(YES|TRUE|FALSE|MALE)$")
-        ):
-            cells, found = blanked(column.cells, USUAL_MARKERS - {"NA"})
-            account.note_column(
-                column.name, "“NA” was kept as a code like the others. Missing-value markers changes that."
-            )
-        if found:
-            remedy = "" if set(found) <= SPREADSHEET_ERRORS else " Missing-value markers changes that."
-            account.note_column(
-                column.name, f"{quoted(found)} counted as missing, not as a category.{remedy}"
-            )
-    truth = "^(?i:true|false)$"
-    if (
-        column.name not in (options.types or {})
-        and all_match(sample(cells), truth)
-        and all_match(cells, truth)
-    ):
-        return pc.utf8_capitalize(cells) if cells.null_count else pc.equal(pc.utf8_lower(cells), "true")
-    return normalised(cells)
 
 
 def _as_series(cells: Cells) -> "pd.Series[Any]":

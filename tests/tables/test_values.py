@@ -28,6 +28,7 @@ def column(read):
         (["1", "#DIV/0!", "-", "None", "."], [1, nan, nan, nan, nan], "#DIV/0!"),
         (["1e-3", "+2", ".5", "-inf"], [0.001, 2, 0.5, -np.inf], ""),
         (["1.234", "2.500"], [1.234, 2.5], ""),
+        (["1.234", "987"], [1.234, 987], "1.234 was read as a little over one. Decimal mark"),
         (["28,7", "3"], [28.7, 3], "Decimal mark"),
         (["0,125", "1,234"], [0.125, 1.234], "Decimal mark"),
         (["1,234", "12"], [1234, 12], "1,234 was read as over a thousand. Decimal mark"),
@@ -66,7 +67,8 @@ def test_numbers_as_people_write_them(column, cells, expected, said):
         (["18-25", "26-35"], ""),
         (["jan", "may"], ""),
         (["10²", "5²"], ""),
-        (["Yes", "yes", "YES"], ""),
+        (["Yes", "yes", "YES"], "“Yes”, “yes” and “YES” look like one category"),
+        (["admin", "admin.", "other"], "look like one category"),
         (["NA", "EU", "APAC"], "“NA” was kept"),
     ],
 )
@@ -137,6 +139,10 @@ def test_an_ambiguous_number_follows_the_file_and_can_be_changed(read, text, exp
     for decimal in ".,":
         told = read(text, decimal=decimal)
         assert told.frame["a"][0] == (1.234 if f"1{decimal}234" in text else 1234)
+
+
+def test_an_ambiguous_number_typed_as_text_in_a_workbook_is_pointed_out(read, xlsx):
+    assert "Decimal mark" in read(xlsx(Data=[["a", "b"], ["1.234", "x"]])).notes[0]
 
 
 def test_a_wrong_mark_never_turns_one_and_a_half_into_fifteen(column):
