@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from assess_core.assessment import Assessment, assess
+    from assess_core.complexity import (
+        complexity_curve,
+        information_criteria,
+        learning_curve,
+        measure_vc_dimension,
+        vapnik_bound,
+    )
+    from assess_core.data.checks import check
     from assess_core.data.dataset import Dataset
+    from assess_core.deliver.study import load_study, save_study
     from assess_core.engine.runtime import Runtime
     from assess_core.errors import Cancelled, InputError, WorkerError
     from assess_core.models.candidates import Model, Score
@@ -49,25 +58,36 @@ __all__ = [
     "ThreeWay",
     "WorkerError",
     "assess",
+    "check",
+    "complexity_curve",
+    "information_criteria",
+    "learning_curve",
+    "load_study",
+    "measure_vc_dimension",
     "read_table",
+    "save_study",
+    "vapnik_bound",
 ]
 
-# In the order of the data's flow, so that a name loads nothing that comes after it.
-_HOMES = (
-    "errors",
-    "tables",
-    "data.dataset",
-    "models.candidates",
-    "resampling",
-    "engine.runtime",
-    "assessment",
-)
+_HOMES = {
+    "errors": "Cancelled InputError WorkerError",
+    "tables": "read_table",
+    "data.dataset": "Dataset",
+    "data.checks": "check",
+    "models.candidates": "Model Score",
+    "resampling": "Bootstrap FiveByTwo ForwardInTime GroupedKFold Holdout KFold LeaveOneOut LeavePairOut "
+    "RepeatedHoldout TestFile ThreeWay",
+    "engine.runtime": "Runtime",
+    "assessment": "Assessment assess",
+    "complexity": "complexity_curve information_criteria learning_curve measure_vc_dimension vapnik_bound",
+    "deliver.study": "load_study save_study",
+}
 
 
 def __getattr__(name: str) -> Any:
-    for home in _HOMES if name in __all__ else ():
-        if hasattr(module := importlib.import_module(f"{__name__}.{home}"), name):
-            return getattr(module, name)
+    for home, names in _HOMES.items():
+        if name in names.split():
+            return getattr(importlib.import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
