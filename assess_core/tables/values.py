@@ -39,13 +39,17 @@ class _Draft:
 
 
 def build_frame(columns: list[Column], options: ReadOptions, account: Account) -> pd.DataFrame:
+    """The frame of the columns. Empties the list, to keep the peak of memory low."""
     if options.thousands in (".", ","):
         options = replace(options, decimal=".,".replace(options.thousands, ""))
     types = options.types or {}
     names = [column.name for column in columns]
     if unknown := [name for name in types if name not in names]:
         raise InputError(f"Column types names {quoted(unknown)}, but the columns are {quoted(names, 12)}.")
-    drafts = {column.name: _interpret(column, types.get(column.name), options, account) for column in columns}
+    drafts = {}
+    while columns:  # each column's text is freed as soon as it is read
+        column = columns.pop(0)
+        drafts[column.name] = _interpret(column, types.get(column.name), options, account)
     # A column that fits only one convention settles those that fit both.
     evidence: dict[str, set[Any]] = {"number": set(), "date": set()}
     for draft in drafts.values():
@@ -99,7 +103,8 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
         return as_text(column, options, account)
     if unusual := [marker for marker in markers if marker not in (options.missing or ())]:
         account.note_column(name, f"{quoted(unusual)} counted as missing.")
-    return draft
+    undecided = len({id(reading) for reading in draft.readings.values()}) > 1
+    return draft if undecided else replace(draft, cells=pa.chunked_array([], pa.string()))
 
 
 def _is_plainly_text(cells: Cells, not_values: list[str]) -> bool:
@@ -137,9 +142,13 @@ def _only_looks_numeric(column: Column, draft: _Draft, account: Account) -> bool
     if draft.kind != "number":
         return False
     reading = next(iter(draft.readings.values()))
-    low, high = (bound.as_py() for bound in pc.min_max(reading.values).values())
+    whole = not any_match(sample(draft.cells), r"\D")  # only then can one cell anywhere change the verdict
+    low, high = (
+        bound.as_py() for bound in pc.min_max(reading.values if whole else sample(reading.values)).values()
+    )
     inexact = pa.types.is_floating(reading.values.type) or reading.values.null_count
-    if _has_leading_zeros(draft.cells):
+    zeros = draft.cells.filter(pc.starts_with(draft.cells, "0")) if whole else sample(draft.cells)
+    if any_match(zeros, r"^0\d+$"):
         reason = "codes with leading zeros were kept as text."
     elif inexact and high >= 2**53 and all_match(draft.cells, r"^\d+$"):
         reason = "whole numbers too long to hold exactly were kept as text."
@@ -158,12 +167,6 @@ def _only_looks_numeric(column: Column, draft: _Draft, account: Account) -> bool
         return False
     account.note_column(column.name, f"{reason} {_OVERRIDE}")
     return True
-
-
-def _has_leading_zeros(cells: Cells) -> bool:
-    if not any_match(sample(cells), r"\D"):  # whole numbers: a single code among them counts
-        return any_match(cells.filter(pc.starts_with(cells, "0")), r"^0\d+$")
-    return any_match(sample(cells), r"^0\d+$")
 
 
 def _settle(
