@@ -32,8 +32,8 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
     width = predictors.width - len(predictors.categorical)
     if width >= n_train - 1:
         notes.append(
-            f"The {width:,} encoded columns ({quoted(model.columns or (), most=3)}) can fit {n_train:,} training "
-            "rows exactly, so the fit is not unique. Ridge or lasso suits such a table."
+            f"The {width:,} encoded columns ({quoted(model.columns or (), most=3)}) can fit {n_train:,} "
+            "training rows exactly, so the fit is not unique. Ridge or lasso suits such a table."
         )
     elif problem.is_fast(model):
         fast = fitter.fast_fits(model)
@@ -48,7 +48,7 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
             )
     elif model.key == "logistic" and np.nanmin(np.minimum(apparent, 1 - apparent), initial=1) < 1e-10:
         notes.append(
-            f"Together, {quoted(model.columns or (), most=3)} separate some rows from a class entirely, so those "
-            "get probabilities of almost 0 or 1. Ridge avoids this."
+            f"Together, {quoted(model.columns or (), most=3)} separate some rows from a class entirely, "
+            "so those get probabilities of almost 0 or 1. Ridge avoids this."
         )
     return tuple(notes)

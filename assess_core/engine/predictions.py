@@ -14,7 +14,7 @@ from assess_core.resampling.splits import NO_ROWS, Splits
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """Arrays have one entry per row, or shape (rows, classes) with three or more classes; NaN where a fit failed."""
+    """Arrays have shape (rows,), or (rows, classes) past two classes; NaN where a fit failed."""
 
     test: Floats
     """Aligned with `splits.test.rows`."""

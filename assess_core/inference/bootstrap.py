@@ -65,7 +65,7 @@ def _crossed(sample: Sample, n_classes: int) -> Sample:
     """Every prediction paired with every outcome. Past a thousand numbers, evenly spaced ones stand in."""
     weights = np.ones(len(sample.observed)) if sample.weights is None else sample.weights
     if n_classes:
-        outcomes, shares = np.arange(float(n_classes)), np.bincount(sample.codes, weights)
+        outcomes, shares = np.arange(float(n_classes)), np.bincount(sample.codes, weights).astype(float)
         predicted = sample.predicted
     else:
         step = -(-len(weights) // _MOST_CROSSED)

@@ -111,7 +111,10 @@ def from_splits(held_out: HeldOut, metric: Metric, values: Floats) -> Estimate:
     value = float(np.clip(bootstrap_estimate(held_out, metric, figures, estimator), metric.low, metric.high))
     gap = abs(figures.apparent - figures.out_of_bag)
     memorises = figures.overfitting > 0.4 and spread is not None and gap > 2 * spread.se
-    note = "fits its own rows far better than others, so this estimate flatters it. Use .632+ or cross-validation"
+    note = (
+        "fits its own rows far better than others, so this estimate flatters it. "
+        "Use .632+ or cross-validation"
+    )
     return Estimate(value, spread, note if memorises and estimator in ("optimism", ".632") else None)
 
 

@@ -139,7 +139,8 @@ class Evidence:
             direction = "low" if self.metric.key == "r2" else "high"
             notes.append(
                 f"{self.metric.label} comes out too {direction} on test parts as small as these, and the "
-                "intervals do not allow for that. It can still compare the models; fewer folds lessen the bias."
+                "intervals do not allow for that. It can still compare the models; "
+                "fewer folds lessen the bias."
             )
         return notes
 

@@ -116,8 +116,8 @@ def scheme_obstacle(plan: Plan, metric: Metric) -> str | None:
     """Why the scheme cannot estimate the metric, if it cannot."""
     if plan.splits.layout == "rows" and metric.ranks:
         return (
-            f"Leave-one-out gives no {metric.noun}: one row cannot be ranked, and pooling rows from different "
-            "fits is biased. Use leave-pair-out or cross-validation."
+            f"Leave-one-out gives no {metric.noun}: one row cannot be ranked, and pooling rows from "
+            "different fits is biased. Use leave-pair-out or cross-validation."
         )
     if plan.splits.layout == "pairs" and metric.key not in ("auc", "gini"):
         return f"Leave-pair-out gives only AUC and Gini. Use cross-validation for the {metric.noun}."

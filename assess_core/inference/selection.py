@@ -71,7 +71,8 @@ def negligible_for(evidence: Evidence, negligible: float | None) -> float:
 
 
 def recommended(evidence: Evidence, rule: Rule) -> str:
-    return rule.names[rule.choose(np.array([[evidence.estimates[name].value for name in rule.names]]))[0]]
+    figures = np.array([[evidence.estimates[name].value for name in rule.names]])
+    return rule.names[int(rule.choose(figures)[0])]
 
 
 def after_selection(

@@ -16,7 +16,7 @@ from assess_core.metrics.sample import Sample
 from assess_core.resampling.splits import Layout, Splits
 
 SHARED_TRAINING = 1.5
-"""Fits that share their training rows vary more than their test rows alone explain, most under weak signal."""
+"""Fits that share their training rows vary more than their test rows explain, most under weak signal."""
 _SHARED_TRAINING_IN_PAIRS = 2.0
 _OUT_OF_BAG_SHARE = 0.81
 
@@ -74,7 +74,7 @@ def over_splits(values: Floats, splits: Splits, *, repeat_weight: float | None =
 def over_pairs(values: Floats, splits: Splits, pair_weights: Floats, codes: Indices) -> Spread:
     """From each row's share in the concordance of its pairs, as in DeLong's method."""
     residuals = pair_weights * (values - np.average(values, weights=pair_weights)) / pair_weights.sum()
-    terms = np.bincount(splits.test.rows, np.repeat(residuals, 2), minlength=splits.n_rows)
+    terms = np.bincount(splits.test.rows, np.repeat(residuals, 2), minlength=splits.n_rows).astype(float)
     sizes = np.bincount(codes)[codes]
     return Spread(terms * np.sqrt(_SHARED_TRAINING_IN_PAIRS * sizes / (sizes - 1)), splits.n_rows - 1)
 
@@ -113,7 +113,8 @@ def prevalence_deviations(metric: Callable[[Sample], float], pooled: Sample, cou
         (metric(pooled.reweighted(1 + step * (pooled.observed == k))) - value) / step
         for k in range(len(counts))
     ]
-    return np.array(slopes) / np.sqrt(counts)
+    deviations: Floats = np.array(slopes) / np.sqrt(counts)
+    return deviations
 
 
 def centred(values: Floats, share: float) -> Floats:

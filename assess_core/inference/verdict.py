@@ -59,7 +59,7 @@ def verdict(
     negligible: float | None = None,
     level: float = 0.95,
 ) -> Verdict:
-    """`signal` is the evidence on which the models are set against the baseline, with the baseline's estimate."""
+    """`signal` is the evidence that sets the models against the baseline, with the baseline's estimate."""
     rule = Rule.of(evidence, negligible, level)
     if not rule.names:
         return Verdict(
@@ -135,7 +135,8 @@ def _headline(
     if len(contenders) == 1 and not rivals:
         return f"{best} beats the baseline, which ignores the predictors."
     if not rivals:
-        return f"Use {best}: it is better than {listed(list(standings)[1:]) if len(standings) < 4 else 'every other model'}."
+        others = listed(list(standings)[1:]) if len(standings) < 4 else "every other model"
+        return f"Use {best}: it is better than {others}."
     if len(standings) == 2:
         return f"Neither {best} nor {rivals[0]} is shown to be better{_simpler(choice, best, standings)}"
     if choice != best:
@@ -161,9 +162,8 @@ def _comparisons(
     if len(standings) == 2:
         gap = evidence.between(best, evidence.ranked[1])
         size, margin = abs(gap.value), gap.margin(level)
-        sentences.append(
-            f"It leads {evidence.ranked[1]} by {with_interval(size, size - margin, size + margin, level=level)}."
-        )
+        lead = with_interval(size, size - margin, size + margin, level=level)
+        sentences.append(f"It leads {evidence.ranked[1]} by {lead}.")
     elif worse:
         sentences.append(f"It is better than {listed(worse)}.")
     if as_good:
@@ -221,7 +221,8 @@ def _crossings(evidence: Evidence, curve_of: Callable[[str], RocCurve | None]) -
         rival = curve_of(name)
         if leader and rival and (rates := crossing(leader, rival)):
             cautions.append(
-                f"The ROC curves of {contenders[0]} and {name} cross: the first leads at a false positive rate "
-                f"near {rates[0]:.0%}, the second near {rates[1]:.0%}. Which is better depends on the cut-off."
+                f"The ROC curves of {contenders[0]} and {name} cross: the first leads at a false positive "
+                f"rate near {rates[0]:.0%}, the second near {rates[1]:.0%}. "
+                "Which is better depends on the cut-off."
             )
     return cautions

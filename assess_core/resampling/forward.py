@@ -45,15 +45,15 @@ class ForwardInTime(Scheme):
             raise InputError("The later rows lack a class, so no period can be scored. Test on more of them.")
         if not all(len(train) for train, _ in pairs):
             raise InputError(
-                f"Every group in '{data.roles.group}' that trains also appears in the period after, so none is "
-                "left to train on. Remove the group role to predict the future of known groups, or use "
-                "grouped cross-validation to predict new ones."
+                f"Every group in '{data.roles.group}' that trains also appears in the period after, so "
+                "none is left to train on. Remove the group role to predict the future of known groups, "
+                "or use grouped cross-validation to predict new ones."
             )
         notes = []
         if len(pairs) < self.n_folds:
             notes.append(
-                f"Only {counted(len(pairs), 'period')} of the {self.n_folds} asked for can be tested: rows of "
-                "the same time stay together, and each period needs every class."
+                f"Only {counted(len(pairs), 'period')} of the {self.n_folds} asked for can be tested: "
+                "rows of the same time stay together, and each period needs every class."
             )
         if data.groups is not None:
             notes.append(f"A group of '{data.roles.group}' that is tested in a period does not train for it.")
@@ -73,7 +73,7 @@ def forward_pairs(
     shares = np.linspace(initial_size, 1, n_folds, endpoint=False)
     before = np.searchsorted(counts.cumsum(), np.round(shares * len(times))) + 1
     starts = moments[np.unique(np.minimum(before, len(moments) - 1))]
-    pairs = []
+    pairs: list[tuple[Indices, Indices]] = []
     for start, end in zip(starts, [*starts[1:], np.inf], strict=True):
         tested, trains = (times >= start) & (times < end), times < start
         if groups is not None:

@@ -110,7 +110,8 @@ def _deal(
     data: Dataset, fractions: list[float], n_repeats: int, rng: np.random.Generator, *, stratify: bool
 ) -> list[Indices]:
     check_size(data, n_repeats)
-    units, n_parts, deals = Units.of(data), len(fractions) + 1, []
+    units, n_parts = Units.of(data), len(fractions) + 1
+    deals: list[Indices] = []
     for _ in range(n_repeats):
         part = units.with_every_class(n_parts, lambda: units.shares(fractions, rng, stratify=stratify))
         if part is None:

@@ -56,7 +56,7 @@ class Units:
         return [members for rank in range(self.n_classes) if len(members := np.flatnonzero(rarity == rank))]
 
     def shuffled(self, rng: np.random.Generator | None, *, stratify: bool) -> list[Indices]:
-        strata = self.strata if stratify else [np.arange(self.count)]
+        strata: list[Indices] = self.strata if stratify else [np.arange(self.count)]
         return strata if rng is None else [rng.permutation(members) for members in strata]
 
     def rows(self, per_unit: Indices) -> Indices:

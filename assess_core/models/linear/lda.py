@@ -33,7 +33,8 @@ def fit(part: Part, members: Floats) -> Floats | None:
         return None
     slopes = part.weight * by_total @ (directions / unexplained) @ directions.T / root
     intercepts = np.log(sizes) - (slopes * (offsets / 2 + basis.means[:, None])).sum(axis=0)
-    return basis.map @ np.vstack([intercepts, slopes])
+    coefficients: Floats = basis.map @ np.vstack([intercepts, slopes])
+    return coefficients
 
 
 def leave_one_out(design: Design, codes: Indices, members: Floats) -> Floats | None:

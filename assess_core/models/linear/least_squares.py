@@ -17,7 +17,8 @@ def fit(part: Part, y: Floats) -> Floats | None:
         return None
     mean, products = _centred_products(part, basis, basis.means, y)
     slopes = solve(basis.factor, products)
-    return basis.map @ np.concatenate([[mean - basis.means @ slopes], slopes])
+    coefficients: Floats = basis.map @ np.concatenate([[mean - basis.means @ slopes], slopes])
+    return coefficients
 
 
 def ridge_path(part: Part, y: Floats, alphas: Sequence[float]) -> Floats:

@@ -9,12 +9,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import lapack
 from scipy.special import expit
 
 from assess_core.arrays import Floats, Indices
 from assess_core.models.estimators import VANISHING_PENALTY
 from assess_core.models.linear.design import Basis, Design, Part, blocks, solve
+
+Counts = NDArray[np.float32]
+"""How often each row trains each part, shape (parts, rows)."""
 
 _CONVERGED = 1e-16
 """For the squared Newton decrement, which bounds every fitted value's error in standard errors."""
@@ -112,7 +116,7 @@ def _from_start(parts: Sequence[Part], y: Floats, alpha: float | None, start: St
     shape = (len(bases), design.width)
     maps, roots = np.zeros((*shape, design.width)), np.zeros((*shape, design.width))
     beta, penalty = np.zeros(shape), np.zeros(shape)
-    counts = np.empty((len(bases), design.n_rows), np.float32)
+    counts: Counts = np.empty((len(bases), design.n_rows), np.float32)
     for slot, (index, basis) in enumerate(bases.items()):
         width = len(basis.columns)
         maps[slot, :, :width], penalty[slot, :width] = basis.map, penalties[index]
@@ -134,7 +138,7 @@ def _nearest(part: Part, basis: Basis, coefficients: Floats) -> Floats:
 
 
 def _iterate(
-    design: Design, y: Floats, counts: Floats, maps: Floats, roots: Floats, penalty: Floats, beta: Floats
+    design: Design, y: Floats, counts: Counts, maps: Floats, roots: Floats, penalty: Floats, beta: Floats
 ) -> tuple[Floats, Floats]:
     """Quasi-Newton (BFGS) steps in coordinates where each part's starting Hessian is the identity."""
     converged, active = np.zeros(len(beta), bool), np.ones(len(beta), bool)
@@ -173,7 +177,7 @@ def _two_loops(gradient: Floats, history: list[tuple[Floats, Floats, Floats]]) -
 
 
 def _loss_gradient(
-    design: Design, y: Floats, counts: Floats, coefficients: Floats, chosen: Indices
+    design: Design, y: Floats, counts: Counts, coefficients: Floats, chosen: Indices
 ) -> Floats:
     """The gradient on z of the chosen parts' negative log-likelihoods, shape (chosen, columns)."""
     negated = -coefficients[chosen]
