@@ -1,0 +1,177 @@
+"""`decide`: a threshold for one model, and what to expect of it on new rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats, Mask
+from assess_core.assessment import Assessment
+from assess_core.decisions import sentences
+from assess_core.decisions.choices import Decisions
+from assess_core.decisions.prevalence import odds_ratio, shifted
+from assess_core.decisions.rates import Interval, Tally
+from assess_core.decisions.rules import chosen_threshold, cross_fitted_calls
+from assess_core.decisions.scored import Scored, obstacle, remembered, scored_for
+from assess_core.errors import InputError
+from assess_core.parameters import check_level
+
+USUAL_THRESHOLD = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """A cut-off and its held-out performance. All text is plain, and may hold the user's own."""
+
+    decisions: Decisions
+    """As they were applied: the model is named, and so is the rule that stood in for a default."""
+    scored: Scored
+    threshold: float
+    """For the model's raw predictions, or on the scale of the user's score. Infinite if all or none are flagged."""
+    called: Floats
+    """How often each entry of `scored.tested` is flagged."""
+    is_cross_fitted: bool
+    level: float = 0.95
+
+    @property
+    def model(self) -> str:
+        return self.scored.model
+
+    @property
+    def event(self) -> str:
+        return self.scored.labels[1]
+
+    @property
+    def higher_is_positive(self) -> bool:
+        """False for a reversed score, which flags a row at or below the threshold."""
+        return self.scored.sign > 0
+
+    def call(self, predictions: Any) -> Mask:
+        """Which new rows are flagged, from raw predictions or the score's own values. A missing one is not."""
+        return self.scored.sign * self._of_event(predictions) >= self.scored.sign * self.threshold
+
+    def corrected(self, predictions: Any) -> Floats:
+        """The final model's probabilities at the true prevalence; as they are without one, or for a score."""
+        ratio = odds_ratio(self.scored.table_share, self.decisions.prevalence) if self.corrects else 1
+        values: Floats = shifted(self._of_event(predictions), ratio)
+        return values
+
+    @property
+    def corrects(self) -> bool:
+        """Whether `corrected` changes anything."""
+        return self.scored.is_probability and self.decisions.prevalence is not None
+
+    @property
+    def prevalence(self) -> float:
+        """The share of events that the figures assume."""
+        return self.decisions.prevalence or self.scored.event_share
+
+    @cached_property
+    def tally(self) -> Tally:
+        return self._tally(self.called)
+
+    @cached_property
+    def confusion(self) -> pd.DataFrame:
+        """Calls down and outcomes across, the event first. The cells sum to the number of rows tested."""
+        other, event = self.scored.labels
+        return pd.DataFrame(
+            (self.tally.shares * self.scored.tested.n_rows).reshape(2, 2).T.round(9),
+            index=pd.Index([f"Called {event}", f"Called {other}"], name="call"),
+            columns=[f"Really {event}", f"Really {other}"],
+        )
+
+    @cached_property
+    def rates(self) -> pd.DataFrame:
+        """Rows sensitivity, specificity, precision, npv, accuracy, f1, flagged: label, estimate, lower, upper, note."""
+        return self.tally.table(self.level)
+
+    @cached_property
+    def cost(self) -> Interval:
+        """The mean cost of a row."""
+        return self.tally.cost(self.decisions.miss_cost, self.decisions.false_alarm_cost, self.level)
+
+    @cached_property
+    def other_costs(self) -> dict[str, float]:
+        """The mean cost of flagging "all" rows, "none", and for probabilities those from the "usual" 0.5 up."""
+        miss, false_alarm = self.decisions.miss_cost, self.decisions.false_alarm_cost
+        costs = {"all": false_alarm * (1 - self.prevalence), "none": miss * self.prevalence}
+        if self.scored.is_probability:
+            usual = self._tally((self.scored.tested.scores >= USUAL_THRESHOLD) * 1.0)
+            costs["usual"] = float(usual.shares @ (0, miss, false_alarm, 0))
+        return costs
+
+    @property
+    def headline(self) -> str:
+        """The rule to follow, and what it finds."""
+        return sentences.headline(self)
+
+    @property
+    def details(self) -> list[str]:
+        """What it costs, and how it was chosen and judged."""
+        return sentences.details(self)
+
+    @property
+    def cautions(self) -> list[str]:
+        return sentences.cautions(self)
+
+    @property
+    def text(self) -> str:
+        return " ".join([self.headline, *self.details, *self.cautions])
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _tally(self, called: Floats) -> Tally:
+        tally, prevalence = Tally.of(self.scored.tested, called), self.decisions.prevalence
+        if prevalence is None:
+            return tally
+        return replace(tally, odds_ratio=odds_ratio(self.scored.event_share, prevalence))
+
+    def _of_event(self, predictions: Any) -> Floats:
+        values = np.asarray(predictions, float)
+        return values[:, self.scored.event] if values.ndim == 2 else values
+
+
+def decide(
+    result: Assessment, decisions: Decisions | Mapping[str, Any] | None = None, *, level: float = 0.95
+) -> Decision:
+    """Choose a threshold from the stored held-out predictions. Nothing is refitted.
+
+    A rule's threshold is chosen on all tested rows, and its performance is cross-fitted. With three or
+    more classes, one is judged against the rest. Raises InputError where `obstacle(result)` gives a reason.
+    """
+    check_level(level)
+    if reason := obstacle(result):
+        raise InputError(reason)
+    chosen = decisions if isinstance(decisions, Decisions) else Decisions.from_mapping(decisions)
+    scored = scored_for(result, chosen)
+    chosen = replace(chosen, model=scored.model)
+    if chosen.rule == "fixed" and chosen.threshold is None:
+        chosen = (
+            replace(chosen, threshold=USUAL_THRESHOLD)
+            if scored.is_probability
+            else replace(chosen, rule="youden")
+        )
+    called = None
+    if chosen.rule == "fixed" and chosen.threshold is not None:
+        oriented = scored.sign * chosen.threshold
+    else:
+        oriented = chosen_threshold(scored.roc, chosen)
+        if not scored.is_constant:
+            called = _remembered_calls(scored, chosen)
+    return Decision(
+        chosen,
+        scored,
+        scored.sign * oriented + 0.0,
+        (scored.tested.scores >= oriented) * 1.0 if called is None else called,
+        called is not None,
+        level,
+    )
+
+
+def _remembered_calls(scored: Scored, decisions: Decisions) -> Floats | None:
+    rule = replace(decisions, threshold=None, segment=None)
+    return remembered(scored.memory, rule, lambda: cross_fitted_calls(scored, rule))

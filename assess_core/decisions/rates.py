@@ -1,0 +1,195 @@
+"""The confusion matrix and its rates, with intervals that rest on rows or groups."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats
+from assess_core.decisions.prevalence import shifted
+from assess_core.decisions.scored import Tested
+from assess_core.inference.intervals import t_quantile
+
+Cells = tuple[float, float, float, float]
+"""A number for each of: true positive, false negative, false positive, true negative."""
+ALL: Cells = (1, 1, 1, 1)
+
+
+class Interval(NamedTuple):
+    estimate: float
+    lower: float = math.nan
+    upper: float = math.nan
+
+
+@dataclass(frozen=True)
+class Rate:
+    """A ratio of two weighted sums of the cells, which lies between 0 and 1."""
+
+    label: str
+    explanation: str
+    above: Cells
+    below: Cells = ALL
+    undefined: str = ""
+    """Why the denominator can be empty."""
+
+
+_NO_EVENTS = "there are no events"
+RATES = {
+    "sensitivity": Rate(
+        "Sensitivity",
+        "The share of events that are flagged (recall).",
+        (1, 0, 0, 0),
+        (1, 1, 0, 0),
+        _NO_EVENTS,
+    ),
+    "specificity": Rate(
+        "Specificity",
+        "The share of non-events that are left alone.",
+        (0, 0, 0, 1),
+        (0, 0, 1, 1),
+        "there are only events",
+    ),
+    "precision": Rate(
+        "Precision",
+        "The share of flagged rows that are events.",
+        (1, 0, 0, 0),
+        (1, 0, 1, 0),
+        "no row is flagged",
+    ),
+    "npv": Rate(
+        "NPV",
+        "Negative predictive value: the share of unflagged rows that are non-events.",
+        (0, 0, 0, 1),
+        (0, 1, 0, 1),
+        "every row is flagged",
+    ),
+    "accuracy": Rate("Accuracy", "The share of all rows that are called rightly.", (1, 0, 0, 1)),
+    # The cells give Jaccard's index J, a plain share. F1 is 2J / (1 + J).
+    "f1": Rate(
+        "F1", "The harmonic mean of precision and sensitivity.", (1, 0, 0, 0), (1, 1, 1, 0), _NO_EVENTS
+    ),
+    "flagged": Rate("Flagged", "The share of all rows that are flagged.", (1, 0, 1, 0)),
+}
+EVENTS = Rate("Events", "The share of rows that are events.", (1, 1, 0, 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """The four cells of a sample, with the sums of squares that their variances need."""
+
+    totals: Floats
+    squares: Floats
+    """As if rows were independent and each was tested once."""
+    products: Floats | None
+    """The cross-products of the groups' cells; None without groups."""
+    n_units: int
+    odds_ratio: float | None = None
+    """Takes the sample's odds of the event to the population's; None where they are the same."""
+    share_is_known: bool = True
+    """Whether that gives the prevalence itself, as it does for the whole table but not for a segment."""
+
+    @classmethod
+    def of(cls, tested: Tested, called: Floats) -> "Tally":
+        """`called` is the share of the times that each entry is flagged."""
+        event = tested.observed
+        found, alarms = event * called, (1 - event) * called
+        cells = np.array([found, event - found, alarms, 1 - event - alarms])
+        products = None
+        if tested.groups is not None:
+            by_group = np.array([np.bincount(tested.groups, cell * tested.weights) for cell in cells])
+            products = by_group @ by_group.T
+        squares = cells @ (tested.weights**2 * tested.times)
+        return cls(cells @ tested.weights, squares, products, tested.n_units)
+
+    @property
+    def shares(self) -> Floats:
+        """The cells as shares of the population."""
+        ratio = self.odds_ratio or 1
+        totals: Floats = self.totals * (ratio, ratio, 1, 1)
+        return totals / float(totals.sum())
+
+    def interval(self, rate: Rate, level: float) -> Interval:
+        if self.odds_ratio is None:
+            return self._wilson(rate, level)
+        return self._in_population(rate, level)
+
+    def rate(self, key: str, level: float) -> Interval:
+        found = self.interval(RATES[key], level)
+        return Interval(*(2 * value / (1 + value) for value in found)) if key == "f1" else found
+
+    def cost(self, miss: float, false_alarm: float, level: float) -> Interval:
+        """The mean cost of a row."""
+        most = max(miss, false_alarm)
+        found = self.interval(Rate("Cost", "", (0, miss / most, false_alarm / most, 0)), level)
+        return Interval(*(most * value for value in found))
+
+    def table(self, level: float) -> pd.DataFrame:
+        """A row for each key of RATES: label, estimate, lower, upper, and the reason for any gap."""
+        rows = []
+        for key, rate in RATES.items():
+            found, note = self.rate(key, level), ""
+            if math.isnan(found.estimate):
+                note = f"Undefined, since {rate.undefined}."
+            elif math.isnan(found.lower):
+                note = "No interval, since the rows form a single group."
+            rows.append((rate.label, *found, note))
+        index = pd.Index(list(RATES), name="rate")
+        return pd.DataFrame(rows, index=index, columns=["label", "estimate", "lower", "upper", "note"])
+
+    def _wilson(self, rate: Rate, level: float) -> Interval:
+        """Wilson's (1927) interval on the effective number of rows, as in Korn and Graubard (1998)."""
+        above, below = np.array(rate.above), np.array(rate.below)
+        total = float(below @ self.totals)
+        if total <= 0:
+            return Interval(math.nan)
+        share = float(above @ self.totals) / total
+        if self.products is not None and self.n_units < 2:
+            return Interval(share)
+        variance = self._sum_of_squares(above - share * below) / total**2
+        varies = variance > 1e-20 and 0 < share < 1
+        n = share * (1 - share) / variance if varies else total**2 / self._sum_of_squares(below)
+        z = t_quantile(math.inf if self.products is None else self.n_units - 1, level)
+        centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
+        half = z * math.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
+        return Interval(share, min(max(centre - half, 0), share), max(min(centre + half, 1), share))
+
+    def _sum_of_squares(self, values: Floats) -> float:
+        independent = float(values**2 @ self.squares)
+        if self.products is None:
+            return independent
+        return max(independent, float(values @ self.products @ values) * self.n_units / (self.n_units - 1))
+
+    def _in_population(self, rate: Rate, level: float) -> Interval:
+        """The limits of sensitivity, specificity and prevalence, added in squares (Zou and Donner 2008)."""
+        sample = replace(self, odds_ratio=None)
+        share = [shifted(value, self.odds_ratio or 1) for value in sample.interval(EVENTS, level)]
+        parts = [
+            sample.rate("sensitivity", level),
+            sample.rate("specificity", level),
+            Interval(share[0], share[0], share[0]) if self.share_is_known else Interval(*share),
+        ]
+        # A class that is absent could have any rate.
+        parts = [Interval(0.5, 0, 1) if math.isnan(part.estimate) else part for part in parts]
+
+        def ratio(sensitivity: float, specificity: float, prevalence: float) -> float:
+            events, others = prevalence, 1 - prevalence
+            cells = np.array([sensitivity, 1 - sensitivity, 1 - specificity, specificity])
+            cells *= (events, events, others, others)
+            total = cells @ rate.below
+            return float(cells @ rate.above / total) if total > 0 else math.nan
+
+        centre = [part.estimate for part in parts]
+        value = ratio(*centre)
+        if math.isnan(value) or math.isnan(parts[0].lower + parts[1].lower):
+            return Interval(value)
+        moves = np.nan_to_num(
+            [
+                ratio(*centre[:place], limit, *centre[place + 1 :]) - value
+                for place, part in enumerate(parts)
+                for limit in part[1:]
+            ]
+        )
+        down, up = math.hypot(*moves[moves < 0]), math.hypot(*moves[moves > 0])
+        return Interval(value, max(value - down, 0), min(value + up, 1))

@@ -1,0 +1,144 @@
+"""A decision in plain words."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from assess_core.decisions.rules import N_FOLDS, best_points
+from assess_core.wording import counted, decimals_for, figure, with_interval
+
+if TYPE_CHECKING:
+    from assess_core.decisions.decision import Decision
+
+FEWEST_OF_A_CLASS = 10
+
+
+def percent(share: float) -> str:
+    """Whole percentages, with more digits near either end so that nearly all never reads as all."""
+    if math.isnan(share):
+        return "undefined"
+    room = min(share, 1 - share)
+    decimals = 0 if room < 1e-9 or room >= 0.095 else min(-math.floor(math.log10(room)) - 1, 4)
+    return f"{share * 100:.{decimals}f}".rstrip("0" * bool(decimals)).rstrip(".") + "%"
+
+
+def exact(threshold: float) -> str:
+    """A threshold with all its digits, so that a reader who copies it makes the same calls."""
+    return np.format_float_positional(threshold, trim="-")
+
+
+def headline(decision: "Decision") -> str:
+    scored, model, event = decision.scored, decision.model, decision.event
+    if math.isinf(decision.threshold):
+        who = "no row" if scored.sign * decision.threshold > 0 else "every row"
+        return f"This rule flags {who} as '{event}', so it makes no use of {model}."
+    side = "more" if decision.higher_is_positive else "less"
+    verb = "gives a probability of" if scored.is_probability else "is"
+    rule = f"Flag a row as '{event}' when {model} {verb} {exact(decision.threshold)} or {side}"
+    rates = decision.rates["estimate"]
+    if rates["flagged"] == 0:
+        return f"{rule}: no tested row reaches that, so every '{event}' row is missed."
+    return (
+        f"{rule}: that flags {percent(rates['flagged'])} of rows, finds {percent(rates['sensitivity'])} of "
+        f"the '{event}' ones, and {percent(rates['precision'])} of its flags are right."
+    )
+
+
+def details(decision: "Decision") -> list[str]:
+    said = _costs(decision) if decision.decisions.has_costs else []
+    if decision.decisions.prevalence is not None:
+        said.append(
+            f"The figures are for a population with {percent(decision.prevalence)} of events, not the "
+            f"{percent(decision.scored.event_share)} in the tested rows."
+        )
+        if decision.corrects and 0 < decision.threshold < 1:
+            said.append(
+                f"There the threshold stands for a probability of {decision.corrected(decision.threshold):.3g}."
+            )
+    if decision.decisions.rule != "fixed":
+        judged = ", and is judged on rows that did not choose it" if decision.is_cross_fitted else ""
+        said.append(f"The threshold {_aim(decision)}{judged}.")
+    return said
+
+
+def cautions(decision: "Decision") -> list[str]:
+    scored, chosen, said = decision.scored, decision.decisions, []
+    tested = scored.tested
+    if scored.is_constant:
+        return [f"{decision.model} gives every row the same value, so it can flag only all rows or none."]
+    if chosen.rule != "fixed" and not decision.is_cross_fitted:
+        said.append(
+            "A class has too few rows or groups to keep any aside, so these figures come from the rows that "
+            "chose the threshold, and flatter it."
+        )
+    fewest = round(np.bincount(tested.codes, 1 / tested.times).min())
+    if fewest < FEWEST_OF_A_CLASS:
+        said.append(
+            f"One class has only {counted(fewest, 'tested row')}, so the threshold is little more than a guess."
+        )
+    if not scored.is_fitted and scored.roc.auc < 0.5:
+        said.append(f"{decision.model} runs the wrong way (AUC {scored.roc.auc:.2f}). Consider reversing it.")
+    if chosen.rule == "capacity":
+        point = best_points(scored.roc, chosen)[0]
+        used = decision.prevalence * scored.roc.tpr[point] + (1 - decision.prevalence) * scored.roc.fpr[point]
+        if used < 0.9 * chosen.capacity:
+            said.append(
+                f"Only {percent(used)} is flagged, since the next rows share one score and would not all fit."
+            )
+    if decision.corrects and not scored.is_fitted:
+        said.append(
+            f"The corrected probabilities assume that {decision.model} was built on rows sampled like these."
+        )
+    if abs(scored.training_share - scored.table_share) > 0.1 * min(
+        scored.table_share, 1 - scored.table_share
+    ):
+        said.append(
+            f"Events are {percent(scored.training_share)} of the training rows but {percent(scored.table_share)} of "
+            "all rows, so this threshold will act differently on a model refitted to all of them."
+        )
+    return said
+
+
+def method(decision: "Decision") -> str:
+    """How the figures were made, for a caption or a methods paragraph."""
+    tested = decision.scored.tested
+    said = [f"From the held-out predictions for {counted(tested.n_rows, 'row')}."]
+    if tested.times.max() > 1:
+        said.append("A row tested several times counts once, so counts can be fractions.")
+    unit = "rows" if tested.groups is None else "groups"
+    if decision.is_cross_fitted:
+        said.append(f"Each of {N_FOLDS} folds of the {unit} is called by a threshold chosen on the others.")
+    return " ".join(
+        [*said, f"The {decision.level:.0%} intervals are Wilson's, on the effective number of {unit}."]
+    )
+
+
+def _aim(decision: "Decision") -> str:
+    chosen = decision.decisions
+    return {
+        "costs": "has the lowest cost",
+        "youden": "has the highest sum of sensitivity and specificity (Youden's index)",
+        "sensitivity": f"is the strictest that finds {percent(chosen.sensitivity)} of the events",
+        "specificity": f"finds most events while leaving {percent(chosen.specificity)} of the others alone",
+        "capacity": f"flags as many rows as fit within {percent(chosen.capacity)}",
+    }[chosen.rule]
+
+
+def _costs(decision: "Decision") -> list[str]:
+    cost, others = decision.cost, decision.other_costs
+    decimals = decimals_for(cost.lower, cost.upper)
+    said = [
+        f"It costs {with_interval(*cost, level=decision.level)} a row, against {figure(others['all'], decimals)} "
+        f"for flagging everyone and {figure(others['none'], decimals)} for flagging no one."
+    ]
+    blanket, who = min((others["all"], "everyone"), (others["none"], "no one"))
+    dearer = blanket * (1 + 1e-9)
+    if cost.estimate > dearer:
+        said.append(f"So this threshold costs more than flagging {who}.")
+    elif cost.upper > dearer and math.isfinite(decision.threshold):
+        said.append(f"So it is not shown to cost less than flagging {who}.")
+    if "usual" in others and decision.threshold != 0.5:
+        worse = f", more than flagging {who}" if others["usual"] > dearer else ""
+        said.append(f"The usual threshold of 0.5 would cost {figure(others['usual'], decimals)}{worse}.")
+    return said
