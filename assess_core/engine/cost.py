@@ -9,7 +9,7 @@ from assess_core.models.candidates import Model
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.resampling.inner import INNER_FOLDS
 from assess_core.resampling.splits import Splits
-from assess_core.wording import duration
+from assess_core.wording import counted, duration
 
 SLOW_SECONDS = 60
 
@@ -17,23 +17,31 @@ SLOW_SECONDS = 60
 @dataclass(frozen=True)
 class Cost:
     n_fits: int
-    seconds: float
+    work_seconds: float
+    """Spread over the cores, and without starting any worker."""
+    text: str
     warnings: tuple[str, ...]
     """One for each model that is slow on its own."""
 
 
-def cost_of(plan: Plan, *, workers: int | None = None) -> Cost:
-    problem, splits = Problem.of(plan.data, plan.models, plan.seed), plan.splits
-    cores = workers or available_cores()
-    seconds = {model.name: run_seconds(problem, model, splits) / cores for model in plan.models}
+def cost_of(plan: Plan, *, workers: int | None = None, earlier: Plan | None = None) -> Cost:
+    """`earlier` is a plan that has been run, whose fits on the same splits are not made again."""
+    done = earlier.models if earlier and plan.has_splits_of(earlier) else []
+    models, splits = [model for model in plan.models if model not in done], plan.splits
+    problem, cores = Problem.of(plan.data, models, plan.seed), workers or available_cores()
+    seconds = {model.name: run_seconds(problem, model, splits) / cores for model in models}
     warnings = tuple(
-        f"'{model.name}' alone takes {duration(seconds[model.name])} on {plan.data.n_rows:,} rows. {_remedy(model)}"
-        for model in plan.models
+        f"{model.name} alone takes {duration(seconds[model.name])} on {plan.data.n_rows:,} rows. "
+        f"{_remedy(model)}"
+        for model in models
         if seconds[model.name] > SLOW_SECONDS
     )
-    n_fits = (len(splits) + 1) * sum(1 + INNER_FOLDS * len(model.grid) for model in plan.models)
+    n_fits = (len(splits) + 1) * sum(1 + INNER_FOLDS * len(model.grid) for model in models)
     total = sum(seconds.values())
-    return Cost(n_fits, total + (POOL_START_SECONDS if total > POOL_START_SECONDS else 0), warnings)
+    wall = total + POOL_START_SECONDS if total > POOL_START_SECONDS else total * cores
+    work = f"{counted(n_fits, 'fit')}, in {duration(wall)}" if n_fits else "there is nothing new to fit"
+    text = f"{counted(len(plan.candidates), 'model')}, judged by {plan.description}: {work}."
+    return Cost(n_fits, total, text, warnings)
 
 
 def has_closed_form(problem: Problem, model: Model, splits: Splits) -> bool:

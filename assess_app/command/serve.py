@@ -1,0 +1,48 @@
+"""`assess`: open the dashboard."""
+
+import argparse
+import os
+import socket
+from pathlib import Path
+
+from assess_core.errors import InputError
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, help="the port; by default the first free one from 8501")
+    parser.add_argument(
+        "--address", default="127.0.0.1", help="the address to listen on (default: %(default)s)"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser window")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from streamlit.web import cli
+
+    _check_free(arguments.address, arguments.port or 0)
+    # A wheel carries the pages inside the package; a checkout has them beside it.
+    site = _PACKAGE / "_site" if (_PACKAGE / "_site").is_dir() else _PACKAGE.parent
+    options = {
+        "server.address": arguments.address,
+        "server.port": arguments.port,
+        "server.headless": "true" if arguments.no_browser else None,
+        "server.maxUploadSize": os.environ.get("ASSESS_MAX_UPLOAD_MB"),
+        # Given an address to show, Streamlit does not ask an outside service for this machine's.
+        "browser.serverAddress": "localhost" if arguments.address in ("0.0.0.0", "::") else arguments.address,
+    }
+    flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    cli.main(["run", str(site / "app.py"), *flags], prog_name="assess", standalone_mode=False)
+    return 0
+
+
+def _check_free(address: str, port: int) -> None:
+    try:
+        socket.create_server(
+            (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET
+        ).close()
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Cannot listen on {address}, port {port}: {error}. Choose another --port or --address."
+        ) from error

@@ -1,0 +1,99 @@
+"""Keeping each visitor's work in memory across a refresh, for a stated time and within a memory bound."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from assess_app.jobs import QUEUE
+from assess_app.settings import Settings
+from assess_app.workspace import Workspace
+from assess_core.errors import InputError
+
+_SWEEP_SECONDS = 2
+
+
+@dataclass
+class _Kept:
+    workspace: Workspace
+    session: str
+    last_seen: float
+
+
+class Keeper:
+    """Workspaces by their secret token. `is_connected` says whether a session's browser is still there."""
+
+    def __init__(self, settings: Settings, is_connected: Callable[[str], bool]) -> None:
+        self._settings, self._is_connected = settings, is_connected
+        self._kept: dict[str, _Kept] = {}
+        self._lock = threading.Lock()
+        self._bytes = 0
+
+    def keep(self, workspace: Workspace, session: str) -> None:
+        with self._lock:
+            self._kept[workspace.token] = _Kept(workspace, session, time.monotonic())
+
+    def find(self, token: str) -> Workspace | None:
+        with self._lock:
+            kept = self._kept.get(token)
+        return kept.workspace if kept else None
+
+    def forget(self, workspace: Workspace) -> None:
+        with self._lock:
+            self._kept.pop(workspace.token, None)
+        if workspace.job:
+            QUEUE.cancel(workspace.job)
+
+    def check_room(self, workspace: Workspace) -> None:
+        """Refuse new work while other visitors who are still here fill the memory bound."""
+        if self._bytes > self._settings.keep_mb * 1e6 and self._bytes - size_of(workspace) > 1e6:
+            raise InputError("The server's memory for visitors' work is full. Try again in a few minutes.")
+
+    def sweep(self, now: float) -> None:
+        """Stop the jobs of visitors who have left, and drop their work once it is old or in the way."""
+        with self._lock:
+            everyone = list(self._kept.values())
+        sizes = {kept.workspace: size_of(kept.workspace) for kept in everyone}
+        self._bytes = sum(sizes.values())
+        for kept in sorted(everyone, key=lambda kept: kept.last_seen):
+            if self._is_connected(kept.session):
+                kept.last_seen = now
+                continue
+            away, job = now - kept.last_seen, kept.workspace.job
+            if job and not job.finished.is_set() and away > self._settings.abandon_seconds:
+                QUEUE.cancel(job)
+            expired = away > 60 * self._settings.keep_minutes or kept.workspace.source is None
+            if expired or self._bytes > self._settings.keep_mb * 1e6:
+                self.forget(kept.workspace)
+                self._bytes -= sizes[kept.workspace]
+
+    def sweep_for_ever(self) -> None:
+        while True:
+            time.sleep(_SWEEP_SECONDS)
+            self.sweep(time.monotonic())
+
+
+def size_of(workspace: Workspace) -> int:
+    """The bytes in its files, tables and arrays, each counted once."""
+    return sum(_sizes(workspace, set(), depth=9))
+
+
+def _sizes(thing: object, seen: set[int], depth: int) -> Iterator[int]:
+    while isinstance(thing, np.ndarray) and isinstance(thing.base, np.ndarray):
+        thing = thing.base
+    if depth == 0 or id(thing) in seen:
+        return
+    seen.add(id(thing))
+    if isinstance(thing, np.ndarray | bytes):
+        yield thing.nbytes if isinstance(thing, np.ndarray) else len(thing)
+    elif isinstance(thing, pd.DataFrame):
+        yield 8 * thing.size
+    elif isinstance(thing, Mapping | list | tuple):
+        # Copied first, since the visitor's page may be changing it.
+        for item in list(thing.values() if isinstance(thing, Mapping) else thing)[:5000]:
+            yield from _sizes(item, seen, depth - 1)
+    elif type(thing).__module__.startswith("assess_"):
+        yield from _sizes(dict(getattr(thing, "__dict__", {})), seen, depth)

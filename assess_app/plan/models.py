@@ -1,0 +1,192 @@
+"""Choosing the models, their parameters, and how existing scores are read."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from assess_app.text import literal
+from assess_app.widgets import kept, parameter_input, set_kept
+from assess_app.workspace import Workspace
+from assess_core.data.columns import expand_ranges
+from assess_core.data.dataset import Dataset
+from assess_core.errors import InputError
+from assess_core.models.candidates import Model, Score
+from assess_core.models.catalogue import CATALOGUE, suited_to
+from assess_core.wording import counted
+
+
+def choose_models(workspace: Workspace, data: Dataset) -> None:
+    st.subheader("Models")
+    if data.predictors:
+        _pick_from_catalogue(workspace, data)
+        _list_variants(workspace)
+        with st.expander("Parameters, tuning and variable selection"):
+            _edit_parameters(workspace)
+        with st.expander("Add a model on fewer columns, or a second of one kind"):
+            _add_variant(workspace, data)
+    else:
+        st.caption("The table has no predictors, so only its existing scores are compared.")
+    if workspace.scores:
+        st.subheader(
+            "Existing scores", help="Columns that already score the rows. Nothing is fitted for them."
+        )
+        workspace.scores = tuple(_read_score(score, data) for score in workspace.scores)
+
+
+def _is_standard(model: Model) -> bool:
+    """Whether the model is the one that its pill stands for."""
+    return model.type is not None and model.name in (model.type.label, model.key) and model.columns is None
+
+
+def _pick_from_catalogue(workspace: Workspace, data: Dataset) -> None:
+    offered = suited_to(data.kind)
+    standard = {model.key: model for model in workspace.request.models if _is_standard(model)}
+    key = f"plan.models.{workspace.edition}"
+
+    def update() -> None:
+        picked = st.session_state[key]
+        staying = [
+            model for model in workspace.request.models if not _is_standard(model) or model.key in picked
+        ]
+        added = [Model(each, name=CATALOGUE[each].label) for each in picked if each not in standard]
+        workspace.request = replace(workspace.request, models=(*staying, *added))
+
+    st.session_state[key] = list(standard)
+    st.pills(
+        "Every model is fitted on the same splits.",
+        [model.key for model in offered],
+        selection_mode="multi",
+        format_func=lambda each: CATALOGUE[each].label,
+        key=key,
+        on_change=update,
+        wrap=True,
+        help="\n".join(f"- **{model.label}.** {model.explanation}" for model in offered),
+    )
+
+
+def _list_variants(workspace: Workspace) -> None:
+    def remove(unwanted: Model) -> None:
+        models = tuple(model for model in workspace.request.models if model.name != unwanted.name)
+        workspace.request = replace(workspace.request, models=models)
+
+    for model in workspace.request.models:
+        if not _is_standard(model):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                columns = "all columns" if model.columns is None else counted(len(model.columns), "column")
+                st.markdown(f"**{literal(model.name)}**, on {columns}")
+                st.button(
+                    "Remove",
+                    key=f"plan.remove.{model.name}",
+                    type="tertiary",
+                    icon=":material/close:",
+                    on_click=partial(remove, model),
+                )
+
+
+def _edit_parameters(workspace: Workspace) -> None:
+    editable = {
+        model.name: model for model in workspace.request.models if model.type and model.key != "baseline"
+    }
+    if not editable:
+        st.caption("Choose a model first.")
+        return
+    first = next((name for name, model in editable.items() if model.settings), next(iter(editable)))
+    model = editable[st.selectbox("Model", list(editable), key=kept("plan.editing", first, editable))]
+    edited = _with_inputs(model)
+    models = tuple(edited if other is model else other for other in workspace.request.models)
+    workspace.request = replace(workspace.request, models=models)
+
+
+def _with_inputs(model: Model) -> Model:
+    assert model.type is not None
+    st.caption(model.type.explanation)
+    parameters, tune, prefix = model.type.parameters, model.tune, f"plan.model.{model.name}"
+    grids = [
+        f"{item.label.lower()} {', '.join(map(str, item.grid))}" for item in parameters.values() if item.grid
+    ]
+    if grids:
+        hint = f"Five-fold cross-validation within the training rows chooses among: {'; '.join(grids)}."
+        ticked = st.checkbox(
+            "Tune inside each training part", key=kept(f"{prefix}.tune", bool(tune)), help=hint
+        )
+        tune = (tune or True) if ticked else False
+    params = model.estimator_params
+    for column, (name, parameter) in zip(st.columns(len(parameters) or 1), parameters.items(), strict=False):
+        is_tuned, current = bool(tune and parameter.grid), model.settings[name]
+        with column:
+            value = (
+                current
+                if current is None
+                else parameter_input(parameter, f"{prefix}.{name}", current, disabled=is_tuned)
+            )
+        if not is_tuned and (value != parameter.default or name in model.params):
+            params[name] = value
+    select = st.number_input(
+        "Keep only the strongest columns",
+        1,
+        100_000,
+        value=None,
+        key=kept(f"{prefix}.select", model.select),
+        placeholder="All columns",
+        help="How many encoded columns to keep. They are chosen anew inside each training part.",
+    )
+    return replace(model, params=params, tune=tune, select=select)
+
+
+def _add_variant(workspace: Workspace, data: Dataset) -> None:
+    keys = [model.key for model in suited_to(data.kind) if model.key != "baseline"]
+    left, right = st.columns(2)
+    key = left.selectbox(
+        "Kind",
+        keys,
+        format_func=lambda each: CATALOGUE[each].label,
+        key=kept("plan.variant.kind", keys[0], keys),
+    )
+    name = right.text_input(
+        "Name", key=kept("plan.variant.name", ""), placeholder=f"{CATALOGUE[key].label} 2"
+    )
+    picked = st.multiselect(
+        "Columns",
+        data.predictors,
+        key=kept("plan.variant.columns", []),
+        placeholder="All columns; pick some, or type a range such as v1-v20",
+        accept_new_options=True,
+    )
+    if st.button("Add to the plan", icon=":material/add:"):
+        taken = {item.name for item in (*workspace.request.models, *workspace.scores)}
+        numbered = (f"{CATALOGUE[key].label} {number}" for number in range(2, len(taken) + 3))
+        name = name.strip() or next(each for each in numbered if each not in taken)
+        try:
+            if name in taken:
+                raise InputError(f"There is already a model called '{name}'. Choose another name.")
+            columns = [column for text in picked for column in expand_ranges(text, data.predictors)]
+        except InputError as error:
+            st.error(literal(error), icon=":material/error:")
+        else:
+            workspace.add_model(Model(key, name=name, columns=columns or None))
+            st.rerun()
+
+
+def _read_score(score: Score, data: Dataset) -> Score:
+    prefix = f"plan.score.{score.column}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{literal(score.name)}**", width="stretch")
+        if data.kind == "numeric":
+            st.caption("Taken as predictions of the outcome.")
+            return Score(score.column, name=score.name)
+        higher = st.checkbox("Higher means the event", key=kept(f"{prefix}.higher", score.higher_is_positive))
+        probability = st.checkbox(
+            "A probability",
+            key=kept(f"{prefix}.probability", score.is_probability),
+            help="Probabilities also get a Brier score, a log loss and a calibration curve.",
+        )
+    return replace(score, higher_is_positive=higher, is_probability=probability)
+
+
+def reverse_score(workspace: Workspace, name: str) -> None:
+    """Read a score the other way round."""
+    score = next(score for score in workspace.scores if score.name == name)
+    reverse = replace(score, higher_is_positive=not score.higher_is_positive)
+    workspace.scores = tuple(reverse if other is score else other for other in workspace.scores)
+    set_kept(f"plan.score.{score.column}.higher", reverse.higher_is_positive)

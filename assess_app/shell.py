@@ -1,0 +1,99 @@
+"""What surrounds every page: navigation, the visitor's workspace, job progress and error handling."""
+
+import logging
+from pathlib import Path
+
+import streamlit as st
+
+from assess_app import running, session
+from assess_app.text import literal
+from assess_app.workspace import Workspace
+from assess_core.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+PAGES = {
+    "Assess": {
+        "data": ("Data", "table"),
+        "plan": ("Plan", "checklist"),
+        "compare": ("Compare", "leaderboard"),
+        "complexity": ("Complexity", "tune"),
+        "decide": ("Decide", "alt_route"),
+        "deliver": ("Deliver", "inventory_2"),
+    },
+    "Learn": {
+        "roc": ("ROC and AUC", "show_chart"),
+        "resampling": ("Resampling", "shuffle"),
+        "bias_variance": ("Bias and variance", "target"),
+        "vc_dimension": ("VC dimension and SRM", "scatter_plot"),
+        "aic_bic": ("AIC and BIC", "balance"),
+        "case_study": ("Case study", "mail"),
+    },
+}
+UNEXPECTED = (
+    "Something went wrong on this page. Your data and results are kept; try again or change a setting."
+)
+_HERE = Path(__file__).parent
+
+
+def run() -> None:
+    st.set_page_config(page_icon=_HERE / "icon.svg", layout="wide", initial_sidebar_state=240)
+    st.html(_HERE / "style.css")
+    st.logo(_HERE / "logo.svg", size="large", icon_image=_HERE / "icon.svg")
+    page = st.navigation(_pages(), expanded=True)
+    st.set_page_config(page_title=f"{page.title} · Model Assessment")
+    st.session_state["page"] = page.url_path or "data"
+    workspace = session.attach()
+    with st.container(key="job_outcome"):
+        running.collect(workspace)
+    with st.sidebar:
+        _sidebar(workspace)
+    st.session_state["in_shell"] = True
+    try:
+        page.run()
+    except InputError as error:
+        st.error(literal(error), icon=":material/error:")
+    except Exception:
+        logger.exception("A page failed")
+        st.error(UNEXPECTED, icon=":material/error:")
+
+
+def open_page() -> Workspace:
+    """Every page starts here. A cold link runs a page's script without app.py, so then the shell is run first."""
+    if not st.session_state.pop("in_shell", False):
+        run()
+        st.stop()
+    return session.current()
+
+
+def _pages() -> dict[str, list[st.Page]]:
+    pages = {
+        group: [
+            st.Page(
+                f"pages/{stem}.py",
+                title=title,
+                icon=f":material/{icon}:",
+                url_path=stem,
+                default=stem == "data",
+            )
+            for stem, (title, icon) in members.items()
+            if (_HERE.parent / "pages" / f"{stem}.py").exists()
+        ]
+        for group, members in PAGES.items()
+    }
+    # The default page answers only at the root, so /data needs a page of its own.
+    pages["Assess"].append(
+        st.Page(lambda: st.switch_page("pages/data.py"), title="Data", url_path="data", visibility="hidden")
+    )
+    return pages
+
+
+def _sidebar(workspace: Workspace) -> None:
+    if workspace.job:
+        with st.container(key="job"):
+            running.progress(workspace)
+    elif workspace.source:
+        st.caption(f":material/description: {literal(workspace.source.name)}", wrap=False)
+        with st.popover("Clear my work", type="tertiary", icon=":material/delete:"):
+            st.write("This removes your table and results from the server.")
+            st.button("Clear it", type="primary", on_click=session.start_over)

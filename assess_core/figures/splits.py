@@ -1,0 +1,84 @@
+"""The picture of which rows train and which test."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from assess_core.engine.plan import Plan
+from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, Chart, new_figure, translucent
+from assess_core.resampling.splits import Split
+
+_MOST_ROWS = 80
+_ROLES = {
+    "Unused": translucent(GREY, 0.12),
+    "Trains": translucent(BLUE, 0.4),
+    "Trains more than once": BLUE,
+    "Validates": GREEN,
+    "Tests": ORANGE,
+}
+
+
+def splits_chart(plan: Plan, *, most_splits: int = 10, height: int | None = None) -> Chart:
+    """The first splits, over an even sample of the rows: in order of time or group where that matters."""
+    data, splits = plan.data, plan.splits
+    order, ordered_by = np.arange(data.n_rows), "the file's order"
+    if plan.scheme.key == "forward" and data.times is not None:
+        order, ordered_by = np.argsort(data.times, kind="stable"), "order of time"
+    elif data.groups is not None:
+        order, ordered_by = np.argsort(data.groups, kind="stable"), "order of group"
+    # A run of neighbours shows how groups and single rows are dealt; a spread shows an ordered cut.
+    is_run = splits.layout == "rows" or ordered_by == "order of group"
+    rows = (
+        order[:_MOST_ROWS]
+        if is_run
+        else order[np.unique(np.linspace(0, data.n_rows - 1, _MOST_ROWS).astype(int))]
+    )
+    shown = range(min(len(splits), most_splits))
+    if splits.layout == "pairs":
+        rows = np.union1d(rows[len(shown) * 2 :], splits.test.rows[: len(shown) * 2])
+    roles = np.array([_roles(splits[number], splits.layout == "three_way")[rows] for number in shown])
+    labels, names, colours = splits.labels[: len(shown)], np.array(list(_ROLES)), list(_ROLES.values())
+    cells = go.Heatmap(
+        z=roles,
+        y=labels,
+        zmin=-0.5,
+        zmax=len(names) - 0.5,
+        colorscale=[
+            [(place + edge) / len(colours), colour] for place, colour in enumerate(colours) for edge in (0, 1)
+        ],
+        showscale=False,
+        xgap=1,
+        ygap=3,
+        hoverinfo="skip",
+    )
+    key = [
+        go.Scatter(
+            x=[None],
+            y=[None],
+            mode="markers",
+            name=names[role],
+            marker={"color": colours[role], "symbol": "square", "size": 12},
+        )
+        for role in np.unique(roles)
+    ]
+    some_rows = f"{len(rows)} of {data.n_rows:,} rows" if len(rows) < data.n_rows else "Rows"
+    some_splits = f"; first {len(shown)} of {len(splits):,} splits" * (len(shown) < len(splits))
+    figure = new_figure(
+        [cells, *key],
+        x=f"{some_rows}, in {ordered_by}{some_splits}",
+        y="",
+        height=height or 90 + 21 * max(len(shown), 2),
+        showlegend=True,
+        xaxis={"showticklabels": False, "showgrid": False, "fixedrange": True},
+        yaxis={"autorange": "reversed", "showgrid": False, "fixedrange": True, "dtick": 1},
+    )
+    index = pd.Index(data.rows[rows], name="row")
+    return Chart(figure, lambda: pd.DataFrame(names[roles.T], index=index, columns=labels))
+
+
+def _roles(split: Split, validates: bool) -> np.ndarray:
+    roles = np.minimum(np.bincount(split.train, minlength=split.n_rows), 2)
+    if validates:
+        roles[split.extra] = 3
+    roles[split.test] = 4
+    return roles

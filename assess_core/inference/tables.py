@@ -1,0 +1,99 @@
+"""Results as they are read: figures rounded to what their intervals support, under plain headings."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from assess_core.inference.evidence import Evidence
+from assess_core.inference.held_out import HeldOut
+from assess_core.inference.selection import AfterSelection
+from assess_core.inference.verdict import STANDING_LABELS, Verdict
+from assess_core.metrics.formulas import called
+from assess_core.wording import decimals_for, figure
+
+_MOST_DECIMALS_OF_A_SHARE = 4
+
+
+@dataclass(frozen=True)
+class Rung:
+    label: str
+    figure: str
+    remark: str
+
+
+def decimals(evidence: Evidence, level: float = 0.95) -> int:
+    """One number of decimals for all of a metric's figures, set by the best model's interval."""
+    if not evidence.ranked:
+        return 3
+    supported = decimals_for(*evidence.interval(evidence.estimates[evidence.ranked[0]], level))
+    return (
+        min(supported, _MOST_DECIMALS_OF_A_SHARE)
+        if math.isfinite(evidence.metric.high - evidence.metric.low)
+        else supported
+    )
+
+
+def leaderboard(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd.DataFrame:
+    """A row of text for each model, from the best, with those that have no figure last."""
+    summary, places, rows = evidence.summary(level), decimals(evidence, level), []
+    for name in dict.fromkeys([*evidence.ranked, *summary.index]):
+        estimate, lower, upper, apparent = summary.loc[name]
+        standing = STANDING_LABELS[verdict.standings[name]] if name in verdict.standings else "Not ranked"
+        rows.append(
+            {
+                "Model": name,
+                f"Held-out {evidence.metric.noun}": figure(estimate, places),
+                f"{level * 100:g}% interval": _bounds(lower, upper, places),
+                "Apparent": figure(apparent, places),
+                "Standing": standing + "; recommended" * (name == verdict.recommended and len(summary) > 1),
+            }
+        )
+    table = pd.DataFrame(rows)
+    return table if evidence.plan.models else table.drop(columns="Apparent")
+
+
+def ladder(evidence: Evidence, chosen: AfterSelection, level: float = 0.95) -> list[Rung]:
+    """Apparent, held out and after choosing: each figure with less flattery than the one before."""
+    assert chosen.model is not None
+    places, noun = decimals(evidence, level), evidence.metric.noun
+    own = _bounds(*evidence.interval(evidence.estimates[chosen.model], level), places)
+    interval = f"{level * 100:g}% interval"
+    rungs = []
+    if evidence.held_out[chosen.model].score is None:
+        rungs.append(
+            Rung(
+                f"Apparent {noun}",
+                figure(chosen.apparent, places),
+                "On the rows that it was fitted to. Do not quote it.",
+            )
+        )
+    rungs.append(
+        Rung(
+            f"Held-out {noun}", figure(chosen.held_out, places), f"On rows that no fit saw; {interval} {own}."
+        )
+    )
+    if len(chosen.times_chosen) > 1:
+        remark = f"Less the luck of coming first; {interval} {_bounds(chosen.lower, chosen.upper, places)}. Quote this one."
+        rungs.append(Rung("After choosing", figure(chosen.estimate, places), remark))
+    return rungs
+
+
+def confusion(held_out: HeldOut) -> pd.DataFrame:
+    """Held-out rows by observed class (down) and likeliest class (across). Each row counts once."""
+    sample, classes = held_out.pooled, list(held_out.plan.data.classes)
+    cells = sample.codes * len(classes) + called(sample.predicted, None)
+    counts = np.bincount(cells, sample.weights, minlength=len(classes) ** 2).reshape(len(classes), -1)
+    return pd.DataFrame(counts, index=pd.Index(classes, name="observed"), columns=classes)
+
+
+def tuning_summary(chosen: pd.DataFrame) -> pd.DataFrame:
+    """How often each value of each tuned parameter was chosen, from `Assessment.tuning`."""
+    long = chosen.melt(["model", "split"], var_name="parameter").dropna()
+    long["value"] = [f"{value:g}" if isinstance(value, float) else str(value) for value in long["value"]]
+    return long.groupby(["model", "parameter", "value"], sort=False).size().reset_index(name="times chosen")
+
+
+def _bounds(lower: float, upper: float, places: int) -> str:
+    return f"{figure(lower, places)} to {figure(upper, places)}" if math.isfinite(upper - lower) else "none"

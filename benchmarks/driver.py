@@ -1,0 +1,133 @@
+"""The dashboard on a loopback port, and a visitor in Chromium: for browser tests and benchmarks."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+
+
+def chromium_path():
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+@contextlib.contextmanager
+def serving(*, port=None, command=None, cwd=ROOT, **environment):
+    """Yield the dashboard's address and process. `environment` holds settings such as ASSESS_KEEP_MB."""
+    if port is None:
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+    command = [
+        *(command or [sys.executable, "-m", "assess_app.command"]),
+        "--no-browser",
+        "--port",
+        str(port),
+    ]
+    process = subprocess.Popen(command, cwd=cwd, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    try:
+        for _ in range(600):
+            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                break
+            if process.poll() is not None:
+                raise RuntimeError("The dashboard did not start.")
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+@contextlib.contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        expect.set_options(timeout=60_000)
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """One person with a browser of their own. `page` is the Playwright page."""
+
+    def __init__(self, browser, address, *, width=1280, height=720, dark=False):
+        self.address, self.requests = address, []
+        self.context = browser.new_context(
+            viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
+        )
+        self.context.set_default_timeout(60_000)
+        self.context.on("request", lambda request: self.requests.append(request.url))
+        self.page = self.context.new_page()
+
+    def open(self, path=""):
+        self.page.goto(f"{self.address}/{path}")
+        self.page.locator("h1").first.wait_for()
+        return self.settle()
+
+    def settle(self):
+        """Wait until the page has stayed drawn for a moment, with no job running."""
+        self.page.evaluate("window.busyAt = performance.now()")
+        self.page.wait_for_function(
+            """() => {
+                const busy = '[data-test-script-state="running"], [data-test-script-state="rerunRequested"],'
+                    + '[data-stale="true"], [data-testid="stSkeleton"], .st-key-job';
+                if (document.querySelector(busy)) window.busyAt = performance.now();
+                return performance.now() - window.busyAt > 500;
+            }""",
+            polling=50,
+            timeout=240_000,
+        )
+        return self
+
+    def go(self, title):
+        """Follow a link in the navigation."""
+        self.page.get_by_test_id("stSidebarNavLink").filter(
+            has=self.page.get_by_text(title, exact=True)
+        ).click()
+        return self.settle()
+
+    def click(self, label):
+        self.page.get_by_role("button").filter(has=self.page.get_by_text(label, exact=True)).first.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        """Pick an option of the select box with this label."""
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.settle()
+
+    def upload(self, path, *, nth=0):
+        self.page.locator("input[type=file]").nth(nth).set_input_files(path)
+        self.page.wait_for_timeout(500)
+        return self.settle()
+
+    def run_example(self, key):
+        self.open()
+        self.page.locator(f".st-key-example-{key} button").first.click()
+        self.page.wait_for_url("**/compare")
+        return self.settle()
+
+    @property
+    def text(self):
+        """All the main area's text, with that of its tables."""
+        return self.page.get_by_test_id("stMain").text_content()
+
+    @property
+    def outside_requests(self):
+        return [url for url in self.requests if not url.startswith((self.address, "data:", "blob:"))]
+
+    def screenshot(self, path, *, whole=False):
+        size = self.page.viewport_size
+        if whole:
+            height = self.page.get_by_test_id("stMain").evaluate("main => main.scrollHeight")
+            self.page.set_viewport_size({"width": size["width"], "height": height})
+            self.settle()
+        self.page.screenshot(path=path)
+        self.page.set_viewport_size(size)

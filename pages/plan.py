@@ -1,0 +1,52 @@
+"""Plan: which models, judged how, and how long will that take?"""
+
+import streamlit as st
+
+from assess_app import running, widgets
+from assess_app.plan.models import choose_models
+from assess_app.plan.scheme import choose_scheme
+from assess_app.shell import open_page
+from assess_app.text import literal
+from assess_core.engine.cost import cost_of
+from assess_core.errors import InputError
+from assess_core.figures.splits import splits_chart
+
+workspace = open_page()
+st.title("Plan")
+data = widgets.require_data(workspace)
+
+# The answer stands first, but follows from the choices below it.
+top = st.container()
+models_column, scheme_column = st.columns(2, gap="large")
+with models_column:
+    choose_models(workspace, data)
+with scheme_column:
+    choose_scheme(workspace, data)
+
+try:
+    plan = workspace.plan()
+except InputError as error:
+    top.error(literal(error), icon=":material/error:", title="This plan cannot run")
+    st.stop()
+cost = cost_of(plan, earlier=workspace.result and workspace.result.plan)
+
+with scheme_column:
+    widgets.chart(splits_chart(plan), "splits")
+with top:
+    sentence, button = st.columns([5, 1], vertical_alignment="center")
+    with sentence:
+        widgets.answer(cost.text)
+        st.caption(literal(f"{plan.data.description}."))
+    run = button.button(
+        "Run",
+        type="primary",
+        icon=":material/play_arrow:",
+        width="stretch",
+        disabled=workspace.job is not None,
+    )
+    for warning in cost.warnings:
+        st.warning(literal(warning), icon=":material/schedule:")
+    if plan.splits.notes:
+        st.info(literal(" ".join(plan.splits.notes)), icon=":material/info:")
+    if run:
+        running.start_assessment(workspace)

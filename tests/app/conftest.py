@@ -1,0 +1,71 @@
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from assess_app.running import load_example
+from assess_app.shell import UNEXPECTED
+from assess_app.workspace import Workspace
+from assess_core.assessment import carry_out
+from assess_core.examples import EXAMPLES
+
+ROOT = Path(__file__).parents[2]
+
+
+class Dashboard:
+    """The real app, on one page. `app` is the AppTest; call `settle` after touching a widget."""
+
+    def __init__(self, page, workspace, query):
+        self.app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+        self.app.session_state["workspace"] = workspace
+        self.app.query_params.update(query)
+        self.go(page)
+
+    @property
+    def workspace(self):
+        return self.app.session_state["workspace"]
+
+    def go(self, page):
+        self.app.switch_page(f"pages/{page}.py")
+        return self.settle()
+
+    def settle(self):
+        """Rerun, wait for any job, and fail on an unexpected error."""
+        self.app.run()
+        while self.workspace.job:
+            assert self.workspace.job.finished.wait(120)
+            self.app.run()
+        assert not self.app.exception
+        assert UNEXPECTED not in self.text
+        return self
+
+    def widget(self, kind, label):
+        return next(widget for widget in getattr(self.app, kind) if widget.label == label)
+
+    def set(self, kind, label, value):
+        self.widget(kind, label).set_value(value)
+        return self.settle()
+
+    def click(self, label):
+        self.widget("button", label).click()
+        return self.settle()
+
+    @property
+    def text(self):
+        kinds = ("title", "subheader", "markdown", "caption", "text", "info", "success", "warning", "error")
+        return "\n".join(element.value for kind in kinds for element in getattr(self.app, kind))
+
+
+@pytest.fixture
+def dashboard():
+    """dashboard("compare", "credit") opens a page after running an example; `run=False` only loads it."""
+
+    def open_page(page, example=None, *, run=True, workspace=None, **query):
+        workspace = workspace or Workspace()
+        if example:
+            load_example(workspace, EXAMPLES[example])
+        if run and workspace.data and not workspace.result:
+            workspace.use_result(carry_out(workspace.plan()), workspace.source, workspace.inputs)
+        return Dashboard(page, workspace, query)
+
+    return open_page

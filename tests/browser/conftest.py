@@ -1,0 +1,34 @@
+import os
+
+import pytest
+
+from benchmarks.driver import Visitor, chromium, chromium_path, serving
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if chromium_path() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on the PATH.")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def address(browser):
+    with serving() as (url, _):
+        yield url
+
+
+@pytest.fixture
+def visit(browser, address):
+    """visit() is a new person in a browser of their own. No page may make an outside request."""
+    visitors = []
+
+    def new_visitor(**options):
+        visitors.append(Visitor(browser, address, **options))
+        return visitors[-1]
+
+    yield new_visitor
+    for visitor in visitors:
+        visitor.context.close()
+        assert visitor.outside_requests == []
