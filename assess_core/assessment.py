@@ -9,12 +9,14 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
+from assess_core.data.checks import Finding
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import Plan, make_plan
 from assess_core.engine.predictions import Predictions, baseline_predictions
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.inference import paired_tests, permutation, selection, verdict
+from assess_core.inference.checks import check_run
 from assess_core.inference.curves import RocCurve, roc_curve
 from assess_core.inference.estimates import checked_method, estimate
 from assess_core.inference.evidence import Evidence
@@ -152,6 +154,10 @@ class Assessment:
     ) -> selection.AfterSelection:
         """What to expect of the recommended model on new rows, allowing for its having been picked."""
         return selection.after_selection(self.evidence(metric, **options), negligible, level)
+
+    def checks(self) -> list[Finding]:
+        """What is wrong with the run, from the worst: failures, no signal, overfitting, too good to be true."""
+        return check_run(self.evidence(), self.verdict(), self._baseline)
 
     def mcnemar(self, *, threshold: float | None = None) -> pd.DataFrame:
         """McNemar's exact test for each pair of models, on one test set."""

@@ -1,15 +1,42 @@
 """Columns as models see them, and the ones that no model should see."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
-from assess_core.arrays import Floats, Indices
+from assess_core.arrays import Floats, Indices, Mask
+from assess_core.errors import InputError
+from assess_core.wording import unknown
 
 _FEWEST_ROWS_FOR_AN_ID = 20
-_ID_NAME = re.compile(r"(^|[\W_])(?i:id|uuid|rowid|index)$|[a-z]I[dD]$|^(?i:id)[\W_]")
+_SAMPLE = 1000
+_ENTITY = (
+    "(customer|cust|client|patient|subject|user|account|acct|member|person|participant|respondent|household"
+    "|employee|student|borrower|policy|loan|company|firm|device)"
+)
+_ENTITY_NAME = re.compile(
+    rf"(.* )?(id|uuid|guid)|id .*|{_ENTITY} ?(id|no|nr|nbr|num|number|key|code|ref|name)?"
+)
+_ROW_NAME = re.compile(
+    r"index|unnamed 0|no|nr|key|(row|obs|record|case|serial) ?(id|no|nr|num|number|names)?"
+)
+
+
+class Unusable(StrEnum):
+    """Why a column would only mislead a model, in words that follow its name."""
+
+    DATES = "holds dates, which never recur in new rows"
+    EMPTY = "is empty"
+    CONSTANT = "has the same value in every row"
+    MIXED = "holds numbers mixed with text, so nearly every row would be a category of its own"
+    FREE_TEXT = "is free text"
+    ID = "looks like an ID: nearly every row has its own value"
+    ROW_NUMBER = "looks like a row number or an ID: every row has its own whole number"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,41 +91,130 @@ def encode(column: "pd.Series") -> Column:
     return CategoricalColumn(name, recode[codes], tuple(levels))
 
 
-def reason_to_set_aside(column: "pd.Series") -> str | None:
-    """Why a column would only mislead a model, in words that follow its name; None for a usable one."""
+def spread_sample(column: "pd.Series") -> "pd.Series":
+    """A thousand cells at most, the same each time. They are drawn, since even steps can follow a cycle."""
+    if len(column) <= _SAMPLE:
+        return column
+    return column.iloc[np.random.default_rng(0).choice(len(column), _SAMPLE, replace=False)]
+
+
+def words_of(name: str) -> list[str]:
+    """'customerID' and 'Customer_id' both give customer and id."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def names_an_entity(name: str) -> bool:
+    return bool(_ENTITY_NAME.fullmatch(" ".join(words_of(name))))
+
+
+def stray_text(column: "pd.Series") -> Mask:
+    """The cells that hold something other than a number."""
+    text = column.astype(str).str.strip()
+    is_numeral = text.str.fullmatch(r"[-+]?(\d[\d,.]*|[.,]\d+)([eE][-+]?\d+)?")
+    return (column.notna() & (text != "") & ~is_numeral).to_numpy(bool)
+
+
+def mostly_numbers(column: "pd.Series") -> bool:
+    """Whether a text column holds measurements, and not a few codes such as 1, 2 and 3+."""
+    if is_number(column):
+        return False
+    some = spread_sample(column).dropna()
+    numerals = some[~stray_text(some)].astype(str)
+    if 2 * len(numerals) < max(len(some), 1) or numerals.str.match(r"0\d").any():
+        return False
+    return numerals.nunique() > 7 or bool(numerals.str.contains(r"[.,]").any())
+
+
+def reason_to_set_aside(column: "pd.Series") -> Unusable | None:
+    """None for a column that a model can use."""
     if pd.api.types.is_datetime64_any_dtype(column):
-        return "holds dates, which never recur in new rows"
+        return Unusable.DATES
     if is_number(column):
         return _numeric_reason(str(column.name), as_numbers(column))
     present = column.dropna()
     distinct = present.nunique()
     if distinct == 0:
-        return "is empty"
+        return Unusable.EMPTY
     if distinct == 1 and len(present) == len(column):
-        return "has the same value in every row"
-    if len(present) < _FEWEST_ROWS_FOR_AN_ID or distinct <= 0.9 * len(present):
+        return Unusable.CONSTANT
+    if len(present) < _FEWEST_ROWS_FOR_AN_ID / 2 or distinct <= 0.9 * len(present):
         return None
-    sample = present.iloc[:1000].astype(str)
-    if pd.to_numeric(sample, errors="coerce").notna().mean() > 0.5 and not sample.str.isdigit().all():
-        return "holds numbers mixed with text, so nearly every row would be a category of its own"
-    if sample.str.count(" ").mean() >= 3:
-        return "is free text"
-    return "looks like an ID: nearly every row has its own value"
+    if mostly_numbers(column) and stray_text(present).any():
+        return Unusable.MIXED
+    return (
+        Unusable.FREE_TEXT if spread_sample(present).astype(str).str.count(" ").mean() >= 3 else Unusable.ID
+    )
 
 
-def _numeric_reason(name: str, values: Floats) -> str | None:
+def _numeric_reason(name: str, values: Floats) -> Unusable | None:
     missing = np.isnan(values)
     if missing.all():
-        return "is empty"
-    if missing.any():
+        return Unusable.EMPTY
+    if missing.mean() > 0.05:
         return None
-    low, high = values.min(), values.max()
+    present = values[~missing] if missing.any() else values
+    low, high = present.min(), present.max()
     if low == high:
-        return "has the same value in every row"
-    if len(values) < _FEWEST_ROWS_FOR_AN_ID or (values[:100] % 1).any() or (values % 1).any():
+        return None if missing.any() else Unusable.CONSTANT
+    if len(present) < _FEWEST_ROWS_FOR_AN_ID / 2 or (present[:100] % 1).any() or (present % 1).any():
         return None
+    named = names_an_entity(name) or _ROW_NAME.fullmatch(" ".join(words_of(name)))
     # A little slack, for rows that were deleted or copied after the numbering.
-    dense = high - low < 1.25 * len(values)
-    if (dense or _ID_NAME.search(name)) and len(pd.unique(values)) >= 0.98 * len(values):
-        return "looks like a row number or an ID: every row has its own whole number"
-    return None
+    dense = high - low < 1.25 * len(present) and len(present) >= _FEWEST_ROWS_FOR_AN_ID
+    # The count may start again once: in a test file, for the second class, or in a table pasted twice.
+    counts_up = (np.diff(present) == 1).mean() >= 0.9
+    if not (named or dense or counts_up):
+        return None
+    needed = 0.5 if counts_up else 0.98
+    return Unusable.ROW_NUMBER if len(pd.unique(present)) >= needed * len(present) else None
+
+
+def expand_ranges(text: str, columns: Iterable[str]) -> list[str]:
+    """The columns named in text such as 'age, v1-v61, score_*', in the order given and without repeats.
+
+    Entries are set apart by commas, semicolons, tabs or line breaks. A range takes every column from one to
+    the other, as they stand in the table. A column's own name always wins over any other reading.
+    """
+    names = list(columns)
+    pieces = re.split(r"([,;\t\r\n])", text)
+    known, chosen = set(names), []
+    reach = 2 * max((len(re.findall(r"[,;\t\r\n]", name)) for name in names), default=0) + 1
+    start = 0
+    while start < len(pieces):
+        # A name may itself hold commas, so the longest run of pieces that is a name comes first.
+        ends = range(min(start + reach, len(pieces)), start, -2)
+        end = next((end for end in ends if "".join(pieces[start:end]).strip() in known), start + 1)
+        if entry := "".join(pieces[start:end]).strip():
+            chosen += [entry] if entry in known else _expand(entry, names)
+        start = end + 1
+    return list(dict.fromkeys(chosen))
+
+
+def _expand(entry: str, names: list[str]) -> list[str]:
+    def find(typed: str) -> int | None:
+        typed = typed.strip().strip("'\"")
+        alike = [place for place, name in enumerate(names) if name.casefold() == typed.casefold()]
+        return names.index(typed) if typed in names else alike[0] if len(alike) == 1 else None
+
+    if (place := find(entry)) is not None:
+        return [names[place]]
+    misspelt = entry
+    for mark in re.finditer(r"[-–:]|\.\.| to ", entry):
+        left, right = entry[: mark.start()].strip(), entry[mark.end() :].strip()
+        first, last = find(left), find(right)
+        if last is None and right.isdecimal():
+            last = find(left.rstrip("0123456789") + right)
+        if first is not None and last is not None:
+            return names[min(first, last) : max(first, last) + 1]
+        if (first, last) != (None, None) and left and right:
+            misspelt = left if first is None else right
+    if entry.count("*") == 1:
+        head, tail = entry.casefold().split("*")
+        if matches := [
+            name for name in names if name.casefold().startswith(head) and name.casefold().endswith(tail)
+        ]:
+            return matches
+    if len(words := entry.split()) > 1:
+        with suppress(InputError):
+            return [name for word in words for name in _expand(word, names)]
+    raise InputError(unknown("column", misspelt, names))

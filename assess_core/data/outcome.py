@@ -1,5 +1,7 @@
 """What is predicted: its kind, its classes and which of them is the event."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args
@@ -26,6 +28,7 @@ _EVENT_WORDS = frozenset(
     "1 yes y true t positive pos bad default fraud churn event disease present malignant dead died "  # noqa: SIM905
     "case oui ja si sí".split()
 )
+_DENIAL = re.compile(r"(no|not|non|none|never|did not|false|negative|absent|benign|healthy|control)(\b|_)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +101,14 @@ def class_key(label: object) -> str:
     return " ".join(as_label(label).split()).casefold()
 
 
+def spelling_variants(labels: Iterable[object]) -> list[list[str]]:
+    """The spellings of each class that has more than one."""
+    spellings: dict[str, set[str]] = {}
+    for label in labels:
+        spellings.setdefault(class_key(label), set()).add(as_label(label))
+    return [sorted(variants) for variants in spellings.values() if len(variants) > 1]
+
+
 def _is_numeric_outcome(column: "pd.Series", distinct: int, positive: object, kind: Kind | None) -> bool:
     if kind == "numeric" and not is_number(column):
         raise InputError(f"The outcome '{column.name}' holds text, so it cannot be predicted as a number.")
@@ -116,8 +127,7 @@ def _merge_spellings(codes: Indices, labels: list[str]) -> tuple[Indices, list[s
     position = {key: index for index, key in enumerate(sorted(spellings))}
     notes = [
         f"{quoted(variants)} differ only in case or spaces, so they are one class."
-        for variants in spellings.values()
-        if len(set(variants)) > 1
+        for variants in spelling_variants(labels)
     ]
     merged = np.array([position[class_key(label)] for label in labels])[codes]
     return merged, [spellings[key][0].strip() for key in position], notes
@@ -146,6 +156,9 @@ def _guess_event(classes: list[str], counts: Indices) -> int:
     # "1" is the usual event beside "0", but says nothing beside "2".
     if len(named) == 1 and "2" not in classes:
         return named[0]
+    denied = [index for index, label in enumerate(classes) if _DENIAL.match(class_key(label))]
+    if len(denied) == 1:
+        return 1 - denied[0]
     return 0 if counts[0] < counts[1] else 1
 
 

@@ -1,0 +1,55 @@
+"""What a check reports, and the change that would mend it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from assess_core.arrays import Indices
+
+Severity = Literal["error", "warning", "info"]
+Role = Literal[
+    "predictor", "outcome", "ID", "group", "time", "weight", "segment", "existing score", "ignored"
+]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+ROLES: tuple[Role, ...] = get_args(Role)
+MOST_ROWS_NAMED = 1000
+
+
+@dataclass(frozen=True)
+class Fix:
+    """Give `columns` this role, or read them as this type (a value of `read_table`'s `types`)."""
+
+    label: str
+    columns: tuple[str, ...]
+    role: Role | None = None
+    type: str | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`code` is stable; docs/checks.md lists them. An "info" is a note, not an alarm."""
+
+    code: str
+    severity: Severity
+    message: str
+    columns: tuple[str, ...] = ()
+    rows: tuple[int, ...] = ()
+    """Positions in the frame, from 0: the first 1,000 concerned. The message counts them all."""
+    fix: Fix | None = None
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def ignoring(*columns: str) -> Fix:
+    return Fix("Ignore this column" if len(columns) == 1 else "Ignore these columns", columns, role="ignored")
+
+
+def first_rows(rows: Indices) -> tuple[int, ...]:
+    return tuple(np.asarray(rows)[:MOST_ROWS_NAMED].tolist())
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))

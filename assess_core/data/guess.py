@@ -1,0 +1,57 @@
+"""Which column is most likely the one to predict."""
+
+import pandas as pd
+
+from assess_core.data.columns import is_number, reason_to_set_aside, spread_sample, words_of
+from assess_core.data.outcome import MAX_CLASSES, class_key
+from assess_core.errors import InputError
+
+_NAMES = {
+    **dict.fromkeys(("target", "outcome", "label", "objective", "response", "y", "dependent"), 5.0),
+    **dict.fromkeys(("churn", "churned", "fraud", "survived", "responded", "attrition", "exited"), 4.0),
+    **dict.fromkeys(("defaulted", "diagnosis", "bad", "converted", "subscribed", "readmitted", "died"), 4.0),
+    **dict.fromkeys(("class", "default", "event", "status", "result", "disease", "death", "species"), 2.4),
+}
+_FILLERS = {"is", "has", "flag", "ind", "indicator", "var", "variable", "true", "actual", "observed"}
+
+
+def guess_outcome(frame: pd.DataFrame) -> str:
+    """The likeliest outcome, by its name, by having two classes, and by standing last or first.
+
+    A column that is named like an outcome is chosen even if it has one class, so that the fault is
+    reported and not hidden by predicting something else.
+    """
+    if frame.empty:
+        raise InputError("The table is empty. It needs a header and at least a few rows.")
+    names = [str(name) for name in frame.columns]
+    has_coordinates = {"x", "z"} <= {name.casefold() for name in names}
+    merits = []
+    for position, name in enumerate(names):
+        by_name = 0 if has_coordinates and name.casefold() == "y" else _name_merit(name)
+        by_place = (
+            2.5 if position == len(names) - 1 else 0.4 if position == 0 else 0.1 * position / len(names)
+        )
+        column = frame.iloc[:, position]
+        # A sample could miss a rare event, so the likely columns are read whole.
+        column = column if by_name or by_place >= 0.4 else spread_sample(column)
+        merits.append(by_name + by_place + _values_merit(column))
+    return names[merits.index(max(merits))]
+
+
+def _name_merit(name: str) -> float:
+    words = [word for word in words_of(name) if word not in _FILLERS]
+    if len(words) == 1:
+        return _NAMES.get(words[0], 0)
+    return min(max((_NAMES.get(word, 0) for word in words if word != "y"), default=0), 2.2)
+
+
+def _values_merit(column: "pd.Series") -> float:
+    distinct = column.dropna().unique()
+    if len(distinct) == 0 or pd.api.types.is_datetime64_any_dtype(column):
+        return -20
+    if len(distinct) > MAX_CLASSES and not is_number(column):
+        return -20
+    classes = len({class_key(value) for value in distinct[: MAX_CLASSES + 1]})
+    if classes == 1:
+        return -2.45
+    return 2 if classes == 2 else -10 if reason_to_set_aside(column) else 0
