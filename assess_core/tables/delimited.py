@@ -138,6 +138,7 @@ def _read_with_arrow(data: bytes, separator: str, width: int, forgiving: bool) -
         ),
         pyarrow.csv.ParseOptions(
             delimiter=separator,
+            quote_char='"' if b'"' in data else False,  # faster without
             ignore_empty_lines=False,
             invalid_row_handler=set_aside if forgiving else None,
         ),

@@ -58,7 +58,8 @@ def normalised(cells: Cells) -> Cells:
 
 def blanked(cells: Cells, markers: Iterable[str]) -> tuple[Cells, list[str]]:
     """The cells with nulls for empty ones and for markers, and the markers that occurred."""
-    low, high = byte_range(cells)
+    markers = list(markers)
+    low, high = byte_range(cells) if markers else (0, 0)
     possible = [
         marker
         for marker in markers

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,7 +17,7 @@ from assess_core.tables.categories import as_text
 from assess_core.tables.dates import date_readings, dates_from_numbers
 from assess_core.tables.grid import Cells, Column, Reading
 from assess_core.tables.missing import NOT_A_VALUE, USUAL_MARKERS
-from assess_core.tables.numbers import mixed_units, number_readings
+from assess_core.tables.numbers import POINT_FOR_CERTAIN, mixed_units, number_readings
 from assess_core.tables.options import THOUSANDS, ReadOptions
 from assess_core.tables.text import all_match, any_match, blanked, sample
 from assess_core.tables.typed import as_declared, without_codes
@@ -78,6 +79,8 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
     not_values = [*NOT_A_VALUE, *(options.missing or ())]
     if wanted == "category" or (not wanted and _is_plainly_text(column.cells, not_values)):
         return as_text(column, options, account)
+    if not wanted and not options.missing and (plain := _plain_decimals(column, options)):
+        return plain
     cells, markers = blanked(column.cells, not_values)
     present = len(cells) - cells.null_count
     if not present:
@@ -105,6 +108,21 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
         account.note_column(name, f"{quoted(unusual)} counted as missing.")
     undecided = len({id(reading) for reading in draft.readings.values()}) > 1
     return draft if undecided else replace(draft, cells=pa.chunked_array([], pa.string()))
+
+
+def _plain_decimals(column: Column, options: ReadOptions) -> _Draft | None:
+    """A short cut for the commonest column: decimals as programs write them, with empty cells at worst."""
+    some = sample(column.cells)
+    if (
+        options.decimal != ","
+        and all_match(some, r"^(-?(0|[1-9]\d*)(\.\d+)?)?$")
+        and any_match(some, POINT_FOR_CERTAIN)
+    ):
+        with suppress(pa.ArrowInvalid):
+            values = blanked(column.cells, ())[0].cast(pa.float64())
+            if not pc.any(pc.is_nan(values)).as_py():  # a written NaN is a marker, and gets its note
+                return _Draft("number", some, {".": Reading(values)})
+    return None
 
 
 def _is_plainly_text(cells: Cells, not_values: list[str]) -> bool:

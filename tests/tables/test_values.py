@@ -88,6 +88,13 @@ def test_one_odd_value_is_found_anywhere_in_a_long_column(column, odd):
     assert "kept as text" in notes
 
 
+@pytest.mark.parametrize("marker", ["NaN", "?", "."])
+def test_one_marker_is_found_anywhere_in_a_long_column(column, marker):
+    values, notes = column(["0.5"] * 700 + [marker] + ["0.5"] * 2300)
+    assert values.index[values.isna()].tolist() == [700]
+    assert f"“{marker}” counted as missing" in notes
+
+
 def test_long_identifiers_keep_every_digit(column):
     assert column(["9007199254740993", "1"])[0].tolist() == [9007199254740993, 1]
     assert column(["9007199254740993", ""])[0][0] == "9007199254740993"
