@@ -42,7 +42,7 @@ def run() -> None:
     st.logo(_HERE / "logo.svg", size="large", icon_image=_HERE / "icon.svg")
     page = st.navigation(_pages(), expanded=True)
     st.set_page_config(page_title=f"{page.title} · Model Assessment")
-    st.session_state["page"] = page.url_path or "data"
+    st.session_state["page"] = page.url_path
     workspace = session.attach()
     with st.container(key="job_outcome"):
         running.collect(workspace)
@@ -69,23 +69,20 @@ def open_page() -> Workspace:
 def _pages() -> dict[str, list[st.Page]]:
     pages = {
         group: [
-            st.Page(
-                f"pages/{stem}.py",
-                title=title,
-                icon=f":material/{icon}:",
-                url_path=stem,
-                default=stem == "data",
-            )
+            st.Page(f"pages/{stem}.py", title=title, icon=f":material/{icon}:", url_path=stem)
             for stem, (title, icon) in members.items()
             if (_HERE.parent / "pages" / f"{stem}.py").exists()
         ]
         for group, members in PAGES.items()
     }
-    # The default page answers only at the root, so /data needs a page of its own.
-    pages["Assess"].append(
-        st.Page(lambda: st.switch_page("pages/data.py"), title="Data", url_path="data", visibility="hidden")
-    )
+    # A default page answers only at the root, which would leave no /data. So the root leads there.
+    home = st.Page(_go_to_data, title="Data", url_path="home", default=True, visibility="hidden")
+    pages["Assess"].append(home)
     return pages
+
+
+def _go_to_data() -> None:
+    st.switch_page("pages/data.py")
 
 
 def _sidebar(workspace: Workspace) -> None:
