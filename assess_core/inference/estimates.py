@@ -15,6 +15,7 @@ from assess_core.inference.spread import Spread
 from assess_core.metrics.auc_variance import bootstrap_aucs, delong_deviations, hanley_mcneil_se
 from assess_core.metrics.catalogue import Metric
 from assess_core.resampling import Bootstrap
+from assess_core.resampling.units import Units
 from assess_core.wording import unknown
 
 AUC_METHODS = {
@@ -100,7 +101,7 @@ def from_splits(held_out: HeldOut, metric: Metric, values: Floats) -> Estimate:
     spread = spreads.over_splits(values, plan.splits)
     if spread and plan.splits.stratified and metric.depends_on_prevalence:
         hidden = spreads.prevalence_deviations(
-            held_out.oriented(metric), held_out.pooled, plan.data.target.counts
+            held_out.oriented(metric), held_out.pooled, plan.splits.test.rows, Units.of(plan.data)
         )
         spread = replace(spread, deviations=np.concatenate([spread.deviations, hidden]))
     if not isinstance(plan.scheme, Bootstrap):

@@ -14,6 +14,7 @@ import numpy as np
 from assess_core.arrays import Floats, Indices
 from assess_core.metrics.sample import Sample
 from assess_core.resampling.splits import Layout, Splits
+from assess_core.resampling.units import Units
 
 SHARED_TRAINING = 1.5
 """Fits that share their training rows vary more than their test rows explain, most under weak signal."""
@@ -106,15 +107,19 @@ def resamples_for(n_rows: int) -> int:
     return int(np.clip(5_000_000 // n_rows, 100, 1000))
 
 
-def prevalence_deviations(metric: Callable[[Sample], float], pooled: Sample, counts: Indices) -> Floats:
-    """The part of a metric's uncertainty that comes from the class shares, which stratifying hides."""
-    step, value = 1e-4, metric(pooled)
-    slopes = [
-        (metric(pooled.reweighted(1 + step * (pooled.observed == k))) - value) / step
-        for k in range(len(counts))
-    ]
-    deviations: Floats = np.array(slopes) / np.sqrt(counts)
-    return deviations
+def prevalence_deviations(
+    metric: Callable[[Sample], float], pooled: Sample, rows: Indices, units: Units
+) -> Floats:
+    """The part of a metric's uncertainty that comes from the strata's sizes, which stratifying hides.
+
+    `rows` are those of `pooled`. A stratum's size is in units, since the rows of a group arrive together.
+    """
+    step, value, deviations = 1e-4, metric(pooled), []
+    for members in units.strata:
+        inside = units.rows(np.bincount(members, minlength=units.count))[rows]
+        slope = (metric(pooled.reweighted(1 + step * inside)) - value) / step
+        deviations.append(slope / math.sqrt(len(members)))
+    return np.array(deviations)
 
 
 def centred(values: Floats, share: float) -> Floats:
