@@ -1,0 +1,1 @@
+"""The coverage study: how often the product's intervals hold a truth that simulation makes known."""

@@ -1,0 +1,38 @@
+"""Print the coverage study as Markdown: `python -m benchmarks.coverage [PART ...]`."""
+
+import argparse
+
+from assess_core.engine.executors import available_cores
+from benchmarks.coverage import default, losses, schemes, selection
+from benchmarks.coverage.study import Study
+
+SEED = 4101
+PARTS = {
+    "default": ("The default scheme, linear models", default.report),
+    "harder": ("The default scheme, harder cases", default.report_harder),
+    "schemes": ("Other schemes", schemes.report),
+    "losses": ("Error rate, Brier score and RMSE", losses.report),
+    "selection": ("After selection", selection.report),
+    "columns": ("Selecting 10 of 1,000 noise columns, on 100 rows", selection.report_columns),
+}
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.coverage", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default all")
+    parser.add_argument("--seed", type=int, default=SEED)
+    parser.add_argument("--size", type=int, default=1000, help="simulated tables in each main scenario")
+    parser.add_argument("--workers", type=int, default=available_cores(), help="changes no figure")
+    options = parser.parse_args(arguments)
+    if strangers := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part '{strangers.pop()}'; choose from {', '.join(PARTS)}")
+    study = Study(options.seed, options.size, options.workers)
+    print(f"Seed {study.seed}. Shares are in per cent, ± one Monte-Carlo standard error.")
+    for title, report in (PARTS[name] for name in options.parts or PARTS):
+        print(f"\n### {title}\n")
+        for line in report(study):
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
