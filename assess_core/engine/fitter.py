@@ -57,7 +57,10 @@ class Fitter:
 
     def fit(self, models: Sequence[Model], splits: Sequence[Split]) -> list[list[Fit]]:
         """A Fit for each model and split. The models have the same columns."""
-        fits = self._fit_fast(models, splits)
+        try:
+            fits = self._fit_fast(models, splits)
+        except np.linalg.LinAlgError:  # Numbers so large that their squares overflow.
+            fits = {}
         for place, split in enumerate(splits):
             shared = cache(partial(self._prepare, models[0], split))
             for index, model in enumerate(models):
@@ -68,7 +71,7 @@ class Fitter:
     def pipeline(self, model: Model) -> tuple[Pipeline, Mapping[str, Any]]:
         """The model fitted to all rows as a plain scikit-learn pipeline, and the settings tuning chose.
 
-        Its steps are "prepare", which takes `Predictors.frame`'s columns, perhaps "select", and "model".
+        Its steps are "prepare", which takes `Predictors.frame`'s columns, then those of `fitting.fit`.
         """
         split = Split.apparent(self.problem.n_rows)
         chosen = self._tune(model, split) if model.grid else {}
@@ -97,7 +100,9 @@ class Fitter:
             of_split = zip(chosen, (row[place] for row in coefficients), strict=True)
             found = {index: values for index, values in of_split if values is not None}
             predictions = fast.predict(list(found.values()), split.predicted)
-            fits |= {(index, place): Fit(values) for index, values in zip(found, predictions, strict=True)}
+            for index, values in zip(found, predictions, strict=True):
+                if np.isfinite(values).all():
+                    fits[index, place] = Fit(values)
         return fits
 
     def _prepare(self, model: Model, split: Split) -> Prepared:

@@ -18,9 +18,11 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
     predictors = problem.predictors_of(model)
     if problem.weights is not None and not takes_weights(model):
         notes.append("Case weights cannot enter this fit; they are used only to judge it.")
+    if model.takes_raw_columns:
+        return tuple(notes)
     if pooled := [column.name for column in predictors.categorical if len(column.levels) >= MAX_LEVELS]:
         notes.append(f"In {quoted(pooled)}, all but the {MAX_LEVELS - 1} commonest categories are pooled.")
-    if model.key not in _UNPENALISED or model.select:
+    if model.key not in _UNPENALISED or model.select or model.reshaping:
         return tuple(notes)
     constant = [
         column.name
@@ -35,13 +37,15 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
             f"The {width:,} encoded columns ({quoted(model.columns or (), most=3)}) can fit {n_train:,} "
             "training rows exactly, so the fit is not unique. Ridge or lasso suits such a table."
         )
-    elif problem.is_fast(model):
-        fast = fitter.fast_fits(model)
-        if collinear := fast.collinear():
-            notes.append(
-                f"{quoted(collinear)}: exactly collinear. The predictions stand; coefficients are not unique."
-            )
-        if model.key == "logistic" and (separating := fast.separating()):
+        return tuple(notes)
+    # Collinearity is a matter of the columns, so any model with a fast fit on them can tell.
+    sibling = Model("lda" if problem.target.classes else "linear", columns=model.columns)
+    if problem.is_fast(sibling) and (collinear := fitter.fast_fits(sibling).collinear()):
+        notes.append(
+            f"{quoted(collinear)}: exactly collinear. The predictions stand; coefficients are not unique."
+        )
+    if problem.is_fast(model):
+        if model.key == "logistic" and (separating := fitter.fast_fits(model).separating()):
             notes.append(
                 f"{quoted(separating)}: some values go with only one class (separation), so such rows get "
                 "probabilities of almost 0 or 1. Ridge avoids this."

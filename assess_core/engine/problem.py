@@ -69,11 +69,12 @@ class Problem:
     def is_fast(self, model: Model) -> bool:
         """Whether the model, or each point of its grid, has a fast fit on these columns."""
         predictors = self.predictors_of(model)
+        variants = [model.with_params(params) for params in model.grid] or [model]
         return (
             self.fast
             and model.key in _FAST_KEYS[self.target.kind]
             and not (model.select or model.takes_raw_columns)
-            and not any(model.with_params(params).estimator_params for params in model.grid or [{}])
+            and not any(variant.estimator_params or variant.reshaping for variant in variants)
             and predictors.width <= _WIDEST_FOR_FAST_FITS
             and all(len(column.levels) < MAX_LEVELS for column in predictors.categorical)
         )

@@ -14,7 +14,7 @@ from assess_core.data.columns import NumericColumn
 from assess_core.data.dataset import Dataset, names
 from assess_core.data.outcome import KIND_LABELS
 from assess_core.errors import InputError
-from assess_core.models.catalogue import CATALOGUE, ModelType, suited_to
+from assess_core.models.catalogue import CATALOGUE, RESHAPING, ModelType, suited_to
 from assess_core.wording import listed, quoted, unknown
 
 
@@ -78,6 +78,15 @@ class Model:
         """The catalogue's parameters, with their defaults filled in."""
         declared = self.type.parameters if self.type else {}
         return {name: self.params.get(name, parameter.default) for name, parameter in declared.items()}
+
+    @property
+    def reshaping(self) -> dict[str, int]:
+        """The settings, away from their defaults, that change the columns before the estimator sees them."""
+        return {
+            name: value
+            for name, value in self.settings.items()
+            if name in RESHAPING and value not in (None, RESHAPING[name].default)
+        }
 
     @property
     def estimator_params(self) -> dict[str, Any]:
@@ -173,7 +182,9 @@ def simplicity(candidate: Candidate) -> tuple[float, int]:
         return 0.5, 1
     rank = list(CATALOGUE).index(candidate.key) if candidate.key else len(CATALOGUE)
     n_columns = len(candidate.columns or ())
-    return rank, min(n_columns, candidate.select or n_columns)
+    asked = candidate.reshaping
+    n_columns = min(n_columns, candidate.select or n_columns) * asked.get("degree", 1)
+    return rank, min([n_columns, *(count for name, count in asked.items() if name != "degree")])
 
 
 def as_list(models: Iterable[Any]) -> list[Any]:

@@ -44,6 +44,23 @@ def _leaf_size(default: int, grid: tuple[int, ...] = ()) -> Parameter:
     return Parameter("Smallest leaf", "The fewest rows that a leaf may hold.", default, 1, 100_000, grid=grid)
 
 
+RESHAPING = {
+    "degree": Parameter(
+        "Polynomial degree", "Each numeric predictor enters with its powers up to this one.", 1, 1, 12
+    ),
+    "forward_steps": Parameter(
+        "Forward selection",
+        "Keep this many encoded columns, chosen one by one in each training part. 0 keeps all.",
+        0,
+        0,
+        1000,
+    ),
+    "principal_components": Parameter(
+        "Principal components", "Fit on this many principal components. 0 fits on the columns.", 0, 0, 1000
+    ),
+}
+"""What an unpenalised linear model may do to its columns before it is fitted, in this order."""
+
 _TYPES = (
     ModelType(
         "baseline",
@@ -59,6 +76,7 @@ _TYPES = (
         estimators.linear,
         _moments,
         kinds=("numeric",),
+        parameters=RESHAPING,
         drops_reference=True,
     ),
     ModelType(
@@ -77,6 +95,7 @@ _TYPES = (
         estimators.logistic,
         _iterative,
         kinds=CLASSES,
+        parameters=RESHAPING,
         drops_reference=True,
     ),
     ModelType(

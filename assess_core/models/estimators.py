@@ -40,7 +40,8 @@ def baseline(training: Training) -> Any:
 def linear(training: Training) -> Any:
     from sklearn.linear_model import LinearRegression
 
-    return LinearRegression()
+    # The default tolerance drops directions that a polynomial of high degree needs.
+    return LinearRegression(tol=1e-10)
 
 
 def lda(training: Training) -> Any:

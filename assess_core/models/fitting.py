@@ -16,13 +16,16 @@ from assess_core.arrays import Floats
 from assess_core.data.outcome import KIND_LABELS, Kind
 from assess_core.errors import InputError
 from assess_core.models.candidates import Model
+from assess_core.models.catalogue import RESHAPING
 from assess_core.models.estimators import Training
+from assess_core.models.reshaping import reshape
 from assess_core.wording import unknown
 
 
 def build(model: Model, training: Training, seed: int) -> Any:
     """The unfitted estimator, with the model's parameters and every open random state set."""
-    estimator = model.type.build(training, **model.settings) if model.type else clone(model.estimator)
+    settings = {name: value for name, value in model.settings.items() if name not in RESHAPING}
+    estimator = model.type.build(training, **settings) if model.type else clone(model.estimator)
     known = estimator.get_params()
     params = {name: seed for name, value in known.items() if name.endswith("random_state") and value is None}
     for name, value in model.estimator_params.items():
@@ -58,13 +61,16 @@ def takes_weights(model: Model) -> bool:
 def fit(
     model: Model, x: Floats | pd.DataFrame, y: Floats, weights: Floats | None, training: Training, seed: int
 ) -> Pipeline:
-    """The fitted steps that follow preprocessing: "select", if asked for, and "model"."""
+    """The fitted steps that follow preprocessing: "select" and any reshaping, if asked for, and "model"."""
     outcome = y if training.numeric else y.astype(int)
     steps = []
     if model.select is not None and model.select < training.n_columns:
         selector = SelectKBest(f_regression if training.numeric else f_classif, k=model.select)
         x, training = selector.fit_transform(x, outcome), replace(training, n_columns=model.select)
         steps.append(("select", selector))
+    if model.reshaping:
+        more, x = reshape(model.reshaping, np.asarray(x, float), y, weights, training.kind)
+        steps, training = [*steps, *more], replace(training, n_columns=x.shape[1])
     estimator = build(model, training, seed)
     if weights is None or not takes_weights(model):
         estimator.fit(x, outcome)
