@@ -12,7 +12,7 @@ import pandas as pd
 from assess_core.data.checks import Finding
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import Plan, make_plan
-from assess_core.engine.predictions import Predictions, baseline_predictions
+from assess_core.engine.predictions import Predictions, yardstick_predictions
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.inference import paired_tests, permutation, selection, verdict
@@ -270,7 +270,7 @@ class Assessment:
 
     @cached_property
     def _baseline(self) -> HeldOut:
-        return HeldOut(self.plan, baseline_predictions(self.data, self.plan.splits))
+        return HeldOut(self.plan, yardstick_predictions(self.data, self.plan.splits))
 
     def _label(self, split: int) -> str:
         return "All rows" if split < 0 else self.plan.splits.labels[split]

@@ -1,7 +1,7 @@
 """One candidate's predictions over all splits, and those that need no fit."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,19 @@ def score_predictions(score: Score, data: Dataset, splits: Splits) -> Prediction
     values = score.values(data)
     extra = NO_ROWS if splits.extra is None else splits.extra.rows
     return Predictions(values[splits.test.rows], values[extra], values, score.is_probability)
+
+
+def yardstick_predictions(data: Dataset, splits: Splits) -> Predictions:
+    """The baseline that a model must beat before a signal is claimed.
+
+    Where the parts are drawn from the same rows, holding out rows of one class tilts the training shares
+    towards the others, and mere guessing would beat them. There the shares of all rows stand in.
+    """
+    baseline = baseline_predictions(data, splits)
+    if splits.layout in ("single", "forward"):
+        return baseline
+    extra = NO_ROWS if splits.extra is None else splits.extra.rows
+    return replace(baseline, test=baseline.apparent[splits.test.rows], extra=baseline.apparent[extra])
 
 
 def baseline_predictions(data: Dataset, splits: Splits) -> Predictions:

@@ -71,14 +71,12 @@ def roc_curve(held_out: HeldOut, event: int = 1) -> RocCurve | None:
     plan, splits = held_out.plan, held_out.plan.splits
     if held_out.failure or curve_obstacle(plan):
         return None
-    samples = (
-        [held_out.pooled] if splits.layout == "single" else [held_out.test(n) for n in range(len(splits))]
-    )
+    samples = [held_out.pooled] if len(splits) == 1 else [held_out.test(n) for n in range(len(splits))]
     rocs = [sample.roc(event) for sample in samples]
     heights = np.array([roc.tpr_at(GRID) for roc in rocs])
     if not (defined := [roc for roc in rocs if roc.is_defined]):
         return None
-    if splits.layout != "single":
+    if len(splits) > 1:
         spread = over_splits(heights, splits)
     elif np.bincount(samples[0].observed == event).min() < 2:
         spread = None

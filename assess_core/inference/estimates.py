@@ -47,11 +47,7 @@ def auc_methods(plan: Plan, metric: Metric) -> list[str]:
     """The choice of methods that exists for the AUC of one test set of independent, unweighted rows."""
     data = plan.data
     plain = data.kind == "binary" and data.weights is None and data.units is None
-    return (
-        list(AUC_METHODS)
-        if plain and plan.splits.layout == "single" and metric.key in ("auc", "gini")
-        else []
-    )
+    return list(AUC_METHODS) if plain and len(plan.splits) == 1 and metric.key in ("auc", "gini") else []
 
 
 def checked_method(plan: Plan, metric: Metric, method: str | None) -> str | None:
@@ -72,7 +68,7 @@ def estimate(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
         return Estimate(math.nan)
     if reason := held_out.failure or held_out.obstacle(metric):
         return Estimate(math.nan, note=reason)
-    if plan.splits.layout in ("single", "rows"):
+    if len(plan.splits) == 1 or plan.splits.layout == "rows":
         found = _from_one_sample(held_out, metric, method)
     elif plan.splits.layout == "pairs":
         found = _from_pairs(held_out, metric)
@@ -80,7 +76,8 @@ def estimate(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
         found = from_splits(held_out, metric, held_out.per_split(metric))
     if math.isnan(found.value):
         cause = "a class is absent from the test rows" if metric.ranks else "the test rows do not vary"
-        cause = "its fit to all rows failed" if -1 in held_out.predictions.failures else cause
+        if isinstance(plan.scheme, Bootstrap) and -1 in held_out.predictions.failures:
+            cause = "its fit to all rows failed"
         return Estimate(math.nan, note=f"has no {metric.noun}, since {cause}")
     if found.spread is None:
         return replace(found, note="has no interval, since too few test rows or splits can be scored")
@@ -106,6 +103,9 @@ def from_splits(held_out: HeldOut, metric: Metric, values: Floats) -> Estimate:
         spread = replace(spread, deviations=np.concatenate([spread.deviations, hidden]))
     if not isinstance(plan.scheme, Bootstrap):
         return Estimate(float(np.nanmean(values)), spread)
+    if held_out.score:
+        # Nothing was fitted, so there is no optimism to correct; .632+ would pull a reversed score to chance.
+        return Estimate(held_out.apparent_value(metric), spread)
     if -1 in held_out.predictions.failures:
         return Estimate(math.nan)
     figures, estimator = bootstrap_figures(held_out, metric, values), plan.scheme.estimator

@@ -15,11 +15,17 @@ from assess_core.inference.held_out import HeldOut, scheme_obstacle
 from assess_core.inference.intervals import holm, interval_within, t_quantile, two_sided_p, unseen_share
 from assess_core.inference.spread import METHODS
 from assess_core.metrics.catalogue import Metric
-from assess_core.models.candidates import simplicity
+from assess_core.models.candidates import Model, simplicity
 from assess_core.parameters import check_level
 
 _ROUNDING = 1e-12
-_SMALL_TEST_PART = 30
+_BIASED_IN_SMALL_PARTS = {
+    "ks": ("high", 30),
+    "average_precision": ("high", 30),
+    "r2": ("low", 30),
+    "rmse": ("low", 10),
+}
+"""The direction of a metric's bias, and the rows in a test part from which it is slight."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,9 @@ class Evidence:
     @property
     def method_text(self) -> str:
         """How the intervals are made, to follow 'by'."""
-        return AUC_METHODS[self.method] if self.method else METHODS[self.plan.splits.layout]
+        if self.method:
+            return AUC_METHODS[self.method]
+        return METHODS["single" if len(self.plan.splits) == 1 else self.plan.splits.layout]
 
     def interval(self, found: Estimate, level: float) -> tuple[float, float]:
         if found.spread is None:
@@ -96,9 +104,19 @@ class Evidence:
         return Difference(value, se, first.spread.df)
 
     def between(self, model: str, other: str) -> Difference:
-        first, second = (self.held_out[name].predictions.test for name in (model, other))
-        return self.difference(
-            self.estimates[model], self.estimates[other], identical=np.array_equal(first, second)
+        identical = self._are_twins(self.held_out[model], self.held_out[other])
+        return self.difference(self.estimates[model], self.estimates[other], identical=identical)
+
+    def _are_twins(self, first: HeldOut, second: HeldOut) -> bool:
+        """Whether they predict alike or, for a ranking, put the rows of every test part in the same order."""
+        if np.array_equal(first.predictions.test, second.predictions.test):
+            return True
+        plan = self.plan
+        if not self.metric.ranks or plan.data.kind != "binary" or plan.splits.layout in ("rows", "pairs"):
+            return False
+        return all(
+            np.array_equal(first.test(split).ranking().levels, second.test(split).ranking().levels)
+            for split in range(len(plan.splits))
         )
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
@@ -132,17 +150,34 @@ class Evidence:
         if obstacle := scheme_obstacle(self.plan, self.metric):
             return [obstacle]
         notes = [f"{name} {found.note}." for name, found in self.estimates.items() if found.note]
-        if (
-            self.metric.key in ("ks", "average_precision", "r2")
-            and self._rows_in_a_test_part < _SMALL_TEST_PART
-        ):
-            direction = "low" if self.metric.key == "r2" else "high"
-            notes.append(
-                f"{self.metric.label} comes out too {direction} on test parts as small as these, and the "
-                "intervals do not allow for that. It can still compare the models; "
-                "fewer folds lessen the bias."
-            )
-        return notes
+        return [*notes, *self._small_parts_notes, *self._paradox_notes]
+
+    @cached_property
+    def baselines(self) -> list[str]:
+        return [
+            item.name for item in self.plan.candidates if isinstance(item, Model) and item.key == "baseline"
+        ]
+
+    @property
+    def _small_parts_notes(self) -> list[str]:
+        direction, enough = _BIASED_IN_SMALL_PARTS.get(self.metric.key, ("", 0))
+        if self.plan.splits.layout == "rows" or self._rows_in_a_test_part >= enough:
+            return []
+        return [
+            f"{self.metric.label} comes out too {direction} on test parts as small as these, and the "
+            "intervals do not allow for that. Fewer folds or a larger test share lessen the bias."
+        ]
+
+    @property
+    def _paradox_notes(self) -> list[str]:
+        if self.metric.key != "error" or self.plan.splits.layout in ("single", "forward"):
+            return []
+        return [
+            f"{name} does worse here than it would on new rows: the classes are nearly level, so holding "
+            "out rows of one makes another the majority."
+            for name in self.baselines
+            if self.estimates[name].value > self.held_out[name].apparent_value(self.metric) + 0.05
+        ]
 
     @cached_property
     def _effective_rows(self) -> float:

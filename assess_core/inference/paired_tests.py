@@ -15,7 +15,7 @@ from assess_core.metrics.formulas import called
 
 def mcnemar_obstacle(plan: Plan) -> str | None:
     data = plan.data
-    if plan.splits.layout != "single" or not data.classes:
+    if len(plan.splits) > 1 or not data.classes:
         return "McNemar's test needs one test set and an outcome of classes. Use Holdout or a test file."
     if data.weights is not None or data.units is not None:
         return "McNemar's test needs independent, unweighted rows. Use the paired differences instead."

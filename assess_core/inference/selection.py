@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from numbers import Real
 
 import numpy as np
 
@@ -51,6 +52,7 @@ class AfterSelection:
     """What to expect on new rows of the recommended model, allowing for its having been picked."""
 
     model: str | None
+    """The recommended model or, after a single three-way split, the one that its validation part chose."""
     estimate: float
     lower: float
     upper: float
@@ -62,7 +64,7 @@ class AfterSelection:
 
 def negligible_for(evidence: Evidence, negligible: float | None) -> float:
     if negligible is not None:
-        if not 0 <= negligible < math.inf:
+        if not (isinstance(negligible, Real) and 0 <= negligible < math.inf):
             raise InputError(f"The negligible difference must be zero or more, not {negligible!r}.")
         return negligible
     if evidence.metric.negligible is not None:
@@ -84,10 +86,18 @@ def after_selection(
     model = recommended(evidence, rule)
     own = evidence.estimates[model]
     if evidence.plan.splits.layout == "three_way":
-        found, chosen = _chosen_on_validation(evidence, rule, model)
+        chosen = chosen_on_validation(evidence, rule)
+        if len(chosen) == 1:
+            model = rule.names[chosen[0]]
+            found = own = evidence.estimates[model]
+        else:
+            tested = evidence.per_split()[rule.names].to_numpy()[np.arange(len(chosen)), chosen]
+            found = from_splits(evidence.held_out[model], evidence.metric, tested)
         lower, upper = evidence.interval(found, level)
     else:
         found, chosen = _by_fission(evidence, rule, own)
+        # The baseline owes nothing to luck, however badly the others happened to do.
+        found = own if model in evidence.baselines else found
         # The correction is itself uncertain, so the interval reaches over both figures.
         ends = [*evidence.interval(found, level), *evidence.interval(own, level)]
         lower, upper = min(ends), max(ends)
@@ -104,14 +114,13 @@ def after_selection(
     )
 
 
-def _chosen_on_validation(evidence: Evidence, rule: Rule, model: str) -> tuple[Estimate, Indices]:
+def chosen_on_validation(evidence: Evidence, rule: Rule) -> Indices:
+    """The position in `rule.names` of the model that each three-way split chooses."""
     metric, numbers = evidence.metric, range(len(evidence.plan.splits))
     held_out = [evidence.held_out[name] for name in rule.names]
-    chosen = rule.choose(
+    return rule.choose(
         np.array([[each.oriented(metric)(each.extra(n)) for each in held_out] for n in numbers])
     )
-    tested = np.array([each.per_split(metric) for each in held_out])[chosen, numbers]
-    return from_splits(evidence.held_out[model], metric, tested), chosen
 
 
 def _by_fission(evidence: Evidence, rule: Rule, own: Estimate) -> tuple[Estimate, Indices]:

@@ -11,8 +11,10 @@ from assess_core.inference.curves import RocCurve, crossing
 from assess_core.inference.estimates import Estimate
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.intervals import holm
-from assess_core.inference.selection import Rule, recommended
-from assess_core.models.candidates import Model
+from assess_core.inference.selection import Rule, chosen_on_validation, recommended
+from assess_core.models.candidates import simplicity
+from assess_core.resampling import AllRows
+from assess_core.resampling.units import Units
 from assess_core.wording import counted, listed, with_interval
 
 Standing = Literal["best", "as good", "unclear", "worse"]
@@ -61,30 +63,25 @@ def verdict(
 ) -> Verdict:
     """`signal` is the evidence that sets the models against the baseline, with the baseline's estimate."""
     rule = Rule.of(evidence, negligible, level)
+    noun = f"{'' if isinstance(evidence.plan.scheme, AllRows) else 'held-out '}{evidence.metric.noun}"
     if not rule.names:
         return Verdict(
-            None, None, f"No model has a held-out {evidence.metric.noun}.", cautions=tuple(evidence.notes)
+            None, None, f"The {noun} is undefined for every model.", cautions=tuple(evidence.notes)
         )
     best, choice = evidence.ranked[0], recommended(evidence, rule)
-    standings = _standings(evidence, rule.negligible, level)
-    beats_baseline = _beats_baseline(*signal, level)
-    found, noun = evidence.estimates[best], evidence.metric.noun
-    figure = with_interval(found.value, *evidence.interval(found, level), level=level)
-    if len(standings) == 1:
-        lead = f"{best} has a held-out {noun} of {figure}."
-    else:
-        lead = f"{best} has the best held-out {noun}, {figure}."
-    details = [lead, *_comparisons(evidence, standings, rule.negligible, level)]
-    if choice != best:
-        details.append(f"{choice} is recommended, as the simplest model that is as good as the best.")
-    elif len(standings) > 1:
-        details.append(
-            f"{choice} is recommended{'' if beats_baseline else ' only if a model must be named'}."
-        )
+    above_baseline = _above_baseline(*signal, level)
+    standings = _standings(evidence, rule.negligible, level, best in above_baseline)
+    beats_baseline = bool(above_baseline)
+    details = [
+        _lead(evidence, noun, level),
+        *_comparisons(evidence, standings, rule.negligible, level),
+        *_advice(evidence, choice, beats_baseline),
+    ]
     cautions = [
         *_few_events(evidence),
         *_reversed(evidence),
         *_crossings(evidence, curve_of),
+        *_other_choice(evidence, rule, choice),
         *evidence.notes,
     ]
     headline = _headline(evidence, standings, choice, beats_baseline, signal[0].metric.noun)
@@ -93,7 +90,9 @@ def verdict(
     )
 
 
-def _standings(evidence: Evidence, negligible: float, level: float) -> dict[str, Standing]:
+def _standings(
+    evidence: Evidence, negligible: float, level: float, best_has_signal: bool
+) -> dict[str, Standing]:
     best, table = evidence.ranked[0], evidence.differences(level)
     adjusted = {
         frozenset(pair): p for *pair, p in table[["model", "other", "p_adjusted"]].itertuples(index=False)
@@ -103,25 +102,28 @@ def _standings(evidence: Evidence, negligible: float, level: float) -> dict[str,
         gap = evidence.between(best, name)
         if abs(gap.value) + gap.margin(level) <= negligible:
             standings[name] = "as good"
+        elif name in evidence.baselines:
+            # The test for a signal decides, so that the headline and the standings cannot disagree.
+            standings[name] = "worse" if best_has_signal and gap.p_value < 1 - level else "unclear"
         else:
             standings[name] = "worse" if adjusted[frozenset((best, name))] < 1 - level else "unclear"
     return standings
 
 
 def _contenders(evidence: Evidence) -> list[str]:
-    baselines = {
-        item.name for item in evidence.plan.candidates if isinstance(item, Model) and item.key == "baseline"
-    }
-    return [name for name in evidence.ranked if name not in baselines]
+    return [name for name in evidence.ranked if name not in evidence.baselines]
 
 
-def _beats_baseline(evidence: Evidence, baseline: Estimate, level: float) -> bool:
+def _above_baseline(evidence: Evidence, baseline: Estimate, level: float) -> list[str]:
     """Holm's adjustment allows for every model having had its chance."""
-    gaps = [evidence.difference(evidence.estimates[name], baseline) for name in _contenders(evidence)]
+    names = _contenders(evidence)
+    gaps = [evidence.difference(evidence.estimates[name], baseline) for name in names]
     adjusted = holm(np.array([gap.p_value for gap in gaps]))
-    return any(
-        evidence.metric.sign * gap.value > 0 and p < 1 - level for gap, p in zip(gaps, adjusted, strict=True)
-    )
+    return [
+        name
+        for name, gap, p in zip(names, gaps, adjusted, strict=True)
+        if evidence.metric.sign * gap.value > 0 and p < 1 - level
+    ]
 
 
 def _headline(
@@ -129,25 +131,64 @@ def _headline(
 ) -> str:
     best, contenders = evidence.ranked[0], _contenders(evidence)
     rivals = [name for name, standing in standings.items() if standing in ("as good", "unclear")]
+    if not contenders:
+        return f"Only the baseline, which ignores the predictors, has a figure for {evidence.metric.noun}."
     if not beats_baseline:
         subject = f"{contenders[0]} is not" if len(contenders) == 1 else "No model is"
         return f"{subject} shown to beat the baseline, which ignores the predictors, on {noun}."
     if len(contenders) == 1 and not rivals:
         return f"{best} beats the baseline, which ignores the predictors."
     if not rivals:
-        others = listed(list(standings)[1:]) if len(standings) < 4 else "every other model"
+        ranked = " that could be ranked" * (len(standings) < len(evidence.estimates))
+        others = listed(list(standings)[1:]) if len(standings) < 4 else f"every other model{ranked}"
         return f"Use {best}: it is better than {others}."
+    unclear = [name for name in rivals if standings[name] == "unclear"]
     if len(standings) == 2:
-        return f"Neither {best} nor {rivals[0]} is shown to be better{_simpler(choice, best, standings)}"
+        ending = "." if unclear else f" by a difference that matters. Use {choice}."
+        return f"Neither {best} nor {rivals[0]} is shown to be better{ending}"
     if choice != best:
-        return f"Use {choice}: it is as good as {best}, the best, and simpler."
-    return f"{best} leads, but is not shown to be better than {listed(rivals, most=4)}."
+        return f"Use {choice}: it is as good as {best}, the best, and {_simpler(evidence, choice)}."
+    if not unclear:
+        return f"Use {best}: it has the best figure, though {_are(rivals)} as good."
+    verb = "shares the lead, and" if _level_with_best(evidence) else "leads, but"
+    return f"{best} {verb} is not shown to be better than {listed(unclear, most=4)}."
 
 
-def _simpler(choice: str, best: str, standings: dict[str, Standing]) -> str:
-    if "as good" not in standings.values():
-        return "."
-    return f" by a difference that matters. Use {choice}{', the simpler' * (choice != best)}."
+def _simpler(evidence: Evidence, choice: str) -> str:
+    """Of equally simple models, the rule takes the first."""
+    ranks = {item.name: simplicity(item) for item in evidence.plan.candidates}
+    return "simpler" if ranks[choice] < ranks[evidence.ranked[0]] else "as simple"
+
+
+def _are(names: list[str]) -> str:
+    return f"{listed(names)} {'is' if len(names) == 1 else 'are'}"
+
+
+def _level_with_best(evidence: Evidence) -> list[str]:
+    return [name for name in evidence.ranked[1:] if evidence.between(evidence.ranked[0], name).value == 0]
+
+
+def _lead(evidence: Evidence, noun: str, level: float) -> str:
+    best = evidence.ranked[0]
+    found = evidence.estimates[best]
+    figure = with_interval(found.value, *evidence.interval(found, level), level=level)
+    if len(evidence.ranked) == 1:
+        return f"The {noun} of {best} is {figure}."
+    if tied := _level_with_best(evidence):
+        return f"{listed([best, *tied])} share the best {noun}, {figure}."
+    return f"{best} has the best {noun}, {figure}."
+
+
+def _advice(evidence: Evidence, choice: str, beats_baseline: bool) -> list[str]:
+    if len(evidence.ranked) == 1:
+        return []
+    if not beats_baseline:
+        if choice in evidence.baselines:
+            return ["On this evidence, none of the models is worth using in place of the baseline."]
+        return [f"{choice} is recommended only if a model must be named."]
+    if choice != evidence.ranked[0]:
+        return [f"{choice} is recommended, as it is as good as the best and {_simpler(evidence, choice)}."]
+    return [f"{choice} is recommended."]
 
 
 def _comparisons(
@@ -163,12 +204,15 @@ def _comparisons(
         gap = evidence.between(best, evidence.ranked[1])
         size, margin = abs(gap.value), gap.margin(level)
         lead = with_interval(size, size - margin, size + margin, level=level)
-        sentences.append(f"It leads {evidence.ranked[1]} by {lead}.")
+        # Small test parts can handicap the baseline, which then trails even a model without signal.
+        handicapped = bool(unclear) and size > margin
+        if (margin or size) and not handicapped:
+            opening = f"It leads {evidence.ranked[1]} by" if size else "Their difference is"
+            sentences.append(f"{opening} {lead}.")
     elif worse:
-        sentences.append(f"It is better than {listed(worse)}.")
+        sentences.append(f"{best} is better than {listed(worse)}.")
     if as_good:
-        verb = "is" if len(as_good) == 1 else "are"
-        sentences.append(f"{listed(as_good)} {verb} as good as {best}, to within {negligible:g}.")
+        sentences.append(f"{_are(as_good)} as good as {best}, to within {negligible:g}.")
     if unclear:
         sentences.append(
             f"There are too few rows to tell {best} from {listed(unclear)}: "
@@ -179,15 +223,28 @@ def _comparisons(
 
 def _few_events(evidence: Evidence) -> list[str]:
     data = evidence.plan.data
-    if not data.classes:
-        return []
-    counts = np.bincount(
-        data.target.codes[np.unique(evidence.plan.splits.test.rows)], minlength=len(data.classes)
-    )
+    units = Units.within(np.unique(evidence.plan.splits.test.rows), data.target, data.units)
+    counts = np.pad(units.holding, (0, max(len(data.classes) - units.n_classes, 0)))
     if counts.min() >= FEWEST_TO_RANK:
         return []
-    rare = f"{counted(int(counts.min()), 'tested row')} of class '{data.classes[counts.argmin()]}'"
+    tested = counted(int(counts.min()), "tested row" if data.groups is None else "tested group")
+    if not data.classes:
+        return [f"With only {tested}, there are too few to rank models; treat every figure as rough."]
+    rare = f"{tested} of class '{data.classes[counts.argmin()]}'"
     return [f"With only {rare}, there are too few events to rank models; treat every figure as rough."]
+
+
+def _other_choice(evidence: Evidence, rule: Rule, choice: str) -> list[str]:
+    if evidence.plan.splits.layout != "three_way":
+        return []
+    chosen = chosen_on_validation(evidence, rule)
+    times = np.bincount(chosen, minlength=len(rule.names))
+    if times[rule.names.index(choice)] == times.max():
+        return []
+    return [
+        f"The validation rows chose {rule.names[times.argmax()]}{' most often' * (len(chosen) > 1)}. "
+        f"Preferring {choice} for its test figure gives the test rows a say, so that figure flatters it."
+    ]
 
 
 def _reversed(evidence: Evidence) -> list[str]:
@@ -195,9 +252,12 @@ def _reversed(evidence: Evidence) -> list[str]:
         return []
     chance, hints = (evidence.metric.low + evidence.metric.high) / 2, []
     for name in runs_backwards(evidence):
+        score = evidence.held_out[name].score
+        is_reversed = score is not None and not score.higher_is_positive
         hints.append(
-            f"{name} is under {chance:g}, so its lower values go with the event. If it is meant to run that "
-            "way, reverse it (higher_is_positive=False)."
+            f"The {evidence.metric.noun} of {name} is under {chance:g}: in these rows its "
+            f"{'higher' if is_reversed else 'lower'} values go with the event. If it is meant to run that "
+            f"way, {'do not reverse it' if is_reversed else 'reverse it'} (higher_is_positive={is_reversed})."
         )
     return hints
 

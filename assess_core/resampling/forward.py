@@ -38,12 +38,12 @@ class ForwardInTime(Scheme):
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
         assert data.times is not None
         for n_folds in range(self.n_folds, 0, -1):
-            pairs = forward_pairs(data.times, data.groups, n_folds, self.initial_size)
+            pairs = forward_pairs(data.times, data.units, n_folds, self.initial_size)
             if all(len(np.unique(data.target.codes[test])) >= len(data.classes) for _, test in pairs):
                 break
         else:
             raise InputError("The later rows lack a class, so no period can be scored. Test on more of them.")
-        if not all(len(train) for train, _ in pairs):
+        if data.groups is not None and not all(len(train) for train, _ in pairs):
             raise InputError(
                 f"Every group in '{data.roles.group}' that trains also appears in the period after, so "
                 "none is left to train on. Remove the group role to predict the future of known groups, "
@@ -57,6 +57,8 @@ class ForwardInTime(Scheme):
             )
         if data.groups is not None:
             notes.append(f"A group of '{data.roles.group}' that is tested in a period does not train for it.")
+        if data.copies is not None:
+            notes.append("A row that is tested in a period has no copy among the rows that train for it.")
         trains, tests = zip(*pairs, strict=True)
         layout: Layout = "forward" if len(pairs) > 1 else "single"
         return Splits(layout, data.n_rows, RowSets.of(tests), RowSets.of(trains), notes=tuple(notes))

@@ -34,6 +34,8 @@ class Given(Scheme):
                 raise InputError(f"Split {number} has no usable rows on one side. Each side needs some.")
             if np.isin(test, train, kind="table").any():
                 raise InputError(f"Split {number} tests on rows that it trains on. Keep the two sides apart.")
+            if len(np.unique(test)) < len(test):
+                raise InputError(f"Split {number} tests on a row twice. Name each test row once.")
         tests = RowSets.of([test for _, test in pairs])
         complete = all(
             len(train) + len(test) == len(np.union1d(train, test)) == data.n_rows for train, test in pairs

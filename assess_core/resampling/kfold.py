@@ -10,7 +10,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.parameters import setting
 from assess_core.resampling.scheme import Scheme, check_size
-from assess_core.resampling.splits import RowSets, Splits
+from assess_core.resampling.splits import Layout, RowSets, Splits
 from assess_core.resampling.units import Units, parts, scarcity, unit_notes
 
 
@@ -39,6 +39,8 @@ class KFold(Scheme):
             if tests := self._deal(units, n_folds, n_repeats, rng if self.shuffle else None):
                 break
         else:
+            if units.holding.min() > 1 and not self.stratify:
+                raise InputError("Unstratified, some fold would always lack a class. Stratify the folds.")
             raise InputError(
                 f"The rows cannot be divided into folds that can each be scored: {scarcity(data, units)}. "
                 "Add such rows, or choose another outcome."
@@ -46,12 +48,16 @@ class KFold(Scheme):
         notes = unit_notes(data)
         if n_folds < self.n_folds:
             harm = "lack a class" if data.classes else "be empty"
+            by_scarcity = self.stratify or n_folds == units.holding.min()
+            cause = scarcity(data, units) if by_scarcity else "they are not stratified"
             notes += (
-                f"{n_folds} folds are used instead of {self.n_folds}: {scarcity(data, units)}, "
+                f"{n_folds} folds are used instead of {self.n_folds}: {cause}, "
                 f"so with more folds some would {harm}.",
             )
         stratified = self.stratify and bool(data.classes)
-        return Splits("folds", data.n_rows, RowSets.of(tests), None, None, n_repeats, stratified, notes)
+        # Folds of one row are leave-one-out, where a mean of each fold's RMSE would be the MAE.
+        layout: Layout = "rows" if n_folds == data.n_rows else "folds"
+        return Splits(layout, data.n_rows, RowSets.of(tests), None, None, n_repeats, stratified, notes)
 
     def _deal(
         self, units: Units, n_folds: int, n_repeats: int, rng: np.random.Generator | None
@@ -93,7 +99,7 @@ class GroupedKFold(KFold):
 
 @dataclass(frozen=True)
 class FiveByTwo(Scheme):
-    """Five repeats of two-fold cross-validation, compared by Alpaydin's (1999) combined F test."""
+    """Five repeats of two-fold cross-validation, which also allow Alpaydin's (1999) combined F test."""
 
     key: ClassVar[str] = "five_by_two"
     label: ClassVar[str] = "5x2 cross-validation"
@@ -102,5 +108,7 @@ class FiveByTwo(Scheme):
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
         splits = KFold(2, 5)._split(data, rng)
         if splits.n_repeats < 5:
-            raise InputError("Two groups can be halved in only one way. Use cross-validation instead.")
+            raise InputError(
+                "Two rows or groups can be halved in only one way. Use cross-validation instead."
+            )
         return replace(splits, layout="five_by_two")
