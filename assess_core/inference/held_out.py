@@ -13,6 +13,8 @@ from assess_core.metrics.sample import Sample
 from assess_core.models.candidates import Score
 from assess_core.wording import counted
 
+_METRICS_KEPT = 16
+
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
@@ -23,6 +25,7 @@ class HeldOut:
     score: Score | None = None
     """The candidate, if it is an existing score."""
     _samples: dict[object, Sample] = field(default_factory=dict, repr=False)
+    _per_split: dict[Metric, Floats] = field(default_factory=dict, repr=False)
 
     def test(self, split: int) -> Sample:
         tests = self.plan.splits.test
@@ -82,6 +85,13 @@ class HeldOut:
 
     def per_split(self, metric: Metric) -> Floats:
         """NaN where the fit failed or the metric is undefined."""
+        if metric not in self._per_split:
+            if len(self._per_split) == _METRICS_KEPT:
+                self._per_split.clear()
+            self._per_split[metric] = self._in_each_split(metric)
+        return self._per_split[metric].copy()
+
+    def _in_each_split(self, metric: Metric) -> Floats:
         splits, metric = self.plan.splits, self.oriented(metric)
         if self.obstacle(metric) or scheme_obstacle(self.plan, metric):
             return np.full(len(splits), np.nan)
