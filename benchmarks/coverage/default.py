@@ -129,4 +129,4 @@ def report(study: Study) -> Iterable[str]:
 
 
 def report_harder(study: Study) -> Iterable[str]:
-    return _report(study, HARDER, 0.25)
+    return _report(study, HARDER, 0.2)

@@ -75,10 +75,10 @@ def _row(label: str, metric: str, trials: pd.DataFrame) -> list[str]:
 
 def _rows(study: Study) -> Iterator[list[str]]:
     for world in WORLDS:
-        trials = study.repeat(classes_trial, world, 0.3)
+        trials = study.repeat(classes_trial, world, 0.25)
         yield from (_row(world.label, metric, trials) for metric in ("error", "brier"))
     for line in LINES:
-        yield _row(line.label, "rmse", study.repeat(line_trial, line, 0.3))
+        yield _row(line.label, "rmse", study.repeat(line_trial, line, 0.25))
 
 
 def report(study: Study) -> Iterable[str]:

@@ -49,7 +49,7 @@ def trial(world: World, rng: np.random.Generator) -> dict[str, float]:
 
 
 def report(study: Study) -> Iterable[str]:
-    runs = [study.repeat(trial, world, 0.2) for world in WORLDS]
+    runs = [study.repeat(trial, world, 0.15) for world in WORLDS]
 
     def across(column: str) -> str:
         return ", ".join(percent(trials[column]) for trials in runs) if column in runs[0] else "–"

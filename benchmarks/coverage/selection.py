@@ -71,11 +71,13 @@ def _contest_row(contest: Contest, trials: pd.DataFrame) -> list[str]:
 def report(study: Study) -> Iterable[str]:
     header = ["Contest", "Tables", "True AUC", "Best held-out", "After selection"]
     header += [f"Bias (within {MOST_BIAS})", f"Covers (≥ {100 * LEAST_COVERAGE:g})", "Targets"]
-    return markdown(header, (_contest_row(each, study.repeat(contest_trial, each, 0.2)) for each in CONTESTS))
+    return markdown(
+        header, (_contest_row(each, study.repeat(contest_trial, each, 0.15)) for each in CONTESTS)
+    )
 
 
 def report_columns(study: Study) -> Iterable[str]:
-    trials = study.repeat(columns_trial, (100, 1000), 0.08)
+    trials = study.repeat(columns_trial, (100, 1000), 0.06)
     held_out = Figure.mean_of(trials["held_out"])
     row = [
         f"{len(trials):,}",
