@@ -1,7 +1,7 @@
 """Columns as models see them, and the ones that no model should see."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -172,22 +172,24 @@ def _numeric_reason(name: str, values: Floats) -> Unusable | None:
 def expand_ranges(text: str, columns: Iterable[str]) -> list[str]:
     """The columns named in text such as 'age, v1-v61, score_*', in the order given and without repeats.
 
-    Entries are set apart by commas, semicolons, tabs or line breaks. A range takes every column from one to
-    the other, as they stand in the table. A column's own name always wins over any other reading.
+    Entries are set apart by commas, semicolons, line breaks or spaces. A range takes every column from one
+    to the other, as they stand in the table. A column's own name always wins over any other reading.
     """
     names = list(columns)
-    pieces = re.split(r"([,;\t\r\n])", text)
-    known, chosen = set(names), []
-    reach = 2 * max((len(re.findall(r"[,;\t\r\n]", name)) for name in names), default=0) + 1
-    start = 0
+    entries = _entries(text, r"[,;\t\r\n]", names)
+    return list(dict.fromkeys(name for entry in entries for name in _expand(entry, names)))
+
+
+def _entries(text: str, separator: str, names: list[str]) -> Iterator[str]:
+    """A name may itself hold the separator, so the longest run of pieces that is a name comes first."""
+    pieces, known, start = re.split(f"({separator})", text), set(names), 0
+    reach = 2 * max((len(re.findall(separator, name)) for name in names), default=0) + 1
     while start < len(pieces):
-        # A name may itself hold commas, so the longest run of pieces that is a name comes first.
         ends = range(min(start + reach, len(pieces)), start, -2)
         end = next((end for end in ends if "".join(pieces[start:end]).strip() in known), start + 1)
         if entry := "".join(pieces[start:end]).strip():
-            chosen += [entry] if entry in known else _expand(entry, names)
+            yield entry
         start = end + 1
-    return list(dict.fromkeys(chosen))
 
 
 def _expand(entry: str, names: list[str]) -> list[str]:
@@ -196,6 +198,8 @@ def _expand(entry: str, names: list[str]) -> list[str]:
         alike = [place for place, name in enumerate(names) if name.casefold() == typed.casefold()]
         return names.index(typed) if typed in names else alike[0] if len(alike) == 1 else None
 
+    if entry in names:
+        return [entry]
     if (place := find(entry)) is not None:
         return [names[place]]
     misspelt = entry
@@ -214,7 +218,11 @@ def _expand(entry: str, names: list[str]) -> list[str]:
             name for name in names if name.casefold().startswith(head) and name.casefold().endswith(tail)
         ]:
             return matches
-    if len(words := entry.split()) > 1:
+    # Lines that are pasted into a one-line box arrive set apart by spaces.
+    words = list(_entries(entry, " ", names))
+    if len(words) > 1:
+        if misspelt == entry and any(find(word) is not None for word in words):
+            return [name for word in words for name in _expand(word, names)]
         with suppress(InputError):
             return [name for word in words for name in _expand(word, names)]
     raise InputError(unknown("column", misspelt, names))

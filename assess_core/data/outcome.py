@@ -72,10 +72,10 @@ def read_target(column: "pd.Series", positive: object, kind: Kind | None) -> tup
         raise InputError(unknown("kind of outcome", kind, KINDS))
     if pd.api.types.is_datetime64_any_dtype(column):
         raise InputError(f"The outcome '{name}' holds dates. Choose a column of classes or numbers.")
-    codes, distinct = pd.factorize(column)
+    raw_codes, distinct = pd.factorize(column)
     if len(distinct) > 1 and _is_numeric_outcome(column, len(distinct), positive, kind):
         return Target("numeric", column.to_numpy(float)), []
-    codes, classes, notes = _merge_spellings(codes, [as_label(value) for value in distinct])
+    codes, classes, notes = _merge_spellings(raw_codes, [as_label(value) for value in distinct])
     _check_class_count(name, classes, kind, positive)
     if len(classes) > 2 and positive is None:
         if is_number(column) and kind is None:

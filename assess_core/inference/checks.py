@@ -1,4 +1,4 @@
-"""What a finished run says about itself: failures, no signal, overfitting, and results too good to be true."""
+"""What a finished run says about itself: failures, no signal, overfitting, or too good to be true."""
 
 import math
 from collections.abc import Iterator
@@ -65,9 +65,9 @@ def _too_good(evidence: Evidence, verdict: Verdict, chance: float) -> Iterator[F
         # Kinds of thing, such as species, often can be told apart without error; events seldom can.
         severity: Severity = "info" if evidence.plan.data.kind == "multiclass" else "warning"
         message = (
-            f"{verdict.best} is almost perfect on held-out rows ({evidence.metric.noun} {figure(value)}). Unless "
-            "the task is known to be easy, look for predictors that are recorded after the outcome or computed "
-            "from it: new rows would not have them."
+            f"{verdict.best} is almost perfect on held-out rows ({evidence.metric.noun} {figure(value)}). "
+            "Unless the task is known to be easy, look for predictors that are recorded after the outcome "
+            "or computed from it: new rows would not have them."
         )
         yield Finding("too_good_to_be_true", severity, message)
 
@@ -86,8 +86,8 @@ def _overfitting(evidence: Evidence, verdict: Verdict, chance: float) -> Iterato
     if gaps:
         message = (
             f"The {evidence.metric.noun} is much better on the fitting rows than on held-out rows for "
-            f"{listed(gaps, most=4)}. Quote only the held-out figure; a simpler or more penalised model, or more "
-            "rows, would narrow the gap."
+            f"{listed(gaps, most=4)}. Quote only the held-out figure; a simpler or more penalised model, or "
+            "more rows, would narrow the gap."
         )
         yield Finding("overfitting", "warning" if severe else "info", message)
 

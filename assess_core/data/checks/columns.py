@@ -41,8 +41,8 @@ def infinite(data: Dataset) -> Iterator[Finding]:
             anywhere |= found
     if names:
         message = (
-            f"There are infinite values in {quoted(names)} ({counted(int(anywhere.sum()), 'row')}), often left by "
-            "a division by zero. They count as missing, so no model sees them as large."
+            f"There are infinite values in {quoted(names)} ({counted(int(anywhere.sum()), 'row')}), often "
+            "left by a division by zero. They count as missing, so no model sees them as large."
         )
         yield Finding("infinite_values", "warning", message, tuple(names), first_rows(data.rows[anywhere]))
 
@@ -50,8 +50,8 @@ def infinite(data: Dataset) -> Iterator[Finding]:
 def labels(data: Dataset) -> Iterator[Finding]:
     if names := _set_aside(data, Unusable.ROW_NUMBER, Unusable.ID):
         message = (
-            f"Set aside as a row number or an ID: {quoted(names)}. With a value for each row, such a column says "
-            "nothing about new rows, and in a sorted file it gives the outcome away."
+            f"Set aside as a row number or an ID: {quoted(names)}. With a value for each row, such a column "
+            "says nothing about new rows, and in a sorted file it gives the outcome away."
         )
         yield Finding("id_column", "info", message, names)
     if names := _set_aside(data, Unusable.FREE_TEXT):
@@ -61,7 +61,12 @@ def labels(data: Dataset) -> Iterator[Finding]:
 
 def constant(data: Dataset) -> Iterator[Finding]:
     if names := _set_aside(data, Unusable.EMPTY, Unusable.CONSTANT):
-        message = f"Set aside as empty or the same in every row: {quoted(names)}. No result changes."
+        effect = "No result changes."
+        if (last := data.frame.columns[-1]) in names:
+            effect = (
+                f"If '{last}' was meant as the outcome, it has at most one class and cannot be predicted."
+            )
+        message = f"Set aside as empty or the same in every row: {quoted(names)}. {effect}"
         yield Finding("constant_column", "info", message, names)
 
 
@@ -108,8 +113,8 @@ def categories(data: Dataset) -> Iterator[Finding]:
         yield Finding("many_categories", "info", message, tuple(many), fix=ignoring(*many))
     if rare:
         message = (
-            f"Many categories of {quoted(rare)} have fewer than {_RARE} rows. What a model learns about those is "
-            "mostly chance; merging them usually helps."
+            f"Many categories of {quoted(rare)} have fewer than {_RARE} rows. What a model learns about "
+            "those is mostly chance; merging them usually helps."
         )
         yield Finding("rare_categories", "info", message, tuple(rare), fix=ignoring(*rare))
 

@@ -7,13 +7,10 @@ from typing import Literal, get_args
 import numpy as np
 
 from assess_core.arrays import Indices
+from assess_core.data.roles import Role
 
 Severity = Literal["error", "warning", "info"]
-Role = Literal[
-    "predictor", "outcome", "ID", "group", "time", "weight", "segment", "existing score", "ignored"
-]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
-ROLES: tuple[Role, ...] = get_args(Role)
 MOST_ROWS_NAMED = 1000
 
 

@@ -38,8 +38,8 @@ def giveaways(data: Dataset) -> Iterator[Finding]:
         ):
             message = (
                 f"'{ranked[0]}' is far more predictive on its own than any other column: it gives "
-                f"{in_words(best, data.target)}, and the next {in_words(second, data.target)}. That is fine if "
-                "it is known when the prediction is made; if not, it flatters every model."
+                f"{in_words(best, data.target)}, and the next {in_words(second, data.target)}. That is fine "
+                "if it is known when the prediction is made; if not, it flatters every model."
             )
             yield Finding("dominant_column", "info", message, (ranked[0],), fix=ignoring(ranked[0]))
 

@@ -35,8 +35,9 @@ def too_wide(data: Dataset) -> Iterator[Finding]:
     fewest = int(data.target.counts.min())
     if terms > 1 and fewest < 5 * terms:
         message = (
-            f"There are {terms:,} coefficients to learn from only {_scarcest(data)}, so unpenalised models will "
-            "overfit. The held-out figures will show by how much; ridge, lasso or fewer predictors may do better."
+            f"There are {terms:,} coefficients to learn from only {_scarcest(data)}, so unpenalised models "
+            "will overfit. The held-out figures will show by how much; ridge, lasso or fewer predictors may "
+            "do better."
         )
         yield Finding(
             "many_predictors", "warning" if fewest < 2 * terms else "info", message, (data.outcome,)
@@ -48,8 +49,9 @@ def imbalance(data: Dataset) -> Iterator[Finding]:
     share = counts.min() / data.n_rows
     if share < 0.1 / len(counts):
         message = (
-            f"Only {100 * share:.2g}% of the rows are '{data.classes[counts.argmin()]}', so a model that never "
-            "predicts it can still have a low error rate. Judge by AUC or average precision, and choose the cut-off."
+            f"Only {100 * share:.2g}% of the rows are '{data.classes[counts.argmin()]}', so a model that "
+            "never predicts it can still have a low error rate. Judge by AUC or average precision, and "
+            "choose the cut-off."
         )
         yield Finding("imbalance", "info", message, (data.outcome,))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from assess_core.data.checks.finding import Finding, Fix, first_rows
+from assess_core.data.checks.finding import Finding, Fix, Severity, first_rows
 from assess_core.data.columns import as_numbers, is_number, names_an_entity, spread_sample, words_of
 from assess_core.data.dataset import Dataset
 from assess_core.wording import counted
@@ -38,7 +38,7 @@ def duplicates(data: Dataset) -> Iterator[Finding]:
         f"{found} an earlier row in every predictor and the outcome. Copies stay on one side of each split, "
         "so no model is tested on a row that it has seen, but they count more than once in every fit."
     )
-    severity = "warning" if count > 0.05 * data.n_rows else "info"
+    severity: Severity = "warning" if count > 0.05 * data.n_rows else "info"
     yield Finding("duplicate_rows", severity, message, rows=first_rows(data.rows[is_copy]))
 
 
@@ -62,8 +62,9 @@ def repeated_entity(data: Dataset) -> Iterator[Finding]:
     if entities:
         name = max(entities, key=lambda name: entities[name])
         message = (
-            f"'{name}' looks like an entity that repeats: {entities[name]:,} values in {data.n_rows:,} rows. With "
-            "one entity's rows on both sides of a split, models look better than they will be on new ones."
+            f"'{name}' looks like an entity that repeats: {entities[name]:,} values in {data.n_rows:,} rows. "
+            "With one entity's rows on both sides of a split, models look better than they will be on new "
+            "ones."
         )
         fix = Fix("Keep each one's rows together", (name,), role="group")
         yield Finding("repeated_entity", "warning", message, (name,), fix=fix)
@@ -80,8 +81,8 @@ def time_order(data: Dataset) -> Iterator[Finding]:
             continue
         if column.notna().mean() >= 0.9 and column.nunique() >= 5:
             message = (
-                f"'{name}' holds dates. If the model will be used on later rows, shuffled splits let it learn "
-                "from the future and can flatter it; forward-in-time splits do not."
+                f"'{name}' holds dates. If the model will be used on later rows, shuffled splits let it "
+                "learn from the future and can flatter it; forward-in-time splits do not."
             )
             yield Finding(
                 "time_order", "info", message, (name,), fix=Fix("Split by time", (name,), role="time")

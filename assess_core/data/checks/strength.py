@@ -67,7 +67,7 @@ def _gini(tally: np.ndarray) -> float:
 
 def _for_numbers(outcome: Floats, bins: Indices, ranks: Indices | None) -> float:
     # Ranks, so that a few extreme outcomes decide nothing.
-    outcome = pd.Series(outcome).rank(pct=True).to_numpy() - 0.5
+    outcome = np.asarray(pd.Series(outcome).rank(pct=True) - 0.5, float)
     learnt, size = np.zeros(len(outcome)), bins.max() + 1
     for taught, judged in ((0, 1), (1, 0)):
         sums = np.bincount(bins[taught::2], outcome[taught::2], size)

@@ -1,0 +1,99 @@
+"""A table described for people: its columns, its rows and what is predicted."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats
+from assess_core.data.columns import as_label, as_numbers, is_number
+from assess_core.data.dataset import Dataset
+from assess_core.data.outcome import MAX_CLASSES, Kind, class_key, is_known
+from assess_core.tables import Table
+from assess_core.wording import counted, listed
+
+_BARS = 16
+
+
+def profile(frame: pd.DataFrame) -> pd.DataFrame:
+    """A row for each column: column, type, missing (a share), distribution (counts for bars) and values."""
+    rows = [(name, *_describe(frame[name])) for name in frame.columns]
+    return pd.DataFrame(rows, columns=["column", "type", "missing", "distribution", "values"])
+
+
+def _describe(column: "pd.Series") -> tuple[str, float, list[int], str]:
+    is_date = pd.api.types.is_datetime64_any_dtype(column)
+    if not is_date and (not is_number(column) or pd.api.types.is_bool_dtype(column)):
+        counts = column.value_counts()
+        commonest = ", ".join(as_label(label)[:40] for label in counts.index[:3]) + ", …" * (len(counts) > 3)
+        values = f"{counted(len(counts), 'category', 'categories')}: {commonest}" if len(counts) else ""
+        return "category", 1 - counts.sum() / len(column), counts.iloc[:_BARS].tolist(), values
+    numbers = as_numbers(column)
+    present = numbers[~np.isnan(numbers)]
+    kind, missing = "date" if is_date else "number", 1 - len(present) / len(column)
+    if len(present) == 0:
+        return kind, missing, [], ""
+    if is_date:
+        return kind, missing, _bars(present), f"{column.min():%Y-%m-%d} to {column.max():%Y-%m-%d}"
+    low, middle, high = (_number(value) for value in (present.min(), np.median(present), present.max()))
+    return kind, missing, _bars(present), f"{low} to {high}, median {middle}"
+
+
+def _bars(values: Floats) -> list[int]:
+    low, span = values.min(), values.max() / 2 - values.min() / 2
+    if span == 0:
+        return [len(values)]
+    # A few whole numbers get a bar each, where even bins would leave false gaps.
+    n_bars = int(2 * span) + 1 if 2 * span < 2 * _BARS and not (values % 1).any() else _BARS
+    places = ((values / 2 - low / 2) / span * n_bars).astype(int).clip(max=n_bars - 1)
+    counts: list[int] = np.bincount(places, minlength=n_bars).tolist()
+    return counts
+
+
+def _number(value: float) -> str:
+    if not 1000 <= abs(value) < 1e15:
+        return f"{value:.4g}"
+    # A year reads wrongly with a comma.
+    return f"{value:.0f}" if 1800 <= value <= 2100 else f"{value:,.0f}"
+
+
+def row_account(data: Dataset, tables: Iterable[Table] = ()) -> list[tuple[str, int]]:
+    """What became of the rows below or around the header: each fate with its count. They add up."""
+    fates = [(f"Not data: {item.reason}", item.count) for table in tables for item in table.dropped]
+    fates += [(f"Set aside: {reason}", count) for reason, count in data.set_aside_rows.items()]
+    is_test = data.rows >= (data.first_test_row or len(data.frame))
+    parts = {"Used": ~is_test}
+    if data.first_test_row is not None:
+        parts = {"Used for fitting": ~is_test, "Used for testing": is_test}
+    for part, rows in parts.items():
+        counts = np.bincount(data.target.codes[rows], minlength=len(data.classes) or 1)
+        labels = [f"{part}: {data.outcome} is '{label}'" for label in data.classes] or [part]
+        fates += zip(labels, counts.tolist(), strict=True)
+    return fates
+
+
+def question(data: Dataset, n_scores: int = 0) -> str:
+    """What is predicted, from what, in a sentence."""
+    means = [counted(len(data.predictors), "predictor")] * bool(data.predictors or not n_scores)
+    means += [counted(n_scores, "existing score")] * bool(n_scores)
+    rows = counted(data.n_rows, "row")
+    if data.kind == "binary":
+        events = int(data.target.counts[1])
+        share = f"{events:,} of {rows}, {100 * events / data.n_rows:.3g}%"
+        return f"Predicting whether {data.outcome} is '{data.positive}' ({share}) from {listed(means)}."
+    what = f"one of {len(data.classes)} classes" if data.classes else "a number"
+    return f"Predicting {data.outcome} ({what}, in {rows}) from {listed(means)}."
+
+
+def outcome_choices(column: "pd.Series") -> tuple[list[str], list[Kind]]:
+    """The classes that could be the event, and the kinds of outcome that the column could be."""
+    distinct = column[is_known(column)].unique()
+    numeric: list[Kind] = ["numeric"] if is_number(column) and not pd.api.types.is_bool_dtype(column) else []
+    if numeric and len(distinct) > MAX_CLASSES:
+        return [], numeric
+    labels = {
+        class_key(value): as_label(value).strip() for value in (np.sort(distinct) if numeric else distinct)
+    }
+    classes = list(labels.values()) if numeric else sorted(labels.values())
+    several: list[Kind] = ["multiclass"] if len(classes) > 2 else []
+    return classes, ["binary", *several, *numeric]

@@ -1,0 +1,99 @@
+"""Each column's role by name, and changing it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, get_args
+
+import pandas as pd
+
+from assess_core.data.dataset import Dataset, Roles
+from assess_core.errors import InputError
+from assess_core.wording import counted
+
+Role = Literal[
+    "predictor", "outcome", "ID", "group", "time", "weight", "segment", "existing score", "ignored"
+]
+ROLE_MEANINGS: dict[Role, str] = {
+    "predictor": "Models may learn from it.",
+    "outcome": "What is predicted.",
+    "ID": "Names the rows in exports.",
+    "group": "Rows with the same value, such as one customer's, stay on one side of every split.",
+    "time": "Orders the rows, so that models are tested on later ones.",
+    "weight": "Sampling weights, used in fits and metrics.",
+    "segment": "Performance is broken down by it.",
+    "existing score": "Already scores the rows, and is judged beside the models.",
+    "ignored": "Left out.",
+}
+ROLES: tuple[Role, ...] = get_args(Role)
+_FIELDS: dict[Role, str] = {
+    "ID": "identifier",
+    "group": "group",
+    "time": "time",
+    "weight": "weight",
+    "segment": "segment",
+}
+
+
+@dataclass(frozen=True)
+class Casting:
+    """A Dataset's roles, with the columns that are existing scores. Those are among `roles.exclude`."""
+
+    roles: Roles
+    scores: tuple[str, ...] = ()
+
+    def dataset(self, frame: pd.DataFrame, test: pd.DataFrame | None = None) -> Dataset:
+        return Dataset(frame, test=test, **vars(self.roles))
+
+    def by_column(self, data: Dataset) -> dict[str, Role]:
+        roles: dict[str, Role] = dict.fromkeys(data.frame.columns, "ignored")
+        roles |= dict.fromkeys(data.predictors, "predictor")
+        roles |= dict.fromkeys(self.scores, "existing score")
+        roles |= {name: role for role, field in _FIELDS.items() if (name := getattr(self.roles, field))}
+        return roles | {self.roles.outcome: "outcome"}
+
+    def giving(self, role: Role, columns: Sequence[str]) -> "Casting":
+        """The columns take the role. A column that loses a role to one of them goes back to its default."""
+        if len(columns) != 1 and role in ("outcome", *_FIELDS):
+            raise InputError(f"Only one column can be the {role}, not {counted(len(columns), 'column')}.")
+        if list(columns) == [self.roles.outcome]:
+            if role == "outcome":
+                return self
+            raise InputError(
+                f"'{columns[0]}' is the outcome. Choose another outcome before changing its role."
+            )
+        columns = [name for name in columns if name != self.roles.outcome]
+        freed = self.without(columns)
+        roles, change = freed.roles, dict[str, Any]()
+        if role == "outcome":
+            change = {"outcome": columns[0], "positive": None, "kind": None}
+        elif role in _FIELDS:
+            change = {_FIELDS[role]: columns[0]}
+        elif role != "predictor":
+            change = {"exclude": (*roles.exclude, *columns)}
+        elif len(columns) == 1:
+            # Only a column that is asked for on its own overrules being set aside.
+            change = {"keep": (*roles.keep, *columns)}
+        scores = (*freed.scores, *columns) if role == "existing score" else freed.scores
+        return Casting(replace(roles, **change), scores)
+
+    def predicting_from(self, chosen: Sequence[str], columns: Sequence[str]) -> "Casting":
+        """Of all `columns`, only the chosen are predictors. Those with another role keep it."""
+        wanted, special = set(chosen) - set(self.scores), set(self.roles.special)
+        exclude = tuple(name for name in columns if name not in wanted and name not in special)
+        keep = tuple(name for name in self.roles.keep if name in wanted)
+        return replace(self, roles=replace(self.roles, exclude=exclude, keep=keep))
+
+    def without(self, columns: Sequence[str]) -> "Casting":
+        """With nothing said about these columns, unless one is the outcome."""
+        gone = set(columns)
+
+        def others(names: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(name for name in names if name not in gone)
+
+        cleared: dict[str, Any] = {
+            field: None for field in _FIELDS.values() if getattr(self.roles, field) in gone
+        }
+        roles = replace(
+            self.roles, exclude=others(self.roles.exclude), keep=others(self.roles.keep), **cleared
+        )
+        return Casting(roles, others(self.scores))
