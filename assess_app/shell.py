@@ -37,11 +37,11 @@ _HERE = Path(__file__).parent
 
 
 def run() -> None:
-    st.set_page_config(page_icon=_HERE / "icon.svg", layout="wide", initial_sidebar_state=240)
     st.html(_HERE / "style.css")
     st.logo(_HERE / "logo.svg", size="large", icon_image=_HERE / "icon.svg")
     page = st.navigation(_pages(), expanded=True)
-    st.set_page_config(page_title=f"{page.title} · Model Assessment")
+    title = f"{page.title} · Model Assessment"
+    st.set_page_config(title, _HERE / "icon.svg", layout="wide", initial_sidebar_state=250)
     st.session_state["page"] = page.url_path
     workspace = session.attach()
     with st.container(key="job_outcome"):

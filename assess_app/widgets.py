@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from assess_app import running, session
 from assess_app.text import literal
@@ -57,10 +58,15 @@ def bullets(texts: Iterable[str]) -> str:
     return "\n".join(f"- {literal(text)}" for text in texts)
 
 
-def chart(shown: Chart, name: str, **plotly: Any) -> Any:
-    """Draw a chart, with a download of its table. `name` is unique on the page, and names the file."""
-    event = st.plotly_chart(shown.figure, key=name, config=_PLOTLY, alt=name.replace("_", " "), **plotly)
-    download(shown.table, name)
+def chart(shown: Chart, name: str, *, footer: DeltaGenerator | None = None, **plotly: Any) -> Any:
+    """Draw a chart, with a download of its table: below it, or in `footer` beside other controls.
+
+    `name` is unique on the page, and names the file.
+    """
+    with st.container(gap=None):
+        event = st.plotly_chart(shown.figure, key=name, config=_PLOTLY, alt=name.replace("_", " "), **plotly)
+        with footer or st.container():
+            download(shown.table, name)
     return event
 
 

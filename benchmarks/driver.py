@@ -31,7 +31,7 @@ def serving(*, port=None, command=None, cwd=ROOT, **environment):
         "--port",
         str(port),
     ]
-    process = subprocess.Popen(command, cwd=cwd, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, cwd=cwd, env=os.environ | environment)
     try:
         for _ in range(600):
             with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):

@@ -50,8 +50,9 @@ def show_curves(result: Assessment, verdict: Verdict, level: float) -> None:
         st.info(obstacle, icon=":material/info:")
         return
     splits, classes, event = result.plan.splits, result.data.classes, 1
-    drawn = st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    both = st.container(gap=None)
+    drawn, footer = both.container(), both.container(horizontal=True, vertical_alignment="center")
+    with footer:
         if result.data.kind == "multiclass":
             key = widgets.kept("compare.class", classes[0], classes)
             event = classes.index(st.selectbox("Class, against the rest", classes, key=key, width=170))
@@ -64,9 +65,8 @@ def show_curves(result: Assessment, verdict: Verdict, level: float) -> None:
             key=widgets.kept(f"compare.each.{is_bootstrap}", is_bootstrap),
         )
     with drawn:
-        widgets.chart(
-            comparison.roc_chart(result, event=event, level=level, bands=band, each_split=each), "roc_curves"
-        )
+        overlay = comparison.roc_chart(result, event=event, level=level, bands=band, each_split=each)
+        widgets.chart(overlay, "roc_curves", footer=footer)
 
 
 def show_distributions(evidence: Evidence, level: float) -> None:

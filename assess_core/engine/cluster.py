@@ -1,7 +1,9 @@
 """The executor for a Dask cluster, whose workers have this package installed."""
 
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +11,7 @@ from assess_core.engine.executors import POLL_SECONDS, Result, run_task
 from assess_core.errors import Cancelled, InputError, WorkerError
 
 CONNECT_SECONDS = 5
+WORKER_SECONDS = 60
 
 
 class _Parcel:
@@ -36,28 +39,20 @@ class Cluster:
         cancel: threading.Event,
     ) -> Iterator[tuple[int, Result]]:
         with self._connect() as client:
-            from distributed import KilledWorker
-
             # A task, not scattered data: Dask copies it to each worker once, and can make it again if
             # every copy is lost.
-            held = client.submit(_Parcel(shared).open, pure=False)
+            with warnings.catch_warnings(action="ignore", category=UserWarning):  # It advises scattering.
+                held = client.submit(_Parcel(shared).open, pure=False)
             running = {
                 client.submit(_Parcel(task).run, function, held, pure=False): position
                 for position, task in enumerate(tasks)
             }
             while running:
-                if cancel.is_set():
-                    raise Cancelled
                 finished = [future for future in running if future.done()]
-                if not finished:
-                    cancel.wait(POLL_SECONDS)
+                if cancel.wait(0 if finished else POLL_SECONDS):
+                    raise Cancelled
                 for future in finished:
-                    try:
-                        yield running.pop(future), future.result()
-                    except KilledWorker as error:
-                        raise WorkerError(
-                            "One task stopped every Dask worker that tried it, most likely for lack of memory."
-                        ) from error
+                    yield running.pop(future), _result(future)
 
     def _connect(self) -> Any:
         try:
@@ -65,8 +60,27 @@ class Cluster:
         except ImportError:
             raise InputError("A scheduler needs Dask. Install this package with its 'dask' extra.") from None
         try:
-            return Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
+            client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(
-                f"No Dask scheduler answers at '{self.address}'. Check the address and that it is running."
+                f"No Dask scheduler answers at '{self.address}'. Check the address, and that it runs."
             ) from error
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            client.close()
+            raise InputError(f"The Dask scheduler at '{self.address}' has no workers. Start some.") from None
+        return client
+
+
+def _result(future: Any) -> Any:
+    from distributed import KilledWorker
+
+    try:
+        return future.result()
+    except KilledWorker as error:
+        raise WorkerError(
+            "A task stopped every Dask worker that tried it, probably for lack of memory."
+        ) from error
+    except (CancelledError, OSError) as error:
+        raise WorkerError("The Dask scheduler was lost during the run. Run again once it is back.") from error

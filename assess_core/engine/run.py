@@ -41,6 +41,8 @@ def run_plan(plan: Plan, runtime: Runtime | None = None, *, fast: bool = True) -
     stores = {model.name: _Store(fitter.problem, splits) for model in fitted}
     with one_quiet_thread():
         quick, slow = _tasks(fitter, fitted, splits, stores)
+        if runtime.scheduler:  # One batch, so that the data goes to each worker once.
+            quick, slow = [], slow + quick
         quick_seconds, slow_seconds = (sum(task.seconds for task in tasks) for tasks in (quick, slow))
         turn = quick_seconds / (quick_seconds + slow_seconds or 1)
         for tasks, stage in ((quick, runtime.stage(0, turn)), (slow, runtime.stage(turn, 1))):

@@ -31,6 +31,7 @@ from assess_core.wording import p_value_text
 
 _MOST_SPLITS_DRAWN = 200
 _LONGEST_LABEL = 26
+_MOST_IN_THE_CORNER = 8
 
 
 def roc_chart(
@@ -40,7 +41,7 @@ def roc_chart(
     level: float = 0.95,
     bands: bool = True,
     each_split: bool = False,
-    height: int = 440,
+    height: int = 420,
 ) -> Chart:
     """Each model's held-out curve. A click on the legend hides a model with its band and its splits."""
     curves = {name: curve for name in result.names if (curve := result.curve(name, event))}
@@ -70,16 +71,15 @@ def roc_chart(
                 "<br>False alarms: %{x:.1%}<extra></extra>",
             )
         )
-    legend = {
-        "orientation": "v",
-        "x": 1.02,
-        "y": 1,
-        "yanchor": "top",
-        "tracegroupgap": 0,
-        "font": {"size": 13},
-    }
+    # Useful curves leave the lower right corner empty; a long list of models needs the room above.
+    corner = {"orientation": "v", "x": 0.98, "xanchor": "right", "y": 0.03, "tracegroupgap": 0}
+    is_short = len(curves) <= _MOST_IN_THE_CORNER
     figure = roc_figure(
-        [*behind, *lines], height=height, legend=legend, showlegend=True, xaxis_constraintoward="left"
+        [*behind, *lines],
+        height=height,
+        legend={**(corner if is_short else {}), "font": {"size": 13 if is_short else 11}},
+        showlegend=True,
+        xaxis_constraintoward="right" if is_short else "center",
     )
 
     def table() -> pd.DataFrame:
@@ -98,7 +98,7 @@ def has_distribution(evidence: Evidence) -> bool:
     return len(splits) > 1 and splits.layout not in ("rows", "pairs")
 
 
-def distribution_chart(evidence: Evidence, level: float = 0.95, *, height: int = 440) -> Chart:
+def distribution_chart(evidence: Evidence, level: float = 0.95, *, height: int = 420) -> Chart:
     """Every split's figure, joined across the models, under each estimate with its interval and apparent figure."""
     names, pen_of, digits = evidence.ranked, pens(evidence.held_out), f".{decimals(evidence, level)}f"
     summary, places = evidence.summary(level).loc[names], np.arange(len(names))

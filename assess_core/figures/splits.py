@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from assess_core.arrays import Indices
 from assess_core.engine.plan import Plan
 from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, Chart, new_figure, translucent
 from assess_core.resampling.splits import Split
@@ -21,13 +22,13 @@ _ROLES = {
 def splits_chart(plan: Plan, *, most_splits: int = 10, height: int | None = None) -> Chart:
     """The first splits, over an even sample of the rows: in order of time or group where that matters."""
     data, splits = plan.data, plan.splits
-    order, ordered_by = np.arange(data.n_rows), "the file's order"
+    order, ordered_by = np.arange(data.n_rows), "file order"
     if plan.scheme.key == "forward" and data.times is not None:
-        order, ordered_by = np.argsort(data.times, kind="stable"), "order of time"
+        order, ordered_by = np.argsort(data.times, kind="stable"), "time order"
     elif data.groups is not None:
-        order, ordered_by = np.argsort(data.groups, kind="stable"), "order of group"
+        order, ordered_by = np.argsort(data.groups, kind="stable"), "group order"
     # A run of neighbours shows how groups and single rows are dealt; a spread shows an ordered cut.
-    is_run = splits.layout == "rows" or ordered_by == "order of group"
+    is_run = splits.layout == "rows" or ordered_by == "group order"
     rows = (
         order[:_MOST_ROWS]
         if is_run
@@ -62,21 +63,27 @@ def splits_chart(plan: Plan, *, most_splits: int = 10, height: int | None = None
         for role in np.unique(roles)
     ]
     some_rows = f"{len(rows)} of {data.n_rows:,} rows" if len(rows) < data.n_rows else "Rows"
-    some_splits = f"; first {len(shown)} of {len(splits):,} splits" * (len(shown) < len(splits))
+    some_splits = f"; {len(shown)} of {len(splits):,} splits" * (len(shown) < len(splits))
     figure = new_figure(
         [cells, *key],
-        x=f"{some_rows}, in {ordered_by}{some_splits}",
+        x=f"{some_rows} in {ordered_by}{some_splits}",
         y="",
         height=height or 90 + 21 * max(len(shown), 2),
         showlegend=True,
-        xaxis={"showticklabels": False, "showgrid": False, "fixedrange": True},
+        xaxis={
+            "showticklabels": False,
+            "ticks": "",
+            "title": {"font": {"size": 12}},
+            "showgrid": False,
+            "fixedrange": True,
+        },
         yaxis={"autorange": "reversed", "showgrid": False, "fixedrange": True, "dtick": 1},
     )
     index = pd.Index(data.rows[rows], name="row")
     return Chart(figure, lambda: pd.DataFrame(names[roles.T], index=index, columns=labels))
 
 
-def _roles(split: Split, validates: bool) -> np.ndarray:
+def _roles(split: Split, validates: bool) -> Indices:
     roles = np.minimum(np.bincount(split.train, minlength=split.n_rows), 2)
     if validates:
         roles[split.extra] = 3

@@ -46,7 +46,8 @@ def leaderboard(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd
                 "Model": name,
                 f"Held-out {evidence.metric.noun}": figure(estimate, places),
                 f"{level * 100:g}% interval": _bounds(lower, upper, places),
-                "Apparent": figure(apparent, places),
+                # It describes these very rows exactly, so sampling error does not limit its digits.
+                "Apparent": figure(apparent, places + 1),
                 "Standing": standing + "; recommended" * (name == verdict.recommended and len(summary) > 1),
             }
         )

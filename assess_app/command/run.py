@@ -1,0 +1,207 @@
+"""`assess run`: compare models on a file, without a browser."""
+
+import argparse
+import contextlib
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from assess_app.command import printing
+from assess_app.command.reading import add_reading_arguments, assignment, flag, reading_options
+from assess_core.assessment import carry_out
+from assess_core.data.checks import check
+from assess_core.data.columns import expand_ranges
+from assess_core.data.dataset import Dataset
+from assess_core.data.guess import guess_outcome
+from assess_core.data.outcome import KINDS
+from assess_core.engine.plan import make_plan
+from assess_core.engine.runtime import Runtime
+from assess_core.errors import InputError
+from assess_core.inference.estimates import AUC_METHODS
+from assess_core.metrics.catalogue import METRICS, configured
+from assess_core.models.candidates import Model, Score
+from assess_core.models.catalogue import CATALOGUE, default_models
+from assess_core.parameters import Parameter, check_level, parameters_of
+from assess_core.resampling import SCHEMES, Scheme
+from assess_core.resampling.default import recommend
+from assess_core.tables import Table, read_table
+from assess_core.wording import listed
+
+_ROLES = {
+    "group": "rows that share its value stay on one side of every split",
+    "time": "a date or number that orders the rows",
+    "weight": "sampling weights",
+    "segment": "a column by which the report breaks down performance",
+    "identifier": "a column that names the rows in exports",
+}
+_LISTS: dict[str, Any] = {"action": "append", "default": [], "metavar": "COLUMNS"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "COLUMNS is a list such as 'age,v1-v61,score_*'. Lists may be given more than once."
+    parser.add_argument("file", help="a table: CSV, Excel, ODS, Parquet, SPSS, Stata, SAS or ARFF")
+    add = parser.add_argument_group("the data").add_argument
+    add("--outcome", metavar="COLUMN", help="what to predict; guessed if left out")
+    add("--positive", metavar="CLASS", help="the event class; guessed if left out")
+    add("--kind", choices=KINDS, help="the kind of outcome, where its values leave it open")
+    add("--predictors", **_LISTS, help="use only these predictors")
+    add("--exclude", **_LISTS, help="do not use these as predictors")
+    add("--keep", **_LISTS, help="use these although they look like IDs, dates or constants")
+    for role, meaning in _ROLES.items():
+        add(flag(role), metavar="COLUMN", help=meaning)
+    add("--test", metavar="FILE", help="a separate test table with the same columns")
+
+    add = parser.add_argument_group("the models").add_argument
+    add("--models", metavar="KEYS", help=f"'all', or some of {', '.join(CATALOGUE)}")
+    add("--param", action="append", default=[], metavar="KEY.NAME=VALUE", help="such as ridge.alpha=3")
+    add("--tune", action="store_true", help="tune each model inside each training part")
+    add("--select", type=int, metavar="N", help="keep the N strongest columns, chosen in each training part")
+    add("--scores", **_LISTS, help="existing scores, in which higher means the event")
+    add("--reversed-scores", **_LISTS, help="existing scores, in which lower means the event")
+    add("--probabilities", **_LISTS, help="existing probabilities of the event")
+
+    add = parser.add_argument_group("the scheme (by default, the one that suits the data)").add_argument
+    add("--scheme", choices=SCHEMES, metavar="KEY", help=f"one of {', '.join(SCHEMES)}")
+    for name, parameter in _scheme_parameters().items():
+        users = listed(key for key, scheme in SCHEMES.items() if name in parameters_of(scheme))
+        add(flag(name), help=f"{parameter.label.lower()}, for {users}", **_typed(parameter))
+    add("--seed", type=int, default=0, metavar="N", help="fixes every number (default: 0)")
+    add("--workers", type=int, metavar="N", help="the most cores to use (default: all)")
+    add("--scheduler", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
+
+    add = parser.add_argument_group("the verdict").add_argument
+    add("--metric", choices=METRICS, metavar="KEY", help=f"one of {', '.join(METRICS)}")
+    add("--negligible", type=float, metavar="X", help="a difference too small to matter")
+    add("--level", type=float, default=0.95, metavar="X", help="the confidence level (default: 0.95)")
+    add("--threshold", type=float, metavar="X", help="the cut-off for the error rate")
+    add("--band", type=float, nargs=2, metavar=("FROM", "TO"), help="the specificities of the partial AUC")
+    add("--method", choices=AUC_METHODS, help="the interval for the AUC of one test set")
+    add("--permutations", type=int, metavar="N", help="also test against no signal, with N shuffles")
+
+    add = parser.add_argument_group("the output").add_argument
+    add("--json", action="store_true", help="print JSON, for scripts")
+    add("--report", metavar="FILE.html", help="write a report that opens offline")
+    add("--save", metavar="FILE.assess", help="save the study, for the dashboard or 'assess score'")
+    add_reading_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    table = read_table(arguments.file, **reading_options(arguments))
+    scores = _scores(arguments, table)
+    data, notes = _dataset(arguments, table, scores)
+    models = _models(arguments, data, scores)
+    plan = make_plan(data, [*models, *scores], _scheme(arguments, data, bool(models)), seed=arguments.seed)
+    options = {name: getattr(arguments, name) for name in ("metric", "threshold", "band", "method")}
+    _check_before_fitting(arguments, data)
+    runtime = Runtime(arguments.workers, arguments.scheduler)
+    result = carry_out(plan, runtime)
+    judging = {**options, "negligible": arguments.negligible, "level": arguments.level}
+    findings = [*check(data, scores=[score.column for score in scores]), *result.checks()]
+    test = None
+    if arguments.permutations is not None:
+        test = result.permutation_test(n_permutations=arguments.permutations, runtime=runtime, **options)
+    outcome = printing.Outcome(result, options, arguments.negligible, arguments.level, findings, notes, test)
+    print(outcome.as_json() if arguments.json else outcome.as_text())
+    _write_files(arguments, result, table, judging)
+    return 0
+
+
+def _write_files(arguments: argparse.Namespace, result: Any, table: Table, judging: dict[str, Any]) -> None:
+    pass
+
+
+def _check_before_fitting(arguments: argparse.Namespace, data: Dataset) -> None:
+    """A mistake that would show only in the output should not cost a whole run."""
+    check_level(arguments.level)
+    if arguments.metric:
+        configured(arguments.metric, data.kind, threshold=arguments.threshold, band=arguments.band)
+    for path in filter(None, (arguments.report, arguments.save)):
+        if not Path(path).parent.is_dir():
+            raise InputError(f"There is no folder '{Path(path).parent}' to write '{Path(path).name}' in.")
+        if Path(path).resolve() in [
+            Path(read).resolve() for read in (arguments.file, arguments.test) if read
+        ]:
+            raise InputError(f"'{path}' is the table itself. Give the output another name.")
+
+
+def _columns(lists: list[str], table: Table) -> list[str]:
+    return [name for text in lists for name in expand_ranges(text, table.frame.columns)]
+
+
+def _scores(arguments: argparse.Namespace, table: Table) -> list[Score]:
+    plain, backwards, probabilities = (
+        _columns(lists, table)
+        for lists in (arguments.scores, arguments.reversed_scores, arguments.probabilities)
+    )
+    return [
+        Score(name, higher_is_positive=name not in backwards, is_probability=name in probabilities)
+        for name in dict.fromkeys([*plain, *backwards, *probabilities])
+    ]
+
+
+def _dataset(arguments: argparse.Namespace, table: Table, scores: list[Score]) -> tuple[Dataset, list[str]]:
+    """The dataset, and the notes on how its files were read."""
+    notes, outcome = list(table.notes), arguments.outcome
+    if outcome is None:
+        outcome = guess_outcome(table.frame)
+        notes.append(f"No outcome was named, so '{outcome}' is taken. Name another with --outcome.")
+    only = _columns(arguments.predictors, table)
+    exclude = [*_columns(arguments.exclude, table), *(score.column for score in scores)]
+    exclude += [name for name in table.frame.columns if only and name not in (*only, outcome)]
+    test = read_table(arguments.test, **reading_options(arguments)) if arguments.test else None
+    notes += [f"Test file: {note}" for note in test.notes] if test else []
+    data = Dataset(
+        table.frame,
+        outcome,
+        arguments.positive,
+        exclude,
+        keep=_columns(arguments.keep, table),
+        kind=arguments.kind,
+        test=test.frame if test else None,
+        **{role: getattr(arguments, role) for role in _ROLES},
+    )
+    return data, notes
+
+
+def _models(arguments: argparse.Namespace, data: Dataset, scores: list[Score]) -> list[Model]:
+    if arguments.models == "all":
+        keys = [key for key, model in CATALOGUE.items() if data.kind in model.kinds]
+    elif arguments.models is not None:
+        keys = [key.strip() for key in arguments.models.split(",") if key.strip()]
+    else:
+        keys = [] if scores else default_models(data.kind, data.n_rows)
+    params: dict[str, dict[str, Any]] = {key: {} for key in keys}
+    for text in arguments.param:
+        path, value = assignment(text, "--param")
+        key, _, name = path.partition(".")
+        if key not in params or not name:
+            raise InputError(f"--param {text} must start with one of the models, as in ridge.alpha=3.")
+        params[key][name] = value
+        with contextlib.suppress(ValueError):
+            params[key][name] = json.loads(value)
+    return [Model(key, params=params[key], tune=arguments.tune, select=arguments.select) for key in params]
+
+
+def _scheme_parameters() -> dict[str, Parameter]:
+    return {
+        name: parameter for scheme in SCHEMES.values() for name, parameter in parameters_of(scheme).items()
+    }
+
+
+def _typed(parameter: Parameter) -> dict[str, Any]:
+    if isinstance(parameter.default, bool):
+        return {"action": argparse.BooleanOptionalAction}
+    if parameter.choices:
+        return {"choices": parameter.choices}
+    return {"type": type(parameter.default), "metavar": "N" if isinstance(parameter.default, int) else "X"}
+
+
+def _scheme(arguments: argparse.Namespace, data: Dataset, fits: bool) -> Scheme:
+    base = SCHEMES[arguments.scheme]() if arguments.scheme else recommend(data, fits=fits).scheme
+    given = {name: value for name in _scheme_parameters() if (value := getattr(arguments, name)) is not None}
+    if foreign := [flag(name) for name in given if name not in parameters_of(base)]:
+        raise InputError(
+            f"The scheme '{base.key}' takes no {listed(foreign)}. Choose one that does with --scheme."
+        )
+    return replace(base, **given)

@@ -1,0 +1,12 @@
+"""Run the benchmarks, or those named, and print one Markdown table."""
+
+import sys
+from importlib import import_module
+
+BENCHMARKS = ("resampling", "reading", "comparing", "threshold", "complexity", "lessons")
+
+if __name__ == "__main__":
+    print("| Work | Ours | Against | Result |\n|---|---|---|---|")
+    for name in sys.argv[1:] or BENCHMARKS:
+        for row in import_module(f"benchmarks.{name}").measure():
+            print("|", " | ".join(row), "|", flush=True)

@@ -1,0 +1,122 @@
+import json
+
+import pytest
+
+import assess_core as ac
+from assess_app.workspace import Request, Source, Workspace
+from assess_core.engine import run as engine
+from assess_core.examples import EXAMPLES
+from assess_core.metrics.catalogue import metrics_for
+
+TABS = ["Differences", "How firm the choice is", "Further tests", "Notes on the fits"]
+
+
+def workspace_for(data, models, scheme=None, scores=()):
+    workspace = Workspace()
+    workspace.use_table(Source("table.csv", data.frame), data, scores)
+    workspace.request = Request(
+        tuple(model if isinstance(model, ac.Model) else ac.Model(model) for model in models), scheme
+    )
+    return workspace
+
+
+def charts(page):
+    return [json.loads(chart.proto.spec) for chart in page.app.get("plotly_chart")]
+
+
+def open_tab(page, title):
+    page.app.session_state["compare.tab"] = title
+    return page.settle()
+
+
+def test_the_page_shows_the_cores_own_numbers(dashboard):
+    page = dashboard("compare", "heart")
+    result = page.workspace.result
+    best, board = result.summary().loc[result.verdict().best], page.app.dataframe[0].value
+    assert result.verdict().headline in page.text
+    assert board.iloc[0, :4].tolist() == [
+        best.name,
+        f"{best.estimate:.3f}",
+        f"{best.lower:.3f} to {best.upper:.3f}",
+        f"{best.apparent:.4f}",
+    ]
+    assert page.app.metric[-1].value == f"{result.after_selection().estimate:.3f}"
+    assert [trace["name"] for trace in charts(page)[0]["data"] if "name" in trace] == result.names
+
+
+@pytest.mark.parametrize("example", ["heart", "markers", "auto", "penguins"])
+def test_every_metric_draws_without_a_refit(dashboard, monkeypatch, example):
+    page = dashboard("compare", example)
+    monkeypatch.delattr(engine, "run_plan")
+    for metric in metrics_for(page.workspace.data.kind):
+        page.set("selectbox", "Metric", metric.key)
+        assert metric.noun in page.text
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [ac.Holdout(), ac.Bootstrap(20), ac.ThreeWay(5), ac.FiveByTwo(), ac.LeaveOneOut(), ac.LeavePairOut(10)],
+    ids=lambda scheme: scheme.key,
+)
+def test_every_tab_draws_under_every_scheme(dashboard, example_data, scheme):
+    page = dashboard(
+        "compare", workspace=workspace_for(example_data("heart"), ["baseline", "lda", "ridge"], scheme)
+    )
+    for title in TABS:
+        open_tab(page, title)
+        assert ("McNemar" in page.text) == (title == "Further tests" and scheme.key == "holdout")
+        assert ("Combined F test" in page.text) == (title == "Further tests" and scheme.key == "five_by_two")
+    assert ("gives no ROC curve" in page.text) == scheme.key.startswith("leave")
+
+
+@pytest.mark.parametrize(
+    ("example", "tab", "axis"),
+    [("auto", "Residuals", "Observed − predicted"), ("penguins", "Confusion matrix", "Observed class")],
+)
+def test_other_outcomes_get_their_own_charts(dashboard, example, tab, axis):
+    page = open_tab(dashboard("compare", example), tab)
+    assert charts(page)[-1]["layout"]["yaxis"]["title"]["text"] == axis
+
+
+def test_a_larger_negligible_difference_recommends_a_simpler_model(dashboard):
+    page = dashboard("compare", "credit")
+    assert "What to expect of Ridge" in page.text
+    assert "What to expect of LDA" in page.set("number_input", "Negligible difference", 0.05).text
+
+
+def test_a_backwards_score_can_be_reversed_in_one_click(dashboard):
+    data = ac.Dataset(EXAMPLES["credit"].load(), "credit_risk", "bad", ["age"])
+    page = dashboard("compare", workspace=workspace_for(data, [], scores=(ac.Score("age"),)))
+    before = page.workspace.result.summary()["estimate"].item()
+    after = page.click("Reverse age").workspace.result.summary()["estimate"].item()
+    assert before < 0.5
+    assert after == pytest.approx(1 - before)
+
+
+@pytest.mark.parametrize("others", [[], ["lda"]])
+def test_a_failed_model_is_shown_as_failed(dashboard, example_data, others):
+    broken = ac.Model("tree", params={"criterion": "no such thing"})
+    page = dashboard(
+        "compare", workspace=workspace_for(example_data("heart"), [*others, broken], ac.KFold(3))
+    )
+    for title in TABS:
+        assert "tree failed in 3 of 3 splits" in open_tab(page, title).text
+    assert page.app.dataframe[0].value["Standing"].iloc[-1] == "Not ranked"
+
+
+def test_the_permutation_test_runs_on_request(dashboard, example_data):
+    page = open_tab(
+        dashboard("compare", workspace=workspace_for(example_data("heart"), ["lda"], ac.KFold(5))),
+        "Further tests",
+    )
+    page.app.session_state[f"compare.shuffles.{page.workspace.edition}"] = 19
+    page.widget("button", "Run the test").click()
+    page.app.session_state["compare.tab"] = "Further tests"
+    assert "0 of 19 shuffles" in open_tab(page.settle(), "Further tests").text
+
+
+def test_a_changed_plan_marks_the_result_stale_until_it_is_run_again(dashboard):
+    page = dashboard("plan", "heart").set("number_input", "Seed", 7).go("compare")
+    assert "These results are stale" in page.text
+    assert "stale" not in page.click("Run again").text
+    assert page.workspace.result.plan.seed == 7

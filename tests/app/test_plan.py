@@ -1,0 +1,75 @@
+import pytest
+
+import assess_core as ac
+from assess_core.resampling import SCHEMES
+
+SCHEME = "How the rows are split"
+
+
+def pick_models(page, keys):
+    page.app.pills[0].set_value(keys)
+    return page.settle()
+
+
+def test_the_default_plan_runs_untouched(dashboard):
+    page = dashboard("plan", "heart", run=False)
+    assert "6 models, judged by stratified 10-fold cross-validation, repeated 5 times: 306 fits" in page.text
+    assert page.click("Run").workspace.result.names == [
+        "Baseline",
+        "LDA",
+        "Logistic",
+        "Ridge",
+        "Tree",
+        "k-NN",
+    ]
+
+
+def test_looking_at_the_plan_does_not_make_the_result_stale(dashboard):
+    assert not dashboard("plan", "credit").go("compare").go("plan").workspace.is_stale
+
+
+def test_every_scheme_draws_its_picture_or_says_why_not(dashboard):
+    page = dashboard("plan", "heart", run=False)
+    for key, scheme in SCHEMES.items():
+        if key != "all_rows":
+            page.set("selectbox", SCHEME, key)
+            needs_more = key in ("grouped", "forward", "test_file")
+            assert scheme.when in page.text
+            assert (len(page.app.error), len(page.app.get("plotly_chart"))) == (needs_more, not needs_more)
+
+
+def test_choices_reach_the_plan_and_outlast_a_page_change(dashboard):
+    page = pick_models(dashboard("plan", "heart", run=False), ["lda", "ridge"])
+    page.set("selectbox", SCHEME, "repeated_holdout").set("number_input", "Repeats", 4).set(
+        "number_input", "Penalty", 2.5
+    )
+    plan = page.go("compare").go("plan").workspace.plan()
+    assert plan.scheme == ac.RepeatedHoldout(4, 0.3)
+    assert [(model.name, model.params) for model in plan.models] == [("LDA", {}), ("Ridge", {"alpha": 2.5})]
+
+
+def test_tuning_takes_the_place_of_a_typed_value(dashboard):
+    page = pick_models(dashboard("plan", "heart", run=False), ["ridge"]).set("number_input", "Penalty", 2.5)
+    page.set("checkbox", "Tune inside each training part", True)
+    assert len(page.workspace.plan().models[0].grid) == 5
+    assert f"{51 * 26:,} fits" in page.text
+
+
+def test_a_variant_on_some_columns_can_be_added_and_removed(dashboard):
+    page = dashboard("plan", "heart")
+    page.set("text_input", "Name", "small").set("multiselect", "Columns", ["age", "sex"]).click(
+        "Add to the plan"
+    )
+    assert page.workspace.plan().models[-1] == ac.Model("lda", name="small", columns=["age", "sex"])
+    assert "51 fits" in page.text
+    assert "already a model called 'small'" in page.click("Add to the plan").text
+    assert not page.click("Remove").workspace.is_stale
+
+
+def test_no_model_is_a_message(dashboard):
+    assert "Choose at least one model" in pick_models(dashboard("plan", "heart", run=False), []).text
+
+
+@pytest.mark.parametrize("example", ["auto", "penguins", "markers"])
+def test_other_tables_have_a_default_that_runs(dashboard, example):
+    assert dashboard("plan", example, run=False).click("Run").workspace.result.verdict().beats_baseline

@@ -1,0 +1,123 @@
+import json
+import socket
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import assess_core as ac
+from assess_app.command import main
+
+EXAMPLES = Path(ac.__file__).parent / "examples"
+HEART = str(EXAMPLES / "heart.csv")
+
+
+@pytest.fixture
+def run_json(capsys):
+    def run(*arguments):
+        assert main(["run", *map(str, arguments), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def summary(printed):
+    return pd.DataFrame(printed["summary"]).set_index("model")
+
+
+def test_it_prints_the_verdict_and_the_table(capsys, example_data):
+    assert main(["run", HEART, "--outcome", "disease", "--positive", "yes", "--models", "lda,logistic"]) == 0
+    printed, result = capsys.readouterr().out, ac.assess(example_data("heart"), ["lda", "logistic"])
+    assert printed.startswith(result.verdict().headline)
+    assert f"{result.summary().loc['lda', 'apparent']:.4f}" in printed
+
+
+def test_flags_give_the_numbers_of_the_same_call_in_python(run_json, example_data):
+    printed = run_json(
+        HEART,
+        "--models",
+        "lda,ridge",
+        "--param",
+        "ridge.alpha=3",
+        "--predictors",
+        "age-sex",
+        *("--scheme", "repeated_holdout", "--n-repeats", 4, "--test-size", 0.25, "--seed", 5),
+        *("--metric", "error", "--threshold", 0.4, "--level", 0.9),
+    )
+    data = ac.Dataset(example_data("heart").frame[["age", "sex", "disease"]], "disease")
+    result = ac.assess(
+        data, ["lda", ac.Model("ridge", params={"alpha": 3})], ac.RepeatedHoldout(4, 0.25), seed=5
+    )
+    pd.testing.assert_frame_equal(summary(printed), result.summary("error", threshold=0.4, level=0.9))
+
+
+def test_scores_alone_fit_nothing_and_undefined_figures_are_null(run_json):
+    printed = run_json(
+        EXAMPLES / "markers.csv", "--scores", "radius", "--reversed-scores", "texture", "--metric", "brier"
+    )
+    assert printed["scheme"] == "all 569 rows, with nothing fitted"
+    assert [row["estimate"] for row in printed["summary"]] == [None, None]
+    assert "not probabilities" in printed["notes"][-1]
+
+
+@pytest.mark.parametrize(
+    ("flags", "scheme"),
+    [
+        (["--scheme", "bootstrap", "--n-resamples", 20, "--estimator", ".632"], "the .632 estimate from 20"),
+        (["--scheme", "three_way", "--validation-size", 0.2], "55/20/25 three-way"),
+        (["--scheme", "five_by_two"], "5x2"),
+        (["--scheme", "leave_one_out"], "leave-one-out"),
+        (["--scheme", "leave_pair_out", "--max-pairs", 10], "leave-pair-out"),
+        (["--scheme", "holdout", "--no-stratify"], "one 70/30 split"),
+        (["--group", "age", "--n-folds", 3], "grouped, stratified 3-fold"),
+        (["--time", "age"], "forward in time"),
+    ],
+)
+def test_every_scheme_has_its_flags(run_json, flags, scheme):
+    assert scheme in run_json(HEART, "--models", "lda", *flags)["scheme"]
+
+
+def test_a_test_file_and_reading_flags(run_json, tmp_path):
+    frame = pd.read_csv(HEART)
+    for name, rows in (("train", frame[:200]), ("test", frame[200:])):
+        rows.to_csv(tmp_path / name, sep=";", decimal=",", index=False, na_rep="-9")
+    printed = run_json(tmp_path / "train", "--test", tmp_path / "test", "--missing=-9", "--models", "lda")
+    expected = ac.assess(ac.Dataset(frame[:200], "disease", test=frame[200:]), ["lda"]).summary()
+    pd.testing.assert_frame_equal(summary(printed), expected)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--outcome", "desease"], "Did you mean 'disease'?"),
+        (["--positive", "maybe"], "no class 'maybe'"),
+        (["--models", "lda,logistc"], "Did you mean 'logistic'?"),
+        (["--exclude", "agee"], "Did you mean 'age'?"),
+        (["--metric", "rmse"], "does not suit"),
+        (["--param", "svm.C=2"], "must start with one of the models"),
+        (["--models", "ridge", "--param", "ridge.alpha=much"], "alpha must be a number"),
+        (["--test-size", "0.2"], "takes no --test-size"),
+        (["--level", "95"], "between 0 and 1"),
+        (["--seed", "x"], "invalid int value"),
+        (["--report", "no/such/folder/report.html"], "There is no folder"),
+        (["--save", HEART], "is the table itself"),
+    ],
+)
+def test_bad_input_exits_with_2_and_one_line(capsys, flags, cause):
+    assert main(["run", HEART, *flags]) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.count("\n")) == ("", 1)
+    assert cause in printed.err
+
+
+@pytest.mark.parametrize(("content", "cause"), [("", "empty"), ("x,y\n1,a\n2,a\n3,a\n", "only one class")])
+def test_a_useless_file_is_named_for_what_it_is(capsys, tmp_path, content, cause):
+    (tmp_path / "table.csv").write_text(content)
+    assert main(["run", str(tmp_path / "table.csv"), "--outcome", "y"]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_a_port_in_use_is_named(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["--no-browser", "--port", str(taken.getsockname()[1])]) == 2
+    assert "Choose another --port" in capsys.readouterr().err

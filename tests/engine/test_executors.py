@@ -1,0 +1,122 @@
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from threadpoolctl import threadpool_info
+
+import assess_core as ac
+from assess_core.engine import executors
+from assess_core.engine.cost import cost_of
+from assess_core.engine.executors import Inline, Processes, Threads
+from assess_core.engine.plan import make_plan
+
+EXECUTORS = [Inline(), Threads(2), Processes(2)]
+
+
+def run(executor, function, tasks, cancel=None):
+    return dict(executor.map(function, 10, tasks, cancel or threading.Event()))
+
+
+@pytest.mark.parametrize("executor", EXECUTORS, ids=repr)
+def test_every_task_is_run_once_on_one_blas_thread(executor):
+    found = run(
+        executor,
+        lambda shared, task: (shared + task, {pool["num_threads"] for pool in threadpool_info()}),
+        range(5),
+    )
+    assert found == {task: (10 + task, {1}) for task in range(5)}
+
+
+def test_the_callers_thread_limits_come_back():
+    run(Inline(), lambda *_: None, [0])
+    before = threadpool_info()
+    run(Threads(2), lambda *_: time.sleep(0.01), range(6))
+    assert threadpool_info() == before
+
+
+@pytest.mark.parametrize("executor", EXECUTORS[:2], ids=repr)
+def test_cancel_starts_no_further_task(executor):
+    cancel, started = threading.Event(), []
+    with pytest.raises(ac.Cancelled):
+        run(executor, lambda _, task: (started.append(task), cancel.set()), range(50), cancel)
+    assert 1 <= len(started) <= 2
+
+
+def test_cancel_kills_its_own_workers_and_no_others(tmp_path):
+    def note_and_wait(_, name):
+        (tmp_path / f"{name}.{os.getpid()}").touch()
+        while not (tmp_path / "release").exists():
+            time.sleep(0.02)
+        return name
+
+    cancel = threading.Event()
+    with ThreadPoolExecutor(2) as threads:
+        cancelled = threads.submit(run, Processes(1), note_and_wait, ["first"], cancel)
+        other = threads.submit(run, Processes(1), note_and_wait, ["second"])
+        while len(list(tmp_path.iterdir())) < 2:
+            assert not cancelled.done() and not other.done()
+            time.sleep(0.05)
+        worker = psutil.Process(int(next(tmp_path.glob("first.*")).suffix[1:]))
+        cancel.set()
+        assert isinstance(cancelled.exception(60), ac.Cancelled)
+        while worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.05)
+        (tmp_path / "release").touch()
+        assert other.result(60) == {0: "second"}
+
+
+def test_a_worker_that_dies_gives_a_message_and_the_next_run_works():
+    with pytest.raises(ac.WorkerError, match="A worker process stopped"):
+        run(Processes(2), lambda *_: os._exit(1), range(3))
+    assert run(Processes(2), lambda shared, task: shared * task, [2]) == {0: 20}
+
+
+def test_a_worker_that_dies_between_runs_costs_nothing():
+    worker = psutil.Process(run(Processes(2), lambda *_: os.getpid(), [0])[0])
+    worker.kill()
+    while not executors._waiting[2]._flags.broken:
+        time.sleep(0.02)
+    assert run(Processes(2), lambda shared, task: shared * task, [3]) == {0: 30}
+
+
+def test_the_executor_follows_the_size_of_the_job(monkeypatch):
+    monkeypatch.setattr(executors, "_waiting", {})
+    runtime = ac.Runtime(workers=2)
+    assert runtime._executor(0.01, in_blas=True) == Inline()
+    assert runtime._executor(1, in_blas=True) == Threads(2)
+    assert runtime._executor(1, in_blas=False) == Inline()
+    assert runtime._executor(60, in_blas=False) == Processes(2)
+    assert ac.Runtime(workers=1)._executor(60, in_blas=False) == Inline()
+
+
+def test_progress_rises_to_one(example_data):
+    shares = []
+    ac.assess(
+        example_data("heart"),
+        ["lda", "tree", "knn"],
+        ac.KFold(10, 6),
+        runtime=ac.Runtime(1, progress=shares.append),
+    )
+    assert len(shares) > 3
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+def test_a_kernel_svm_on_many_rows_is_warned_of(example_data):
+    frame = example_data("markers").frame.sample(200_000, replace=True, random_state=0)
+    data = ac.Dataset(
+        frame.assign(texture=frame["texture"] + [row / 1e6 for row in range(len(frame))]), "diagnosis"
+    )
+    cost = cost_of(make_plan(data, ["lda", "svm"]))
+    assert cost.n_fits == 2 * 11
+    assert [warning.split(" alone takes")[0] for warning in cost.warnings] == ["svm"]
+
+
+def test_fits_that_are_already_made_are_not_counted(example_data):
+    earlier, plan = (
+        make_plan(example_data("heart"), models, ac.KFold(5)) for models in (["lda"], ["lda", "tree"])
+    )
+    assert cost_of(plan, earlier=earlier).n_fits == 6
