@@ -28,7 +28,7 @@ class Decisions:
     """None is the recommended one."""
     rule: str = setting("fixed", "Rule", "How the threshold is chosen.", choices=tuple(RULES))
     threshold: float | None = None
-    """For the fixed rule, on the model's own scale. None is 0.5, or Youden's for a score that is no probability."""
+    """For the fixed rule, on the model's own scale. None is 0.5, or Youden's if that is no probability."""
     miss_cost: float = setting(1.0, "Cost of a miss", "What one event that is not flagged costs.", *_COSTS)
     false_alarm_cost: float = setting(
         1.0, "Cost of a false alarm", "What one non-event that is flagged costs.", *_COSTS

@@ -30,7 +30,7 @@ class Decision:
     """As they were applied: the model is named, and so is the rule that stood in for a default."""
     scored: Scored
     threshold: float
-    """For the model's raw predictions, or on the scale of the user's score. Infinite if all or none are flagged."""
+    """On the scale of the raw predictions or the user's score. Infinite if all rows are flagged, or none."""
     called: Floats
     """How often each entry of `scored.tested` is flagged."""
     is_cross_fitted: bool
@@ -50,7 +50,7 @@ class Decision:
         return self.scored.sign > 0
 
     def call(self, predictions: Any) -> Mask:
-        """Which new rows are flagged, from raw predictions or the score's own values. A missing one is not."""
+        """Which new rows are flagged, from raw predictions or a score's own values. Missing ones are not."""
         return self.scored.sign * self._of_event(predictions) >= self.scored.sign * self.threshold
 
     def corrected(self, predictions: Any) -> Floats:
@@ -70,6 +70,11 @@ class Decision:
         return self.decisions.prevalence or self.scored.event_share
 
     @cached_property
+    def point(self) -> int:
+        """The threshold's place on `scored.roc`."""
+        return int(np.searchsorted(-self.scored.roc.thresholds, -self.scored.sign * self.threshold, "right"))
+
+    @cached_property
     def tally(self) -> Tally:
         return self._tally(self.called)
 
@@ -85,7 +90,7 @@ class Decision:
 
     @cached_property
     def rates(self) -> pd.DataFrame:
-        """Rows sensitivity, specificity, precision, npv, accuracy, f1, flagged: label, estimate, lower, upper, note."""
+        """A row for each key of `rates.RATES`, with columns label, estimate, lower, upper and note."""
         return self.tally.table(self.level)
 
     @cached_property
@@ -95,7 +100,7 @@ class Decision:
 
     @cached_property
     def other_costs(self) -> dict[str, float]:
-        """The mean cost of flagging "all" rows, "none", and for probabilities those from the "usual" 0.5 up."""
+        """The mean cost of flagging "all" rows, "none", and (for probabilities) from the "usual" 0.5 up."""
         miss, false_alarm = self.decisions.miss_cost, self.decisions.false_alarm_cost
         costs = {"all": false_alarm * (1 - self.prevalence), "none": miss * self.prevalence}
         if self.scored.is_probability:
@@ -116,6 +121,11 @@ class Decision:
     @property
     def cautions(self) -> list[str]:
         return sentences.cautions(self)
+
+    @property
+    def method(self) -> str:
+        """How the figures and their intervals were made."""
+        return sentences.method(self)
 
     @property
     def text(self) -> str:

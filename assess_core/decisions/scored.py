@@ -19,7 +19,7 @@ from assess_core.metrics.roc import Ranking, Roc
 from assess_core.wording import unknown
 
 T = TypeVar("T")
-_MOST_REMEMBERED = 8
+_MOST_REMEMBERED = 12
 _MEMORY: WeakKeyDictionary[Assessment, dict[object, Any]] = WeakKeyDictionary()
 
 
@@ -179,6 +179,13 @@ def obstacle(result: Assessment) -> str | None:
     return None
 
 
+def default_event(result: Assessment) -> str:
+    """Of three or more classes, the rarest that was tested."""
+    target = result.data.target
+    tested = np.bincount(target.codes[result.plan.splits.test.rows], minlength=len(target.classes))
+    return target.classes[int(np.where(tested > 0, target.counts, np.inf).argmin())]
+
+
 def scored_for(result: Assessment, decisions: Decisions) -> Scored:
     model, event = chosen_model(result, decisions), _event(result, decisions.event)
     return remembered(_MEMORY.setdefault(result, {}), (model, event), lambda: _scored(result, model, event))
@@ -188,12 +195,10 @@ def _event(result: Assessment, label: str | None) -> int:
     data = result.data
     if data.kind != "multiclass":
         return 1
-    counts = np.bincount(data.target.codes[result.plan.splits.test.rows], minlength=len(data.classes))
-    if label is None:
-        return int(np.where(counts > 0, data.target.counts, np.inf).argmin())
+    label = default_event(result) if label is None else label
     if label not in data.classes:
         raise InputError(unknown("class", label, data.classes))
-    if not counts[data.classes.index(label)]:
+    if data.classes.index(label) not in data.target.codes[result.plan.splits.test.rows]:
         raise InputError(f"No test row is '{label}', so its cut-off cannot be judged. Choose another class.")
     return data.classes.index(label)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from assess_core.decisions.rules import N_FOLDS, best_points
+from assess_core.decisions.rules import N_FOLDS
 from assess_core.wording import counted, decimals_for, figure, with_interval
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def cautions(decision: "Decision") -> list[str]:
     if not scored.is_fitted and scored.roc.auc < 0.5:
         said.append(f"{decision.model} runs the wrong way (AUC {scored.roc.auc:.2f}). Consider reversing it.")
     if chosen.rule == "capacity":
-        point = best_points(scored.roc, chosen)[0]
+        point = decision.point
         used = decision.prevalence * scored.roc.tpr[point] + (1 - decision.prevalence) * scored.roc.fpr[point]
         if used < 0.9 * chosen.capacity:
             said.append(

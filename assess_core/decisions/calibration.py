@@ -1,0 +1,175 @@
+"""Whether the probabilities can be taken at their word."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from assess_core.arrays import Floats
+from assess_core.assessment import Assessment
+from assess_core.decisions.prevalence import odds_ratio, shifted
+from assess_core.decisions.rates import EVENTS, Interval, Tally
+from assess_core.decisions.scored import Scored, Tested, remembered
+from assess_core.decisions.sentences import percent
+from assess_core.inference.intervals import interval_within
+
+FIGURES = {
+    "intercept": (
+        "Intercept",
+        "With the slope held at 1. Ideally 0; below 0, the probabilities are too high.",
+    ),
+    "slope": ("Slope", "Ideally 1. Below 1 the probabilities are too extreme; above 1, too timid."),
+    "line_intercept": ("Intercept of the line", "Fitted together with the slope. Ideally 0."),
+    "brier": ("Brier score", "The mean squared error of the probabilities. Lower is better."),
+}
+_MOST_STEPS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    curve: pd.DataFrame
+    """A row for each bin of similar probabilities: predicted, observed, lower, upper and rows."""
+    figures: dict[str, Interval]
+    """By the keys of FIGURES."""
+    predicted: float
+    """The mean probability."""
+    observed: float
+    notes: tuple[str, ...] = ()
+
+    @property
+    def table(self) -> pd.DataFrame:
+        rows = [(FIGURES[key][0], *found) for key, found in self.figures.items()]
+        return pd.DataFrame(rows, index=list(self.figures), columns=["label", "estimate", "lower", "upper"])
+
+    @property
+    def text(self) -> str:
+        intercept, slope = self.figures["intercept"], self.figures["slope"]
+        shown = {
+            "too high on the whole": intercept.upper < 0,
+            "too low on the whole": intercept.lower > 0,
+            "too extreme": slope.upper < 1,
+            "too timid": slope.lower > 1,
+        }
+        if faults := [fault for fault, is_shown in shown.items() if is_shown]:
+            verdict = f"The probabilities are {' and '.join(faults)}."
+        elif math.isnan(slope.lower):
+            verdict = "The probabilities can be checked only in part."
+        else:
+            verdict = "Neither the intercept nor the slope shows the probabilities to be off."
+        return f"{verdict} They average {percent(self.predicted)}, and {percent(self.observed)} of rows are events."
+
+
+def calibration_obstacle(scored: Scored) -> str | None:
+    reason = scored.probability_obstacle
+    return reason and f"{scored.model} {reason}, so there is no calibration to check."
+
+
+def calibration(
+    result: Assessment, scored: Scored, prevalence: float | None = None, level: float = 0.95
+) -> Calibration:
+    """For a model without a `calibration_obstacle`."""
+    key = ("calibration", prevalence, level)
+    return remembered(scored.memory, key, lambda: _calibration(result, scored, prevalence, level))
+
+
+def _calibration(result: Assessment, scored: Scored, prevalence: float | None, level: float) -> Calibration:
+    sample_ratio = odds_ratio(scored.event_share, prevalence)
+    tested = replace(
+        scored.tested, scores=shifted(scored.tested.scores, odds_ratio(scored.training_share, prevalence))
+    )
+    population = replace(tested, weights=tested.weights * np.where(tested.codes, sample_ratio, 1))
+    figures, notes = _line(tested, -math.log(sample_ratio), level)
+    if prevalence is None and result.data.kind == "binary" and scored.plan.splits.layout != "pairs":
+        # The run's own figure, so that two pages never give two Brier scores.
+        evidence = result.evidence("brier")
+        found = evidence.estimates[scored.model]
+        figures["brier"] = Interval(found.value, *evidence.interval(found, level))
+    else:
+        figures["brier"] = _brier(population, prevalence is not None, level)
+    curve = _binned(scored, population, sample_ratio, level)
+    return Calibration(
+        curve, figures, population.mean(tested.scores), population.mean(tested.observed), notes
+    )
+
+
+def _brier(tested: Tested, share_is_known: bool, level: float) -> Interval:
+    losses = (tested.scores - tested.observed) ** 2
+    value = tested.mean(losses)
+    class_means = np.bincount(tested.codes, tested.weights * losses) / np.bincount(
+        tested.codes, tested.weights
+    )
+    deviations = losses - (class_means[tested.codes] if share_is_known else value)
+    margin = tested.margin(deviations / tested.weights.sum(), level)
+    return Interval(value) if math.isnan(margin) else Interval(value, *interval_within(value, margin, 0, 1))
+
+
+def _binned(scored: Scored, population: Tested, sample_ratio: float, level: float) -> pd.DataFrame:
+    """Bins hold about equally many rows, and equal probabilities always share one."""
+    tested, levels = scored.tested, scored.ranking.levels
+    n_bins = int(np.clip(tested.n_rows // 30, 3, 10 if tested.n_rows < 10_000 else 20))
+    sizes = np.bincount(levels, 1 / tested.times)
+    places = ((sizes.cumsum() - sizes / 2) / sizes.sum() * n_bins).astype(int)
+    bins, rows = (places if len(sizes) > n_bins else np.arange(len(sizes)))[levels], []
+    for number in np.unique(bins)[::-1]:
+        entries = np.flatnonzero(bins == number)
+        share = Tally.of(tested.part(entries), np.zeros(len(entries))).interval(EVENTS, level)
+        predicted = np.average(population.scores[entries], weights=population.weights[entries])
+        observed = (shifted(value, sample_ratio) for value in share)
+        rows.append((predicted, *observed, (1 / tested.times[entries]).sum()))
+    return pd.DataFrame(rows, columns=["predicted", "observed", "lower", "upper", "rows"])
+
+
+def _line(tested: Tested, offset: float, level: float) -> tuple[dict[str, Interval], tuple[str, ...]]:
+    """Cox's (1958) logistic regression of the outcome on the log odds. `offset` undoes any oversampling."""
+    figures = dict.fromkeys(("intercept", "slope", "line_intercept"), Interval(math.nan))
+    certain, notes = (tested.scores <= 0) | (tested.scores >= 1), []
+    if certain.any():
+        shares = (
+            tested.mean(entries * 1.0) for entries in (certain, certain & (tested.scores != tested.observed))
+        )
+        notes.append(
+            "{} of the predictions are exactly 0 or 1, and {} are so and wrong. They have no log odds, so the "
+            "intercept and slope leave them out.".format(*map(percent, shares))
+        )
+        tested = tested.part(np.flatnonzero(~certain))
+    if len(np.unique(tested.codes)) < 2:
+        return figures, (*notes, "The rows that remain lack a class, so there is no intercept or slope.")
+    log_odds, ones = logit(tested.scores), np.ones(len(tested.scores))
+    (figures["intercept"],) = _logistic(tested, ones[:, None], log_odds + offset, level)
+    events, others = log_odds[tested.codes == 1], log_odds[tested.codes == 0]
+    if np.ptp(log_odds) == 0:
+        notes.append("The probabilities do not vary, so there is no slope.")
+    elif events.min() >= others.max() or events.max() <= others.min():
+        notes.append("The probabilities part the classes perfectly, so the slope is infinite.")
+    else:
+        line = _logistic(tested, np.column_stack([ones, log_odds]), offset * ones, level)
+        figures["line_intercept"], figures["slope"] = line
+    if tested.n_units < 2:
+        notes.append("There are no intervals, since the rows form a single group.")
+    return figures, tuple(notes)
+
+
+def _logistic(tested: Tested, design: Floats, offset: Floats, level: float) -> list[Interval]:
+    """Newton's method with step halving, and sandwich intervals."""
+
+    def loss(coefficients: Floats) -> float:
+        return tested.mean(np.logaddexp(0, (1 - 2 * tested.observed) * (design @ coefficients + offset)))
+
+    coefficients = np.zeros(design.shape[1])
+    for _ in range(_MOST_STEPS):
+        fitted = expit(design @ coefficients + offset)
+        bread = np.linalg.pinv((design.T * (tested.weights * fitted * (1 - fitted))) @ design)
+        influences = (design * (tested.observed - fitted)[:, None]) @ bread
+        step, before = tested.weights @ influences, loss(coefficients)
+        if np.abs(step).max() < 1e-11 * max(np.abs(coefficients).max(), 1):
+            break
+        while loss(coefficients + step) > before + 1e-13:
+            step /= 2
+        coefficients += step
+    margins = [tested.margin(column, level) for column in influences.T]
+    return [
+        Interval(float(value), float(value - margin), float(value + margin))
+        for value, margin in zip(coefficients, margins, strict=True)
+    ]

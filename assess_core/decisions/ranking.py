@@ -1,0 +1,178 @@
+"""Gains, lift, KS, precision-recall and the ROC hull. Rows are ranked within each split, never across fits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats, Mask
+from assess_core.assessment import Assessment
+from assess_core.decisions.scored import Scored, remembered
+from assess_core.decisions.sentences import percent
+from assess_core.inference.curves import curve_obstacle
+from assess_core.inference.intervals import arcsine_interval, t_quantile
+from assess_core.inference.spread import Spread, over_resamples, over_splits, resamples_for
+from assess_core.metrics.roc import Roc
+from assess_core.metrics.sample import Sample
+from assess_core.wording import listed
+
+DECILES = np.arange(1, 11) / 10
+_DEPTHS = np.unique(np.round([*np.linspace(0.001, 0.02, 20), *np.linspace(0.005, 1, 200)], 6))
+
+
+@dataclass(frozen=True, eq=False)
+class Gains:
+    """What is found by working down the list from the highest score. Tied rows are taken in proportion."""
+
+    curve: pd.DataFrame
+    """Columns depth (the share of rows taken), gain (of events), others (of non-events), lift and precision."""
+    deciles: pd.DataFrame
+    prevalence: float
+    n_splits: int
+
+    @property
+    def widest(self) -> "pd.Series":
+        """The point of `curve` at which KS is read."""
+        return self.curve.iloc[int(np.argmax(self.curve["gain"] - self.curve["others"]))]
+
+    @property
+    def ks(self) -> float:
+        return float(self.widest["gain"] - self.widest["others"])
+
+    @property
+    def text(self) -> str:
+        top, two = self.deciles.iloc[0], self.deciles.iloc[1]
+        return (
+            f"The top tenth of the rows holds {percent(top['gain'])} of the events, a lift of "
+            f"{top['lift']:.1f} over choosing at random. The top fifth holds {percent(two['gain'])}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Hull:
+    """The convex hull of the ROC curves (Provost and Fawcett 2001). No point below it is ever cheapest."""
+
+    lines: dict[str, pd.DataFrame]
+    """Each model's curve, thinned for drawing."""
+    corners: pd.DataFrame
+    """Columns model, fpr, tpr and threshold."""
+
+    @property
+    def text(self) -> str:
+        owners = list(dict.fromkeys(self.corners["model"].iloc[1:-1]))
+        if not owners:
+            return "No model rises above the diagonal."
+        if len(owners) == 1:
+            return f"Every corner of the hull belongs to {owners[0]}, so no costs would favour another model."
+        return f"The hull is shared by {listed(owners)}. Which does best depends on the costs, or on chance."
+
+
+def ranking_obstacle(scored: Scored) -> str | None:
+    """Why the rows cannot be ranked against each other, if they cannot."""
+    if reason := curve_obstacle(scored.plan):
+        return reason
+    if not _split_samples(scored)[1].any():
+        return "No test part holds both classes, so no fit's ranking can be judged. Use fewer folds."
+    return None
+
+
+def gains(scored: Scored, prevalence: float | None = None, level: float = 0.95) -> Gains:
+    """For a run without a `ranking_obstacle`."""
+    return remembered(scored.memory, ("gains", prevalence, level), lambda: _gains(scored, prevalence, level))
+
+
+def gain_at(roc: Roc, depths: Floats, prevalence: float | None = None) -> Floats:
+    """The share of the events among each top share of the rows."""
+    if not roc.is_defined:
+        return np.full(len(depths), np.nan)
+    share = prevalence or roc.events.sum() / (roc.events.sum() + roc.others.sum())
+    found: Floats = np.interp(depths, share * roc.tpr + (1 - share) * roc.fpr, roc.tpr)
+    return found
+
+
+def hull(result: Assessment, scored: Scored) -> Hull:
+    """Over all the run's models, for the event that `scored` judges."""
+    return remembered(scored.memory, "hull", lambda: _hull(result, scored.event))
+
+
+def _hull(result: Assessment, event: int) -> Hull:
+    from scipy.spatial import ConvexHull
+
+    lines, points = {}, []
+    for name in result.names:
+        if (curve := result.curve(name, event)) is None:
+            continue
+        lines[name] = exact = curve.line()
+        if len(curve.rocs) == 1:
+            roc, score = curve.rocs[0], curve.held_out.score
+            thresholds = np.append(np.nan, score.oriented(roc.thresholds) if score else roc.thresholds)
+            exact = pd.DataFrame({"fpr": roc.fpr, "tpr": roc.tpr, "threshold": thresholds})
+        points.append(exact[exact["tpr"] > exact["fpr"] + 1e-12].assign(model=name))
+    frame = pd.DataFrame(
+        {"model": ["flag no one", "flag everyone", ""], "fpr": [0.0, 1, 1], "tpr": [0.0, 1, 0]}
+    )
+    every = pd.concat([frame.assign(threshold=np.nan), *points], ignore_index=True)
+    corners = every.iloc[ConvexHull(every[["fpr", "tpr"]].to_numpy()).vertices].drop(index=2)
+    return Hull(lines, corners.sort_values(["fpr", "tpr"], ignore_index=True))
+
+
+def _split_samples(scored: Scored) -> tuple[list[Sample], Mask]:
+    def make() -> tuple[list[Sample], Mask]:
+        tested, tests = scored.tested, scored.plan.splits.test
+        weights = tested.weights * tested.times
+        spans = [tests.span(split) for split in range(len(tests))]
+        samples = [Sample(tested.observed[span], tested.scores[span], weights[span]) for span in spans]
+        return samples, np.array([np.ptp(sample.observed) > 0 for sample in samples])
+
+    return remembered(scored.memory, "samples", make)
+
+
+def _gains(scored: Scored, prevalence: float | None, level: float) -> Gains:
+    samples, has_both = _split_samples(scored)
+    share, rocs = prevalence or scored.event_share, [sample.roc() for sample in samples]
+    depths = _DEPTHS
+    if len(rocs) == 1:
+        widest = np.argmax(rocs[0].tpr - rocs[0].fpr)
+        depth = share * rocs[0].tpr[widest] + (1 - share) * rocs[0].fpr[widest]
+        depths = np.union1d(depths, [depth or 1])
+    gain = np.nanmean([gain_at(roc, depths, share) for roc in rocs], axis=0)
+    lift = gain / depths
+    others = ((depths - share * gain) / (1 - share)).clip(0, 1)
+    curve = pd.DataFrame(
+        {"depth": depths, "gain": gain, "others": others, "lift": lift, "precision": share * lift}
+    )
+
+    by_split = np.array([gain_at(roc, DECILES, share) for roc in rocs])
+    found, spread = np.nanmean(by_split, axis=0), _spread(scored, samples, by_split, prevalence)
+    lower = upper = np.full(len(DECILES), np.nan)
+    if spread is not None:
+        lower, upper = arcsine_interval(found, t_quantile(spread.df, level) * spread.se)
+    own_lift = np.diff(found, prepend=0) * len(DECILES)
+    deciles = {
+        "decile": np.arange(1, 11),
+        "event_rate": share * own_lift,
+        "lift": own_lift,
+        "gain": found,
+        "precision": share * found / DECILES,
+        "cumulative_lift": found / DECILES,
+        "lower": lower / DECILES,
+        "upper": np.minimum(upper / DECILES, 1 / share),
+    }
+    return Gains(curve, pd.DataFrame(deciles), share, int(has_both.sum()))
+
+
+def _spread(
+    scored: Scored, samples: list[Sample], by_split: Floats, prevalence: float | None
+) -> Spread | None:
+    if len(samples) > 1:
+        return over_splits(by_split, scored.plan.splits)
+    tested = scored.tested
+    if np.bincount(tested.codes).min() < 2:
+        return None
+    return over_resamples(
+        lambda sample: gain_at(sample.roc(), DECILES, prevalence),
+        samples[0],
+        tested.groups,
+        resamples_for(5 * tested.n_rows),
+        scored.plan.seed,
+    )

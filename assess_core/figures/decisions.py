@@ -1,0 +1,226 @@
+"""Charts that move with the threshold. Each holds a few hundred points, whatever the table's size."""
+
+import math
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from assess_core.decisions import Decision
+from assess_core.decisions.costs import break_even, cost_curve, decision_curve
+from assess_core.decisions.operating import distributions, operating_points, scale_of
+from assess_core.decisions.scored import Scored
+from assess_core.figures.style import (
+    EVENT,
+    GREEN,
+    GREY,
+    NON_EVENT,
+    ORANGE,
+    Chart,
+    Pen,
+    literal,
+    new_figure,
+    pens,
+    roc_figure,
+    translucent,
+)
+
+HEIGHT = 320
+_LONGEST_LABEL = 18
+_CELLS = (("True positive", "False positive"), ("False negative", "True negative"))
+_FIXED = {"xaxis_fixedrange": True, "yaxis_fixedrange": True}
+
+
+def roc_chart(decision: Decision) -> Chart:
+    """Every point carries its threshold as `customdata`, so that a click can choose it."""
+    scored = decision.scored
+    points, pen = operating_points(scored), pen_of(scored)
+    curve = go.Scatter(
+        x=points["fpr"].to_numpy(),
+        y=points["tpr"].to_numpy(),
+        customdata=[[threshold] for threshold in points["threshold"]],
+        mode="lines+markers",
+        line=pen.line(),
+        marker={"color": pen.colour, "size": 7, "opacity": float(len(points) <= 25)},
+        unselected={"marker": {"opacity": float(len(points) <= 25)}},
+        hovertemplate="Threshold %{customdata[0]:.4~g}<br>Sensitivity %{y:.1%}<br>False alarms %{x:.1%}<extra></extra>",
+        showlegend=False,
+    )
+    here = _dot(scored.roc.fpr[decision.point], scored.roc.tpr[decision.point])
+    figure = roc_figure([curve, here], height=HEIGHT, hovermode="closest", hoverdistance=60, **_FIXED)
+    figure.update_layout(xaxis_title_text="1 − specificity", yaxis_title_text="Sensitivity")
+    return Chart(figure, lambda: points)
+
+
+def trade_off_chart(decision: Decision) -> Chart:
+    """Sensitivity and specificity against the threshold, for schemes that give no ROC curve."""
+    points = operating_points(decision.scored)
+    traces = [
+        line(points["threshold"], points["tpr"], "Sensitivity", Pen(EVENT)),
+        line(points["threshold"], 1 - points["fpr"], "Specificity", Pen(NON_EVENT)),
+    ]
+    figure = _against_threshold(decision, traces, "Share called rightly", yaxis_tickformat=".0%")
+    return Chart(figure, lambda: points)
+
+
+def distributions_chart(decision: Decision) -> Chart:
+    scored = decision.scored
+    table, (other, event) = distributions(scored), scored.labels
+    bars = [
+        go.Bar(
+            x=((table["low"] + table["high"]) / 2).to_numpy(),
+            y=table[column].to_numpy(),
+            width=(table["high"] - table["low"]).to_numpy(),
+            name=short(label),
+            marker={"color": translucent(colour, 0.55), "line": {"width": 0}},
+            hovertemplate="%{y:.1%} of %{fullData.name}<extra></extra>",
+        )
+        for column, label, colour in (("others", other, NON_EVENT), ("events", event, EVENT))
+    ]
+    figure = _against_threshold(
+        decision, bars, "Share of its class", barmode="overlay", yaxis_tickformat=".0%"
+    )
+    scale = scale_of(scored)
+    edge, far = scale.clipped(decision.threshold), scale.high if decision.higher_is_positive else scale.low
+    if edge != far:
+        shade = {"fillcolor": translucent(GREY, 0.14), "line_width": 0, "layer": "below"}
+        figure.add_shape(type="rect", x0=edge, x1=far, y0=0, y1=1, yref="paper", **shade)
+        side = "right" if decision.higher_is_positive else "left"
+        figure.add_annotation(
+            x=far, y=1, yref="paper", text="flagged", xanchor=side, yanchor="top", showarrow=False
+        )
+    return Chart(figure, lambda: table)
+
+
+def confusion_chart(decision: Decision) -> Chart:
+    counts, (other, event) = decision.confusion, decision.scored.labels
+    values = counts.to_numpy()
+    decimals = 0 if not (values % 1).any() or values[values > 0].min() >= 100 else 1
+    cells = go.Heatmap(
+        z=[[1, 0], [0, 1]],
+        text=[
+            [
+                f"<span style='font-size:22px'><b>{count:,.{decimals}f}</b></span><br>{name}"
+                for name, count in zip(names, row, strict=True)
+            ]
+            for names, row in zip(_CELLS, values, strict=True)
+        ],
+        hoverinfo="skip",
+        colorscale=[[0, translucent(ORANGE, 0.25)], [1, translucent(GREEN, 0.25)]],
+        showscale=False,
+        xgap=3,
+        ygap=3,
+    )
+    axis = {"tickvals": [0, 1], "ticktext": [short(event), short(other)], "showgrid": False}
+    # Annotations take the theme's text colour, as a heat map's own text does not.
+    labels = [
+        {"x": across, "y": down, "text": text, "showarrow": False, "font": {"size": 13}}
+        for down, row in enumerate(cells.text)
+        for across, text in enumerate(row)
+    ]
+    figure = new_figure(
+        [cells],
+        x="Really",
+        y="Called",
+        height=HEIGHT,
+        xaxis={**axis, "side": "top"},
+        yaxis={**axis, "autorange": "reversed", "tickangle": -90},
+        annotations=labels,
+        **_FIXED,
+    )
+    return Chart(figure, counts.reset_index)
+
+
+def cost_chart(decision: Decision) -> Chart:
+    scored, others = decision.scored, decision.other_costs
+    table, scale = cost_curve(scored, decision.decisions), scale_of(scored)
+    ends = [scale.low, scale.high]
+    traces = [
+        line(table["threshold"], table["cost"], short(scored.model), pen_of(scored)),
+        line(ends, [others["all"]] * 2, "Flag everyone", Pen(GREY, "dash")),
+        line(ends, [others["none"]] * 2, "Flag no one", Pen(GREY, "dot")),
+    ]
+    if (even := break_even(scored, decision.decisions)) is not None and scale.low <= even <= scale.high:
+        marker = {"symbol": "triangle-up", "size": 14, "color": GREY}
+        hover = "%{x:.3g} costs least if the probabilities are right<extra></extra>"
+        traces.append(
+            go.Scatter(
+                x=[even],
+                y=[0],
+                mode="markers",
+                marker=marker,
+                name="Break-even",
+                hovertemplate=hover,
+                cliponaxis=False,
+            )
+        )
+    figure = _against_threshold(decision, traces, "Mean cost of a row", yaxis_rangemode="tozero", height=380)
+    return Chart(figure, lambda: table.assign(flag_everyone=others["all"], flag_no_one=others["none"]))
+
+
+def decision_curve_chart(decision: Decision) -> Chart:
+    """For a model that gives probabilities."""
+    scored, share = decision.scored, decision.prevalence
+    table = decision_curve(scored, decision.decisions.prevalence)
+    figure = new_figure(
+        [
+            line(table["risk"], table["model"], short(scored.model), pen_of(scored)),
+            line(table["risk"], table["all"], "Flag everyone", Pen(GREY, "dash")),
+            line(table["risk"], table["none"], "Flag no one", Pen(GREY, "dot")),
+        ],
+        x="Risk at which acting pays",
+        y="Net benefit per row",
+        height=380,
+        xaxis_tickformat="~%",
+        yaxis_range=[-0.2 * share, 1.05 * share],
+    )
+    return Chart(figure, lambda: table)
+
+
+def pen_of(scored: Scored) -> Pen:
+    return pens(candidate.name for candidate in scored.plan.candidates)[scored.model]
+
+
+def line(x: Any, y: Any, name: str, pen: Pen, **trace: Any) -> go.Scatter:
+    """Grey lines are references, and are drawn thinner."""
+    return go.Scatter(
+        x=np.asarray(x),
+        y=np.asarray(y),
+        name=name,
+        mode="lines",
+        line=pen.line(1.5 if pen.colour == GREY else 2.5),
+        hovertemplate="%{fullData.name}: %{y:.3~g} at %{x:.3~g}<extra></extra>",
+        **trace,
+    )
+
+
+def short(label: str, most: int = _LONGEST_LABEL) -> str:
+    """The user's text, cut to fit a legend or an axis."""
+    return literal(label if len(label) <= most else f"{label[: most - 1]}…")
+
+
+def _dot(x: float, y: float) -> go.Scatter:
+    return go.Scatter(
+        x=[x],
+        y=[y],
+        mode="markers",
+        marker={"size": 15, "color": EVENT, "line": {"color": "white", "width": 2}},
+        unselected={"marker": {"opacity": 1}},
+        name="Threshold",
+        hoverinfo="skip",
+        showlegend=False,
+        cliponaxis=False,
+    )
+
+
+def _against_threshold(decision: Decision, traces: list[Any], y: str, **layout: Any) -> go.Figure:
+    scored, scale = decision.scored, scale_of(decision.scored)
+    at = scale.clipped(decision.threshold)
+    mark = {"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper", "line": Pen(EVENT).line(2)}
+    x = "Predicted probability" if scored.is_probability else short(scored.model, 30)
+    if decision.corrects:
+        x = "Probability before correction"
+    shapes = [mark] if at == decision.threshold or math.isinf(decision.threshold) else []
+    return new_figure(
+        traces, x=x, y=y, xaxis_range=[scale.low, scale.high], shapes=shapes, **{"height": HEIGHT, **layout}
+    )
