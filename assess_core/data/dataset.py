@@ -112,6 +112,13 @@ class Dataset:
         }
         self.predictors = tuple(name for name in candidates if name not in self.set_aside_columns)
 
+    @classmethod
+    def restored(cls, **resolved: Any) -> "Dataset":
+        """From the attributes that the constructor resolves, with nothing guessed again. Internal."""
+        data = cls.__new__(cls)
+        vars(data).update(resolved, outcome=resolved["roles"].outcome, _encoded={})
+        return data
+
     def __repr__(self) -> str:
         return f"Dataset({self.description})"
 

@@ -1,0 +1,58 @@
+"""Writing a file so that a failure leaves the earlier one whole."""
+
+import io
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from assess_core.errors import InputError
+
+Place = str | os.PathLike[str] | IO[bytes]
+
+
+@contextmanager
+def writing(target: Place) -> Iterator[IO[bytes]]:
+    """A binary file to fill. A path is replaced in one step, and only once the content is on the disk."""
+    if not isinstance(target, str | os.PathLike):
+        yield binary(target, "write")
+        return
+    path = Path(target).expanduser().resolve()
+    partial = path.parent / f".{uuid.uuid4().hex}.partial"
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"“{target}” is a folder or a device. Give the name of a file.")
+        with partial.open("xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, partial)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"“{target}” cannot be written: {error.strerror}. Choose another place.") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+@contextmanager
+def reading(source: Place) -> Iterator[IO[bytes]]:
+    if not isinstance(source, str | os.PathLike):
+        yield binary(source, "read")
+        return
+    try:
+        file = Path(source).expanduser().open("rb")
+    except OSError as error:
+        raise InputError(f"“{source}” cannot be opened: {error.strerror}. Check the path.") from error
+    with file:
+        yield file
+
+
+def binary(file: IO[bytes], method: str) -> IO[bytes]:
+    if isinstance(file, io.TextIOBase) or not hasattr(file, method):
+        raise InputError("Give a path, or a file opened in binary mode, such as io.BytesIO().")
+    return file

@@ -1,0 +1,70 @@
+"""Where a result came from: its file, and the libraries that computed it."""
+
+import platform
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+
+from assess_core.assessment import Assessment
+from assess_core.engine.plan import Plan
+from assess_core.engine.predictions import Predictions
+from assess_core.tables.options import ReadOptions
+
+_LIBRARIES = ("model-assessment", "scikit-learn", "numpy", "scipy", "pandas")
+
+
+@dataclass(frozen=True)
+class Source:
+    """The table's name and, if it was read from a file, how."""
+
+    name: str
+    options: ReadOptions | None = None
+
+
+class Reopened(Assessment):
+    """A result from a study file. It keeps its origin, so that saving it again loses nothing."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        predictions: Mapping[str, Predictions],
+        source: Source | None,
+        libraries: Mapping[str, str],
+    ) -> None:
+        super().__init__(plan, predictions)
+        self.source = source
+        self.libraries = libraries
+
+
+@cache
+def installed_libraries() -> Mapping[str, str]:
+    return {name: _version(name) for name in _LIBRARIES} | {"python": platform.python_version()}
+
+
+def _version(name: str) -> str:
+    try:
+        return version(name)
+    except PackageNotFoundError:
+        return "source"
+
+
+def libraries_of(result: Assessment) -> Mapping[str, str]:
+    """The versions that made the result's predictions."""
+    return result.libraries if isinstance(result, Reopened) else installed_libraries()
+
+
+def source_of(result: Assessment, given: Source | str | None = None) -> Source | None:
+    if given is not None:
+        return given if isinstance(given, Source) else Source(str(given))
+    return result.source if isinstance(result, Reopened) else None
+
+
+def changed_libraries(result: Assessment) -> list[str]:
+    """A phrase for each library whose version here is not the one that made the result."""
+    now = installed_libraries()
+    return [
+        f"{name} was {then} and is now {now[name]}"
+        for name, then in libraries_of(result).items()
+        if now.get(name, then) != then
+    ]
