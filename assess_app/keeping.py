@@ -90,10 +90,16 @@ def _sizes(thing: object, seen: set[int], depth: int) -> Iterator[int]:
     if isinstance(thing, np.ndarray | bytes):
         yield thing.nbytes if isinstance(thing, np.ndarray) else len(thing)
     elif isinstance(thing, pd.DataFrame):
-        yield 8 * thing.size
-    elif isinstance(thing, Mapping | list | tuple):
-        # Copied first, since the visitor's page may be changing it.
-        for item in list(thing.values() if isinstance(thing, Mapping) else thing)[:5000]:
+        yield int(thing.memory_usage().sum())
+    else:
+        for item in _contents(thing):
             yield from _sizes(item, seen, depth - 1)
-    elif type(thing).__module__.startswith("assess_"):
-        yield from _sizes(dict(getattr(thing, "__dict__", {})), seen, depth)
+
+
+def _contents(thing: object) -> list[object]:
+    """A copy, since the visitor's page may be changing the original."""
+    if type(thing).__module__.startswith("assess_"):
+        thing = getattr(thing, "__dict__", {})
+    if isinstance(thing, Mapping):
+        return list(thing.values())
+    return list(thing) if isinstance(thing, list | tuple) else []

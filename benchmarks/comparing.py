@@ -1,0 +1,45 @@
+"""A first visit, and changing the metric on Compare, timed in Chromium."""
+
+import statistics
+import time
+
+from assess_core.metrics.catalogue import metrics_for
+from benchmarks.driver import Visitor, chromium, serving
+from benchmarks.timing import shown
+
+# From the click on an option until the chart of that metric has been painted.
+_CHANGE = """async ([label]) => {
+    const option = [...document.querySelectorAll('[role="option"]')].find(item => item.innerText.trim() === label);
+    const start = performance.now();
+    option.click();
+    const drawn = () => [...document.querySelectorAll(".xtitle")].some(title => title.textContent.startsWith(label + " ("));
+    while (!drawn() && performance.now() - start < 30000) await new Promise(requestAnimationFrame);
+    return (performance.now() - start) / 1000;
+}"""
+
+
+def measure():
+    with serving() as (address, _), chromium() as browser:
+        visitor = Visitor(browser, address).open()
+        start = time.perf_counter()
+        visitor.page.locator(".st-key-example-credit button").first.click()
+        visitor.page.locator(".xtitle", has_text="AUC (").wait_for()
+        first, changes = time.perf_counter() - start, []
+        for metric in metrics_for("binary")[1:]:
+            visitor.settle().page.get_by_role("combobox", name="Metric").click()
+            visitor.page.get_by_role("option", name=metric.label, exact=True).wait_for()
+            changes.append(visitor.page.evaluate(_CHANGE, [metric.label]))
+    return [
+        (
+            "One click to results on a fresh server (credit, 6 models, 50 splits)",
+            shown(first),
+            "limit 10 s",
+            f"{first / 10:.0%} of it",
+        ),
+        (
+            "Changing the metric on Compare, click to chart",
+            f"median {shown(statistics.median(changes))}, slowest {shown(max(changes))}",
+            "limit 0.5 s",
+            f"{max(changes) / 0.5:.0%} of it",
+        ),
+    ]

@@ -1,0 +1,94 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import assess_core as ac
+from assess_app.shell import PAGES, UNEXPECTED
+from assess_core.examples import EXAMPLES
+from benchmarks.driver import Visitor, serving
+
+TITLES = {stem: title for group in PAGES.values() for stem, (title, _) in group.items()}
+
+
+def test_from_an_upload_to_the_charts(visit, tmp_path):
+    frame = EXAMPLES["heart"].load()
+    frame.to_csv(tmp_path / "patients.csv", sep=";", decimal=",", index=False)
+    visitor = visit().open().upload(tmp_path / "patients.csv").go("Plan")
+    visitor.choose("How the rows are split", "Repeated holdout").click("Run")
+    visitor.page.wait_for_url("**/compare")
+    expected = ac.assess(ac.Dataset(frame, "disease"), ["lda"], ac.RepeatedHoldout()).summary().loc["lda"]
+    assert (
+        f"LDA{expected.estimate:.3f}{expected.lower:.3f} to {expected.upper:.3f}{expected.apparent:.4f}"
+        in visitor.settle().text
+    )
+
+    roc = visitor.page.locator(".st-key-roc_curves")
+    expect(roc.locator(".legendtext")).to_have_text(["Baseline", "LDA", "Logistic", "Ridge", "Tree", "k-NN"])
+    area = roc.locator(".nsewdrag").bounding_box()
+    assert area["width"] == pytest.approx(area["height"], abs=2)
+    visitor.page.mouse.move(area["x"] + 0.3 * area["width"], area["y"] + 0.1 * area["height"], steps=4)
+    expect(roc.locator(".hovertext")).to_contain_text(re.compile(r"Threshold: 0\.\d+"))
+    assert visitor.page.locator(".st-key-auc_by_split .point").count() >= 6 * 10
+
+    visitor.choose("Metric", "Brier score")
+    expect(visitor.page.locator(".st-key-brier_by_split .xtitle")).to_have_text(
+        "Brier score (lower is better)"
+    )
+    with visitor.page.expect_download() as download:
+        visitor.page.locator(".st-key-brier_by_split-csv button").first.click()
+    assert ac.read_table(download.value.path()).frame.shape == (10, 7)
+
+
+def test_a_cold_link_to_each_page_works(browser):
+    # On a server that nobody has visited, Streamlit runs the linked page without app.py.
+    with serving() as (address, _):
+        visitor = Visitor(browser, address)
+        for stem in ("compare", *TITLES):
+            visitor.open(stem)
+            expect(visitor.page).to_have_title(f"{TITLES[stem]} · Model Assessment")
+            expect(visitor.page.get_by_test_id("stSidebarNavLink")).to_have_count(len(TITLES))
+            assert UNEXPECTED not in visitor.text
+            assert "not found" not in visitor.page.content().lower().split("<body")[1]
+        visitor.context.close()
+
+
+def test_a_refresh_keeps_the_work_and_a_link_gives_none_away(visit):
+    owner = visit().run_example("markers").choose("Metric", "Gini")
+    before = owner.text
+    stranger = visit()
+    stranger.page.goto(owner.page.url)
+    expect(stranger.page.get_by_text("There is no data yet")).to_be_visible()
+    stranger.run_example("penguins")
+
+    owner.page.reload()
+    expect(owner.page.get_by_text("Gini with its interval")).to_be_visible()
+    assert owner.settle().text == before
+    assert "radius" in before
+    assert "radius" not in stranger.text
+
+    owner.click("Clear my work").click("Clear it").page.reload()
+    expect(owner.page.get_by_text("There is no data yet")).to_be_visible()
+    assert "radius" not in owner.settle().text
+
+
+def test_a_run_leaves_the_pages_usable_and_cancel_reaches_only_its_owner(visit):
+    def start_slow_run(visitor):
+        visitor.go("Plan").click("Forest").click("Boosting").click("Neural net")
+        visitor.page.get_by_role("button").filter(has=visitor.page.get_by_text("Run", exact=True)).click()
+        expect(visitor.page.get_by_role("button", name="Cancel")).to_be_visible()
+
+    first, second = visit().run_example("heart"), visit().run_example("heart")
+    start_slow_run(first)
+    first.page.get_by_role("link", name="Compare").click()
+    expect(first.page.get_by_text("These results are stale")).to_be_visible()
+    first.page.reload()
+    expect(first.page.get_by_role("button", name="Cancel")).to_be_visible()
+    second.go("Plan").click("Lasso").page.get_by_role("button").filter(
+        has=second.page.get_by_text("Run", exact=True)
+    ).click()
+    first.page.get_by_role("button", name="Cancel").click()
+    assert "Forest" not in first.settle().text
+    assert "Leaderboard" in first.text
+    second.page.wait_for_url("**/compare")
+    assert "Lasso" in second.settle().text
