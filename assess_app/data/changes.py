@@ -154,4 +154,17 @@ def _use(workspace: Workspace, wanted: Casting, frame: pd.DataFrame, test: pd.Da
     scores = tuple(earlier.get(name, Score(name)) for name in wanted.scores)
     for score in scores:
         score.values(data)  # Refuses a column that cannot be a score.
+    assert workspace.data is not None
+    _withdraw(workspace, set(workspace.data.predictors) - set(data.predictors))
     workspace.use_data(data, scores)
+
+
+def _withdraw(workspace: Workspace, columns: set[str]) -> None:
+    """Columns that are no longer predictors also leave the models that name their own."""
+    models = []
+    for model in workspace.request.models:
+        if not columns.intersection(model.columns or ()):
+            models.append(model)
+        elif left := [name for name in model.columns or () if name not in columns]:
+            models.append(replace(model, columns=left))
+    workspace.request = replace(workspace.request, models=tuple(models))

@@ -28,7 +28,9 @@ def show_columns(workspace: Workspace, data: Dataset) -> None:
     notes = {name: f"Set aside: it {reason}" for name, reason in data.set_aside_columns.items()}
     table = table.assign(
         role=table["column"].map(roles),
-        values=table["column"].map(notes).fillna(table["values"]),
+        values=[
+            notes.get(name, values) for name, values in zip(table["column"], table["values"], strict=True)
+        ],
         missing=100 * table["missing"],
     )
     _change_many(workspace, data)

@@ -60,7 +60,7 @@ def choose_outcome(workspace: Workspace, data: Dataset) -> None:
                 classes,
                 next(label for label in classes if class_key(label) == class_key(data.positive)),
                 lambda label: replace(casting, roles=replace(casting.roles, positive=label)),
-                help="The class that a higher score points to. It is guessed from the labels, or else is the rarer.",
+                help="A higher score points to this class. It is guessed from the labels, or is the rarer.",
             )
             if data.roles.positive is None:
                 st.markdown(_GUESSED)

@@ -87,12 +87,11 @@ def uploader(workspace: Workspace, label: str, name: str, use: Callable[["Upload
     if file is None:
         return
     try:
-        session.keeper().check_room(workspace)
         with st.spinner("Reading the file…"):
-            use(file)
             st.session_state["data.uploads"] = count + 1
+            session.keeper().check_room(workspace)
+            use(file)
     except InputError as error:
-        st.session_state["data.uploads"] = count + 1
         st.session_state["data.refusal.upload"] = f"{file.name} cannot be opened. {error}"
     st.rerun()
 
@@ -144,6 +143,7 @@ def _table_uploader(workspace: Workspace) -> None:
             from assess_app.deliver.reopen import open_study
 
             open_study(workspace, file)
+            st.switch_page("pages/compare.py")
         else:
             changes.take(workspace, Upload(file.name, file.getvalue(), ReadOptions()))
 

@@ -15,13 +15,16 @@ from assess_core.wording import unknown
 
 _FEWEST_ROWS_FOR_AN_ID = 20
 _SAMPLE = 1000
-_ENTITY = (
-    "(customer|cust|client|patient|subject|user|account|acct|member|person|participant|respondent|household"
-    "|employee|student|borrower|policy|loan|company|firm|device)"
+_PEOPLE = (
+    "customer|cust|client|patient|subject|user|member|person|participant|respondent|household|employee"
+    "|student|borrower|company|firm"
 )
+# On its own, 'loan' or 'account' is as likely to be an amount.
 _ENTITY_NAME = re.compile(
-    rf"(.* )?(id|uuid|guid)|id .*|{_ENTITY} ?(id|no|nr|nbr|num|number|key|code|ref|name)?"
+    rf"(.* )?(id|uuid|guid)|id .*|{_PEOPLE}"
+    rf"|({_PEOPLE}|account|acct|policy|loan|device) ?(id|no|nr|nbr|num|number|key|ref|name)"
 )
+_COUNTS_TIME = re.compile(r"year|yr|month|week|day|time|period|age")
 _ROW_NAME = re.compile(
     r"index|unnamed 0|no|nr|key|(row|obs|record|case|serial) ?(id|no|nr|num|number|names)?"
 )
@@ -36,7 +39,7 @@ class Unusable(StrEnum):
     MIXED = "holds numbers mixed with text, so nearly every row would be a category of its own"
     FREE_TEXT = "is free text"
     ID = "looks like an ID: nearly every row has its own value"
-    ROW_NUMBER = "looks like a row number or an ID: every row has its own whole number"
+    ROW_NUMBER = "looks like a row number or an ID"
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,15 +161,20 @@ def _numeric_reason(name: str, values: Floats) -> Unusable | None:
         return None if missing.any() else Unusable.CONSTANT
     if len(present) < _FEWEST_ROWS_FOR_AN_ID / 2 or (present[:100] % 1).any() or (present % 1).any():
         return None
-    named = names_an_entity(name) or _ROW_NAME.fullmatch(" ".join(words_of(name)))
+    words = " ".join(words_of(name))
     # A little slack, for rows that were deleted or copied after the numbering.
     dense = high - low < 1.25 * len(present) and len(present) >= _FEWEST_ROWS_FOR_AN_ID
-    # The count may start again once: in a test file, for the second class, or in a table pasted twice.
-    counts_up = (np.diff(present) == 1).mean() >= 0.9
-    if not (named or dense or counts_up):
+    if _COUNTS_TIME.fullmatch(words):
         return None
-    needed = 0.5 if counts_up else 0.98
-    return Unusable.ROW_NUMBER if len(pd.unique(present)) >= needed * len(present) else None
+    if names_an_entity(name) or (np.diff(present) == 1).mean() >= 0.9:
+        # Each value may come twice: the count starts again in a test file, or every row was copied.
+        needed = 0.49
+    elif dense or _ROW_NAME.fullmatch(words):
+        needed = 0.98
+    else:
+        return None
+    distinct = len(pd.unique(present))
+    return Unusable.ROW_NUMBER if distinct >= max(needed * len(present), _FEWEST_ROWS_FOR_AN_ID / 2) else None
 
 
 def expand_ranges(text: str, columns: Iterable[str]) -> list[str]:

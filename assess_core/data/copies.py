@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from assess_core.arrays import Floats, Indices
+from assess_core.arrays import Floats, Indices, Mask
 from assess_core.data.columns import Column
+
+_MOST_COPIES = 10
 
 
 def find_copies(columns: Sequence[Column], outcome: Floats) -> Indices | None:
@@ -19,15 +21,28 @@ def find_copies(columns: Sequence[Column], outcome: Floats) -> Indices | None:
     rows, pattern = _repeated_rows([column.values for column in columns], n_rows)
     if not columns or len(rows) == 0:
         return None
-    equal_pairs = _pairs(pattern)
-    match_by_chance = np.prod([_pairs(_codes(column.values)) / _pairs_of(n_rows) for column in columns])
+    in_block = _in_natural_block(pattern, outcome[rows], n_rows)
+    others = np.ones(n_rows, bool)
+    others[rows[in_block]] = False
+    rows, pattern = rows[~in_block], pattern[~in_block]
+    if len(rows) == 0:
+        return None
+    equal_pairs, all_pairs = _pairs(pattern), _pairs_of(int(others.sum()))
+    match_by_chance = np.prod([_pairs(_codes(column.values[others])) / all_pairs for column in columns])
     pattern = _joined(pattern, outcome[rows])
-    by_nature = match_by_chance * _pairs_of(n_rows) > 0.1 * equal_pairs or _pairs(pattern) < 0.9 * equal_pairs
-    if by_nature or np.bincount(pattern).max() > max(10, n_rows / 20):
+    if match_by_chance * all_pairs > 0.1 * equal_pairs or _pairs(pattern) < 0.9 * equal_pairs:
         return None
     labels = np.arange(n_rows)
     labels[rows] = n_rows + pattern
     return _codes(labels)
+
+
+def _in_natural_block(pattern: Indices, outcome: Floats, n_rows: int) -> Mask:
+    """Rows among so many equal ones, such as all the empty rows, that they would hide real copies."""
+    sizes, with_outcome = np.bincount(pattern)[pattern], _joined(pattern, outcome)
+    is_mixed = np.bincount(with_outcome)[with_outcome] < sizes
+    in_block: Mask = (sizes > _MOST_COPIES) & (is_mixed | (sizes > n_rows / 20))
+    return in_block
 
 
 def _repeated_rows(columns: Sequence[Floats | Indices], n_rows: int) -> tuple[Indices, Indices]:

@@ -34,7 +34,7 @@ def guess_outcome(frame: pd.DataFrame) -> str:
         column = frame.iloc[:, position]
         # A sample could miss a rare event, so the likely columns are read whole.
         column = column if by_name or by_place >= 0.4 else spread_sample(column)
-        merits.append(by_name + by_place + _values_merit(column))
+        merits.append(by_name + by_place + _values_merit(column, is_named=by_name >= 4))
     return names[merits.index(max(merits))]
 
 
@@ -45,7 +45,7 @@ def _name_merit(name: str) -> float:
     return min(max((_NAMES.get(word, 0) for word in words if word != "y"), default=0), 2.2)
 
 
-def _values_merit(column: "pd.Series") -> float:
+def _values_merit(column: "pd.Series", *, is_named: bool) -> float:
     distinct = column.dropna().unique()
     if len(distinct) == 0 or pd.api.types.is_datetime64_any_dtype(column):
         return -20
@@ -53,5 +53,5 @@ def _values_merit(column: "pd.Series") -> float:
         return -20
     classes = len({class_key(value) for value in distinct[: MAX_CLASSES + 1]})
     if classes == 1:
-        return -2.45
+        return 1 if is_named else -2.45
     return 2 if classes == 2 else -10 if reason_to_set_aside(column) else 0

@@ -92,8 +92,9 @@ def outcome_choices(column: "pd.Series") -> tuple[list[str], list[Kind]]:
     if numeric and len(distinct) > MAX_CLASSES:
         return [], numeric
     labels = {
-        class_key(value): as_label(value).strip() for value in (np.sort(distinct) if numeric else distinct)
+        class_key(value): as_label(value).strip()
+        for value in (np.sort(distinct) if numeric else distinct[::-1])
     }
-    classes = list(labels.values()) if numeric else sorted(labels.values())
+    classes = list(labels.values()) if numeric else [labels[key] for key in sorted(labels)]
     several: list[Kind] = ["multiclass"] if len(classes) > 2 else []
     return classes, ["binary", *several, *numeric]

@@ -50,7 +50,7 @@ def infinite(data: Dataset) -> Iterator[Finding]:
 def labels(data: Dataset) -> Iterator[Finding]:
     if names := _set_aside(data, Unusable.ROW_NUMBER, Unusable.ID):
         message = (
-            f"Set aside as a row number or an ID: {quoted(names)}. With a value for each row, such a column "
+            f"Set aside as a row number or an ID: {quoted(names)}. Such a column "
             "says nothing about new rows, and in a sorted file it gives the outcome away."
         )
         yield Finding("id_column", "info", message, names)

@@ -1,0 +1,203 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import assess_core as ac
+from assess_app.data import changes
+from assess_core.examples import EXAMPLES
+
+
+@pytest.fixture
+def heart():
+    return EXAMPLES["heart"].load()
+
+
+@pytest.fixture
+def page(dashboard):
+    return dashboard("data")
+
+
+def upload(page, content, name="table.csv", *, nth=0):
+    if isinstance(content, pd.DataFrame):
+        content = content.to_csv(index=False).encode()
+    page.app.file_uploader[nth].upload(name, content)
+    return page.settle()
+
+
+def make(page, names, wanted):
+    page.widget("text_input", "Names or ranges of columns").set_value(names)
+    page.widget("selectbox", "Make them").set_value(wanted)
+    return page.click("Apply")
+
+
+def read_again(page, kind, label, value):
+    page.widget(kind, label).set_value(value)
+    return page.click("Read the file again")
+
+
+def test_an_example_reaches_results_in_one_click(page):
+    assert {button.key for button in page.app.button} >= {f"example.{key}" for key in EXAMPLES}
+    page.app.button(key="example.markers").click()
+    assert page.settle().workspace.result.names == ["radius", "concavity", "texture"]
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+def test_an_example_passes_every_check_and_shows_its_credit(dashboard, key):
+    page = dashboard("data", key, run=False)
+    assert not (page.app.error or page.app.warning or page.app.info)
+    assert EXAMPLES[key].credit in page.text
+    assert "Guessed" not in page.text
+
+
+def test_guesses_are_marked_until_they_are_changed(page, heart):
+    upload(page, heart)
+    assert "Predicting whether disease is 'yes' (139 of 303 rows" in page.text
+    assert page.text.count("Guessed") == 2
+    assert page.set("selectbox", "Event class", "no").workspace.data.positive == "no"
+    assert page.text.count("Guessed") == 1
+    assert page.set("selectbox", "Outcome", "age").workspace.data.kind == "numeric"
+    assert [model.key for model in page.workspace.request.models].count("linear") == 1
+
+
+def test_one_class_can_be_judged_against_the_rest(dashboard):
+    page = dashboard("data", "penguins", run=False).set("selectbox", "Predict it as", "binary")
+    assert page.set("selectbox", "Event class", "Adelie").workspace.data.classes == ("not Adelie", "Adelie")
+    assert page.set("selectbox", "Predict it as", "multiclass").workspace.data.kind == "multiclass"
+
+
+def test_a_file_is_read_once(page, heart, monkeypatch):
+    calls = []
+    monkeypatch.setattr(
+        changes, "read_table", lambda *args, **options: calls.append(1) or ac.read_table(*args, **options)
+    )
+    make(upload(page, heart).settle(), "age", "ignored").go("plan").go("data")
+    assert len(calls) == 1
+
+
+def test_fixes_take_one_click_and_keep_each_other(page, heart):
+    heart["treated"] = heart.disease
+    heart["cholesterol"] = heart.cholesterol.astype(object).mask(heart.index == 3, "OK")
+    heart["patient"] = heart.index // 3
+    upload(page, heart.rename(columns={"disease": "outcome"}))
+    assert "'treated' restates the outcome" in page.app.error[0].value
+    page.click("Ignore this column").click("Keep each one's rows together").click(
+        "Read as numbers, the text as missing"
+    )
+    data = page.workspace.data
+    assert (data.roles.exclude, data.roles.group) == (("treated",), "patient")
+    assert np.isnan(data.frame.cholesterol[3])
+    assert not (page.app.error or page.app.warning)
+
+
+def test_many_columns_are_chosen_by_ranges(dashboard):
+    page = dashboard("data", "heart")
+    make(page, "age-chest_pain, st_*", "the only predictors")
+    assert page.workspace.data.predictors == ("age", "sex", "chest_pain", "st_depression", "st_slope")
+    assert page.workspace.is_stale
+    make(page, "cholesterol", "existing score")
+    assert page.workspace.plan().candidates[-1] == ac.Score("cholesterol")
+
+
+def test_an_ignored_column_also_leaves_models_that_name_their_columns(dashboard):
+    page = dashboard("data", "heart", run=False)
+    page.workspace.add_model(ac.Model("lda", name="two", columns=["age", "sex"]))
+    page.workspace.add_model(ac.Model("lda", name="one", columns=["age"]))
+    last = make(page, "age", "ignored").workspace.request.models[-1]
+    assert (last.name, last.columns) == ("two", ("sex",))
+
+
+@pytest.mark.parametrize(
+    ("names", "wanted", "cause"),
+    [
+        ("cholestrol", "ignored", "Did you mean 'cholesterol'?"),
+        ("sex", "weight", "must be numbers"),
+        ("sex", "existing score", "holds text"),
+        ("sex, age", "group", "Only one column"),
+        ("", "the only predictors", "Type or paste"),
+    ],
+)
+def test_a_refused_change_says_why_and_changes_nothing(dashboard, names, wanted, cause):
+    page = dashboard("data", "heart", run=False)
+    data = page.workspace.data
+    make(page, names, wanted)
+    assert cause in page.text
+    assert page.workspace.data is data
+
+
+def test_a_one_class_outcome_springs_back(page, heart):
+    upload(page, heart.assign(site="A")).widget("selectbox", "Outcome").set_value("site")
+    page.app.run()
+    assert "only one class" in page.text
+    assert page.widget("selectbox", "Outcome").value == "disease"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", b"\n", "The file is empty"),
+        ("a.pkl", b"\x80\x04K\x01.", "pickle"),
+        ("a.csv", b"x,y\n1,yes\n2,yes\n", "only one class"),
+        ("a.assess", b"not a study", "cannot be opened"),
+    ],
+)
+def test_a_bad_file_names_the_cause_and_earlier_work_stays(dashboard, name, content, cause):
+    page = dashboard("data", "markers")
+    data, result = page.workspace.data, page.workspace.result
+    upload(page, content, name)
+    assert cause in page.text
+    assert (page.workspace.data, page.workspace.result, page.workspace.is_stale) == (data, result, False)
+
+
+def test_a_waiting_file_takes_another_outcome_or_is_discarded(page):
+    upload(page, b"x,y\n1,yes\n2,yes\n")
+    assert "only one class" not in page.click("Discard this file").text
+    upload(page, b"x,y\n1,yes\n2,yes\n").set("selectbox", "Outcome in this file", "x")
+    assert page.workspace.data.outcome == "x"
+
+
+def test_a_file_that_failed_is_retried_with_overrides(page, heart):
+    upload(page, heart.to_csv(index=False, sep="^").encode())
+    assert page.workspace.data is None
+    page.widget("selectbox", "Separator").options.append("^")
+    read_again(page, "selectbox", "Separator", "^")
+    pd.testing.assert_frame_equal(page.workspace.data.frame, heart)
+
+
+def test_overrides_keep_the_roles_and_a_bad_one_changes_nothing(page, heart):
+    make(upload(page, heart), "age", "ignored")
+    make(page, "vessels_coloured", "type category")
+    data = read_again(page, "selectbox", "Keep all rows", "yes").workspace.data
+    assert (data.roles.exclude, data.frame.vessels_coloured.dtype) == (("age",), "str")
+    assert page.workspace.source.table.options.keep_all_rows
+    read_again(page, "number_input", "Header row", 5000)
+    assert page.app.error and page.workspace.data is data
+
+
+def test_another_sheet_starts_afresh(page, heart):
+    book = io.BytesIO()
+    with pd.ExcelWriter(book, engine="xlsxwriter") as writer:
+        heart.to_excel(writer, sheet_name="Heart", index=False)
+        EXAMPLES["auto"].load().head(50).to_excel(writer, sheet_name="Cars", index=False)
+    upload(page, book.getvalue(), "book.xlsx")
+    assert read_again(page, "selectbox", "Sheet", "Cars").workspace.data.outcome == "mpg"
+
+
+def test_a_test_file_waits_for_its_missing_column_and_can_be_removed(page, heart):
+    upload(upload(page, heart[:200]), heart[200:].drop(columns="age"), "later.csv", nth=1)
+    assert "lacks 'age'" in page.text
+    make(page, "age", "ignored").click("Try again")
+    assert page.workspace.plan().description.endswith("test file of 103 rows")
+    make(page, "vessels_coloured", "type category")
+    assert (page.workspace.data.n_rows, page.workspace.data.frame.vessels_coloured.dtype) == (303, "str")
+    assert page.click("Remove the test file").workspace.data.n_rows == 200
+
+
+def test_a_study_reopens_and_its_roles_can_be_changed(page, heart, tmp_path):
+    result = ac.assess(ac.Dataset(heart[:200], "disease", test=heart[200:]), ["lda"])
+    ac.save_study(result, tmp_path / "heart.assess")
+    upload(page, (tmp_path / "heart.assess").read_bytes(), "heart.assess")
+    pd.testing.assert_frame_equal(page.workspace.result.summary(), result.summary())
+    data = make(page.go("data"), "age", "ignored").workspace.data
+    assert (data.n_rows, data.first_test_row, len(data.predictors)) == (303, 200, 12)

@@ -1,0 +1,59 @@
+import pytest
+from playwright.sync_api import expect
+
+from assess_core.examples import EXAMPLES
+
+pytestmark = pytest.mark.browser
+MARKUP = ["**x**", "$a$", "<b>x</b>", "![i](x)", "=1+1", "![i](pixel.png)"]
+
+
+def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit, tmp_path):
+    heart = EXAMPLES["heart"].load().sort_values("disease").rename(columns={"disease": "outcome"})
+    heart.insert(0, "n", range(len(heart)))
+    heart["treated"] = heart.outcome
+    heart.loc[heart.index[-3:], "outcome"] = ["YES", None, None]
+    heart.to_csv(tmp_path / "heart.csv", index=False, sep=";", decimal=",")
+    (tmp_path / "empty.csv").touch()
+
+    visitor = visit().open().upload(tmp_path / "heart.csv")
+    for words in (
+        "'treated' restates",
+        "row number or an ID: 'n'",
+        "differ only in case",
+        "missing in 2 rows",
+    ):
+        assert words in visitor.text
+    assert "from 13 predictors" in visitor.click("Ignore this column").text
+
+    visitor.page.get_by_role("textbox", name="Names or ranges of columns").fill("age-cholesterol")
+    assert "from 5 predictors" in visitor.click("Apply").text
+
+    grid = visitor.page.get_by_test_id("stDataFrame").filter(visible=True)
+    grid.scroll_into_view_if_needed()
+    corner = grid.bounding_box()
+    visitor.page.mouse.dblclick(corner["x"] + 240, corner["y"] + 2.5 * 35, delay=60)
+    visitor.page.get_by_role("option", name="segment").click()
+    assert "4 predictors, 1 outcome, 1 segment" in visitor.settle().text
+
+    visitor.click("Load another table").page.get_by_test_id("stPopoverBody").locator("input").set_input_files(
+        tmp_path / "empty.csv"
+    )
+    expect(visitor.page.get_by_text("The file is empty")).to_be_visible()
+    visitor.page.reload()
+    expect(visitor.page.get_by_text("from 4 predictors")).to_be_visible()
+
+
+def test_names_and_labels_with_markup_appear_as_typed(visit, tmp_path):
+    frame = EXAMPLES["markers"].load()
+    frame = frame.assign(
+        **dict.fromkeys(MARKUP, 1),
+        target=frame.pop("diagnosis").map({"benign": MARKUP[2], "malignant": MARKUP[5]}),
+    )
+    frame.drop(columns="diagnosis", errors="ignore").to_csv(tmp_path / "__f__.csv", index=False)
+    visitor = visit().open().upload(tmp_path / "__f__.csv")
+    assert f"target is '{MARKUP[5]}'" in visitor.text
+    assert f"Used: target is '{MARKUP[2]}'" in visitor.text
+    assert "__f__.csv was read" in visitor.text
+    note = visitor.page.get_by_test_id("stAlert").filter(has_text="the same in every row").text_content()
+    assert all(f"'{name}'" in note for name in MARKUP)
+    assert not [url for url in visitor.requests if url.endswith(("/x", "pixel.png"))]

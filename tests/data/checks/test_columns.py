@@ -1,0 +1,50 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+
+@pytest.mark.parametrize("decimals", [0, 4])
+def test_numbers_with_some_text_are_flagged_by_row(frame, rng, found, decimals):
+    frame["reading"] = rng.normal(10, 3, 400).round(decimals).astype(object)
+    frame.loc[[0, 7], "reading"], frame.loc[3, "y"] = "OK", None
+    findings = found(frame)
+    assert set(findings) == {"numbers_as_text", "missing_outcome"}
+    assert (findings["numbers_as_text"].rows, findings["numbers_as_text"].fix.type) == ((0, 7), "number")
+
+
+def test_a_few_codes_are_categories(frame, rng, found):
+    assert found(frame.assign(children=rng.choice(["0", "1", "2", "3+"], 400))) == {}
+
+
+def test_infinite_values(frame, found):
+    frame.loc[5, "income"] = -np.inf
+    infinite = found(frame)["infinite_values"]
+    assert (infinite.columns, infinite.rows) == (("income",), (5,))
+
+
+def test_columns_that_are_set_aside_are_named_by_cause(frame, found):
+    remarks = [f"rang the customer on day {number}" for number in range(400)]
+    findings = found(frame.assign(row=range(400), remark=remarks, blank=np.nan, country="UK"))
+    assert {code: finding.columns for code, finding in findings.items()} == {
+        "id_column": ("row",),
+        "free_text": ("remark",),
+        "constant_column": ("blank", "country"),
+    }
+    assert "If 'country' was meant as the outcome" in findings["constant_column"].message
+
+
+def test_repeated_columns_also_under_other_labels(frame, found):
+    repeats = found(
+        frame.assign(years=frame.age, area=frame.region.map({"north": "z", "south": "a", "west": "m"}))
+    )
+    assert repeats["duplicate_columns"].fix.columns == ("years", "area")
+
+
+def test_many_and_rare_categories(frame, rng, found):
+    towns = pd.Series(rng.integers(0, 80, 400)).map(lambda number: f"town of {number}")
+    trades = [f"trade of {number // 2}" if number < 40 else "clerk" for number in range(400)]
+    findings = found(frame.assign(town=towns, trade=trades))
+    assert (findings["many_categories"].columns, findings["rare_categories"].columns) == (
+        ("town",),
+        ("trade",),
+    )
