@@ -175,10 +175,44 @@ held_out_half <- function(table, columns, rival_columns) {
   )
 }
 
+# Efron and Tibshirani's (1997) estimates on stored resamples, of the logistic AUC and the LDA error rate.
+bootstrap_set <- function(table, count = 12) {
+  set.seed(1)
+  n <- nrow(table)
+  y <- table$y
+  bags <- replicate(count, sample(n, replace = TRUE), simplify = FALSE)
+  estimates <- function(model, figure, out_of_bag, no_information, sign) {
+    apparent <- figure(y, model(table, table))
+    fits <- lapply(bags, function(bag) model(table[bag, ], table))
+    oob <- out_of_bag(fits)
+    optimism <- mean(mapply(function(p, bag) figure(y[bag], p[bag]) - figure(y, p), fits, bags))
+    capped <- sign * max(sign * oob, sign * no_information)
+    weight <- 0.632 / (1 - 0.368 * max((capped - apparent) / (no_information - apparent), 0))
+    list(
+      out_of_bag = oob, optimism = apparent - optimism, ".632" = 0.368 * apparent + 0.632 * oob,
+      ".632+" = (1 - weight) * apparent + weight * capped
+    )
+  }
+  called <- mean(linear(table, table) >= 0.5)
+  list(
+    columns = setdiff(names(table), "y"),
+    resamples = lapply(bags, function(bag) bag - 1),
+    logistic_auc = estimates(logistic, auc_of, function(fits) {
+      mean(mapply(function(p, bag) auc_of(y[-bag], p[-bag]), fits, bags))
+    }, 0.5, 1),
+    # Each row's out-of-bag errors are averaged first.
+    lda_error = estimates(linear, function(y, p) mean((p >= 0.5) != y), function(fits) {
+      wrong <- mapply(function(p, bag) replace((p >= 0.5) != y, bag, NA), fits, bags)
+      mean(rowMeans(wrong, na.rm = TRUE), na.rm = TRUE)
+    }, mean(y) * (1 - called) + (1 - mean(y)) * called, -1)
+  )
+}
+
 heart_numeric <- heart[sapply(heart, is.numeric)]
 heart_models <- c(model_set(heart), list(
   logistic_coefficients = coefficients_of(fit_logistic(heart)),
   # The same complete rows, with the numeric columns only.
+  bootstrap = bootstrap_set(heart_numeric),
   qda = c(list(columns = setdiff(names(heart_numeric), "y")), model_figures(heart_numeric, quadratic))
 ))
 

@@ -1,0 +1,71 @@
+"""Simulated tables and R's reference values, for the tests of the core."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import assess_core as ac
+from assess_core.examples import EXAMPLES
+
+R = json.loads((Path(__file__).parent / "reference" / "values.json").read_text())
+ONE_CORE = ac.Runtime(workers=1)
+
+
+def run(data, models, scheme=None, seed=0):
+    return ac.assess(data, models, scheme, seed=seed, runtime=ONE_CORE)
+
+
+def scored(y, **scores):
+    """The assessment of some existing scores on all rows."""
+    return run(ac.Dataset(pd.DataFrame({"y": y, **scores}), "y", 1), [ac.Score(name) for name in scores])
+
+
+def complete_example(key, **roles):
+    """An example's complete rows, as R read them. "weight" 1 + (row mod 3) is added where asked for."""
+    example = EXAMPLES[key]
+    frame = example.load().dropna().reset_index(drop=True)
+    if "weight" in roles:
+        frame[roles["weight"]] = 1 + frame.index % 3
+    return ac.Dataset(frame, example.outcome, example.positive, **roles)
+
+
+def folds_by_position(n_rows, n_folds):
+    fold = np.arange(n_rows) % n_folds
+    return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(n_folds)]
+
+
+def two_classes(n_rows=120, shifts=(1.0, 0.5, 0.0), seed=0):
+    """Level classes. Column x0 is higher by shifts[0] among the events, and so on."""
+    y = np.arange(n_rows) % 2
+    x = np.random.default_rng(seed).normal(size=(n_rows, len(shifts))) + np.outer(y, shifts)
+    return pd.DataFrame(x).add_prefix("x").assign(y=y)
+
+
+def raw_table(kind="binary", n_rows=150, seed=0):
+    """Unscaled numbers and categories, with gaps in both, and a column "w" of weights."""
+    rng = np.random.default_rng(seed)
+    a, b = rng.normal(size=(2, n_rows))
+    colour = rng.choice(["red", "green", "blue"], n_rows)
+    latent = 1.5 * a - 0.5 * b + (colour == "red") + rng.logistic(size=n_rows)
+    outcomes = {
+        "binary": (latent > 0.5).astype(int),
+        "multiclass": pd.qcut(latent, 3, labels=["low", "middle", "high"]).astype(str),
+        "numeric": 1000 + 50 * latent,
+    }
+    return pd.DataFrame(
+        {
+            "income": 50_000 + 9000 * a,
+            "rate": np.where(rng.random(n_rows) < 0.2, np.nan, b / 1000),
+            "colour": colour,
+            "size": rng.choice(np.array(["S", "L", None]), n_rows),
+            "w": rng.uniform(0.5, 3, n_rows),
+            "y": outcomes[kind],
+        }
+    )
+
+
+def dataset(frame, *, weighted=False, **roles):
+    """Of a `raw_table`."""
+    return ac.Dataset(frame, "y", **({"weight": "w"} if weighted else {"exclude": ["w"]}), **roles)
