@@ -1,5 +1,7 @@
 """Decide: where do I put the cut-off? Are the probabilities right, in every segment?"""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from assess_app import widgets
@@ -42,7 +44,7 @@ controls.move_threshold(decision)
 threshold.show_charts(decision, controls)
 threshold.show_rates(decision)
 
-sections = {
+sections: dict[str, Callable[[], None]] = {
     "Costs": lambda: tabs.show_costs(decision, controls),
     "Gains and lift": lambda: tabs.show_gains(decision),
     "Precision-recall and hull": lambda: tabs.show_curves(result, decision),

@@ -18,8 +18,9 @@ from assess_core.parameters import parameters_of
 ROC_KEY = "threshold_roc"
 _PARAMETERS = parameters_of(Decisions)
 _RULE_HELP = (
-    "**Costs**: the lowest mean cost. **Youden**: the highest sensitivity plus specificity. **Sensitivity** and "
-    "**Specificity**: reach a required level. **Capacity**: flag as many rows as you can act on."
+    "**Costs**: the lowest mean cost. **Youden**: the highest sensitivity plus specificity. "
+    "**Sensitivity** and **Specificity**: reach a required level. **Capacity**: flag as many rows as you "
+    "can act on."
 )
 _WIDTH = 165
 

@@ -58,7 +58,10 @@ def show_gains(decision: Decision) -> None:
         st.markdown("**Lift**", help=explain("prevalence", meaning))
         widgets.chart(quality.lift_chart(decision.scored, gains), "lift")
     st.dataframe(tables.decile_table(gains), hide_index=True, height="content")
-    averaged = f"{_WITHIN_SPLITS}KS is read from the averaged curves, so it is below Compare's mean of each split's own. "
+    averaged = (
+        f"{_WITHIN_SPLITS}KS is read from the averaged curves; Compare averages each split's own KS, which "
+        "gives a higher figure. "
+    )
     st.caption(f"{averaged * (gains.n_splits > 1)}Tied rows are taken in proportion.")
     widgets.download(lambda: gains.deciles, "deciles")
 
@@ -123,12 +126,12 @@ def show_segments(controls: Controls, level: float, *, as_answer: bool = False) 
         else:
             st.markdown(literal(segments.text(measure)))
     widgets.chart(quality.segments_chart(controls.result, segments, measure), "segments")
-    st.dataframe(tables.segment_table(segments), hide_index=True, height="content")
+    st.dataframe(tables.segment_table(segments, measure), hide_index=True, height="content")
     how = (
         "The mean error is predicted less observed."
         if as_answer
-        else "All segments share the one threshold. A segment's AUC compares only its own rows, so it is lower "
-        "than that of all rows when the column itself predicts the outcome."
+        else "All segments share one threshold. A segment's AUC compares only its own rows, so it tends "
+        "to fall below that of all rows when the column itself predicts the outcome."
     )
     st.caption(literal(" ".join([how, *segments.notes])), help=explain("interval"))
 

@@ -33,7 +33,7 @@ def show_cautions(cautions: Sequence[str]) -> None:
 
 
 def show_charts(decision: Decision, controls: Controls) -> None:
-    curve, spread, matrix = st.columns([1, 1.15, 1], gap="medium")
+    curve, spread, matrix = st.columns([1.05, 1.1, 1])
     with curve:
         if reason := ranking_obstacle(decision.scored):
             st.markdown("**Sensitivity and specificity**", help=explain("roc", literal(reason)))
@@ -62,6 +62,7 @@ def show_rates(decision: Decision) -> None:
         explanation = explain(_LESSONS.get(key, "roc"), RATES[key].explanation)
         column.metric(row["label"], "–" if value == "undefined" else value, help=explanation)
         column.caption(row["note"] or interval)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(decision.method, help=explain("interval"))
+    caption, download = st.columns([6, 1], vertical_alignment="center")
+    caption.caption(decision.method, help=explain("interval"))
+    with download:
         widgets.download(rates.reset_index, "rates")

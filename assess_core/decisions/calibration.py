@@ -58,7 +58,8 @@ class Calibration:
             verdict = "The probabilities can be checked only in part."
         else:
             verdict = "Neither the intercept nor the slope shows the probabilities to be off."
-        return f"{verdict} They average {percent(self.predicted)}, and {percent(self.observed)} of rows are events."
+        predicted, observed = percent(self.predicted), percent(self.observed)
+        return f"{verdict} They average {predicted}, and {observed} of the rows are events."
 
 
 def calibration_obstacle(scored: Scored) -> str | None:
@@ -126,12 +127,11 @@ def _line(tested: Tested, offset: float, level: float) -> tuple[dict[str, Interv
     figures = dict.fromkeys(("intercept", "slope", "line_intercept"), Interval(math.nan))
     certain, notes = (tested.scores <= 0) | (tested.scores >= 1), []
     if certain.any():
-        shares = (
-            tested.mean(entries * 1.0) for entries in (certain, certain & (tested.scores != tested.observed))
-        )
+        wrong = certain & (tested.scores != tested.observed)
         notes.append(
-            "{} of the predictions are exactly 0 or 1, and {} are so and wrong. They have no log odds, so the "
-            "intercept and slope leave them out.".format(*map(percent, shares))
+            f"{percent(tested.mean(certain))} of the predictions are exactly 0 or 1, and "
+            f"{percent(tested.mean(wrong))} are so and wrong. They have no log odds, so the intercept and "
+            "slope leave them out."
         )
         tested = tested.part(np.flatnonzero(~certain))
     if len(np.unique(tested.codes)) < 2:

@@ -104,7 +104,7 @@ class Decision:
         miss, false_alarm = self.decisions.miss_cost, self.decisions.false_alarm_cost
         costs = {"all": false_alarm * (1 - self.prevalence), "none": miss * self.prevalence}
         if self.scored.is_probability:
-            usual = self._tally((self.scored.tested.scores >= USUAL_THRESHOLD) * 1.0)
+            usual = self._tally((self.scored.tested.scores >= USUAL_THRESHOLD).astype(float))
             costs["usual"] = float(usual.shares @ (0, miss, false_alarm, 0))
         return costs
 
@@ -176,7 +176,7 @@ def decide(
         chosen,
         scored,
         scored.sign * oriented + 0.0,
-        (scored.tested.scores >= oriented) * 1.0 if called is None else called,
+        (scored.tested.scores >= oriented).astype(float) if called is None else called,
         called is not None,
         level,
     )

@@ -1,4 +1,4 @@
-"""Gains, lift, KS, precision-recall and the ROC hull. Rows are ranked within each split, never across fits."""
+"""Gains, lift, KS, precision-recall and the ROC hull. Rows are only ever ranked within a split."""
 
 from dataclasses import dataclass
 
@@ -25,7 +25,7 @@ class Gains:
     """What is found by working down the list from the highest score. Tied rows are taken in proportion."""
 
     curve: pd.DataFrame
-    """Columns depth (the share of rows taken), gain (of events), others (of non-events), lift and precision."""
+    """Columns depth, gain and others (the shares of rows, events and non-events), lift and precision."""
     deciles: pd.DataFrame
     prevalence: float
     n_splits: int

@@ -173,20 +173,20 @@ class Tally:
         # A class that is absent could have any rate.
         parts = [Interval(0.5, 0, 1) if math.isnan(part.estimate) else part for part in parts]
 
-        def ratio(sensitivity: float, specificity: float, prevalence: float) -> float:
-            events, others = prevalence, 1 - prevalence
+        def ratio(point: list[float]) -> float:
+            sensitivity, specificity, events = point
             cells = np.array([sensitivity, 1 - sensitivity, 1 - specificity, specificity])
-            cells *= (events, events, others, others)
+            cells *= (events, events, 1 - events, 1 - events)
             total = cells @ rate.below
             return float(cells @ rate.above / total) if total > 0 else math.nan
 
         centre = [part.estimate for part in parts]
-        value = ratio(*centre)
+        value = ratio(centre)
         if math.isnan(value) or math.isnan(parts[0].lower + parts[1].lower):
             return Interval(value)
         moves = np.nan_to_num(
             [
-                ratio(*centre[:place], limit, *centre[place + 1 :]) - value
+                ratio([*centre[:place], limit, *centre[place + 1 :]]) - value
                 for place, part in enumerate(parts)
                 for limit in part[1:]
             ]

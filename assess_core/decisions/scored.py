@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from assess_core.arrays import Floats, Indices
+from assess_core.arrays import Floats, Indices, Mask
 from assess_core.assessment import Assessment
 from assess_core.decisions.choices import Decisions
 from assess_core.engine.plan import Plan
@@ -46,7 +46,7 @@ class Tested:
 
     @cached_property
     def n_rows(self) -> int:
-        return round((1 / self.times).sum())
+        return round(float((1 / self.times).sum()))
 
     @property
     def units(self) -> Indices:
@@ -59,11 +59,17 @@ class Tested:
 
     def part(self, entries: Indices) -> "Tested":
         groups = None if self.groups is None else np.unique(self.groups[entries], return_inverse=True)[1]
-        arrays = (self.observed, self.scores, self.rows, self.splits, self.times, self.weights)
-        observed, scores, rows, splits, times, weights = (array[entries] for array in arrays)
-        return Tested(observed, scores, rows, splits, times, weights, groups)
+        return Tested(
+            self.observed[entries],
+            self.scores[entries],
+            self.rows[entries],
+            self.splits[entries],
+            self.times[entries],
+            self.weights[entries],
+            groups,
+        )
 
-    def mean(self, values: Floats) -> float:
+    def mean(self, values: Floats | Mask) -> float:
         return float(values @ self.weights / self.weights.sum())
 
     def margin(self, influences: Floats, level: float) -> float:
@@ -143,10 +149,10 @@ class Scored:
 
 def remembered(memory: dict[object, Any], key: object, make: Callable[[], T]) -> T:
     """`make()`, kept for the next call so that moving a threshold repeats no other work."""
-    value: T = memory.pop(key) if key in memory else make()
-    memory[key] = value
-    if len(memory) > _MOST_REMEMBERED:
-        memory.pop(next(iter(memory)), None)
+    value: T | None = memory.pop(key, None)
+    memory[key] = value = make() if value is None else value
+    for oldest in list(memory)[:-_MOST_REMEMBERED]:
+        memory.pop(oldest, None)
     return value
 
 

@@ -38,6 +38,7 @@ MOST_SEGMENTS = 12
 FEWEST_ROWS = 30
 FEWEST_OF_A_CLASS = 10
 _N_BANDS = 4
+_is_date = pd.api.types.is_datetime64_any_dtype
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +71,9 @@ class Segments:
 def segment_columns(data: Dataset) -> list[str]:
     """The columns that can divide the rows, from the likeliest choice."""
     unfit = {data.outcome, data.roles.identifier, data.roles.weight, *data.set_aside_columns}
-    dates = [name for name in data.frame if pd.api.types.is_datetime64_any_dtype(data.frame[name])]
-    names = [str(name) for name in data.frame if name not in unfit or name in dates]
-    return sorted(names, key=lambda name: (name != data.roles.segment, is_number(data.frame[name])))
+    columns = {str(name): column for name, column in data.frame.items()}
+    names = [name for name, column in columns.items() if name not in unfit or _is_date(column)]
+    return sorted(names, key=lambda name: (name != data.roles.segment, is_number(columns[name])))
 
 
 def by_segment(result: Assessment, decisions: Decisions, level: float = 0.95) -> Segments:
@@ -131,9 +132,9 @@ def _parts(column: "pd.Series", tested: Tested) -> Iterator[tuple[str, tuple[Ind
 
 def _levels(column: "pd.Series") -> tuple[Indices, list[str]]:
     """Many numbers or dates are cut at their quartiles; of many categories, the rarest are joined."""
-    is_date = pd.api.types.is_datetime64_any_dtype(column)
+    is_date = _is_date(column)
     is_ordered = is_date or is_number(column)
-    codes, values = pd.factorize(column if is_ordered else column.astype("str"), sort=True)
+    codes, values = pd.factorize(column if is_ordered else _labels(column), sort=True)
     counts = np.bincount(codes[codes >= 0], minlength=len(values))
 
     def named(place: int) -> str:
@@ -158,6 +159,10 @@ def _levels(column: "pd.Series") -> tuple[Indices, list[str]]:
         names = [*map(named, kept), f"({len(values) - len(kept):,} others)"]
     # A missing value has code -1, which picks the last entry.
     return np.append(places, len(names))[codes], [*names, "(missing)"]
+
+
+def _labels(column: "pd.Series") -> "pd.Series":
+    return column.astype(object).map(as_label, na_action="ignore")
 
 
 def _is_thin(part: Tested, has_classes: bool) -> bool:

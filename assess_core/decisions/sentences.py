@@ -54,11 +54,17 @@ def details(decision: "Decision") -> list[str]:
         )
         if decision.corrects and 0 < decision.threshold < 1:
             said.append(
-                f"There the threshold stands for a probability of {decision.corrected(decision.threshold):.3g}."
+                f"There the threshold means a probability of {decision.corrected(decision.threshold):.3g}."
             )
     if decision.decisions.rule != "fixed":
         judged = ", and is judged on rows that did not choose it" if decision.is_cross_fitted else ""
         said.append(f"The threshold {_aim(decision)}{judged}.")
+    elif not said:
+        said.append(
+            "A threshold of 0.5 suits only mistakes that cost the same. Where they do not, choose by costs."
+            if decision.scored.is_probability and decision.threshold == 0.5
+            else "The threshold was set by hand. If it is the best of many tries, its figures flatter it."
+        )
     return said
 
 
@@ -75,7 +81,7 @@ def cautions(decision: "Decision") -> list[str]:
     fewest = round(np.bincount(tested.codes, 1 / tested.times).min())
     if fewest < FEWEST_OF_A_CLASS:
         said.append(
-            f"One class has only {counted(fewest, 'tested row')}, so the threshold is little more than a guess."
+            f"One class has only {counted(fewest, 'tested row')}, so any threshold is close to a guess."
         )
     if not scored.is_fitted and scored.roc.auc < 0.5:
         said.append(f"{decision.model} runs the wrong way (AUC {scored.roc.auc:.2f}). Consider reversing it.")
@@ -94,8 +100,9 @@ def cautions(decision: "Decision") -> list[str]:
         scored.table_share, 1 - scored.table_share
     ):
         said.append(
-            f"Events are {percent(scored.training_share)} of the training rows but {percent(scored.table_share)} of "
-            "all rows, so this threshold will act differently on a model refitted to all of them."
+            f"Events are {percent(scored.training_share)} of the training rows but "
+            f"{percent(scored.table_share)} of all rows, so this threshold will act differently on a model "
+            "refitted to all of them."
         )
     return said
 
@@ -129,8 +136,9 @@ def _costs(decision: "Decision") -> list[str]:
     cost, others = decision.cost, decision.other_costs
     decimals = decimals_for(cost.lower, cost.upper)
     said = [
-        f"It costs {with_interval(*cost, level=decision.level)} a row, against {figure(others['all'], decimals)} "
-        f"for flagging everyone and {figure(others['none'], decimals)} for flagging no one."
+        f"It costs {with_interval(*cost, level=decision.level)} a row, against "
+        f"{figure(others['all'], decimals)} for flagging everyone and {figure(others['none'], decimals)} for "
+        "flagging no one."
     ]
     blanket, who = min((others["all"], "everyone"), (others["none"], "no one"))
     dearer = blanket * (1 + 1e-9)

@@ -51,15 +51,16 @@ def calibration_table(calibration: Calibration) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Figure", "Estimate", "Interval"])
 
 
-def segment_table(segments: Segments) -> pd.DataFrame:
+def segment_table(segments: Segments, measure: str | None = None) -> pd.DataFrame:
+    """With every interval, or with only that of one measure so as to fit a screen."""
     sizes = segments.sizes
     columns = {
         "Segment": list(sizes.index),
-        "Rows": [
-            f"{rows:,}{' (thin)' * thin}" for rows, thin in zip(sizes["rows"], sizes["thin"], strict=True)
-        ],
+        "Rows": [f"{rows:,}{' (thin)' * thin}" for rows, thin in sizes.itertuples(index=False)],
     }
     for key, table in segments.figures.items():
         texts = (figure_and_range(*row, share=key not in _PLAIN_NUMBERS) for row in table.to_numpy())
-        columns[MEASURES[key]] = [f"{value} ({span})" if span else value for value, span in texts]
+        columns[MEASURES[key]] = [
+            f"{value} ({span})" if span and measure in (None, key) else value for value, span in texts
+        ]
     return pd.DataFrame(columns)

@@ -25,7 +25,8 @@ from assess_core.figures.style import (
     translucent,
 )
 
-HEIGHT = 320
+HEIGHT = 290
+ROC_HOVER = "Sensitivity %{y:.1%}<br>False positive rate %{x:.1%}<extra></extra>"
 _LONGEST_LABEL = 18
 _CELLS = (("True positive", "False positive"), ("False negative", "True negative"))
 _FIXED = {"xaxis_fixedrange": True, "yaxis_fixedrange": True}
@@ -43,7 +44,7 @@ def roc_chart(decision: Decision) -> Chart:
         line=pen.line(),
         marker={"color": pen.colour, "size": 7, "opacity": float(len(points) <= 25)},
         unselected={"marker": {"opacity": float(len(points) <= 25)}},
-        hovertemplate="Threshold %{customdata[0]:.4~g}<br>Sensitivity %{y:.1%}<br>False alarms %{x:.1%}<extra></extra>",
+        hovertemplate="Threshold %{customdata[0]:.4~g}<br>" + ROC_HOVER,
         showlegend=False,
     )
     here = _dot(scored.roc.fpr[decision.point], scored.roc.tpr[decision.point])

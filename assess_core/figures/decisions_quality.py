@@ -1,4 +1,4 @@
-"""Charts of a model at every threshold: gains, lift, KS, precision-recall, the hull, calibration, segments."""
+"""Gains, lift, KS, precision-recall, the ROC hull, calibration and segments."""
 
 import math
 
@@ -10,7 +10,7 @@ from assess_core.decisions.calibration import Calibration
 from assess_core.decisions.ranking import Gains, Hull
 from assess_core.decisions.scored import Scored
 from assess_core.decisions.segments import MEASURES, Segments
-from assess_core.figures.decisions import line, pen_of, short
+from assess_core.figures.decisions import ROC_HOVER, line, pen_of, short
 from assess_core.figures.style import (
     EVENT,
     GREY,
@@ -82,7 +82,7 @@ def hull_chart(result: Assessment, hull: Hull) -> Chart:
         mode="lines+markers",
         line=Pen(GREY, "dash").line(1.5),
         marker={"size": 7, "color": [pen[name].colour if name in pen else GREY for name in corners["model"]]},
-        hovertemplate="%{text}<br>Sensitivity %{y:.1%}<br>False alarms %{x:.1%}<extra></extra>",
+        hovertemplate="%{text}<br>" + ROC_HOVER,
     )
     curves = [
         line(table["fpr"], table["tpr"], short(name, 24), pen[name]) for name, table in hull.lines.items()
