@@ -33,15 +33,17 @@ PAGES = {
 UNEXPECTED = (
     "Something went wrong on this page. Your data and results are kept; try again or change a setting."
 )
+_SIDEBAR_WIDTH = 250
 _HERE = Path(__file__).parent
 
 
 def run() -> None:
+    # Set before the navigation, or the browser would fetch the page's own icon from an outside host.
+    st.set_page_config(page_icon=_HERE / "icon.svg", layout="wide", initial_sidebar_state=_SIDEBAR_WIDTH)
     st.html(_HERE / "style.css")
     st.logo(_HERE / "logo.svg", size="large", icon_image=_HERE / "icon.svg")
     page = st.navigation(_pages(), expanded=True)
-    title = f"{page.title} · Model Assessment"
-    st.set_page_config(title, _HERE / "icon.svg", layout="wide", initial_sidebar_state=250)
+    st.set_page_config(f"{page.title} · Model Assessment", initial_sidebar_state=_SIDEBAR_WIDTH)
     st.session_state["page"] = page.url_path
     workspace = session.attach()
     with st.container(key="job_outcome"):

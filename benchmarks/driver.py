@@ -78,7 +78,10 @@ class Visitor:
             """() => {
                 const busy = '[data-test-script-state="running"], [data-test-script-state="rerunRequested"],'
                     + '[data-stale="true"], [data-testid="stSkeleton"], .st-key-job';
-                if (document.querySelector(busy)) window.busyAt = performance.now();
+                const undrawn = [...document.querySelectorAll('[data-testid="stPlotlyChart"]')]
+                    .some(chart => chart.offsetHeight && !chart.querySelector(".main-svg"));
+                if (undrawn || document.querySelector(busy) || !document.querySelector("h1"))
+                    window.busyAt = performance.now();
                 return performance.now() - window.busyAt > 500;
             }""",
             polling=50,

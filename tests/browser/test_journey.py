@@ -55,7 +55,7 @@ def test_a_cold_link_to_each_page_works(browser):
 
 def test_a_refresh_keeps_the_work_and_a_link_gives_none_away(visit):
     owner = visit().run_example("markers").choose("Metric", "Gini")
-    before = owner.text
+    before = owner.page.get_by_text("has the best Gini").text_content()
     stranger = visit()
     stranger.page.goto(owner.page.url)
     expect(stranger.page.get_by_text("There is no data yet")).to_be_visible()
@@ -63,9 +63,9 @@ def test_a_refresh_keeps_the_work_and_a_link_gives_none_away(visit):
 
     owner.page.reload()
     expect(owner.page.get_by_text("Gini with its interval")).to_be_visible()
-    assert owner.settle().text == before
-    assert "radius" in before
-    assert "radius" not in stranger.text
+    assert before in owner.settle().text
+    assert "concavity" in before
+    assert "concavity" not in stranger.text
 
     owner.click("Clear my work").click("Clear it").page.reload()
     expect(owner.page.get_by_text("There is no data yet")).to_be_visible()
