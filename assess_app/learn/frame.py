@@ -1,0 +1,127 @@
+"""One idea on the screen at a time. The URL holds all the state, and the widgets only mirror it."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from assess_app import widgets
+from assess_app.learn.lesson import MAX_SEED, Choice, Idea, Lesson, Marks, Settings, Slider, Typed
+from assess_app.text import literal
+from assess_core.errors import InputError
+
+_MOST_RADIO_BUTTONS = 4
+
+
+def show(lesson: Lesson) -> None:
+    st.html(Path(__file__).with_name("style.css"))
+    idea = lesson.ideas.get(st.query_params.get("idea", "")) or next(iter(lesson.ideas.values()))
+    settings = idea.read(st.query_params.to_dict())
+    _header(lesson, idea)
+    sentence = st.container(key="lesson_sentence")
+    panel, stage = st.columns([1, 3.5], gap="medium")
+    with panel:
+        for name in idea.controls:
+            _control(idea, name, settings)
+        if idea.is_random:
+            following = idea.query(settings | {"seed": (settings["seed"] + 1) % (MAX_SEED + 1)})
+            st.button(
+                "New sample", icon=":material/casino:", on_click=st.query_params.from_dict, args=(following,)
+            )
+    st.container(key="lesson_prompt").markdown(f":material/lightbulb: **Try this.** {idea.try_this}")
+    st.expander("The formula, and the small print").markdown(idea.formula)
+    with stage:
+        view = idea.view(settings)
+        for number, (column, chart) in enumerate(
+            zip(st.columns(len(view.charts)), view.charts, strict=True), 1
+        ):
+            with column:
+                widgets.chart(chart, f"{idea.slug}_chart_{number}")
+    with sentence:
+        widgets.answer(view.sentence)
+    if view.table is not None:
+        panel.table(view.table, border="horizontal")
+
+
+def _header(lesson: Lesson, idea: Idea) -> None:
+    slugs = list(lesson.ideas)
+    place = slugs.index(idea.slug)
+
+    def go(slug: str) -> None:
+        # A reader who follows the case study on their own table stays on it.
+        table = {"table": st.query_params["table"]} if "table" in st.query_params else {}
+        st.query_params.from_dict({"idea": slug, **table})
+
+    def step(label: str, icon: str, to: int) -> None:
+        beyond = not 0 <= to < len(slugs)
+        st.button(
+            label, icon=f":material/{icon}:", on_click=go, args=(slugs[to % len(slugs)],), disabled=beyond
+        )
+
+    with st.container(horizontal=True, vertical_alignment="center", key="lesson_header"):
+        st.title(lesson.title, anchor=False)
+        if len(slugs) > 1:
+            st.session_state["lesson.idea"] = idea.slug
+            st.selectbox(
+                "Idea",
+                slugs,
+                format_func=lambda slug: (
+                    f"{slugs.index(slug) + 1} of {len(slugs)} · {lesson.ideas[slug].title}"
+                ),
+                key="lesson.idea",
+                on_change=lambda: go(st.session_state["lesson.idea"]),
+                label_visibility="collapsed",
+                width=380,
+            )
+            step("Back", "chevron_left", place - 1)
+            step("Next", "chevron_right", place + 1)
+
+
+def _key(idea: Idea, name: str) -> str:
+    return f"lesson.{idea.slug}.{name}"
+
+
+def _control(idea: Idea, name: str, settings: Settings) -> None:
+    control, key = idea.controls[name], _key(idea, name)
+
+    def publish() -> None:
+        # Every widget is written, since the URL lags behind two quick changes.
+        moved = {each: st.session_state.get(_key(idea, each), value) for each, value in settings.items()}
+        for each, other in idea.controls.items():
+            if isinstance(other, Typed) and _fault(other, moved[each]):
+                moved[each] = settings[each]
+        st.query_params.from_dict(idea.query(idea.read(idea.query(moved))))
+
+    common: dict[str, Any] = {"key": key, "on_change": publish}
+    # Mistyped text stays in its box to be mended, while the picture keeps the last text that worked.
+    fault = isinstance(control, Typed) and key in st.session_state and _fault(control, st.session_state[key])
+    if not fault:
+        st.session_state[key] = list(settings[name]) if isinstance(control, Marks) else settings[name]
+    match control:
+        case Slider():
+            st.select_slider(
+                control.label,
+                control.allowed(settings),
+                format_func=f"{{:{control.format}}}".format,
+                **common,
+            )
+        case Choice() if len(control.options) <= _MOST_RADIO_BUTTONS:
+            st.radio(control.label, list(control.options), format_func=control.options.get, **common)
+        case Choice():
+            st.selectbox(control.label, list(control.options), format_func=control.options.get, **common)
+        case Marks():
+            st.pills(
+                control.label, list(control.allowed(settings)), selection_mode="multi", wrap=True, **common
+            )
+        case Typed():
+            st.text_input(control.label, max_chars=200, **common)
+            if fault:
+                st.error(literal(fault))
+
+
+def _fault(control: Typed, text: str) -> str | None:
+    try:
+        control.parse(text)
+    except InputError as error:
+        return str(error)
+    return None

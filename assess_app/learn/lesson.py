@@ -1,0 +1,151 @@
+"""What a lesson is: ideas, each a function from settings that fit in a URL to a sentence and its charts."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import pandas as pd
+
+from assess_core.errors import InputError
+from assess_core.figures.style import Chart
+
+Settings = dict[str, Any]
+MAX_SEED = 999_999
+OWN_TABLE = "yours"
+"""The value of a `table` setting whose views hold a visitor's data, and so are never cached."""
+
+
+@dataclass(frozen=True)
+class Slider:
+    """Where `options` is a function of the settings above it, the default is the nearest that it allows."""
+
+    label: str
+    options: Sequence[float] | Callable[[Settings], Sequence[float]]
+    default: float
+    format: str = ",g"
+
+    def allowed(self, settings: Settings) -> Sequence[float]:
+        return self.options(settings) if callable(self.options) else self.options
+
+    def read(self, text: str | None, settings: Settings) -> float:
+        options = self.allowed(settings)
+        try:
+            return options[options.index(float(text or ""))]
+        except ValueError:
+            return min(options, key=lambda option: abs(option - self.default))
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    options: Mapping[str, str]
+    """Each option's label, by its name in the URL. The first is the default."""
+
+    def read(self, text: str | None, settings: Settings) -> str:
+        return text if text is not None and text in self.options else next(iter(self.options))
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Any of some one-character options, written one after another."""
+
+    label: str
+    allowed: Callable[[Settings], str]
+    default: str
+
+    def read(self, text: str | None, settings: Settings) -> str:
+        options = self.allowed(settings)
+        chosen = text if text is not None and set(text) <= set(options) else self.default
+        return "".join(option for option in options if option in chosen)
+
+
+@dataclass(frozen=True)
+class Typed:
+    label: str
+    default: str
+    parse: Callable[[str], object]
+    """Raises InputError for text that cannot be used."""
+
+    def read(self, text: str | None, settings: Settings) -> str:
+        try:
+            self.parse(text or "")
+        except InputError:
+            return self.default
+        return text or self.default
+
+
+Control = Slider | Choice | Marks | Typed
+
+
+def steps(first: float, last: float, step: float) -> tuple[float, ...]:
+    return tuple(round(first + step * index, 6) for index in range(round((last - first) / step) + 1))
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    sentence: str
+    charts: Sequence[Chart]
+    table: pd.DataFrame | None = None
+    """A few figures to stand under the controls. Its text is read as Markdown."""
+
+
+@dataclass(frozen=True, eq=False)
+class Idea:
+    slug: str
+    title: str
+    try_this: str
+    formula: str
+    """Markdown with TeX."""
+    controls: Mapping[str, Control]
+    draw: Callable[..., View]
+
+    @property
+    def is_random(self) -> bool:
+        return "seed" in inspect.signature(self.draw).parameters
+
+    def read(self, query: Mapping[str, str]) -> Settings:
+        """The settings that a URL asks for. A missing or bad value gives way to the default."""
+        settings: Settings = {}
+        for name, control in self.controls.items():
+            settings[name] = control.read(query.get(name), settings)
+        if self.is_random:
+            seed = query.get("seed", "")
+            settings["seed"] = int(seed) if seed.isdecimal() and len(seed) <= len(str(MAX_SEED)) else 0
+        return settings
+
+    def query(self, settings: Settings) -> dict[str, str]:
+        written = {
+            name: "".join(value) if isinstance(value, list) else str(value)
+            for name, value in settings.items()
+        }
+        return {"idea": self.slug, **written}
+
+    def view(self, settings: Settings) -> View:
+        if settings.get("table") == OWN_TABLE:
+            return self.draw(**settings)
+        return _shared_view(self, tuple(settings.items()))
+
+
+@lru_cache(maxsize=128)
+def _shared_view(idea: Idea, settings: tuple[tuple[str, Any], ...]) -> View:
+    """A class that opens one link costs one drawing."""
+    return idea.draw(**dict(settings))
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    ideas: dict[str, Idea] = field(default_factory=dict)
+
+    def idea(
+        self, slug: str, title: str, *, try_this: str, formula: str, **controls: Control
+    ) -> Callable[[Callable[..., View]], Idea]:
+        """Declare the next idea. Its function takes each control by name, and `seed` if it draws a sample."""
+
+        def add(draw: Callable[..., View]) -> Idea:
+            self.ideas[slug] = Idea(slug, title, try_this, inspect.cleandoc(formula), controls, draw)
+            return self.ideas[slug]
+
+        return add

@@ -1,0 +1,1 @@
+"""The charts of the Learn pages, drawn to be read from the back of a room."""

@@ -1,0 +1,156 @@
+"""Charts for the lessons on bias and variance."""
+
+import numpy as np
+import pandas as pd
+
+from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, Chart, translucent
+from assess_core.figures.teaching.marks import Mark, bars, dots, line, plot, upright
+from assess_core.teaching.bias_variance import GRID, PENALTIES, Polynomials, RidgeFits, Twins, true_function
+
+_TERMS = {"noise": translucent(GREY, 0.6), "bias²": ORANGE, "variance": BLUE}
+_DRAWN = 30
+
+
+def many_fits(found: Polynomials, degree: int) -> Chart:
+    curves, truth = found.curves[:, :, degree], true_function(GRID)
+    marks = [
+        line(GRID, curves[:_DRAWN], translucent(BLUE, 0.4), "Fits", width=1.3),
+        line(GRID, truth, GREEN, "Truth", width=6),
+        line(GRID, curves.mean(axis=0), ORANGE, "Mean fit", dash="dash"),
+    ]
+    fits = {f"fit {number}": curve for number, curve in enumerate(curves[:_DRAWN], 1)}
+    return plot(
+        marks,
+        {"x": GRID, "truth": truth, "mean fit": curves.mean(axis=0), **fits},
+        x="x",
+        y="y",
+        yaxis_range=[-2.8, 2.8],
+    )
+
+
+def one_fit(found: Polynomials, degree: int) -> Chart:
+    marks = [
+        dots(found.x[0], found.y[0], GREY, "Sample", size=9),
+        line(GRID, true_function(GRID), GREEN, "Truth"),
+        line(GRID, found.curves[0, :, degree], BLUE, "Fit", width=4.5),
+    ]
+    reach = max(2.2, 1.05 * np.abs(found.y[0]).max())
+    return plot(marks, {"x": found.x[0], "y": found.y[0]}, x="x", y="y", yaxis_range=[-reach, reach])
+
+
+def _stack(terms: pd.DataFrame, chosen: int) -> list[Mark]:
+    place = np.arange(len(terms))
+    return [
+        *(bars(place, terms[name], colour, name.capitalize()) for name, colour in _TERMS.items()),
+        dots([chosen], [0], GREEN, size=20, symbol="triangle-up", cliponaxis=False, hoverinfo="skip"),
+    ]
+
+
+def _ceiling(terms: pd.DataFrame, chosen: int) -> list[float]:
+    """Wild fits would flatten all else, so they leave the plot unless they are the chosen one."""
+    total = terms["total"]
+    return [0, 1.12 * max(min(total.max(), 2 * total.iloc[0]), total.iloc[chosen])]
+
+
+def three_terms(found: Polynomials, degree: int) -> Chart:
+    terms = found.terms
+    marks = [
+        *_stack(terms, degree),
+        dots(terms.index, terms["test"], PINK, "Test", size=11, symbol="diamond"),
+    ]
+    return plot(
+        marks,
+        terms,
+        x="Degree",
+        y="Mean squared error",
+        barmode="stack",
+        xaxis_dtick=2,
+        yaxis_range=_ceiling(terms, degree),
+        legend_traceorder="normal",
+    )
+
+
+def training_and_test(found: Polynomials, degree: int) -> Chart:
+    terms = found.terms
+    marks = [
+        line(terms.index, terms["noise"], GREY, "Noise", dash="dot"),
+        line(terms.index, terms["training"], BLUE, "Training"),
+        line(terms.index, terms["test"], ORANGE, "Test"),
+    ]
+    return plot(
+        marks,
+        terms[["training", "test", "noise"]],
+        x="Degree",
+        y="Mean squared error",
+        xaxis_dtick=2,
+        yaxis_range=_ceiling(terms, degree),
+        shapes=[upright(degree)],
+    )
+
+
+def ridge_slopes(found: RidgeFits, chosen: int) -> Chart:
+    number = np.arange(1, len(found.truth) + 1)
+    table = {
+        "predictor": number,
+        "truth": found.truth,
+        "least squares": found.slopes[0, 0],
+        "ridge": found.slopes[0, chosen],
+    }
+    marks = [
+        line(number, found.truth, GREEN, "Truth"),
+        dots(number, found.slopes[0, 0], GREY, "Least squares", symbol="circle-open", size=10),
+        dots(number, found.slopes[0, chosen], PINK, "Ridge", size=10),
+    ]
+    return plot(marks, table, x="Predictor", y="Coefficient in one sample")
+
+
+def ridge_terms(found: RidgeFits, chosen: int) -> Chart:
+    ticks = list(range(0, len(PENALTIES), 2))
+    axis = {"tickvals": ticks, "ticktext": [f"{PENALTIES[tick]:,g}" for tick in ticks], "tickangle": 0}
+    return plot(
+        _stack(found.terms, chosen),
+        found.terms,
+        x="Penalty (0 is least squares)",
+        y="Mean squared error",
+        barmode="stack",
+        xaxis=axis,
+        legend_traceorder="normal",
+    )
+
+
+def twin_slopes(found: Twins) -> Chart:
+    reach = max(2.0, 1.05 * np.abs(found.slopes - [1, 0]).max())
+    marks = [
+        dots(*found.slopes.T, translucent(BLUE, 0.55), "A sample's fit", size=8),
+        dots([1], [0], ORANGE, "Truth", size=22, symbol="star"),
+    ]
+    table = {"cause": found.slopes[:, 0], "bystander": found.slopes[:, 1]}
+    return plot(
+        marks,
+        table,
+        x="Coefficient of the cause",
+        y="Coefficient of the bystander",
+        xaxis_range=[1 - reach, 1 + reach],
+        yaxis_range=[-reach, reach],
+    )
+
+
+def twin_errors(found: Twins) -> Chart:
+    marks = [
+        dots(found.slopes[:, 0], found.rmse, translucent(BLUE, 0.55), size=8),
+        line(
+            [found.slopes[:, 0].min(), found.slopes[:, 0].max()],
+            [1, 1],
+            ORANGE,
+            "The best possible",
+            dash="dash",
+        ),
+    ]
+    table = {"cause": found.slopes[:, 0], "rmse": found.rmse}
+    return plot(
+        marks,
+        table,
+        x="Coefficient of the cause",
+        y="Error on new rows (RMSE)",
+        yaxis_range=[0, max(1.6, 1.05 * found.rmse.max())],
+    )

@@ -1,0 +1,110 @@
+"""Charts for the lessons on AIC and BIC."""
+
+import pandas as pd
+
+from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, Chart
+from assess_core.figures.teaching.marks import PERCENT, area, bars, dots, line, log_axis, plot, upright
+from assess_core.teaching.criteria import Divergence
+
+_COLOURS = {"AIC": ORANGE, "AIC3": PINK, "BIC": BLUE}
+
+
+def _visible(found: Divergence) -> pd.DataFrame:
+    return found.curves[abs(found.curves.index) <= 6].iloc[::2]
+
+
+def densities(found: Divergence) -> Chart:
+    curves = _visible(found)
+    marks = [
+        area(curves.index, curves["f"], GREEN, "Truth f"),
+        line(curves.index, curves["g"], BLUE, "Model g"),
+    ]
+    return plot(marks, curves[["f", "g"]], x="t", y="Density", legend_traceorder="normal")
+
+
+def information_lost(found: Divergence) -> Chart:
+    curve = _visible(found)["integrand"]
+    marks = [area(curve.index, curve, ORANGE, f"Net area {found.value:.3f}", opacity=0.35)]
+    return plot(
+        marks,
+        curve,
+        x="t",
+        y="f ln(f / g)",
+        yaxis_range=[min(-0.2, 1.1 * curve.min()), max(0.5, 1.1 * curve.max())],
+    )
+
+
+def along_family(table: pd.DataFrame, n_true: int) -> Chart:
+    marks = [line(table.index, table["−2 ln L"], GREY, "−2 ln L", dash="dot")]
+    for name, colour in _COLOURS.items():
+        best = table[name].idxmin()
+        marks += [
+            line(table.index, table[name], colour, name),
+            dots([best], [table[name].min()], colour, size=20, symbol="star"),
+        ]
+    # A model that lacks a real predictor can be thousands worse, which would flatten the minima.
+    low, high = table["−2 ln L"].min(), table["BIC"].iloc[-1]
+    top = min(table["BIC"].max(), high + 0.7 * (high - low))
+    marks.append(line([n_true] * 2, [low - 3, top + 3], GREEN, "True model", dash="dash", width=2.5))
+    return plot(
+        marks,
+        table,
+        x="Predictors in the model",
+        y="Criterion (lower is better)",
+        xaxis_dtick=1,
+        yaxis_range=[low - 3, top + 3],
+    )
+
+
+def posteriors(table: pd.DataFrame, n_true: int) -> Chart:
+    marks = [
+        bars(
+            part.index,
+            part["posterior"],
+            colour,
+            name,
+            text=[f"{p:.0%}" * (p >= 0.005) for p in part["posterior"]],
+        )
+        for part, colour, name in (
+            (table.loc[[n_true]], GREEN, "The true model"),
+            (table.drop(n_true), BLUE, "Others"),
+        )
+    ]
+    return plot(
+        marks,
+        table[["BIC", "posterior"]],
+        x="Predictors in the model",
+        y="Posterior probability",
+        barmode="overlay",
+        xaxis_dtick=1,
+        yaxis=PERCENT | {"range": [0, 1.1]},
+    )
+
+
+def success_by_size(shares: dict[str, pd.DataFrame], n_true: int, n_rows: int) -> Chart:
+    table = pd.DataFrame({name: found[n_true] for name, found in shares.items()})
+    marks = [line(table.index, table[name], colour, name) for name, colour in _COLOURS.items()]
+    return plot(
+        marks,
+        table,
+        x="Rows",
+        y="Finds the true model",
+        xaxis=log_axis([20, 100, 1000, 10_000]),
+        yaxis=PERCENT | {"range": [0, 1.03]},
+        shapes=[upright(n_rows)],
+    )
+
+
+def sizes_chosen(shares: dict[str, pd.DataFrame], n_rows: int) -> Chart:
+    table = pd.DataFrame({name: shares[name].loc[n_rows] for name in ("AIC", "BIC")}).rename_axis(
+        "predictors"
+    )
+    marks = [bars(table.index, table[name], _COLOURS[name], name) for name in ("AIC", "BIC")]
+    return plot(
+        marks,
+        table,
+        x=f"Predictors chosen, at {n_rows:,} rows",
+        y="Share of tables",
+        xaxis={"dtick": 1, "tickangle": 0},
+        yaxis=PERCENT | {"range": [0, 1.03]},
+    )

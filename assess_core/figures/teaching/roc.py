@@ -1,0 +1,285 @@
+"""Charts for the lessons on ROC and AUC."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
+from assess_core.figures.teaching.marks import (
+    BLANK,
+    PERCENT,
+    Mark,
+    area,
+    bars,
+    dots,
+    line,
+    note,
+    plot,
+    roc_plot,
+    upright,
+)
+from assess_core.metrics.roc import Roc
+from assess_core.metrics.sample import Sample
+from assess_core.teaching.discriminant import EVENT_SHARES, ClassRatios
+from assess_core.teaching.scores import BIN, CLASSIFIERS, Binormal, Confusion, Pairs, by_class
+
+_FPR = np.concatenate([[0], ndtr(np.linspace(-4.5, 4, 120)), [1]])
+_CLASSES = (("Events", EVENT), ("Non-events", NON_EVENT))
+
+
+def _points(roc: Roc) -> pd.DataFrame:
+    table = pd.DataFrame({"threshold": np.append(np.inf, roc.thresholds), "fpr": roc.fpr, "tpr": roc.tpr})
+    return table.iloc[roc.thinned(300)]
+
+
+def _curve(roc: Roc, colour: str, name: str, **more: object) -> Mark:
+    points = _points(roc)
+    return line(points["fpr"], points["tpr"], colour, name) | more
+
+
+def _operating(table: Confusion, colour: str, name: str, **more: object) -> Mark:
+    return dots([table.fpr], [table.sensitivity], colour, name, size=20, cliponaxis=False) | more
+
+
+def four_areas(sample: Sample, threshold: float) -> Chart:
+    """Histograms of scores that are multiples of BIN, so that each area is exactly a cell of the matrix."""
+    roc, table = sample.roc(), Confusion.at(sample, threshold)
+    is_called, top = roc.thresholds >= threshold, 1.5 * max(roc.events.max(), roc.others.max())
+    marks = [
+        bars(
+            roc.thresholds + BIN / 2,
+            counts,
+            [translucent(colour, 0.95 if right else 0.4) for right in correct],
+            width=BIN,
+        )
+        for counts, colour, correct in ((roc.events, EVENT, is_called), (-roc.others, NON_EVENT, ~is_called))
+    ]
+    corners = [
+        note(x, y, f"{name}<br><b>{count:,.0f}</b>", colour=colour, xref="paper", yref="paper", align=side)
+        for x, y, side, name, count, colour in (
+            (1, 1, "right", "True positives", table.tp, EVENT),
+            (0, 1, "left", "False negatives", table.fn, EVENT),
+            (1, 0, "right", "False positives", table.fp, NON_EVENT),
+            (0, 0, "left", "True negatives", table.tn, NON_EVENT),
+        )
+    ]
+    return plot(
+        marks,
+        {"score": roc.thresholds, "events": roc.events, "non-events": roc.others},
+        x="Score",
+        y="Non-events below, events above",
+        barmode="overlay",
+        xaxis_range=[-6.2, 6.2],
+        yaxis=BLANK | {"range": [-top, top]},
+        shapes=[upright(threshold, GREEN, dash="solid")],
+        annotations=corners,
+    )
+
+
+def curve_with_thresholds(sample: Sample, thresholds: Mapping[str, float]) -> Chart:
+    roc = sample.roc()
+    points = [
+        _operating(Confusion.at(sample, threshold), colour, name)
+        for (name, threshold), colour in zip(thresholds.items(), (GREEN, ORANGE), strict=False)
+    ]
+    return roc_plot([_curve(roc, GREY, f"AUC {roc.auc:.3f}"), *points], _points(roc))
+
+
+def cases(sample: Sample, *thresholds: float, labelled: bool = False) -> Chart:
+    """Every case at its score, with a rule at each threshold."""
+    scores = sample.predicted
+    room = 0.1 * (np.ptp(scores) or 1)
+    marks = []
+    for place, (values, (_, colour)) in enumerate(zip(by_class(sample), _CLASSES, strict=True)):
+        beside = pd.Series(values).groupby(values).cumcount().to_numpy()
+        x = place + beside * min(0.14, 0.6 / max(beside.max(), 1))
+        text = [f"{value:g} " * (labelled and not rank) for value, rank in zip(values, beside, strict=True)]
+        marks.append(
+            dots(x, values, colour, size=18 if labelled else 13, text=text, textposition="middle left")
+        )
+    rules = [
+        line([-0.6, 1.7], [min(threshold, scores.max() + room)] * 2, colour, width=3, dash="dash")
+        for threshold, colour in zip(thresholds, (GREEN, ORANGE), strict=False)
+    ]
+    axis = {"tickvals": [0, 1], "ticktext": [name for name, _ in _CLASSES], "range": [-0.6, 1.7]}
+    return plot([*rules, *marks], {"is_event": sample.codes, "score": scores}, x="", y="Score", xaxis=axis)
+
+
+def curve_so_far(roc: Roc, step: int) -> Chart:
+    fpr, tpr = roc.fpr[: step + 1], roc.tpr[: step + 1]
+    marks = [
+        area(fpr, tpr, GREEN, opacity=0.15, width=5),
+        dots(fpr, tpr, GREEN, size=11, cliponaxis=False),
+        dots(fpr[-1:], tpr[-1:], GREEN, f"After step {step}", size=22, cliponaxis=False),
+    ]
+    return roc_plot(marks, _points(roc).iloc[: step + 1])
+
+
+def pair_grid(sample: Sample, pairs: Pairs) -> Chart:
+    """A cell for each pair, laid in ROC space, where the curve runs between the won and the lost."""
+    n_events, n_others = pairs.outcomes.shape
+    kinds = {"Event lower": translucent(GREY, 0.25), "Tied": ORANGE, "Event higher": translucent(GREEN, 0.6)}
+    cells = {
+        "type": "heatmap",
+        "z": pairs.outcomes,
+        "x": np.linspace(0, 1, n_others + 1),
+        "y": np.linspace(0, 1, n_events + 1),
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": [[place / 2, colour] for place, colour in enumerate(kinds.values())],
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "hoverinfo": "skip",
+    }
+    key = [
+        dots([np.nan], [np.nan], colour, name, symbol="square") for name, colour in reversed(kinds.items())
+    ]
+    table = pd.DataFrame(pairs.outcomes).rename(
+        columns=lambda i: f"non-event {i + 1}", index=lambda i: f"event {i + 1}"
+    )
+    return roc_plot([cells, *key, _curve(sample.roc(), PINK, "")], table.rename_axis("event"))
+
+
+def roc_space(fpr: float, tpr: float) -> Chart:
+    table = pd.DataFrame(CLASSIFIERS | {"Yours": (fpr, tpr)}, ["fpr", "tpr"]).T.rename_axis("classifier")
+    regions = [
+        line(
+            [fpr, x, x, fpr, fpr],
+            [tpr, tpr, y, y, tpr],
+            colour,
+            name,
+            width=0,
+            fill="toself",
+            fillcolor=translucent(colour, 0.2),
+        )
+        for x, y, colour, name in ((0, 1, GREEN, "Better than yours"), (1, 0, ORANGE, "Worse"))
+    ]
+    x, y = zip(*CLASSIFIERS.values(), strict=True)
+    marks = [
+        dots(x, y, BLUE, size=16, text=list(CLASSIFIERS), textposition="bottom right"),
+        dots([0], [0], GREY, text=[" Never alarms"], textposition="top right"),
+        dots([1], [1], GREY, text=["Always alarms "], textposition="bottom left"),
+        dots([fpr], [tpr], EVENT, "Yours", size=24, symbol="star", cliponaxis=False),
+    ]
+    return roc_plot([*regions, *marks], table)
+
+
+def histograms(sample: Sample, title: str = "Score") -> Chart:
+    edges = np.histogram_bin_edges(sample.predicted, 30 if len(sample.predicted) > 100 else 12)
+    counts = {
+        name: np.histogram(scores, edges)[0]
+        for scores, (name, _) in zip(by_class(sample), _CLASSES, strict=True)
+    }
+    marks = [
+        area(edges, np.append(counts[name], 0), colour, name, shape="hv", width=2.5)
+        for name, colour in _CLASSES
+    ]
+    return plot(marks, {"from": edges[:-1], **counts}, x=title, y="Cases", legend_traceorder="normal")
+
+
+def sample_and_population(roc: Roc, population: Binormal) -> Chart:
+    marks = [
+        line(_FPR, population.tpr_at(_FPR), GREY, "Population", dash="dash"),
+        _curve(roc, GREEN, "This sample"),
+    ]
+    return roc_plot(marks, _points(roc))
+
+
+def two_populations(first: Binormal, second: Binormal) -> Chart:
+    table = {"fpr": _FPR, "A": first.tpr_at(_FPR), "B": second.tpr_at(_FPR)}
+    marks = [line(_FPR, table["A"], GREEN, "Model A", width=5), line(_FPR, table["B"], ORANGE, "Model B")]
+    if (fpr := first.crossing(second)) is not None:
+        marks.append(dots([fpr], first.tpr_at(np.array([fpr])), PINK, "Crossing", size=18))
+    return roc_plot(marks, table)
+
+
+def population_densities(first: Binormal, second: Binormal) -> Chart:
+    score = np.linspace(-5, 9, 200)
+    kinds = {
+        "Non-events": (Binormal(0), NON_EVENT),
+        "Events, A": (first, GREEN),
+        "Events, B": (second, ORANGE),
+    }
+    table = {name: population.event_density(score) for name, (population, _) in kinds.items()}
+    marks = [area(score, table[name], colour, name, opacity=0.15) for name, (_, colour) in kinds.items()]
+    return plot(marks, {"score": score, **table}, x="Score", y="Density", legend_traceorder="normal")
+
+
+def before_and_after(before: Roc, after: Roc, names: tuple[str, str]) -> Chart:
+    marks = [
+        _curve(before, GREY, names[0], line={"width": 11, "color": translucent(GREY, 0.5)}),
+        _curve(after, GREEN, names[1]),
+    ]
+    return roc_plot(marks, pd.concat([_points(before), _points(after)], keys=names, names=["curve", "point"]))
+
+
+def metrics_by_prevalence(table: pd.DataFrame, prevalence: float) -> Chart:
+    colours = {"AUC": GREEN, "Sensitivity": BLUE, "Accuracy": PINK, "Precision": ORANGE}
+    marks = [line(table["prevalence"], table[name], colour, name) for name, colour in colours.items()]
+    return plot(
+        marks,
+        table,
+        x="Share of events",
+        y="Value",
+        xaxis=PERCENT,
+        yaxis_range=[0, 1.02],
+        shapes=[upright(prevalence)],
+    )
+
+
+def boundaries(found: ClassRatios, chosen: int) -> Chart:
+    shown = slice(None, None, 4)
+    x, is_event, ends = found.x[shown], found.y[shown] == 1, np.array([-9.0, 9.0])
+    heights = -(found.intercepts[:, None] + found.slopes[:, :1] * ends) / found.slopes[:, 1:]
+    marks = [
+        dots(*x[is_event].T, translucent(EVENT, 0.7), "Events", size=7),
+        dots(*x[~is_event].T, translucent(NON_EVENT, 0.7), "Non-events", size=7),
+        line(ends, heights, GREY, width=1),
+        line(ends, heights[chosen], GREEN, width=5),
+    ]
+    table = {
+        "share": EVENT_SHARES,
+        "intercept": found.intercepts,
+        "slope 1": found.slopes[:, 0],
+        "slope 2": found.slopes[:, 1],
+    }
+    return plot(
+        marks,
+        table,
+        x="First predictor",
+        y="Second predictor",
+        xaxis_range=[-4.5, 4.5],
+        yaxis_range=[-4.5, 4.5],
+    )
+
+
+def traced_curve(found: ClassRatios, chosen: int) -> Chart:
+    fpr, tpr = [table.fpr for table in found.tables], [table.sensitivity for table in found.tables]
+    marks = [
+        _curve(found.balanced.roc(), GREY, "By threshold"),
+        dots(fpr, tpr, ORANGE, "By class ratio", size=11, cliponaxis=False),
+        _operating(found.tables[chosen], GREEN, ""),
+    ]
+    return roc_plot(marks, {"share": EVENT_SHARES, "fpr": fpr, "tpr": tpr})
+
+
+def against_silence(silent: Confusion, model: Confusion) -> Chart:
+    names = ["Accuracy", "Recall", "Precision"]
+    table = {
+        name: [found.accuracy, found.sensitivity, found.precision]
+        for name, found in (("Never alarm", silent), ("The model", model))
+    }
+    marks = [
+        bars(
+            names,
+            np.nan_to_num(values),
+            colour,
+            name,
+            text=["undefined" if np.isnan(value) else f"{value:.1%}" for value in values],
+        )
+        for (name, values), colour in zip(table.items(), (GREY, GREEN), strict=True)
+    ]
+    return plot(marks, {"metric": names, **table}, x="", y="Share", yaxis=PERCENT | {"range": [0, 1.1]})
