@@ -1,0 +1,38 @@
+"""A small, seeded run of the coverage study. Its limits allow for how few the tables are."""
+
+import numpy as np
+import pytest
+from scipy.special import ndtr
+
+from benchmarks.coverage import __main__ as command
+from benchmarks.coverage import default, selection
+from benchmarks.coverage.study import Figure, Study
+from benchmarks.coverage.worlds import World
+
+
+def test_the_default_interval_holds_the_truth_where_the_naive_one_does_not():
+    trials = Study(command.SEED, size=80).repeat(default.trial, World("Weak", 60, 0.5, 3, 0.65))
+    assert Figure.mean_of(trials["cover"]).meets(low=default.LEAST_COVERAGE)
+    assert Figure.mean_of(trials["false"]).meets(high=default.MOST_FALSE)
+    assert default.width(trials).meets(high=default.MOST_WIDTH)
+    assert trials["naive_cover"].mean() < 0.75
+    assert trials["naive_false"].mean() > 0.25
+
+
+def test_selecting_noise_columns_inside_the_splits_finds_nothing():
+    trials = Study(command.SEED, size=6).repeat(selection.columns_trial, (60, 200))
+    assert trials["apparent"].mean() > 0.85
+    assert trials["held_out"].mean() < 0.62
+
+
+def test_the_studys_truth_matches_the_closed_form():
+    world = World("Weak", 60, 0.5, 4, 0.75)
+    table = world.draw(np.random.default_rng(0), [world.distance])
+    slopes = np.linalg.lstsq(np.column_stack([np.ones(60), table.blocks[0]]), table.y)[0][1:]
+    expected = ndtr(slopes.sum() * world.distance / 2 / np.linalg.norm(slopes) / np.sqrt(2))
+    assert table.truth(0)["auc"] == pytest.approx(expected, abs=0.003)
+
+
+def test_the_command_prints_a_table(capsys):
+    command.main(["losses", "--size", "2", "--workers", "1"])
+    assert capsys.readouterr().out.count("| rmse | 2 |") == 2

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+import assess_core as ac
+from tests.simulated import run, scored, two_classes
+
+FRAME = two_classes(200, (1.5, 0.4, 0))
+DATA = ac.Dataset(FRAME, "y", 1)
+BROKEN = ac.Model(LogisticRegression(C=-1), name="broken")
+FOLDS = ac.KFold(5, 2)
+
+
+def test_better_as_good_and_too_few_rows_are_told_apart():
+    best, y = FRAME["x0"], FRAME["y"]
+    twin, rival = best - y / 100, np.roll(best, 2) - y / 10
+    verdict = scored(y, best=best, twin=twin, rival=rival, noise=FRAME["x2"]).verdict()
+    assert verdict.standings == {"best": "best", "twin": "as good", "rival": "unclear", "noise": "worse"}
+    assert verdict.headline == "best leads, but is not shown to be better than rival."
+
+
+def test_the_simpler_model_is_recommended_only_within_the_negligible_difference():
+    frame = two_classes(1000, (1.5, 0.5))
+    result = run(ac.Dataset(frame, "y", 1), ["lda", ac.Model("lda", name="small", columns=["x0"])], FOLDS)
+    reach = result.differences()["upper"].item()
+    strict, lenient = (result.verdict(negligible=reach + step) for step in (-1e-6, 1e-6))
+    assert (strict.best, strict.recommended, lenient.best, lenient.recommended) == (
+        "lda",
+        "lda",
+        "lda",
+        "small",
+    )
+    assert "small is recommended, as it is as good as the best and simpler." in lenient.details
+
+
+def test_an_equally_simple_model_is_not_called_simpler():
+    verdict = scored(FRAME["y"], a=FRAME["x1"], b=FRAME["x0"], c=FRAME["x2"]).verdict(negligible=0.9)
+    assert verdict.headline == "Use a: it is as good as b, the best, and as simple."
+
+
+def test_lower_is_better_for_a_loss():
+    verdict = run(DATA, ["lda", ac.Model("lda", name="small", columns=["x1"])], FOLDS).verdict("brier")
+    assert verdict.headline == "Use lda: it is better than small."
+
+
+@pytest.mark.parametrize(
+    ("models", "headline", "best"),
+    [
+        (["lda"], "lda beats the baseline, which ignores the predictors.", "lda"),
+        (["baseline", "lda"], "lda beats the baseline, which ignores the predictors.", "lda"),
+        (["baseline"], "Only the baseline, which ignores the predictors, has a figure for AUC.", "baseline"),
+        ([BROKEN], "The held-out AUC is undefined for every model.", None),
+    ],
+)
+def test_headlines_with_little_to_compare(models, headline, best):
+    verdict = run(DATA, models, FOLDS).verdict()
+    assert (verdict.headline, verdict.best, verdict.recommended) == (headline, best, best)
+
+
+def test_scores_in_the_same_order_share_the_lead_and_are_not_called_held_out():
+    verdict = scored(FRAME["y"], a=FRAME["x0"], b=np.exp(FRAME["x0"])).verdict()
+    assert verdict.standings == {"a": "best", "b": "as good"}
+    assert verdict.details[0].startswith("a and b share the best AUC")
+    assert "leads" not in verdict.text
+
+
+@pytest.mark.parametrize(
+    ("sign", "advice"), [(-1, "reverse it (higher_is_positive=False)"), (1, "do not reverse")]
+)
+def test_a_score_that_runs_backwards_is_not_flipped_but_gets_a_hint(sign, advice):
+    data = ac.Dataset(FRAME.assign(s=sign * FRAME["x0"]), "y", 1)
+    result = run(data, [ac.Score("s", higher_is_positive=sign < 0)])
+    assert result.summary()["estimate"].item() < 0.25
+    assert not result.verdict().beats_baseline
+    assert advice in result.verdict().cautions[0]
+
+
+@pytest.mark.parametrize("metric", ["auc", "ks", "average_precision", "error"])
+def test_sixty_rows_and_a_hundred_noise_columns_make_no_claim_of_signal(metric):
+    data = ac.Dataset(two_classes(60, [0] * 100), "y", 1)
+    result = run(data, ["baseline", "lda", "ridge"], FOLDS)
+    assert result.summary("auc").loc["ridge", "apparent"] > 0.95
+    assert result.verdict(metric).headline.startswith("No model is shown to beat the baseline")
+    assert "better than baseline" not in result.verdict(metric).text
+
+
+def test_many_rows_in_few_groups_are_still_too_few():
+    data = ac.Dataset(FRAME.assign(g=np.arange(200) // 40), "y", 1, group="g")
+    assert "only 5 tested groups" in run(data, ["lda"]).verdict().cautions[0]
