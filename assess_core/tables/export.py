@@ -1,18 +1,79 @@
 """Tables on their way out, in which users' text stays text."""
 
+import io
+import math
+from collections.abc import Mapping
+
 import pandas as pd
 
+from assess_core.errors import InputError
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_SHEET_ROWS, _SHEET_COLUMNS = 1_048_575, 16_384
+_MOST_WORKBOOK_CELLS = 5_000_000
+_EXACT_IN_A_SHEET = 10**15
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
-    """CSV that a spreadsheet opens as UTF-8. Text that it would take for a formula gets a leading apostrophe."""
-    table = table.reset_index() if table.index.name else table
+    """CSV that a spreadsheet opens as UTF-8. Text that would pass for a formula gets a leading apostrophe."""
+    table = _with_index(table)
     guarded = table.set_axis([_as_text(str(name)) for name in table.columns], axis=1)
     for place, dtype in enumerate(guarded.dtypes):
         if dtype.kind == "O":
             guarded.isetitem(place, guarded.iloc[:, place].map(_as_text, na_action="ignore").array)
-    return guarded.to_csv(index=False).encode("utf-8-sig")
+    # With this line ending, a cell that holds a lone carriage return is quoted too.
+    return guarded.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+
+
+def fits_a_sheet(n_rows: int, n_columns: int) -> bool:
+    return (
+        n_rows <= _SHEET_ROWS and n_columns <= _SHEET_COLUMNS and n_rows * n_columns <= _MOST_WORKBOOK_CELLS
+    )
+
+
+def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    """An Excel workbook in which text is never a formula, a link or a number."""
+    import xlsxwriter
+
+    if not all(fits_a_sheet(*table.shape) for table in sheets.values()):
+        raise InputError("The table is too large for an Excel sheet. Take it as CSV.")
+    content = io.BytesIO()
+    options = {"constant_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm"}
+    with xlsxwriter.Workbook(content, options) as book:
+        bold = book.add_format({"bold": True})
+        for title, table in sheets.items():
+            table, sheet = _with_index(table), book.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            for place, name in enumerate(map(str, table.columns)):
+                longest = max(len(str(value)) for value in [name, *table.iloc[:50, place]])
+                sheet.set_column(place, place, min(longest + 2, 100))
+                sheet.write_string(0, place, _not_rich_text(name), bold)
+            for row, values in enumerate(table.itertuples(index=False, name=None), 1):
+                for place, value in enumerate(values):
+                    if isinstance(value, bool):
+                        sheet.write_boolean(row, place, value)
+                    elif _is_exact_number(value):
+                        sheet.write_number(row, place, value)
+                    elif isinstance(value, pd.Timestamp) and value.year >= 1900:
+                        sheet.write_datetime(row, place, value.to_pydatetime(warn=False))
+                    elif pd.isna(value) is not True:
+                        sheet.write_string(row, place, _not_rich_text(str(value)))
+    return content.getvalue()
+
+
+def _with_index(table: pd.DataFrame) -> pd.DataFrame:
+    return table.reset_index(allow_duplicates=True) if table.index.name else table
+
+
+def _is_exact_number(value: object) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return pd.api.types.is_integer(value) and abs(int(value)) < _EXACT_IN_A_SHEET
+
+
+def _not_rich_text(text: str) -> str:
+    # XlsxWriter would copy such a string into the file as its own XML.
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
 
 
 def _as_text(value: object) -> object:

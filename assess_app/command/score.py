@@ -1,0 +1,72 @@
+"""`assess score`: refit a study's model and score a new file."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from assess_app.command.reading import add_reading_arguments, reading_options
+from assess_core.deliver.files import reading, writing
+from assess_core.deliver.final import fit_final
+from assess_core.deliver.scoring import ScoredFile, read_new_file, score_table
+from assess_core.deliver.study import load_study
+from assess_core.deliver.summary import Summary
+from assess_core.errors import InputError
+from assess_core.tables import limits
+from assess_core.tables.export import csv_bytes, workbook_bytes
+
+_ALARMED = 3
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "The account of drift, unseen categories and changed versions goes to standard error."
+    parser.add_argument("study", help="a .assess file")
+    parser.add_argument("file", help="the table to score; it needs the model's predictors")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="a .csv or .xlsx (default: CSV on standard output)"
+    )
+    parser.add_argument("--model", metavar="NAME", help="by default the study's chosen or recommended model")
+    parser.add_argument(
+        "--strict",
+        action="store_true",
+        help=f"exit with {_ALARMED}, after writing the scores, on any warning or a broken promise",
+    )
+    add_reading_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    output = arguments.output and Path(arguments.output)
+    if output and output.suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError(f"The output must be a .csv or .xlsx file, not '{output.name}'.")
+    if output and output.resolve() == Path(arguments.file).resolve():
+        raise InputError(f"'{output}' is the table itself. Give the output another name.")
+    with reading(arguments.file) as file:
+        content = file.read(limits.max_upload_mb() * limits.MEGABYTE + 1)
+    study = load_study(arguments.study)
+    summary = Summary.of(study.result, study.decisions)
+    if arguments.model not in (None, summary.model):
+        # One model's threshold means nothing on another's scale; a rule, such as costs, carries over.
+        summary = Summary.of(study.result, study.decisions | {"model": arguments.model, "threshold": None})
+    final = fit_final(study.result, summary.model)
+    table = read_new_file(content, arguments.file, final, study.source, **reading_options(arguments))
+    scored = score_table(summary, final, table)
+    if output:
+        with writing(output) as file:
+            is_csv = output.suffix.lower() == ".csv"
+            file.write(csv_bytes(scored.frame) if is_csv else workbook_bytes({"Scored": scored.frame}))
+    else:
+        sys.stdout.buffer.write(csv_bytes(scored.frame).removeprefix(b"\xef\xbb\xbf"))
+        sys.stdout.flush()
+    _give_account(summary, scored)
+    broken = scored.promise is not None and scored.promise.standing == "worse"
+    alarmed = broken or any(finding.severity != "info" for finding in scored.findings)
+    return _ALARMED if arguments.strict and alarmed else 0
+
+
+def _give_account(summary: Summary, scored: ScoredFile) -> None:
+    lines = [scored.headline, scored.promise.text if scored.promise else summary.expected.text]
+    if summary.decision is not None:
+        lines.append(f"In the study: {summary.decision.headline}")
+    lines += [f"{finding.severity} ({finding.code}): {finding.message}" for finding in scored.findings]
+    for line in lines:
+        # A cell of the table must not be able to send codes to the terminal.
+        print("".join(letter if letter.isprintable() else " " for letter in line), file=sys.stderr)

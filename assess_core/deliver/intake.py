@@ -1,0 +1,62 @@
+"""The final pipeline's first step: from columns as pandas reads them to the floats and text of the fit.
+
+It is made of scikit-learn's and pandas' own functions, so that the pipeline loads without this package.
+"""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import ColumnTransformer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+from assess_core.data.columns import CategoricalColumn
+from assess_core.data.dataset import Dataset
+from assess_core.models.preprocessing import Predictors
+
+
+def intake(predictors: Predictors, data: Dataset) -> Any:
+    """A fitted step that picks the model's columns by name and ignores any others."""
+    numeric = [column.name for column in predictors.numeric]
+    dates = [name for name in numeric if pd.api.types.is_datetime64_any_dtype(data.frame[name])]
+    spellings = {column.name: found for column in predictors.categorical if (found := _numerals(column))}
+    as_numbers = [
+        _step(pd.DataFrame.astype, dtype="float64"),
+        _step(pd.DataFrame.replace, to_replace=[np.inf, -np.inf], value=np.nan),
+    ]
+    as_text = [_step(pd.DataFrame.astype, dtype="str")]
+    if spellings:
+        as_text.append(_step(pd.DataFrame.replace, to_replace=spellings))
+    groups = [
+        ("numbers", make_pipeline(*as_numbers), [name for name in numeric if name not in dates]),
+        ("categories", make_pipeline(*as_text), [column.name for column in predictors.categorical]),
+        *((f"date{place}", _as_days(), [name]) for place, name in enumerate(dates)),
+    ]
+    step = ColumnTransformer(groups, verbose_feature_names_out=False).set_output(transform="pandas")
+    return step.fit(data.frame[[column.name for column in predictors.columns]].iloc[data.rows[:1]])
+
+
+def _step(function: Any, **arguments: Any) -> Any:
+    return FunctionTransformer(function, kw_args=arguments, feature_names_out="one-to-one")
+
+
+def _as_days() -> Any:
+    return make_pipeline(
+        _step(pd.DataFrame.apply, func=pd.to_datetime, format="ISO8601", utc=True),
+        _step(pd.DataFrame.sub, other=pd.Timestamp(0, tz="UTC")),
+        _step(pd.DataFrame.div, other=pd.Timedelta(days=1)),
+    )
+
+
+def _numerals(column: CategoricalColumn) -> dict[str, str]:
+    """pandas reads the codes 01 and 2 as 1 and 2, or beside a gap as 1.0 and 2.0. This leads them back."""
+    found: dict[str, str] = {}
+    for level in filter(None, column.levels):
+        with suppress(ValueError, OverflowError):
+            number = float(level)
+            for spelling in {str(number), str(int(number)) if number.is_integer() else level}:
+                found.setdefault(spelling, level)
+    levels = set(column.levels)
+    return {spelling: level for spelling, level in found.items() if spelling not in levels}

@@ -1,0 +1,114 @@
+"""Scoring a new file: every row comes back, with what is unusual about it and about the file."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats
+from assess_core.data.checks.finding import Finding, worst_first
+from assess_core.deliver.final import FinalModel
+from assess_core.deliver.scoring.drift import drift
+from assess_core.deliver.scoring.matching import Matched, match
+from assess_core.deliver.scoring.promise import Promise, check_promise
+from assess_core.deliver.scoring.reading import read_new_file
+from assess_core.deliver.summary import Summary
+from assess_core.errors import InputError
+from assess_core.tables import Table
+from assess_core.wording import counted
+
+__all__ = ["ScoredFile", "read_new_file", "score_table"]
+
+_ROWS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredFile:
+    frame: pd.DataFrame
+    """The file's rows in their order, with the `added` columns last."""
+    added: tuple[str, ...]
+    headline: str
+    findings: list[Finding]
+    drift: pd.DataFrame
+    """A row for the predictions and for each predictor: column, psi and change."""
+    promise: Promise | None
+    """None where the file has no outcomes."""
+
+
+def score_table(summary: Summary, final: FinalModel, table: Table | pd.DataFrame) -> ScoredFile:
+    """Raises InputError where a predictor is absent or cannot be read."""
+    frame = table.frame if isinstance(table, Table) else table.reset_index(drop=True)
+    if len(frame) == 0:
+        raise InputError("The file has no rows to score. Choose another file.")
+    matched = match(frame, final)
+    blocks = range(0, len(frame), _ROWS_AT_ONCE)
+    values = np.concatenate([final.predict(matched.inputs.iloc[at : at + _ROWS_AT_ONCE]) for at in blocks])
+    added = _renamed(_outputs(summary, values) | {"remarks": matched.remarks}, set(frame.columns))
+    psi, shifts = drift(final, matched, values)
+    promise, about_outcomes = check_promise(summary, final, frame, matched, values)
+    findings = [
+        *(Finding("refit_changed", "warning", caution) for caution in final.cautions),
+        *matched.findings,
+        *shifts,
+        *about_outcomes,
+        *(Finding("reading", "info", note) for note in (table.notes if isinstance(table, Table) else ())),
+        *_about_the_outputs(summary),
+    ]
+    scored = pd.concat([frame, pd.DataFrame(added)], axis=1)
+    headline = _headline(summary, values, matched)
+    return ScoredFile(scored, tuple(added), headline, worst_first(findings), psi, promise)
+
+
+def _outputs(summary: Summary, values: Floats) -> dict[str, Any]:
+    data, decision = summary.result.data, summary.decision
+    outputs: dict[str, Any]
+    if data.kind == "numeric":
+        return {f"predicted_{data.outcome}": values}
+    if data.kind == "multiclass":
+        outputs = {f"probability_{label}": values[:, place] for place, label in enumerate(data.classes)}
+        outputs[f"predicted_{data.outcome}"] = np.array(data.classes)[values.argmax(axis=1)]
+    else:
+        is_chance = summary.result.predictions[summary.model].is_probability
+        is_chance = is_chance and (decision is None or decision.higher_is_positive)
+        outputs = {f"probability_{data.positive}" if is_chance else "model_score": values}
+    if decision is not None:
+        if decision.corrects:
+            outputs[f"population_probability_{decision.event}"] = decision.corrected(values)
+        calls = pd.Series(np.array(decision.scored.labels)[decision.call(values).astype(int)], dtype="str")
+        outputs["call"] = calls.mask(_unscored(values))
+    return outputs
+
+
+def _renamed(columns: Mapping[str, Any], taken: set[str]) -> dict[str, Any]:
+    """The file's own columns are never overwritten, as they would be in one that was scored before."""
+    renamed = {}
+    for name, values in columns.items():
+        while name in taken or name in renamed:
+            name = f"new_{name}"
+        renamed[name] = values
+    return renamed
+
+
+def _unscored(values: Floats) -> Any:
+    return np.isnan(values.reshape(len(values), -1)[:, 0])
+
+
+def _headline(summary: Summary, values: Floats, matched: Matched) -> str:
+    decision, n_unscored = summary.decision, int(_unscored(values).sum())
+    text = f"{counted(len(values) - n_unscored, 'row')} scored with {summary.model}"
+    if decision is not None:
+        flagged = decision.call(values)
+        text += f"; {flagged.sum():,} ({flagged.mean():.0%}) called '{decision.event}'"
+    if n_unscored:
+        text += f"; {n_unscored:,} more without a score came back empty"
+    if n_remarks := int((matched.remarks != "").sum()):
+        text += f". {counted(n_remarks, 'row has', 'rows have')} a remark"
+    return f"{text}."
+
+
+def _about_the_outputs(summary: Summary) -> Iterator[Finding]:
+    if summary.decision is not None and not summary.cut_off_was_chosen:
+        message = f"No cut-off was chosen, so the calls use the default of {summary.decision.threshold:g}."
+        yield Finding("default_cut_off", "info", message)

@@ -1,0 +1,62 @@
+"""Reading a new file as the study's own was read."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from assess_core.data.columns import is_number
+from assess_core.deliver.final import FinalModel
+from assess_core.deliver.provenance import Source
+from assess_core.deliver.scoring.matching import columns_by_name, match
+from assess_core.errors import InputError
+from assess_core.tables import ReadOptions, Table, read_table
+
+
+def read_new_file(content: bytes, name: str, final: FinalModel, source: Source | None, **given: Any) -> Table:
+    """The study's reading options settle what is ambiguous, such as 1.234 or 03/04/2020.
+
+    A file that was plainly saved another way is read on its own terms instead. `given` options always win.
+    """
+    stored = asdict(source.options if source and source.options else ReadOptions())
+    always = {"missing": stored["missing"], "keep_all_rows": True}
+    attempts = [stored | always | {"types": None} | given, asdict(ReadOptions()) | always | given]
+    readings: list[tuple[float, Table]] = []
+    for options in attempts[: 1 if attempts[0] == attempts[1] else 2]:
+        try:
+            table = _with_types(content, name, final, options)
+            readings.append((match(table.frame, final).n_misfits, table))
+        except InputError as error:
+            refusal = error
+            continue
+        if readings[-1][0] == 0:
+            break
+    if not readings:
+        raise refusal
+    return min(readings, key=lambda reading: reading[0])[1]
+
+
+def _with_types(content: bytes, name: str, final: FinalModel, options: Mapping[str, Any]) -> Table:
+    """Each column that the model knows takes its type from the study, so that the code 07 stays 07."""
+    table, data = read_table(io.BytesIO(content), name=name, **options), final.result.data
+    found = columns_by_name(table.frame, [*final.columns, data.outcome])
+    types = {
+        theirs: wanted
+        for ours, theirs in found.items()
+        if (wanted := _type_of(data.frame[ours])) not in (None, _type_of(table.frame[theirs]))
+        and table.frame[theirs].dtype.kind != "b"
+        and (ours != data.outcome or wanted == "category" or not data.classes)
+    }
+    if not types:
+        return table
+    return read_table(
+        io.BytesIO(content), name=name, **{**options, "types": types | (options["types"] or {})}
+    )
+
+
+def _type_of(column: "pd.Series") -> str | None:
+    if pd.api.types.is_datetime64_any_dtype(column):
+        return "date"
+    return None if column.dtype.kind == "b" else "number" if is_number(column) else "category"
