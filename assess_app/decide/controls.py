@@ -11,7 +11,7 @@ from assess_app.workspace import Workspace
 from assess_core.assessment import Assessment
 from assess_core.decisions import RULES, Decision, Decisions
 from assess_core.decisions.operating import finite_threshold, scale_of
-from assess_core.decisions.scored import default_event, usable_models
+from assess_core.decisions.scored import default_event, recommended_model, usable_models
 from assess_core.decisions.segments import segment_columns
 from assess_core.parameters import parameters_of
 
@@ -36,7 +36,7 @@ class Controls:
     @classmethod
     def of(cls, workspace: Workspace, result: Assessment) -> "Controls":
         usable, decisions = usable_models(result), Decisions.from_mapping(workspace.decisions)
-        recommended = result.verdict(**workspace.judging).recommended or usable[0]
+        recommended = recommended_model(result, **workspace.judging)
         if decisions.model not in usable:
             decisions = replace(decisions, model=recommended)
         return cls(workspace, result, recommended, decisions)

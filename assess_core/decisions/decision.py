@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from assess_core.arrays import Floats, Mask
+from assess_core.arrays import Floats, Indices, Mask
 from assess_core.assessment import Assessment
 from assess_core.decisions import sentences
 from assess_core.decisions.choices import Decisions
 from assess_core.decisions.prevalence import odds_ratio, shifted
 from assess_core.decisions.rates import Interval, Tally
 from assess_core.decisions.rules import chosen_threshold, cross_fitted_calls
-from assess_core.decisions.scored import Scored, obstacle, remembered, scored_for
+from assess_core.decisions.scored import Scored, Tested, obstacle, remembered, scored_for
 from assess_core.errors import InputError
 from assess_core.parameters import check_level
 
@@ -76,7 +76,7 @@ class Decision:
 
     @cached_property
     def tally(self) -> Tally:
-        return self._tally(self.called)
+        return self.tally_of(self.scored.tested, slice(None))
 
     @cached_property
     def confusion(self) -> pd.DataFrame:
@@ -104,7 +104,7 @@ class Decision:
         miss, false_alarm = self.decisions.miss_cost, self.decisions.false_alarm_cost
         costs = {"all": false_alarm * (1 - self.prevalence), "none": miss * self.prevalence}
         if self.scored.is_probability:
-            usual = self._tally((self.scored.tested.scores >= USUAL_THRESHOLD).astype(float))
+            usual = self._tally(self.scored.tested, self.scored.tested.scores >= USUAL_THRESHOLD)
             costs["usual"] = float(usual.shares @ (0, miss, false_alarm, 0))
         return costs
 
@@ -134,11 +134,19 @@ class Decision:
     def __str__(self) -> str:
         return self.text
 
-    def _tally(self, called: Floats) -> Tally:
-        tally, prevalence = Tally.of(self.scored.tested, called), self.decisions.prevalence
+    def tally_of(self, part: Tested, entries: Indices | slice) -> Tally:
+        """For the part of `scored.tested` that has these entries."""
+        tally = self._tally(part, self.called[entries])
+        if not self.is_cross_fitted:
+            return tally
+        return replace(tally, final=self._tally(part, part.scores >= self.scored.sign * self.threshold))
+
+    def _tally(self, part: Tested, called: Floats | Mask) -> Tally:
+        tally, prevalence = Tally.of(part, called), self.decisions.prevalence
         if prevalence is None:
             return tally
-        return replace(tally, odds_ratio=odds_ratio(self.scored.event_share, prevalence))
+        ratio = odds_ratio(self.scored.event_share, prevalence)
+        return replace(tally, odds_ratio=ratio, share_is_known=part is self.scored.tested)
 
     def _of_event(self, predictions: Any) -> Floats:
         values = np.asarray(predictions, float)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from assess_core.arrays import Floats
+from assess_core.arrays import Floats, Mask
 from assess_core.decisions.prevalence import shifted
 from assess_core.decisions.scored import Tested
 from assess_core.inference.intervals import t_quantile
@@ -89,9 +89,12 @@ class Tally:
     """Takes the sample's odds of the event to the population's; None where they are the same."""
     share_is_known: bool = True
     """Whether that gives the prevalence itself, as it does for the whole table but not for a segment."""
+    final: "Tally | None" = None
+    """Beside cross-fitted calls, those of the threshold that will be used. Intervals take in both, since
+    the folds' thresholds can lie some way from that one."""
 
     @classmethod
-    def of(cls, tested: Tested, called: Floats) -> "Tally":
+    def of(cls, tested: Tested, called: Floats | Mask) -> "Tally":
         """`called` is the share of the times that each entry is flagged."""
         event = tested.observed
         found, alarms = event * called, (1 - event) * called
@@ -111,9 +114,13 @@ class Tally:
         return totals / float(totals.sum())
 
     def interval(self, rate: Rate, level: float) -> Interval:
-        if self.odds_ratio is None:
-            return self._wilson(rate, level)
-        return self._in_population(rate, level)
+        found = self._wilson(rate, level) if self.odds_ratio is None else self._in_population(rate, level)
+        if self.final is None or math.isnan(found.lower):
+            return found
+        final = self.final.interval(rate, level)
+        if math.isnan(final.lower):
+            return found
+        return Interval(found.estimate, min(found.lower, final.lower), max(found.upper, final.upper))
 
     def rate(self, key: str, level: float) -> Interval:
         found = self.interval(RATES[key], level)
@@ -163,7 +170,7 @@ class Tally:
 
     def _in_population(self, rate: Rate, level: float) -> Interval:
         """The limits of sensitivity, specificity and prevalence, added in squares (Zou and Donner 2008)."""
-        sample = replace(self, odds_ratio=None)
+        sample = replace(self, odds_ratio=None, final=None)
         share = [shifted(value, self.odds_ratio or 1) for value in sample.interval(EVENTS, level)]
         parts = [
             sample.rate("sensitivity", level),

@@ -19,6 +19,7 @@ from assess_core.metrics.roc import Ranking, Roc
 from assess_core.wording import unknown
 
 T = TypeVar("T")
+_ALL_FAILED = "Every model failed, so there is nothing to decide on. Run another model."
 _MOST_REMEMBERED = 12
 _MEMORY: WeakKeyDictionary[Assessment, dict[object, Any]] = WeakKeyDictionary()
 
@@ -167,10 +168,15 @@ def chosen_model(result: Assessment, decisions: Decisions) -> str:
         if failure := result.held_out[decisions.model].failure:
             raise InputError(f"{decisions.model} {failure}. Choose another model.")
         return decisions.model
+    return recommended_model(result)
+
+
+def recommended_model(result: Assessment, **judging: Any) -> str:
+    """The verdict's choice under these settings; where it has none, the first model that did not fail."""
     if not (usable := usable_models(result)):
-        raise InputError("Every model failed, so there is nothing to decide on. Run another model.")
-    memory = _MEMORY.setdefault(result, {})
-    return remembered(memory, "recommended", lambda: result.verdict().recommended) or usable[0]
+        raise InputError(_ALL_FAILED)
+    memory, key = _MEMORY.setdefault(result, {}), repr(sorted(judging.items()))
+    return remembered(memory, key, lambda: result.verdict(**judging).recommended or usable[0])
 
 
 def obstacle(result: Assessment) -> str | None:
@@ -179,7 +185,7 @@ def obstacle(result: Assessment) -> str | None:
     if not data.classes:
         return f"The outcome '{data.outcome}' is a number, so there is no cut-off to choose."
     if not usable_models(result):
-        return "Every model failed, so there is nothing to decide on. Run another model."
+        return _ALL_FAILED
     if np.ptp(data.target.codes[result.plan.splits.test.rows]) == 0:
         return "The test rows hold only one class, so no cut-off can be judged. Test on rows of both."
     return None

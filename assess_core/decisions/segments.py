@@ -14,7 +14,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.decisions.choices import Decisions
 from assess_core.decisions.decision import Decision, decide
 from assess_core.decisions.prevalence import odds_ratio, shifted
-from assess_core.decisions.rates import EVENTS, Interval, Tally
+from assess_core.decisions.rates import EVENTS, Interval
 from assess_core.decisions.scored import Scored, Tested, remembered, scored_for
 from assess_core.errors import InputError
 from assess_core.inference.intervals import interval_within, t_quantile, unseen_share
@@ -92,7 +92,7 @@ def by_segment(result: Assessment, decisions: Decisions, level: float = 0.95) ->
     def measured(entries: Indices, part: Tested, key: object) -> dict[str, Interval]:
         if decision is None:
             return _errors(part, level)
-        figures = _rates(decision, part, decision.called[entries])
+        figures = _rates(decision, part, entries)
         if scored.plan.splits.layout == "rows":
             return figures
         if key not in aucs:
@@ -173,9 +173,9 @@ def _is_thin(part: Tested, has_classes: bool) -> bool:
     )
 
 
-def _rates(decision: Decision, part: Tested, called: Floats) -> dict[str, Interval]:
+def _rates(decision: Decision, part: Tested, entries: Indices) -> dict[str, Interval]:
     scored, ratio = decision.scored, decision.tally.odds_ratio
-    tally = replace(Tally.of(part, called), odds_ratio=ratio, share_is_known=False)
+    tally = decision.tally_of(part, entries)
     figures = {
         key: tally.rate(key, decision.level) for key in ("sensitivity", "specificity", "precision", "flagged")
     }

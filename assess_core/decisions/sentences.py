@@ -114,11 +114,11 @@ def method(decision: "Decision") -> str:
     if tested.times.max() > 1:
         said.append("A row tested several times counts once, so counts can be fractions.")
     unit = "rows" if tested.groups is None else "groups"
+    intervals = f"The {decision.level * 100:g}% intervals are Wilson's, on the effective number of {unit}"
     if decision.is_cross_fitted:
         said.append(f"Each of {N_FOLDS} folds of the {unit} is called by a threshold chosen on the others.")
-    return " ".join(
-        [*said, f"The {decision.level:.0%} intervals are Wilson's, on the effective number of {unit}."]
-    )
+        intervals += ", widened to take in those of the final threshold"
+    return " ".join([*said, f"{intervals}."])
 
 
 def _aim(decision: "Decision") -> str:

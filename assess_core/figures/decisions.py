@@ -39,7 +39,7 @@ def roc_chart(decision: Decision) -> Chart:
     curve = go.Scatter(
         x=points["fpr"].to_numpy(),
         y=points["tpr"].to_numpy(),
-        customdata=[[threshold] for threshold in points["threshold"]],
+        customdata=points[["threshold"]].to_numpy().tolist(),
         mode="lines+markers",
         line=pen.line(),
         marker={"color": pen.colour, "size": 7, "opacity": float(len(points) <= 25)},

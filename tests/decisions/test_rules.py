@@ -99,3 +99,12 @@ def test_a_lone_event_cannot_be_cross_fitted_and_says_so(scores):
     decision = decide(scores([1] + [0] * 20, np.arange(21.0)[::-1]), {"rule": "youden"})
     assert not decision.is_cross_fitted
     assert "flatter" in decision.text
+
+
+def test_a_rules_intervals_allow_for_the_threshold_that_will_be_used(scores, calibrated):
+    result = scores(*calibrated(150))
+    rule = decide(result, {"rule": "youden"})
+    final = decide(result, {"threshold": rule.threshold})
+    assert (rule.rates["estimate"] != final.rates["estimate"]).any()
+    assert (rule.rates["lower"] <= final.rates["lower"]).all()
+    assert (rule.rates["upper"] >= final.rates["upper"]).all()
