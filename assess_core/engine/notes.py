@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from assess_core.data.columns import CategoricalColumn
+from assess_core.arrays import Indices
+from assess_core.data.columns import CategoricalColumn, Column
 from assess_core.engine.fitter import Fitter
 from assess_core.models.candidates import Model
 from assess_core.models.fitting import takes_weights
@@ -31,6 +32,11 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
     ]
     if constant:
         notes.append(f"{quoted(constant)}: constant, and so ignored.")
+    if model.key == "lda" and (restating := _restating(predictors.columns, problem.target.codes)):
+        notes.append(
+            f"{quoted(restating)}: gives the class away, with no spread inside a class. LDA cannot use such "
+            "a column, so its figures understate what the column shows. Check it for a leak."
+        )
     width = predictors.width - len(predictors.categorical)
     if width >= n_train - 1:
         notes.append(
@@ -56,3 +62,21 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
             "so those get probabilities of almost 0 or 1. Ridge avoids this."
         )
     return tuple(notes)
+
+
+def _restating(columns: tuple[Column, ...], codes: Indices) -> list[str]:
+    """The columns with a number, a gap marker or a category that varies only between the classes."""
+    one_of_each = np.array([np.argmax(codes == code) for code in range(codes.max() + 1)])
+
+    def restates(column: Column, rows: slice) -> bool:
+        values, typical = column.values[rows], column.values[one_of_each]
+        if isinstance(column, CategoricalColumn):
+            encoded = [(values == level, typical == level) for level in np.unique(typical)]
+        else:
+            encoded = [(values, typical), (np.isnan(values), np.isnan(typical))]
+        return any((each != each[0]).any() and (found == each[codes[rows]]).all() for found, each in encoded)
+
+    # The first rows clear nearly every column at no cost.
+    return [
+        column.name for column in columns if restates(column, slice(100)) and restates(column, slice(None))
+    ]

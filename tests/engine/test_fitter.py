@@ -123,6 +123,12 @@ def test_a_category_that_only_the_test_part_holds_is_scored():
             "'rare': some values go with only one class",
         ),
         (lambda frame: {"leak": frame["y"] + frame["x2"].abs() / 10}, "(separation)"),
+        (lambda frame: {"leak": frame["y"] * 2.5}, "lda: 'leak': gives the class away"),
+        (
+            lambda frame: {"leak": frame["x2"].abs().where(frame["y"] == 1)},
+            "lda: 'leak': gives the class away",
+        ),
+        (lambda frame: {"leak": list("abac") * 10}, "lda: 'leak': gives the class away"),
         (lambda frame: two_classes(40, [0] * 50, 1).drop(columns="y").add_prefix("z"), "53 encoded columns"),
     ],
 )
