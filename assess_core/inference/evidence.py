@@ -82,11 +82,11 @@ class Evidence:
         metric, half_width = self.metric, t_quantile(found.spread.df, level) * found.se
         if self.method in ("delong", "hanley_mcneil") and half_width > _ROUNDING:
             return max(found.value - half_width, metric.low), min(found.value + half_width, metric.high)
+        if not math.isfinite(metric.high - metric.low):
+            return interval_within(found.value, half_width, metric.low, metric.high)
         lower, upper = interval_within(
             found.value, half_width * (half_width > _ROUNDING), metric.low, metric.high
         )
-        if not math.isfinite(metric.high - metric.low):
-            return lower, upper
         # A few rows cannot show a figure to be closer than this to either end of its range.
         room = unseen_share(self._effective_rows, level) * (metric.high - metric.low)
         return min(lower, metric.high - room), max(upper, metric.low + room)

@@ -148,6 +148,15 @@ def test_a_threshold_on_a_reversed_score_is_on_the_columns_own_scale():
     assert errors == [0.25, 0, 0.25]
 
 
+def test_an_interval_scales_with_the_outcomes_units():
+    frame = two_classes()
+    plain, tiny = (
+        run(ac.Dataset(frame.assign(x0=frame["x0"] * unit), "x0"), ["linear"], ac.KFold(5)).summary() / unit
+        for unit in (1, 1e-14)
+    )
+    pd.testing.assert_frame_equal(plain, tiny)
+
+
 def test_figures_that_small_test_parts_bias_say_so():
     assert "KS comes out too high" in run(DATA, ["lda"], ac.KFold(10)).notes("ks")[-1]
     data = ac.Dataset(two_classes(40), "x0")
