@@ -6,6 +6,7 @@ Refits on overlapping rows would agree too well, and understate the variance.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,8 @@ from assess_core.engine.plan import Plan
 from assess_core.engine.run import run_plan
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
-from assess_core.resampling.inner import inner_folds
 from assess_core.resampling.splits import RowSets, Splits
+from assess_core.resampling.units import Units, scarcity
 
 _FEWEST_PAIRS = 10
 
@@ -25,7 +26,7 @@ _FEWEST_PAIRS = 10
 @dataclass(frozen=True, eq=False)
 class BiasVariance:
     table: pd.DataFrame
-    """A row for each member: noise_and_bias (noise + bias^2), variance and their total. NaN if a fit failed."""
+    """A row for each member: noise_and_bias (noise + bias^2), variance and total; NaN if a fit failed."""
     n_train: int
     """The rows behind each fit. The figures describe models of this size."""
     n_pairs: int
@@ -56,16 +57,17 @@ def paired_halves(plan: Plan) -> Plan:
         splits = quick_scheme(data).split(data, plan.seed)
     # Whole repeats, so that no row is tested more often than another.
     n_pairs = splits.per_repeat * -(-_FEWEST_PAIRS // splits.per_repeat)
-    tests, trains = [], []
+    tests, trains, rng = [], [], np.random.default_rng(plan.seed)
     for pair in range(n_pairs):
         split = splits[pair % len(splits)]
-        try:
-            halves = inner_folds(split.train, data.target, data.units, 2, plan.seed + pair)[0]
-        except ValueError:
+        units = Units.within(split.train, data.target, data.units)
+        # Stratified halves would hide the variance that comes from the class shares.
+        half = units.with_every_class(2, partial(units.folds, 2, rng, stratify=False))
+        if half is None:
             raise InputError(
-                "Bias and variance need two separate fits, and a class has too few rows to be shared between "
-                "them. Add rows of that class."
-            ) from None
+                f"Bias and variance need two fits on separate rows, but {scarcity(data, Units.of(data))}. "
+                "Add such rows."
+            )
         tests += [split.test, split.test]
-        trains += [split.train[half] for half in halves]
+        trains += [split.train[half == side] for side in (0, 1)]
     return replace(plan, splits=Splits("holdouts", data.n_rows, RowSets.of(tests), RowSets.of(trains)))

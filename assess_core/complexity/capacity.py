@@ -28,6 +28,8 @@ class Capacity:
     """For an unpenalised linear model, the rank of its design with the intercept."""
     separated: bool = False
     """Whether a logistic likelihood rises for ever along some direction."""
+    selected: tuple[str, ...] = ()
+    """The predictors that forward selection took, in its order."""
 
 
 def capacity_of(fitter: Fitter, fitted: tuple[Model, Floats]) -> Capacity:
@@ -38,10 +40,10 @@ def capacity_of(fitter: Fitter, fitted: tuple[Model, Floats]) -> Capacity:
     if model.key == "baseline":
         return Capacity(1)
     if model.key in UNPENALISED:
-        x = _design(problem, model)
+        x, selected = _design(problem, model)
         independent, triangle = _independent(x)
         separated = model.key == "logistic" and _is_separated(independent, triangle, apparent)
-        return Capacity(len(triangle), separated)
+        return Capacity(len(triangle), separated, selected)
     return Capacity(math.nan if problem.target.kind == "multiclass" else _proxy(fitter, model, apparent))
 
 
@@ -49,7 +51,7 @@ def _proxy(fitter: Fitter, model: Model, apparent: Floats) -> float:
     problem, settings = fitter.problem, model.settings
     if model.key == "ridge":
         curvature = apparent * (1 - apparent) if problem.target.classes else np.ones(len(apparent))
-        return _effective_parameters(_design(problem, model), curvature, settings["alpha"])
+        return _effective_parameters(_design(problem, model)[0], curvature, settings["alpha"])
     if model.key == "pls":
         return float(min(settings["n_components"], problem.predictors_of(model).width) + 1)
     if model.key == "knn":
@@ -77,11 +79,13 @@ def _proxy(fitter: Fitter, model: Model, apparent: Floats) -> float:
     return float(margin_dimension(1, 1 / np.sqrt(max(norm, 1e-300)), math.inf))
 
 
-def _design(problem: Problem, model: Model) -> Floats:
-    """The columns that the estimator is fitted on."""
+def _design(problem: Problem, model: Model) -> tuple[Floats, tuple[str, ...]]:
+    """The columns that the estimator is fitted on, and the predictors behind any that were selected."""
     prepared = prepare(problem.predictors_of(model), np.arange(problem.n_rows), NO_ROWS)
-    x = (prepared.without_reference if model.key in UNPENALISED else prepared).train
-    return reshape(model.reshaping, x, problem.target.values, problem.weights, problem.target.kind)[1]
+    prepared, target = prepared.without_reference if model.key in UNPENALISED else prepared, problem.target
+    steps, x = reshape(model.reshaping, prepared.train, target.values, problem.weights, target.kind)
+    kept = steps[0][1].transformers[0][2] if steps and steps[0][0] == "forward_steps" else ()
+    return x, tuple(dict.fromkeys(prepared.sources[column] for column in kept))
 
 
 def _independent(x: Floats) -> tuple[Floats, Floats]:

@@ -17,7 +17,7 @@ from assess_core.complexity.learning import default_metric
 from assess_core.complexity.likelihood import criteria_table, likelihood_obstacle
 from assess_core.complexity.srm import Srm, srm_obstacle, srm_table
 from assess_core.complexity.sweep import Sweep, make_sweep
-from assess_core.complexity.vc_dimension import MeasuredDimension, measure_each
+from assess_core.complexity.vc_dimension import FAMILY_TRIALS, MeasuredDimension, measure_each
 from assess_core.data.dataset import Dataset
 from assess_core.engine.cost import fit_seconds
 from assess_core.engine.fitter import Fit, Fitter
@@ -97,8 +97,13 @@ class ComplexityCurve:
             )
         return self.sweep.members[value]
 
+    def predictors(self, value: float) -> tuple[str, ...]:
+        """The predictors that a member uses; under forward selection, those it takes from all rows."""
+        columns = tuple(self.model(value).columns or ())
+        return self.capacities[list(self.sweep.members).index(value)].selected or columns
+
     def summary(self, metric: str | None = None, *, level: float = 0.95) -> pd.DataFrame:
-        """The held-out estimate with its lower, upper and se, and training: the fit to all rows on those rows."""
+        """The held-out estimate, lower, upper and se; and training, from the fit to all rows."""
         evidence, names = self.evidence(metric), [model.name for model in self.sweep.members.values()]
         table = evidence.summary(level).loc[names].rename(columns={"apparent": "training"})
         table.insert(3, "se", [evidence.estimates[name].se for name in names])
@@ -111,11 +116,11 @@ class ComplexityCurve:
     def choices(
         self, metric: str | None = None, *, alpha: float = 0.05, measured: Measured | None = None
     ) -> pd.DataFrame:
-        """A row for each criterion: the value that it picks, that model's name and held-out estimate, and a note."""
+        """A row for each criterion: the value that it picks, model, its held-out estimate, and note."""
         return choices.compare(self, metric, alpha, measured)
 
     def information_criteria(self) -> pd.DataFrame:
-        """k, log_likelihood, aic, bic, aic3, bic_posterior, p_value and note, as `information_criteria` gives."""
+        """The columns of `information_criteria`, for the family's members."""
         data, base = self.assessment.data, self.sweep.base
         if reason := likelihood_obstacle(data, base):
             raise InputError(reason)
@@ -130,7 +135,7 @@ class ComplexityCurve:
         )
 
     def srm(self, *, alpha: float = 0.05, measured: Measured | None = None) -> Srm:
-        """Vapnik's bounds, which all hold with probability 1 - alpha. `measured` is from `measure_vc_dimensions`."""
+        """Bounds that all hold with probability 1 - alpha. `measured` is from `measure_vc_dimensions`."""
         data, family = self.assessment.data, self.sweep.family
         if not 0 < alpha < 1:
             raise InputError(f"alpha must lie between 0 and 1, such as 0.05, not {alpha!r}.")
@@ -146,14 +151,16 @@ class ComplexityCurve:
         table = srm_table(data, self._empirical_risks, h, level)
         if measured is not None:
             return Srm(table, "measured", _MEASURED, level)
-        is_exact = self.sweep.base.reshaping.keys() <= {"degree"} and not self.sweep.base.select
-        return Srm(table, family.capacity_kind if is_exact else "proxy", family.capacity, level)
+        is_plain = self.sweep.base.reshaping.keys() <= {"degree"} and not self.sweep.base.select
+        return Srm(table, family.capacity_kind if is_plain else "proxy", family.capacity, level)
 
     def bias_variance(self, *, runtime: Runtime | None = None) -> BiasVariance:
         """Refit on pairs of disjoint halves, to split the squared loss into variance and noise + bias^2."""
         return bias_variance(self.sweep, runtime)
 
-    def measure_vc_dimensions(self, *, n_trials: int = 10, runtime: Runtime | None = None) -> Measured:
+    def measure_vc_dimensions(
+        self, *, n_trials: int = FAMILY_TRIALS, runtime: Runtime | None = None
+    ) -> Measured:
         """`measure_vc_dimension` for each member, by the family's value."""
         plan, members = self.sweep.plan, self.sweep.members
         found = measure_each(plan.data, list(members.values()), n_trials, plan.seed, runtime or Runtime())
@@ -169,7 +176,7 @@ class ComplexityCurve:
 
     @property
     def is_nested_in_advance(self) -> bool:
-        """Whether each member holds the one before it, in an order that the outcome had no say in. Internal."""
+        """Whether each member holds the one before, in an order not chosen by the outcome. Internal."""
         family, others = self.sweep.family, self.sweep.base.reshaping.keys() - {"degree"}
         return family.has_fixed_order and others <= {family.parameter}
 

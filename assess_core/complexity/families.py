@@ -211,7 +211,7 @@ _FAMILIES = (
     Family(
         "svm",
         "SVM margin",
-        "A higher cost narrows the margin between the classes, so the boundary follows the rows more closely.",
+        "A higher cost narrows the margin, so the fit follows the rows more closely.",
         "Cost (a higher cost narrows the margin)",
         ("svm",),
         "C",

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats
-from assess_core.complexity.sweep import lone_model, quick_scheme
+from assess_core.complexity.sweep import lone_model, quick_scheme, without_test_file
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import Plan, make_plan
 from assess_core.engine.run import run_plan
@@ -54,6 +54,7 @@ def learning_curve(
         isinstance(each, Real) and 0 < float(each) <= 1 for each in asked
     ):
         raise InputError(f"shares must be at most {_MOST_SHARES} numbers above 0 and up to 1, such as 0.5.")
+    data = without_test_file(data) if scheme is None else data
     plan = make_plan(data, [chosen], quick_scheme(data) if scheme is None else scheme, seed=seed)
     if plan.splits.layout in ("bootstrap", "rows", "pairs"):
         raise InputError("A learning curve needs cross-validation or a holdout. Choose such a scheme.")

@@ -86,7 +86,7 @@ def likelihood_obstacle(data: Dataset, model: Model) -> str | None:
 def criteria_table(
     data: Dataset, fits: Sequence[Fit], capacities: Sequence[Capacity], *, tests: bool
 ) -> pd.DataFrame:
-    """For nested models fitted to all rows, from the simplest. `tests` is False if the data chose the order."""
+    """For nested fits to all rows, from the simplest. `tests` is False if the data chose the order."""
     ranks = np.array([capacity.h for capacity in capacities], float)
     # As in R: each class but one has its own coefficients, and a regression counts its variance.
     k = ranks * (len(data.classes) - 1) if data.classes else ranks + 1

@@ -10,7 +10,7 @@ from assess_core.complexity import bounds
 from assess_core.complexity.families import CapacityKind
 from assess_core.data.dataset import Dataset
 
-_COIN_TOSS = 0.5
+COIN_TOSS = 0.5
 _KINDS = {"exact": "h is exact", "proxy": "h is a proxy", "measured": "h is measured"}
 
 
@@ -36,7 +36,7 @@ class Srm:
     @property
     def vacuous(self) -> bool:
         """Whether even the lowest bound says nothing."""
-        return self.lowest >= (math.inf if self.alpha is None else _COIN_TOSS)
+        return self.lowest >= (math.inf if self.alpha is None else COIN_TOSS)
 
     @property
     def h_text(self) -> str:
@@ -50,14 +50,15 @@ class Srm:
         if self.alpha is None:
             return (
                 f"Its estimate of the mean squared error on new rows is {self.lowest:,.4g}. This is the "
-                "practical form for regression: a rule for choosing, with no guarantee and no confidence level."
+                "practical form for regression: a rule for choosing, with no confidence level."
             )
         if self.vacuous:
             return (
-                f"Even that bound, {self.lowest:.3f}, is vacuous: tossing a coin has an error rate of 0.5. It "
-                "can rank the models, but it promises nothing."
+                f"Even that bound, {self.lowest:.3f}, is vacuous: tossing a coin has an error rate of 0.5. "
+                "It can rank the models, but it promises nothing."
             )
-        promise = f"With {100 * (1 - self.alpha):g}% confidence, its error rate on new rows is below {self.lowest:.3f}"
+        level = f"{100 * (1 - self.alpha):g}%"
+        promise = f"With {level} confidence, its error rate on new rows is below {self.lowest:.3f}"
         if self.h_kind == "exact":
             return f"{promise}, whatever the distribution of the data."
         return f"{promise} if h is right. Since {_KINDS[self.h_kind]}, that is a guide and not a guarantee."
@@ -67,8 +68,8 @@ def srm_obstacle(data: Dataset) -> str | None:
     """Why the bound does not apply to this table, if it does not."""
     if data.kind == "multiclass":
         return (
-            f"Vapnik's bound is for two classes, and this outcome has {len(data.classes)}. Name an event class "
-            "to judge it against the rest."
+            f"Vapnik's bound is for two classes, and this outcome has {len(data.classes)}. Name an event "
+            "class to judge it against the rest."
         )
     if data.weights is not None:
         return "Vapnik's bound is for rows that count equally, so it does not apply with sampling weights."

@@ -1,5 +1,7 @@
 """A family laid over a table: its members as Models, and the splits that judge them."""
 
+import copy
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -49,6 +51,7 @@ def make_sweep(
         raise InputError(unknown("family", family, FAMILIES))
     chosen = FAMILIES[family]
     check_dataset(data)
+    data = without_test_file(data) if scheme is None else data
     base = lone_model(data, chosen.default_model(data.kind) if model is None else model, columns)
     if base.key not in chosen.models:
         suited = [key for key in chosen.models if data.kind in CATALOGUE[key].kinds]
@@ -56,7 +59,7 @@ def make_sweep(
     predictors = Predictors(tuple(map(data.column, base.columns or ())), data.n_rows)
     if family == "degree" and not any(map(_can_bend, predictors.numeric)):
         raise InputError(
-            "A polynomial needs a numeric predictor with three or more values. Add one, or choose another family."
+            "A polynomial needs a numeric predictor with three or more values. Choose one, or another family."
         )
     plan = make_plan(data, [base], quick_scheme(data) if scheme is None else scheme, seed=seed)
     if values is None:
@@ -71,8 +74,31 @@ def quick_scheme(data: Dataset) -> Scheme:
     """The recommended scheme with fewer repeats, since a sweep fits many models."""
     scheme = recommend(data).scheme
     if isinstance(scheme, KFold):
-        return replace(scheme, n_repeats=2 if data.n_rows <= _MOST_ROWS_FOR_TWO_REPEATS else 1)
+        # With three or more classes most fits have no fast path.
+        is_cheap = data.n_rows <= _MOST_ROWS_FOR_TWO_REPEATS and data.kind != "multiclass"
+        return replace(scheme, n_repeats=2 if is_cheap else 1)
     return scheme
+
+
+def without_test_file(data: Dataset) -> Dataset:
+    """A test file that had helped to choose the model could no longer judge it."""
+    if data.first_test_row is None:
+        return data
+    training = copy.copy(data.without_rows(data.rows >= data.first_test_row, "a place in the test file"))
+    training.first_test_row = None
+    return training
+
+
+def read_values(typed: str) -> tuple[float, ...] | None:
+    """A family's values as a person types them; None if there are none."""
+    try:
+        numbers = [float(word) for word in re.split(r"[,;]?\s+|;", typed.strip(" ,;")) if word]
+    except ValueError:
+        raise InputError(
+            f"'{typed[:60]}' is not a list of values. Put spaces between the numbers and use a decimal "
+            "point, as in 0.5 1 2."
+        ) from None
+    return tuple(int(number) if number.is_integer() else number for number in numbers) or None
 
 
 def check_dataset(data: Dataset) -> None:

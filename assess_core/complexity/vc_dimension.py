@@ -24,11 +24,14 @@ from assess_core.models.fitting import check_buildable
 from assess_core.models.preprocessing import Predictors
 from assess_core.parameters import Parameter
 from assess_core.resampling.splits import Split
+from assess_core.wording import with_interval
 
 _A, _B, _K = 0.16, 1.2, 0.14928
 _RATIOS = np.array([0.8, 1.3, 2, 3.5, 6, 12, 25])
 """The sizes of a half, as multiples of a first guess at h."""
 _SMALLEST_HALF, _LARGEST_HALF, _PILOT_HALF = 4, 1500, 300
+_PILOT_TRIALS = 4
+FAMILY_TRIALS = 15
 _FEWEST_ROWS = 40
 _POOR_FIT = 0.08
 _TRIALS = Parameter("Trials", "Sets of random labels at each size.", 20, 2, 1000)
@@ -50,6 +53,12 @@ class MeasuredDimension:
     note: str
     """What to beware of; empty if nothing."""
 
+    @property
+    def text(self) -> str:
+        if not math.isfinite(self.h):
+            return self.note
+        return f"The measured h is {with_interval(self.h, self.lower, self.upper)}. {self.note}".strip()
+
 
 @dataclass(frozen=True)
 class _Trials:
@@ -60,7 +69,7 @@ class _Trials:
 
 
 def measure_vc_dimension(
-    data: Dataset, model: Any, *, n_trials: int = 20, seed: int = 0, runtime: Runtime | None = None
+    data: Dataset, model: Any, *, n_trials: int = 50, seed: int = 0, runtime: Runtime | None = None
 ) -> MeasuredDimension:
     """How many rows' worth of pure noise a classifier can learn, on this table's predictors.
 
@@ -97,12 +106,12 @@ def measure_each(
     largest = min(len(rows) // 2, _LARGEST_HALF)
 
     def run(tasks: list[_Trials], stage: Runtime) -> list[Floats]:
-        seconds = [t.count * (_ONE_FIT_SECONDS + fit_seconds(problem, t.model, 2 * t.half)) for t in tasks]
+        seconds = [task.count * trial_seconds(problem, task.model, task.half) for task in tasks]
         found = dict(stage.map(_gaps, problem, tasks, seconds))
         return [found[place] for place in range(len(tasks))]
 
     pilot = min(largest, _PILOT_HALF)
-    pilots = run([_Trials(model, pilot, 4, (seed,)) for model in models], runtime.stage(0, 0.1))
+    pilots = run([_Trials(model, pilot, _PILOT_TRIALS, (seed,)) for model in models], runtime.stage(0, 0.1))
     sizes = [_sizes(_fit_h(np.array([pilot]), gaps.mean(keepdims=True)), largest) for gaps in pilots]
     # All models meet the same rows and labels at any one size.
     tasks = [
@@ -112,6 +121,15 @@ def measure_each(
     ]
     gaps = iter(run(tasks, runtime.stage(0.1, 1)))
     return [_measured(halves, np.array([next(gaps) for _ in halves]), seed) for halves in sizes]
+
+
+def fit_count(n_trials: int) -> int:
+    """For one model."""
+    return _PILOT_TRIALS + len(_RATIOS) * n_trials
+
+
+def trial_seconds(problem: Problem, model: Model, half: int) -> float:
+    return _ONE_FIT_SECONDS + fit_seconds(problem, model, 2 * half)
 
 
 def expected_gap(ratio: ArrayLike) -> Floats:
@@ -197,7 +215,7 @@ def _measured(halves: Indices, gaps: Floats, seed: int) -> MeasuredDimension:
     misfit = math.sqrt(max(((table["gap"] - table["fitted"]) ** 2 - table["se"] ** 2).mean(), 0))
     note = ""
     if math.isinf(h):
-        note = f"It fitted the random labels of up to {2 * halves.max():,} rows, so h is too large to measure here."
+        note = f"It fitted random labels on up to {2 * halves.max():,} rows, so h is too large to measure."
     elif misfit > _POOR_FIT:
         note = "Its capacity changes with the number of rows, so one h describes it only roughly."
     return MeasuredDimension(h, float(lower), float(upper), table, note)
