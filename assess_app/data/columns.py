@@ -35,13 +35,13 @@ def show_columns(workspace: Workspace, data: Dataset) -> None:
     )
     _change_many(workspace, data)
     refusal("columns")
-    _editor(workspace, table)
     counts = Counter(roles.values())
     tally = listed(
         (counted(counts[role], role, role if role == "ignored" else None) for role in ROLES if counts[role]),
         most=9,
     )
     st.caption(f"{tally}. Double-click a role{' or a type' * bool(changes.in_use(workspace))} to change it.")
+    _editor(workspace, table)
 
 
 def _change_many(workspace: Workspace, data: Dataset) -> None:
@@ -107,7 +107,7 @@ def _editor(workspace: Workspace, table: pd.DataFrame) -> None:
         on_change=attempt,
         args=("columns", apply),
         hide_index=True,
-        height=min(35 * len(table) + 38, 563),
+        height="content" if len(table) <= 20 else 563,
         disabled=[
             "column",
             "missing",
@@ -120,7 +120,7 @@ def _editor(workspace: Workspace, table: pd.DataFrame) -> None:
             "column": config.TextColumn("Column", width=170),
             "role": config.SelectboxColumn("Role", options=ROLES, required=True, width=110, help=_ROLES_HELP),
             "type": config.SelectboxColumn("Type", options=COLUMN_TYPES, required=True, width=85),
-            "missing": config.NumberColumn("Missing", format="%.3g%%", width=70),
+            "missing": config.NumberColumn("Missing", format="%.1f%%", width=70),
             "distribution": config.BarChartColumn("Distribution", y_min=0, width=130, color="#1F7FC4"),
             "values": config.TextColumn("Values", width=380),
         },

@@ -15,7 +15,7 @@ from assess_core.wording import counted
 
 _ICONS = {"error": ":material/error:", "warning": ":material/warning:", "info": ":material/info:"}
 _TITLES = {"error": "Problem", "warning": "Warning", "info": "Note"}
-_MOST_NOTES_SHOWN = 3
+_MOST_NOTES_SHOWN = 6
 
 
 def show_findings(workspace: Workspace, data: Dataset) -> None:
@@ -34,13 +34,10 @@ def show_findings(workspace: Workspace, data: Dataset) -> None:
 def _show(workspace: Workspace, data: Dataset, finding: Finding, key: str) -> None:
     # A type can be changed only by reading the file again.
     fix = finding.fix if finding.fix and (finding.fix.role or changes.in_use(workspace)) else None
-    text, actions = (
-        st.columns([4, 1], vertical_alignment="center") if fix or finding.rows else (st.container(), None)
-    )
+    text, actions = st.columns([5, 1], vertical_alignment="center")
     alert = getattr(text, finding.severity)
     alert(f"**{_TITLES[finding.severity]}.** {literal(finding.message)}", icon=_ICONS[finding.severity])
-    if actions is None:
-        return
+    actions = actions.container(gap=None)
     if fix:
         mend = partial(attempt, "findings", partial(_apply, workspace, fix))
         actions.button(fix.label, key=key, on_click=mend, width="stretch", wrap=True)

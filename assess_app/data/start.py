@@ -106,7 +106,7 @@ def settle_waiting(workspace: Workspace) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             if upload.source is not None and upload.is_test:
                 st.button("Try again", on_click=changes.take, args=(workspace, upload))
-            elif upload.source is not None:
+            elif upload.source is not None and upload.outcome is not None:
                 _choose_another_outcome(workspace, upload, list(upload.source.frame.columns))
             st.button(
                 "Discard this file", icon=":material/close:", on_click=changes.discard, args=(workspace,)
@@ -115,7 +115,10 @@ def settle_waiting(workspace: Workspace) -> None:
             st.caption(literal(f"Your work on {workspace.source.name} is kept, and still in use."))
         if upload.source is not None:
             show_rows(upload.source.frame, most=5)
-        with st.expander("Read it another way"):
+        with st.expander(
+            "Read it another way",
+            expanded=upload.source is not None and not (upload.outcome or upload.is_test),
+        ):
             reading.overrides(
                 upload,
                 "waiting",

@@ -23,6 +23,11 @@ def guess_outcome(frame: pd.DataFrame) -> str:
     """
     if frame.empty:
         raise InputError("The table is empty. It needs a header and at least a few rows.")
+    if frame.shape[1] == 1:
+        raise InputError(
+            "The table has only one column, so there is nothing to predict from. If the file has more, "
+            "set the separator and read it again."
+        )
     names = [str(name) for name in frame.columns]
     has_coordinates = {"x", "z"} <= {name.casefold() for name in names}
     merits = []

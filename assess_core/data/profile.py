@@ -13,6 +13,7 @@ from assess_core.tables import Table
 from assess_core.wording import counted, listed
 
 _BARS = 16
+_LETTERS = 42
 
 
 def profile(frame: pd.DataFrame) -> pd.DataFrame:
@@ -25,7 +26,8 @@ def _describe(column: "pd.Series") -> tuple[str, float, list[int], str]:
     is_date = pd.api.types.is_datetime64_any_dtype(column)
     if not is_date and (not is_number(column) or pd.api.types.is_bool_dtype(column)):
         counts = column.value_counts()
-        commonest = ", ".join(as_label(label)[:40] for label in counts.index[:3]) + ", …" * (len(counts) > 3)
+        commonest = ", ".join(as_label(label) for label in counts.index[:_LETTERS])
+        commonest = commonest if len(commonest) <= _LETTERS else f"{commonest[:_LETTERS].rstrip()}…"
         values = f"{counted(len(counts), 'category', 'categories')}: {commonest}" if len(counts) else ""
         return "category", 1 - counts.sum() / len(column), counts.iloc[:_BARS].tolist(), values
     numbers = as_numbers(column)

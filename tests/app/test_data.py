@@ -82,9 +82,7 @@ def test_fixes_take_one_click_and_keep_each_other(page, heart):
     heart["patient"] = heart.index // 3
     upload(page, heart.rename(columns={"disease": "outcome"}))
     assert "'treated' restates the outcome" in page.app.error[0].value
-    page.click("Ignore this column").click("Keep each one's rows together").click(
-        "Read as numbers, the text as missing"
-    )
+    page.click("Ignore this column").click("Make it the group").click("Read as numbers")
     data = page.workspace.data
     assert (data.roles.exclude, data.roles.group) == (("treated",), "patient")
     assert np.isnan(data.frame.cholesterol[3])
@@ -159,7 +157,7 @@ def test_a_waiting_file_takes_another_outcome_or_is_discarded(page):
 
 def test_a_file_that_failed_is_retried_with_overrides(page, heart):
     upload(page, heart.to_csv(index=False, sep="^").encode())
-    assert page.workspace.data is None
+    assert "only one column" in page.text
     page.widget("selectbox", "Separator").options.append("^")
     read_again(page, "selectbox", "Separator", "^")
     pd.testing.assert_frame_equal(page.workspace.data.frame, heart)

@@ -11,11 +11,12 @@ def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit,
     heart = EXAMPLES["heart"].load().sort_values("disease").rename(columns={"disease": "outcome"})
     heart.insert(0, "n", range(len(heart)))
     heart["treated"] = heart.outcome
+    heart["age"] = heart.age.astype(object).mask(heart.n == 3, "OK")
     heart.loc[heart.index[-3:], "outcome"] = ["YES", None, None]
     heart.to_csv(tmp_path / "heart.csv", index=False, sep=";", decimal=",")
     (tmp_path / "empty.csv").touch()
 
-    visitor = visit().open().upload(tmp_path / "heart.csv")
+    visitor = visit(height=1400).open().upload(tmp_path / "heart.csv")
     for words in (
         "'treated' restates",
         "row number or an ID: 'n'",
@@ -23,15 +24,22 @@ def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit,
         "missing in 2 rows",
     ):
         assert words in visitor.text
+    visitor.page.get_by_role("tab", name="Preview").click()
+    expect(visitor.page.get_by_role("gridcell", name="OK", exact=True).first).to_be_attached()
+    assert "holds numbers, but text" not in visitor.click("Read as numbers").text
     assert "from 13 predictors" in visitor.click("Ignore this column").text
+    visitor.page.get_by_role("tab", name="Columns").click()
 
-    visitor.page.get_by_role("textbox", name="Names or ranges of columns").fill("age-cholesterol")
+    names = visitor.page.get_by_role("textbox", name="Names or ranges of columns")
+    names.fill("age-cholestrol")
+    assert "Did you mean 'cholesterol'?" in visitor.click("Apply").text
+    names.fill("age-cholesterol")
     assert "from 5 predictors" in visitor.click("Apply").text
 
     grid = visitor.page.get_by_test_id("stDataFrame").filter(visible=True)
-    grid.scroll_into_view_if_needed()
-    corner = grid.bounding_box()
-    visitor.page.mouse.dblclick(corner["x"] + 240, corner["y"] + 2.5 * 35, delay=60)
+    # The grid is a canvas, so the role of its second row is found by position.
+    grid.click(position={"x": 240, "y": 87})
+    visitor.settle().page.keyboard.press("Enter")
     visitor.page.get_by_role("option", name="segment").click()
     assert "4 predictors, 1 outcome, 1 segment" in visitor.settle().text
 
@@ -47,9 +55,9 @@ def test_names_and_labels_with_markup_appear_as_typed(visit, tmp_path):
     frame = EXAMPLES["markers"].load()
     frame = frame.assign(
         **dict.fromkeys(MARKUP, 1),
-        target=frame.pop("diagnosis").map({"benign": MARKUP[2], "malignant": MARKUP[5]}),
+        target=frame.diagnosis.map({"benign": MARKUP[2], "malignant": MARKUP[5]}),
     )
-    frame.drop(columns="diagnosis", errors="ignore").to_csv(tmp_path / "__f__.csv", index=False)
+    frame.drop(columns="diagnosis").to_csv(tmp_path / "__f__.csv", index=False)
     visitor = visit().open().upload(tmp_path / "__f__.csv")
     assert f"target is '{MARKUP[5]}'" in visitor.text
     assert f"Used: target is '{MARKUP[2]}'" in visitor.text

@@ -23,9 +23,10 @@ def numbers_as_text(data: Dataset) -> Iterator[Finding]:
         effect = "It is set aside" if name in data.set_aside_columns else "Each number counts as a category"
         message = (
             f"'{name}' holds numbers, but text in {counted(int(stray.sum()), 'row')} "
-            f"({quoted(column[stray].unique(), most=3)}). {effect}, so what the numbers say is lost."
+            f"({quoted(column[stray].unique(), most=3)}). {effect}, so what the numbers say is lost; read as "
+            "numbers, those cells become missing."
         )
-        fix = Fix("Read as numbers, the text as missing", (name,), type="number")
+        fix = Fix("Read as numbers", (name,), type="number")
         yield Finding("numbers_as_text", "warning", message, (name,), first_rows(data.rows[stray]), fix)
 
 

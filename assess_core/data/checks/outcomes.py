@@ -72,7 +72,7 @@ def missing(data: Dataset) -> Iterator[Finding]:
     if len(rows):
         share = len(rows) / len(data.frame)
         message = (
-            f"'{data.outcome}' is missing in {counted(len(rows), 'row')} ({100 * share:.2g}%), set aside. "
+            f"'{data.outcome}' is missing in {counted(len(rows), 'row')} ({100 * share:.3g}%), set aside. "
             "If such rows differ from the rest, the results will not hold for them."
         )
         severity: Severity = "warning" if share > 0.1 else "info"

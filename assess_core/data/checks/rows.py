@@ -66,7 +66,7 @@ def repeated_entity(data: Dataset) -> Iterator[Finding]:
             "With one entity's rows on both sides of a split, models look better than they will be on new "
             "ones."
         )
-        fix = Fix("Keep each one's rows together", (name,), role="group")
+        fix = Fix("Make it the group", (name,), role="group")
         yield Finding("repeated_entity", "warning", message, (name,), fix=fix)
 
 
