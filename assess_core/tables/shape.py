@@ -52,7 +52,12 @@ def find_columns(grid: Grid, options: ReadOptions, account: Account) -> list[Col
         raise InputError(
             "The file has column names but no rows of data. If it has no names, set Header row to 0."
         )
-    if gaps := int((filled[rows[0] : rows[-1]] == 0).sum()):
+    if options.keep_all_rows and (np.diff(rows) == 1).any():
+        # Unless the file is double-spaced, an empty row among the data is a case with every value missing.
+        keep[rows[0] if header is None else header + 1 : rows[-1]] = True
+        account.dropped["empty"] -= int(keep.sum()) - len(rows)
+        rows = np.flatnonzero(keep)
+    elif gaps := int((filled[rows[0] : rows[-1]] == 0).sum()):
         account.note(f"Left out {counted(gaps, 'empty row')} between the rows of data.")
     if grid.lengths is not None:
         names = _account_for_ragged_rows(grid, grid.lengths, keep, header, names, account)
