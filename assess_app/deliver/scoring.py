@@ -24,7 +24,7 @@ _ALERTS = {"error": (st.error, ":material/error:"), "warning": (st.warning, ":ma
 
 
 @dataclass(frozen=True, eq=False)
-class _Upload:
+class Upload:
     name: str
     content: bytes
 
@@ -59,12 +59,12 @@ def _uploader(workspace: Workspace) -> None:
     if file is not None:
         st.session_state["deliver.uploads"] = count + 1
         session.keeper().check_room(workspace)
-        workspace.outputs[_FILE] = _Upload(file.name, file.getvalue())
+        workspace.outputs[_FILE] = Upload(file.name, file.getvalue())
         st.rerun()
 
 
 def _scored(
-    workspace: Workspace, summary: Summary, final: FinalModel, upload: _Upload
+    workspace: Workspace, summary: Summary, final: FinalModel, upload: Upload
 ) -> ScoredFile | str | None:
     """The scores or the reason for refusing, made afresh whenever the model or the cut-off changes."""
     asked = (upload, final, summary.decisions)

@@ -14,9 +14,10 @@ from assess_core.decisions.scored import usable_models
 from assess_core.deliver.provenance import Source, source_of
 from assess_core.errors import InputError
 from assess_core.inference.evidence import Evidence
-from assess_core.inference.selection import AfterSelection
+from assess_core.inference.selection import AfterSelection, negligible_for
 from assess_core.inference.verdict import Verdict
 from assess_core.models.candidates import Candidate, Score
+from assess_core.parameters import check_level
 from assess_core.wording import with_interval
 
 JUDGING = "judging"
@@ -137,7 +138,7 @@ def judging_in(result: Assessment, decisions: Mapping[str, Any]) -> dict[str, An
     """The arguments for `result.verdict` that the decisions hold, checked against the result."""
     stored = decisions.get(JUDGING)
     stored = stored if isinstance(stored, Mapping) else {}
-    judging = {
+    judging: dict[str, Any] = {
         name: tuple(stored[name]) if isinstance(stored[name], list) else stored[name]
         for name in (*_METRIC_OPTIONS, "negligible", "level")
         if stored.get(name) is not None
@@ -147,5 +148,7 @@ def judging_in(result: Assessment, decisions: Mapping[str, Any]) -> dict[str, An
         kind = str if name in ("metric", "method") else int | float
         if isinstance(value, tuple) != (name == "band") or not all(isinstance(n, kind) for n in numbers):
             raise InputError(f"The judging's {name} cannot be {value!r}. Leave it out.")
-    result.evidence(**{name: judging[name] for name in _METRIC_OPTIONS if name in judging})
+    evidence = result.evidence(**{name: judging[name] for name in _METRIC_OPTIONS if name in judging})
+    negligible_for(evidence, judging.get("negligible", 0))
+    check_level(judging.get("level", 0.95))
     return judging

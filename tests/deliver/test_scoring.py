@@ -103,9 +103,11 @@ def test_missing_and_odd_values_lose_no_row_and_keep_the_order(score, new):
 
 
 def test_rows_with_no_value_at_all_come_back(score, new):
-    new.loc[[0, 5, 399]] = None
+    new.loc[[0, 5, 398]] = None
     frame = score(new).frame
-    assert len(frame) == 400 and list(np.flatnonzero(frame["job"].isna())) == [0, 5, 399]
+    assert len(frame) == 400 and list(np.flatnonzero(frame["job"].isna())) == [0, 5, 398]
+    new.loc[399] = None
+    assert any("2 wholly empty rows" in finding.message for finding in score(new).findings)
 
 
 def test_one_row_and_an_empty_column(score, new):

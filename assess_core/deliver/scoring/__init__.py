@@ -53,7 +53,7 @@ def score_table(summary: Summary, final: FinalModel, table: Table | pd.DataFrame
         *matched.findings,
         *shifts,
         *about_outcomes,
-        *(Finding("reading", "info", note) for note in (table.notes if isinstance(table, Table) else ())),
+        *(_about_the_reading(table) if isinstance(table, Table) else ()),
         *_about_the_outputs(summary),
     ]
     scored = pd.concat([frame, pd.DataFrame(added)], axis=1)
@@ -106,6 +106,13 @@ def _headline(summary: Summary, values: Floats, matched: Matched) -> str:
     if n_remarks := int((matched.remarks != "").sum()):
         text += f". {counted(n_remarks, 'row has', 'rows have')} a remark"
     return f"{text}."
+
+
+def _about_the_reading(table: Table) -> Iterator[Finding]:
+    yield from (Finding("reading", "info", note) for note in table.notes)
+    if empty := sum(rows.count for rows in table.dropped if rows.reason == "empty"):
+        message = f"{counted(empty, 'wholly empty row')} around the data counted as spacing, not as cases."
+        yield Finding("reading", "info", message)
 
 
 def _about_the_outputs(summary: Summary) -> Iterator[Finding]:

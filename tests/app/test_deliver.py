@@ -1,0 +1,90 @@
+import io
+
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+import assess_core as ac
+from assess_app.deliver.reopen import open_study, summary_of
+from assess_app.deliver.scoring import Upload
+from assess_app.workspace import Workspace
+from assess_core.deliver.provenance import Source
+from assess_core.examples import EXAMPLES
+from assess_core.tables import ReadOptions
+
+SOURCE = Source("heart.csv", ReadOptions(missing=["-9"]))
+
+
+def reopened(result, decisions=None):
+    file, workspace = io.BytesIO(), Workspace()
+    ac.save_study(result, file, decisions, source=SOURCE)
+    open_study(workspace, file)
+    return workspace
+
+
+@pytest.fixture(scope="module")
+def heart(example_data):
+    return ac.assess(example_data("heart"), ["baseline", "logistic", "tree"], ac.KFold(3))
+
+
+def test_without_a_result_it_offers_the_way_to_one(dashboard):
+    assert dashboard("deliver").widget("button", "Run the credit example")
+
+
+def test_it_opens_with_the_promise_and_the_odds_ratios(dashboard, heart):
+    page = dashboard("deliver", workspace=reopened(heart))
+    assert f"expect of logistic: AUC {heart.after_selection().estimate:.2f}"[:-1] in page.text
+    assert "refitted on all 303 rows" in page.text and "60 minutes" in page.text
+    assert "Odds ratio" in page.app.dataframe[0].value
+    page.set("selectbox", "Model", "tree").click("Find which predictors matter")
+    assert "the recommended model is logistic" in page.text and "predictor is shuffled" in page.text
+    assert page.workspace.decisions["model"] == "tree"
+
+
+def test_a_study_brings_back_its_judging_decisions_and_reading(dashboard, heart):
+    decisions = {"rule": "youden", "judging": {"metric": "brier", "level": 0.9, "negligible": 0.2}}
+    page = dashboard("compare", workspace=reopened(heart, decisions))
+    assert not page.workspace.is_stale
+    summary = summary_of(page.workspace, page.workspace.result)
+    assert (summary.decisions, summary.source) == (decisions, SOURCE)
+
+
+@pytest.mark.parametrize(
+    "decisions", [{"rule": "dice"}, {"judging": {"level": "high"}}, {"judging": {"level": 7}}]
+)
+def test_a_study_with_impossible_choices_is_refused(decisions, heart):
+    with pytest.raises(ac.InputError):
+        reopened(heart, decisions)
+
+
+def test_scores_follow_the_cut_off_and_a_refusal_names_its_cause(dashboard, heart):
+    frame, workspace = EXAMPLES["heart"].load().head(40), reopened(heart)
+    page = dashboard("deliver", workspace=workspace)
+
+    def score(table):
+        workspace.outputs["deliver.file"] = Upload("new.csv", table.to_csv(index=False).encode())
+        page.app.session_state["deliver.tab"] = "Score a new file"
+        return page.settle().text
+
+    assert "lacks 'age'" in score(frame.drop(columns="age"))
+    assert "40 rows scored with logistic" in score(frame)
+    workspace.decisions = {"threshold": 0.0}
+    assert "40 (100%) called 'yes'" in score(frame)
+
+
+def test_a_custom_estimator_says_why_it_has_no_final_model(dashboard, example_data):
+    result = ac.assess(example_data("heart"), [LogisticRegression()], ac.Holdout())
+    assert "but not its code" in dashboard("deliver", workspace=reopened(result)).text
+
+
+@pytest.mark.parametrize(
+    ("example", "models", "shown"),
+    [
+        ("auto", ["linear"], "A coefficient is how much mpg grows"),
+        ("penguins", ["lda"], "lda is refitted on all 344 rows"),
+        ("markers", [ac.Score("radius")], "nothing is fitted"),
+        ("heart", [ac.Model("knn", params={"weights": "nonsense"})], "Every model failed"),
+    ],
+)
+def test_other_sorts_of_run(example, models, shown, dashboard, example_data):
+    result = ac.assess(example_data(example), models, ac.Holdout())
+    assert shown in dashboard("deliver", workspace=reopened(result)).text

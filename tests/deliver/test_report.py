@@ -1,0 +1,87 @@
+import html
+import io
+import json
+import re
+
+import pytest
+from plotly.offline import get_plotlyjs
+
+import assess_core as ac
+from assess_core.deliver.report import write_report
+from assess_core.deliver.report.methods import methods
+from assess_core.deliver.summary import Summary
+
+MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}"
+BROKEN = ac.Model("knn", params={"leaf_size": -1})
+
+
+def report(result, **options):
+    file = io.BytesIO()
+    write_report(result, file, **options)
+    return file.getvalue().decode().replace(get_plotlyjs(), "")
+
+
+def titles(page):
+    return re.findall("<h2>(.*)</h2>", page)
+
+
+def test_the_verdict_comes_first_and_every_part_follows(dataset):
+    result = ac.assess(dataset(segment="job"), ["baseline", "logistic"], ac.KFold(5), seed=41)
+    decisions = {"rule": "costs", "miss_cost": 5}
+    page = html.unescape(report(result, decisions=decisions, metric="brier", level=0.9, source="loans.csv"))
+    assert page.index(result.verdict("brier", level=0.9).details[0]) < page.index("<h2>")
+    assert titles(page) == [
+        *("The data", "Checks", "Methods", "The comparison", "The cut-off", "Lift and calibration"),
+        *("Segments", "The final model", "Seed and versions"),
+    ]
+    for fact in ("loans.csv", "seed 41", "Odds ratio", "5 for a miss", "scikit-learn 1.", "90% interval"):
+        assert fact in page
+    assert not re.search(r"(src|href)=|https?://", page)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "models", "scheme", "absent"),
+    [
+        ("loss", ["linear", "tree"], ac.Bootstrap(5), "The cut-off"),
+        ("grade", ["lda"], ac.ThreeWay(2), "The cut-off"),
+        ("default", [ac.Score("income", higher_is_positive=False)], None, "The final model"),
+        ("default", ["lda"], ac.LeaveOneOut(), "Segments"),
+        ("default", ["lda", BROKEN], ac.LeavePairOut(20), "Segments"),
+        ("default", ["baseline"], ac.Holdout(), "Lift and calibration"),
+        ("default", [BROKEN], ac.Holdout(), "The cut-off"),
+    ],
+)
+def test_every_sort_of_run_has_a_report(outcome, models, scheme, absent, dataset):
+    result = ac.assess(dataset(outcome), models, scheme, runtime=ac.Runtime(workers=1))
+    page = html.unescape(report(result))
+    assert result.verdict().headline in page and absent not in titles(page)
+    assert not re.search(r"\b(nan|None)\b", re.sub(r"<script.*?</script>", "", page, flags=re.S))
+
+
+def test_users_text_stays_text(loans, dataset):
+    frame = loans(240, 0).rename(columns={"income": MARKUP}).replace({"yes": MARKUP, "manual": MARKUP})
+    result = ac.assess(
+        dataset(frame=frame, positive=MARKUP), [ac.Model("lda", name=MARKUP), "baseline"], ac.KFold(3)
+    )
+    page = report(result, source=MARKUP)
+    assert "<img" not in page and page.count("</script>") == page.count("<script")
+    assert html.escape(MARKUP) in page
+    for chart in re.findall('<script type="application/json">(.*)</script>', page):
+        shown = json.loads(chart, object_hook=lambda part: part | {"legendgroup": "never drawn"})
+        assert "<img" not in json.dumps(shown)
+
+
+def test_the_methods_say_what_was_done(loans, dataset):
+    frame = loans(240, 0).assign(client=[n // 2 for n in range(240)])
+    frame.loc[:2, "default"] = None
+    models = [ac.Model("ridge", tune=True), ac.Model("tree", name="small", columns=["income"])]
+    text = methods(Summary.of(ac.assess(dataset(frame=frame, group="client"), models, ac.KFold(3, 2))))
+    for phrase in (
+        "We analysed 237 rows",
+        "excluded 3 rows with no outcome",
+        "value of client were treated as one unit",
+        "ridge (alpha tuned) and small (Tree, leaves 12, smallest leaf 10, 1 predictor)",
+        "3-fold cross-validation, repeated 2 times",
+        "Holm",
+    ):
+        assert phrase in text
