@@ -125,7 +125,7 @@ def _true_parts(kind, n_train, rng, n_fits=10):
 
 
 def bound_record(n_tables, n_rows, alpha):
-    """Over tables of two Gaussian classes: how often all bounds held, the largest bound and the least slack."""
+    """For two Gaussian classes: how often all bounds held, the largest bound and the least slack."""
     rng, shift = np.random.default_rng(0), np.array([2.4, 1, 0.5, 0])
     bounds, errors = [], []
     for _ in range(n_tables):

@@ -1,5 +1,7 @@
 """Complexity: is the model too simple or too complex, and would more rows help?"""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from assess_app import widgets
@@ -27,7 +29,7 @@ overview.show_answer(curve, metric)
 overview.show_choices(curve, metric, *details.srm_settings(workspace, curve))
 value = overview.choose_member(workspace, curve, metric)
 
-sections = {
+sections: dict[str, Callable[[], None]] = {
     "Would more rows help?": lambda: details.show_learning(workspace, curve, value, metric),
     "Bias and variance": lambda: details.show_bias_variance(workspace, curve),
     "AIC and BIC": lambda: details.show_criteria(curve),

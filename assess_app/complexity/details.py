@@ -67,10 +67,10 @@ def show_bias_variance(workspace: Workspace, curve: ComplexityCurve) -> None:
     if parts:
         widgets.chart(figures.bias_variance_chart(curve, parts), "bias_and_variance")
         st.caption(
-            "On real data, noise and bias² cannot be told apart, so their sum is shown. Noise is the same for "
-            f"every model, so any fall in that line is bias. From {parts.n_pairs} pairs of fits on separate "
-            f"sets of {parts.n_train:,} rows; a model fitted to all {curve.assessment.data.n_rows:,} has "
-            "less variance."
+            "On real data, noise and bias² cannot be told apart, so their sum is shown. Noise is the same "
+            f"for every model, so any fall in that line is bias. From {parts.n_pairs} pairs of fits on "
+            f"separate sets of {parts.n_train:,} rows; a model fitted to all "
+            f"{curve.assessment.data.n_rows:,} has less variance."
         )
 
 
@@ -158,8 +158,8 @@ def show_criteria(curve: ComplexityCurve) -> None:
     )
     if not curve.is_nested_in_advance:
         st.info(
-            "The columns were chosen by looking at the outcome. AIC and BIC do not charge for that search, so "
-            "they are optimistic, and the likelihood-ratio tests are withheld.",
+            "The columns were chosen by looking at the outcome. AIC and BIC do not charge for that search, "
+            "so they are optimistic, and the likelihood-ratio tests are withheld.",
             icon=":material/info:",
         )
     widgets.chart(figures.criteria_chart(curve, table), "information_criteria")

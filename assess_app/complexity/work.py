@@ -1,4 +1,4 @@
-"""Results that the page computes when they are first needed: at once if quick, else at the press of a button."""
+"""Results that are computed when first needed: at once if quick, else at the press of a button."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar

@@ -94,7 +94,7 @@ def _independent(x: Floats) -> tuple[Floats, Floats]:
     triangle, order = qr(x, mode="raw", pivoting=True)[1:]
     pivots = np.abs(triangle.diagonal())
     rank = int((pivots > _ALIASED * pivots[0]).sum())
-    return x[:, order[:rank]], triangle[:rank, :rank]
+    return x[:, order[:rank]], np.asarray(triangle[:rank, :rank], float)
 
 
 def _is_separated(x: Floats, triangle: Floats, probabilities: Floats) -> bool:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from assess_core.complexity.curve import ComplexityCurve, Measured
 
 BEST, ONE_SE = "Best held-out", "One standard error"
+_ROUNDING = 1e-10
 _AIMS = {
     ONE_SE: "The simplest model that is about as good as the best.",
     BEST: "The best figure on held-out rows, which owes a little to luck.",
@@ -50,7 +51,8 @@ def held_out_choice(sweep: Sweep, evidence: Evidence) -> Choice:
     if not losses:
         raise InputError(f"No model of the family has a figure. {evidence.notes[0]}")
     best = min(losses, key=losses.__getitem__)
-    worst_allowed = losses[best] + float(np.nan_to_num(found[best].se))
+    rounding = _ROUNDING * abs(evidence.estimates["baseline"].value)
+    worst_allowed = losses[best] + float(np.nanmax([found[best].se, rounding, 0]))
     recommended = next(value for value, loss in losses.items() if loss <= worst_allowed)
     gain = evidence.between(sweep.members[best].name, "baseline")
     has_signal = bool(metric.sign * gain.value > gain.margin(0.95))

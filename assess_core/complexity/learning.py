@@ -26,6 +26,7 @@ from assess_core.wording import with_interval
 
 SHARES = (0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
 _MOST_SHARES = 50
+_NEGLIGIBLE_SHARE = 0.02
 _FEWEST_UNITS_OF_A_CLASS = 3
 
 
@@ -93,6 +94,8 @@ class LearningCurve:
 
     def text(self, metric: str | None = None, *, level: float = 0.95) -> str:
         """Whether more rows would help, judged by what the last doubling gained."""
+        if self.plan.models[0].is_plain_baseline:
+            return "Not this model, which ignores the predictors. More rows might still reveal a weak signal."
         evidence = self._evidence(metric)
         *smaller, full = self.held_out
         half = min(smaller, key=lambda size: abs(size - full / 2))
@@ -101,10 +104,13 @@ class LearningCurve:
             reason = evidence.estimates[str(full)].note or evidence.estimates[str(half)].note
             return f"It cannot be told: the model {reason}."
         gain, margin = evidence.metric.sign * found.value, found.margin(level)
-        negligible = evidence.metric.negligible or evidence.estimates[str(full)].value / 100
+        negligible = evidence.metric.negligible or math.inf
+        if not evidence.metric.higher_is_better:
+            # With rare events a loss is small to begin with, and so is any gain that matters.
+            negligible = min(negligible, _NEGLIGIBLE_SHARE * evidence.estimates[str(full)].value)
         change = with_interval(gain, gain - margin, gain + margin, level=level)
-        step = f"Going from {half:,} to {full:,} training rows improved the {noun} by {change}"
-        if gain + margin < negligible:
+        step = f"From {half:,} to {full:,} training rows, the gain in {noun} is {change}"
+        if gain + margin <= negligible:
             return f"Hardly. {step}, so the curve has levelled off. Better predictors would do more."
         if gain - margin > 0:
             return f"Probably yes. {step}. Each further doubling usually gains less than the last."

@@ -166,7 +166,9 @@ def _gaps(problem: Problem, trials: _Trials) -> Floats:
         if model.is_plain_baseline:
             called = np.full(2 * half, taught.mean() >= 0.5)
         else:
-            drawn = _on_rows(problem, rng.choice(problem.n_rows, 2 * half, replace=False), taught * 1.0)
+            drawn = _on_rows(
+                problem, rng.choice(problem.n_rows, 2 * half, replace=False), taught.astype(float)
+            )
             fit = Fitter(drawn).fit([model], [Split.apparent(2 * half)])[0][0]
             if fit.values is None:
                 return np.full(trials.count, np.nan)

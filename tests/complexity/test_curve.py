@@ -129,6 +129,14 @@ def test_the_one_standard_error_rule(example_data, metric, sign):
     )
 
 
+def test_rounding_does_not_choose_between_exact_fits():
+    frame = table("numeric")
+    assert (
+        ac.complexity_curve(ac.Dataset(frame.assign(y=frame["a"]), "y"), "variables").choice().recommended
+        == 1
+    )
+
+
 def test_a_test_file_has_no_say_in_the_choice():
     frame = table("binary")
     alone = ac.complexity_curve(ac.Dataset(frame, "y"), "ridge")

@@ -42,7 +42,9 @@ def test_a_share_is_whole_groups_fitted_with_their_weights():
 
 def test_a_rare_class_is_in_every_share():
     data = ac.Dataset(regression(300, 2).assign(y=np.arange(300) < 8), "y")
-    assert ac.learning_curve(data, "lda").summary()["estimate"].notna().all()
+    curve = ac.learning_curve(data, "lda")
+    assert curve.summary()["estimate"].notna().all()
+    assert curve.text().startswith("It is not clear")
 
 
 @pytest.mark.parametrize(

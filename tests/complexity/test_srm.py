@@ -48,7 +48,7 @@ def test_the_svm_counts_its_margin():
     data = noise_table(3, 100)
     x, y = scale(data.frame.drop(columns="y")), data.target.codes
     svc = SVC(C=10).fit(x, y)
-    # The squared norm of the weights is the sum of the dual coefficients times the scores, less the intercept.
+    # The weights' squared norm, from the scores of the support vectors.
     norm = svc.dual_coef_[0] @ (svc.decision_function(svc.support_vectors_) - svc.intercept_)
     assert ac.complexity_curve(data, "svm", ac.KFold(2), values=(1, 10)).srm().table["h"][10] == int(norm) + 1
 
