@@ -10,6 +10,8 @@ MARKUP = ["**x**", "$a$", "<b>x</b>", "![i](x)", "=1+1", "![i](pixel.png)"]
 def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit, tmp_path):
     heart = EXAMPLES["heart"].load().sort_values("disease").rename(columns={"disease": "outcome"})
     heart.insert(0, "n", range(len(heart)))
+    heart["chest_pain"] = heart.chest_pain.replace("asymptomatic", "None")
+    heart["cholesterol"] = heart.cholesterol.astype(object).mask(heart.n == 1, "?").mask(heart.n == 2, " ")
     heart["treated"] = heart.outcome
     heart["age"] = heart.age.astype(object).mask(heart.n == 3, "OK")
     heart.loc[heart.index[-3:], "outcome"] = ["YES", None, None]
@@ -25,7 +27,9 @@ def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit,
     ):
         assert words in visitor.text
     visitor.page.get_by_role("tab", name="Preview").click()
-    expect(visitor.page.get_by_role("gridcell", name="OK", exact=True).first).to_be_attached()
+    expect(
+        visitor.page.get_by_role("region", name="Rows of the table").locator("td", has_text="OK").first
+    ).to_be_attached()
     assert "holds numbers, but text" not in visitor.click("Read as numbers").text
     assert "from 13 predictors" in visitor.click("Ignore this column").text
     visitor.page.get_by_role("tab", name="Columns").click()
@@ -37,9 +41,14 @@ def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit,
     assert "from 5 predictors" in visitor.click("Apply").text
 
     grid = visitor.page.get_by_test_id("stDataFrame").filter(visible=True)
+    expect(grid.locator("td", has_text="4 categories: None")).to_be_attached()
+    expect(grid.locator("td", has_text="126 to 564")).to_be_attached()
     # The grid is a canvas, so the role of its second row is found by position.
-    grid.click(position={"x": 240, "y": 87})
-    visitor.settle().page.keyboard.press("Enter")
+    cell = {"x": 240, "y": 87}
+    grid.hover(position=cell)
+    for _ in range(2):
+        visitor.settle()
+        grid.click(position=cell, delay=80)
     visitor.page.get_by_role("option", name="segment").click()
     assert "4 predictors, 1 outcome, 1 segment" in visitor.settle().text
 
