@@ -1,7 +1,5 @@
 """The top of the Decide page: the answer, and the charts and rates that move with the threshold."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from assess_app import widgets
@@ -23,13 +21,9 @@ def show_answer(decision: Decision) -> None:
         with st.container(border=True, gap="xsmall"):
             widgets.answer(decision.headline)
             st.markdown(literal(" ".join(decision.details)))
-        show_cautions(decision.cautions)
-
-
-def show_cautions(cautions: Sequence[str]) -> None:
-    if cautions:
-        text = widgets.bullets(cautions) if len(cautions) > 1 else literal(cautions[0])
-        st.warning(text, icon=":material/warning:")
+        if cautions := decision.cautions:
+            text = widgets.bullets(cautions) if len(cautions) > 1 else literal(cautions[0])
+            st.warning(text, icon=":material/warning:")
 
 
 def show_charts(decision: Decision, controls: Controls) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 from assess_core.decisions.rules import threshold_at
 from assess_core.decisions.scored import Scored, remembered
 
-_MOST_POINTS = 250
+_MOST_POINTS = 140
 _TAIL = 0.005
 
 
@@ -49,7 +49,7 @@ def scale_of(scored: Scored) -> Scale:
 
 
 def operating_points(scored: Scored, *, including: int = 0) -> pd.DataFrame:
-    """Columns threshold, fpr and tpr, from flagging no row to flagging all; a few hundred at most.
+    """Columns threshold, fpr and tpr, from flagging no row to flagging all; two hundred at most.
 
     Thresholds are on the user's scale and finite, so each can be given back as a fixed threshold.
     """
@@ -57,7 +57,7 @@ def operating_points(scored: Scored, *, including: int = 0) -> pd.DataFrame:
     def make() -> pd.DataFrame:
         roc, scale = scored.roc, scale_of(scored)
         # Even steps along the curve, and along the scale for charts that are drawn against it.
-        along_scale = np.searchsorted(-roc.thresholds, -scored.sign * np.linspace(scale.low, scale.high, 100))
+        along_scale = np.searchsorted(-roc.thresholds, -scored.sign * np.linspace(scale.low, scale.high, 50))
         points = np.unique([*roc.thinned(_MOST_POINTS), *along_scale, 0, including, len(roc.thresholds)])
         top, bottom = float(roc.thresholds[0]), float(roc.thresholds[-1])
         above_all = max(round(top + scale.step, scale.decimals), math.nextafter(top, math.inf))

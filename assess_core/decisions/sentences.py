@@ -112,7 +112,9 @@ def method(decision: "Decision") -> str:
     tested = decision.scored.tested
     said = [f"From the held-out predictions for {counted(tested.n_rows, 'row')}."]
     if tested.times.max() > 1:
-        said.append("A row tested several times counts once, so counts can be fractions.")
+        said.append("A row tested several times counts once.")
+    if (decision.confusion.to_numpy() % 1).any():
+        said.append("Counts are averaged or weighted, so they can be fractions.")
     unit = "rows" if tested.groups is None else "groups"
     intervals = f"The {decision.level * 100:g}% intervals are Wilson's, on the effective number of {unit}"
     if decision.is_cross_fitted:
