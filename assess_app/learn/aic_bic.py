@@ -14,11 +14,12 @@ _EFFECT = Slider("Size of their effect", (0.05, 0.1, 0.2, 0.3, 0.5, 1), 0.3)
 @LESSON.idea(
     "divergence",
     "Kullback-Leibler divergence",
-    try_this="Bring the divergence to zero. Then choose two humps: the model is now wrong whatever you do, but which normal is least wrong?",
+    try_this="Bring the divergence to zero. Then choose two humps: the model is now wrong whatever you do, "
+    "but which normal is least wrong?",
     formula=r"""$$I(f;g) = \int f\ln\frac fg = E_f\ln f - E_f\ln g \;\ge\; 0$$
 
-    Only the last term depends on the model. The maximised log-likelihood overstates it by about $k$, the number of parameters,
-    and correcting for that gives $\text{AIC} = -2\ln L + 2k$.""",
+    Only the last term depends on the model. The maximised log-likelihood overstates it by about $k$, the
+    number of parameters, and correcting for that gives $\text{AIC} = -2\ln L + 2k$.""",
     mean=Slider("Mean of the model", steps(-2, 2, 0.1), 1),
     sd=Slider("SD of the model", steps(0.4, 2, 0.1), 1.5),
     truth=Choice("The truth is", {"normal": "Normal", "skewed": "Skewed", "humps": "Two humps"}),
@@ -26,8 +27,9 @@ _EFFECT = Slider("Size of their effect", (0.05, 0.1, 0.2, 0.3, 0.5, 1), 0.3)
 def _divergence(mean: float, sd: float, truth: str) -> View:
     found = criteria.divergence(truth, mean, sd)
     return View(
-        f"Using g in place of the truth f loses {found.value:.3f} nats of information; the best normal model would lose {found.least:.3f}. "
-        f"The divergence is no ordinary distance: taken the other way round, it is {found.reverse:.3f}.",
+        f"Using g in place of the truth f loses {found.value:.3f} nats of information; the best normal "
+        f"model would lose {found.least:.3f}. The divergence is no ordinary distance: taken the other way "
+        f"round, it is {found.reverse:.3f}.",
         [charts.densities(found), charts.information_lost(found)],
     )
 
@@ -35,11 +37,14 @@ def _divergence(mean: float, sd: float, truth: str) -> View:
 @LESSON.idea(
     "criteria",
     "The criteria along a nested family",
-    try_this="Draw several new samples. When the stars disagree, which criterion takes the larger model? Does it ever take the smaller?",
-    formula=r"""$$\text{AIC} = -2\ln L + 2k \qquad \text{AIC3} = -2\ln L + 3k \qquad \text{BIC} = -2\ln L + k\ln n$$
+    try_this="Draw several new samples. When the stars disagree, which criterion takes the larger model? "
+    "Does it ever take the smaller?",
+    formula=r"""$$\text{AIC} = -2\ln L + 2k \qquad \text{AIC3} = -2\ln L + 3k \qquad \text{BIC} = -2\ln L
+    + k\ln n$$
 
-    The models are linear regressions on the first few of ten simulated predictors, in an order fixed in advance. $k$ counts the
-    slopes, the intercept and the variance. Trees, ridge and neural networks have no such $k$ or no likelihood, and need resampling.""",
+    The models are linear regressions on the first few of ten simulated predictors, in an order fixed in
+    advance. $k$ counts the slopes, the intercept and the variance. Trees, ridge and neural networks have
+    no such $k$ or no likelihood, and need resampling.""",
     n=_ROWS,
     true=_TRUE,
     effect=_EFFECT,
@@ -48,8 +53,9 @@ def _criteria(n: int, true: int, effect: float, seed: int) -> View:
     table = criteria.criteria_along(*criteria.regression_table(n, true, effect, seed))
     picks = table.idxmin()
     return View(
-        f"The fit, −2 ln L, improves with every predictor, real or not, so each criterion charges for them. The true model has "
-        f"{counted(true, 'predictor')}; on these {n:,} rows AIC picks {picks['AIC']}, AIC3 picks {picks['AIC3']} and BIC picks {picks['BIC']}.",
+        "The fit, −2 ln L, improves with every predictor, real or not, so each criterion charges for them. "
+        f"The true model has {counted(true, 'predictor')}; on these {n:,} rows AIC picks {picks['AIC']}, "
+        f"AIC3 picks {picks['AIC3']} and BIC picks {picks['BIC']}.",
         [charts.along_family(table, true)],
     )
 
@@ -57,11 +63,13 @@ def _criteria(n: int, true: int, effect: float, seed: int) -> View:
 @LESSON.idea(
     "posterior",
     "BIC as a posterior probability",
-    try_this="Add rows and watch the belief gather. With a small effect and few rows, can BIC be confident and wrong?",
+    try_this="Add rows and watch the belief gather. With a small effect and few rows, can BIC be confident "
+    "and wrong?",
     formula=r"""With equal prior probabilities, $\ln P(x \mid M_i) \approx -\text{BIC}_i/2$, so
     $$P(M_i \mid x) \approx \frac{e^{-\text{BIC}_i/2}}{\sum_j e^{-\text{BIC}_j/2}}$$
 
-    These probabilities take it for granted that one of the models is true. In this simulation one is; in real data, seldom.""",
+    These probabilities take it for granted that one of the models is true. In this simulation one is; in
+    real data, seldom.""",
     n=_ROWS,
     true=_TRUE,
     effect=_EFFECT,
@@ -69,14 +77,15 @@ def _criteria(n: int, true: int, effect: float, seed: int) -> View:
 def _posterior(n: int, true: int, effect: float, seed: int) -> View:
     table = criteria.criteria_along(*criteria.regression_table(n, true, effect, seed))
     posterior = table["posterior"]
-    best = int(posterior.idxmax())
+    best = int(posterior.argmax())
     truth = (
         "That is the true model."
         if best == true
         else f"The true model, with {true}, gets {posterior[true]:.0%}."
     )
     return View(
-        f"After {n:,} rows, BIC's favourite has {counted(best, 'predictor')} and a posterior probability of {posterior[best]:.0%}. {truth}",
+        f"After {n:,} rows, BIC's favourite has {counted(best, 'predictor')} and a posterior probability of "
+        f"{posterior[best]:.0%}. {truth}",
         [charts.posteriors(table, true)],
     )
 
@@ -84,10 +93,12 @@ def _posterior(n: int, true: int, effect: float, seed: int) -> View:
 @LESSON.idea(
     "recovery",
     "Which finds the true model?",
-    try_this="Go to 10,000 rows: why does AIC stop improving? Then make the effect small, and find the sizes at which AIC beats BIC.",
-    formula=r"""A useless predictor improves $-2\ln L$ by about a $\chi^2_1$, however large $n$ is. That beats AIC's charge of 2 with
-    probability 0.157 for ever, while BIC's charge of $\ln n$ outgrows it. So BIC is consistent and AIC is not; but AIC aims at
-    prediction, for which a spare predictor costs less than a missing one.""",
+    try_this="Go to 10,000 rows: why does AIC stop improving? Then make the effect small, and find the "
+    "sizes at which AIC beats BIC.",
+    formula=r"""A useless predictor improves $-2\ln L$ by about a $\chi^2_1$, however large $n$ is. That
+    beats AIC's charge of 2 with probability 0.157 for ever, while BIC's charge of $\ln n$ outgrows it. So
+    BIC is consistent and AIC is not; but AIC aims at prediction, for which a spare predictor costs less
+    than a missing one.""",
     n=Slider("Rows", criteria.SIZES, 1000),
     true=_TRUE,
     effect=_EFFECT,
@@ -96,7 +107,8 @@ def _recovery(n: int, true: int, effect: float, seed: int) -> View:
     shares = criteria.choices(true, effect, seed)
     aic, bic = (shares[name].loc[n].to_numpy() for name in ("AIC", "BIC"))
     return View(
-        f"In {criteria.N_TABLES:,} simulated tables of {n:,} rows, AIC finds the true model in {aic[true]:.0%} and BIC in {bic[true]:.0%}. "
-        f"AIC takes too many predictors in {aic[true + 1 :].sum():.0%}, and BIC too few in {bic[:true].sum():.0%}.",
+        f"In {criteria.N_TABLES:,} simulated tables of {n:,} rows, AIC finds the true model in "
+        f"{aic[true]:.0%} and BIC in {bic[true]:.0%}. AIC takes too many predictors in "
+        f"{aic[true + 1 :].sum():.0%}, and BIC too few in {bic[:true].sum():.0%}.",
         [charts.success_by_size(shares, true, n), charts.sizes_chosen(shares, n)],
     )

@@ -23,12 +23,14 @@ def _degree(default: int) -> Slider:
 @LESSON.idea(
     "fits",
     "Many samples, many fits",
-    try_this="Compare degree 1 with degree 10. Which is wrong in the same way every time, and which is right only on average?",
-    formula=r"""$$\text{bias}(x) = E\hat f(x) - f(x) \qquad \text{variance}(x) = E\big(\hat f(x) - E\hat f(x)\big)^2$$
+    try_this="Compare degree 1 with degree 10. Which is wrong in the same way every time, and which is "
+    "right only on average?",
+    formula=r"""$$\text{bias}(x) = E\hat f(x) - f(x) \qquad \text{variance}(x) = E\big(\hat f(x) - E\hat
+    f(x)\big)^2$$
 
-    The expectation is over training samples, and both are averaged over $x$. The simulated truth is $f(x) = \sin 4x + x/2$.
-    Thirty of the fits are drawn.""",
-    degree=_degree(2),
+    The expectation is over training samples, and both are averaged over $x$. The simulated truth is
+    $f(x) = \sin(4x + 0.6) + x/2$. Thirty of the fits are drawn.""",
+    degree=_degree(1),
     n=_ROWS,
     noise=_NOISE,
 )
@@ -41,8 +43,9 @@ def _fits(degree: int, n: int, noise: float, seed: int) -> View:
         else "Variance is the larger: each fit follows its own sample."
     )
     return View(
-        f"Over {N_SAMPLES} samples, the mean fit of degree {degree} misses the truth by a squared bias of {terms['bias²']:.3f}, and single fits "
-        f"scatter about that mean with a variance of {terms['variance']:.3f}. {larger}",
+        f"Over {N_SAMPLES} samples, the mean fit of degree {degree} misses the truth by a squared bias of "
+        f"{terms['bias²']:.3f}, and single fits scatter about that mean with a variance of "
+        f"{terms['variance']:.3f}. {larger}",
         [charts.one_fit(found, degree), charts.many_fits(found, degree)],
     )
 
@@ -50,12 +53,13 @@ def _fits(degree: int, n: int, noise: float, seed: int) -> View:
 @LESSON.idea(
     "tradeoff",
     "Three terms add up",
-    try_this="Find the lowest bar. Now give it 200 rows, or take away the noise: which way does the best degree move?",
-    formula=r"""$$E(y_0 - \hat y_0)^2 = \underbrace{\sigma^2}_\text{noise} + \underbrace{\big(E\hat f(x_0) - f(x_0)\big)^2}_{\text{bias}^2}
-    + \underbrace{V\hat f(x_0)}_\text{variance}$$
+    try_this="Find the lowest bar. Now give it 200 rows, or take away the noise: which way does the best "
+    "degree move?",
+    formula=r"""$$E(y_0 - \hat y_0)^2 = \underbrace{\sigma^2}_\text{noise} + \underbrace{\big(E\hat f(x_0)
+    - f(x_0)\big)^2}_{\text{bias}^2} + \underbrace{V\hat f(x_0)}_\text{variance}$$
 
-    This holds for squared loss. The test error is measured separately, on fresh simulated rows, so it matches the sum only
-    to within sampling error. On real data, noise and bias cannot be told apart.""",
+    This holds for squared loss. The test error is measured separately, on fresh simulated rows, so it
+    matches the sum only to within sampling error. On real data, noise and bias cannot be told apart.""",
     degree=_degree(5),
     n=_ROWS,
     noise=_NOISE,
@@ -64,8 +68,10 @@ def _tradeoff(degree: int, n: int, noise: float, seed: int) -> View:
     found = polynomials(n, noise, seed)
     terms = found.terms.iloc[degree]
     return View(
-        f"At degree {degree}, noise {terms['noise']:.3f} + bias² {terms['bias²']:.3f} + variance {terms['variance']:.3f} = {terms['total']:.3f}, and the error "
-        f"measured on new rows is {terms['test']:.3f}. Flexibility buys less bias with more variance; the best bargain here is degree {found.terms['total'].idxmin()}.",
+        f"At degree {degree}, noise {terms['noise']:.3f} + bias² {terms['bias²']:.3f} + variance "
+        f"{terms['variance']:.3f} = {terms['total']:.3f}, and the error measured on new rows is "
+        f"{terms['test']:.3f}. Flexibility buys less bias with more variance; the best bargain here is "
+        f"degree {found.terms['total'].idxmin()}.",
         [charts.many_fits(found, degree), charts.three_terms(found, degree)],
     )
 
@@ -73,11 +79,14 @@ def _tradeoff(degree: int, n: int, noise: float, seed: int) -> View:
 @LESSON.idea(
     "overfitting",
     "Training against test error",
-    try_this="Raise the degree. Which would you choose if you saw only the training error? Can a true test error fall below the noise?",
-    formula=r"""A larger nested model can only fit its own rows better. For least squares with $k$ coefficients, at the same $x$ values,
+    try_this="Raise the degree. Which would you choose if you saw only the training error? Can a true test "
+    "error fall below the noise?",
+    formula=r"""A larger nested model can only fit its own rows better. For least squares with $k$
+    coefficients, at the same $x$ values,
     $$E(\text{test error}) - E(\text{training error}) = \frac{2k\sigma^2}{n}$$
 
-    and more at new ones. That gap is the optimism which AIC estimates and resampling measures. The data are simulated.""",
+    and more at new ones. That gap is the optimism which AIC estimates and resampling measures. The data
+    are simulated.""",
     degree=_degree(10),
     n=_ROWS,
     noise=_NOISE,
@@ -86,8 +95,9 @@ def _overfitting(degree: int, n: int, noise: float, seed: int) -> View:
     found = polynomials(n, noise, seed)
     terms = found.terms.iloc[degree]
     return View(
-        f"On average, degree {degree} has an error of {terms['training']:.3f} on its own rows and {terms['test']:.3f} on new ones. Training error never rises "
-        f"with the degree, so it cannot choose one; test error is lowest at degree {found.terms['test'].idxmin()}.",
+        f"On average, degree {degree} has an error of {terms['training']:.3f} on its own rows and "
+        f"{terms['test']:.3f} on new ones. Training error never rises with the degree, so it cannot choose "
+        f"one; test error is lowest at degree {found.terms['test'].idxmin()}.",
         [charts.one_fit(found, degree), charts.training_and_test(found, degree)],
     )
 
@@ -95,11 +105,13 @@ def _overfitting(degree: int, n: int, noise: float, seed: int) -> View:
 @LESSON.idea(
     "ridge",
     "Ridge against least squares",
-    try_this="Raise the penalty from 0 until the error turns up again. With 200 rows, how much is there left for ridge to gain?",
-    formula=rf"""$$\hat\beta = \arg\min\; \lVert y - X\beta\rVert^2 + \lambda\lVert\beta\rVert^2 = (X^\top X + \lambda I)^{{-1}}X^\top y$$
+    try_this="Raise the penalty from 0 until the error turns up again. With 200 rows, how much is there "
+    "left for ridge to gain?",
+    formula=rf"""$$\hat\beta = \arg\min\; \lVert y - X\beta\rVert^2 + \lambda\lVert\beta\rVert^2 = (X^\top
+    X + \lambda I)^{{-1}}X^\top y$$
 
-    on {RIDGE_PREDICTORS} simulated, standardised predictors. Least squares is $\lambda = 0$, and is unbiased. The penalty lowers the
-    model's capacity and leaves its number of parameters as it was.""",
+    on {RIDGE_PREDICTORS} simulated, standardised predictors. Least squares is $\lambda = 0$, and is
+    unbiased. The penalty lowers the model's capacity and leaves its number of parameters as it was.""",
     penalty=Slider("Penalty", PENALTIES, 10),
     n=Slider("Rows in each sample", (25, 30, 40, 60, 100, 200), 30),
     correlation=Slider("Correlation of neighbours", (0, 0.3, 0.5, 0.7, 0.9), 0.5),
@@ -108,12 +120,14 @@ def _ridge(penalty: float, n: int, correlation: float, seed: int) -> View:
     found, chosen = ridge_fits(n, correlation, seed), PENALTIES.index(penalty)
     plain, ridge = found.terms.iloc[0], found.terms.iloc[chosen]
     effect = (
-        f"A penalty of {penalty:,g} takes the variance to {ridge['variance']:.2f} for a squared bias of {ridge['bias²']:.2f}, so the error "
-        f"{'falls' if ridge['total'] < plain['total'] else 'rises'} to {ridge['total']:.2f}."
+        f"A penalty of {penalty:,g} takes the variance to {ridge['variance']:.2f} for a squared bias of "
+        f"{ridge['bias²']:.2f}, so the error {'falls' if ridge['total'] < plain['total'] else 'rises'} to "
+        f"{ridge['total']:.2f}."
         if penalty
         else "With no penalty, ridge is the same fit."
     )
     return View(
-        f"With {RIDGE_PREDICTORS} predictors and {n} rows, least squares has a variance of {plain['variance']:.2f} and an error of {plain['total']:.2f}. {effect}",
+        f"With {RIDGE_PREDICTORS} predictors and {n} rows, least squares has a variance of "
+        f"{plain['variance']:.2f} and an error of {plain['total']:.2f}. {effect}",
         [charts.ridge_slopes(found, chosen), charts.ridge_terms(found, chosen)],
     )

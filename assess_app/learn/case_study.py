@@ -3,12 +3,10 @@
 import math
 
 from assess_app.learn import own_table
-from assess_app.learn.lesson import OWN_TABLE, Choice, Lesson, Slider, View
+from assess_app.learn.lesson import OWN_TABLE, Choice, Lesson, Slider, View, steps
 from assess_core.assessment import Assessment
-from assess_core.figures.comparison import distribution_chart, roc_chart
 from assess_core.figures.teaching import bias_variance as twin_charts
 from assess_core.figures.teaching import case_study as charts
-from assess_core.figures.teaching.marks import enlarged
 from assess_core.inference.estimates import auc_methods
 from assess_core.teaching import case_study
 from assess_core.teaching.bias_variance import twins
@@ -18,29 +16,35 @@ LESSON = Lesson("Case study")
 _TABLE = Choice("Table", {"simulated": "Direct mail (simulated)", OWN_TABLE: "Mine, from the Data page"})
 _PUBLISHED = "{LDA:.3f} and {Logistic:.3f}".format(**case_study.PUBLISHED_AUC)
 _PHASES = {
-    "evaluation": (
-        "Evaluation",
-        "Ask whether the model will meet the goal on new cases, and whether anything was overlooked. Compare and Decide do this; a 'no' leads back to the start.",
-    ),
     "business": (
         "Business understanding",
-        "Say what decision the model serves and what each mistake costs. That chooses the metric, before any model is fitted.",
+        "Say what decision the model serves and what each mistake costs. That chooses the metric, before "
+        "any model is fitted.",
     ),
     "data": (
         "Data understanding",
-        "Get to know the table and its faults. The Data page looks for leaks, copies and rare classes, which would spoil any later estimate.",
+        "Get to know the table and its faults. The Data page looks for leaks, copies and rare classes, "
+        "which would spoil any later estimate.",
     ),
     "preparation": (
         "Data preparation",
-        "Build the table to be modelled. Whatever is learnt here, such as imputation or variable selection, must be learnt again inside each training part.",
+        "Build the table to be modelled. Whatever is learnt here, such as imputation or variable "
+        "selection, must be learnt again inside each training part.",
     ),
     "modelling": (
         "Modelling",
-        "Fit and tune several kinds of model. Plan gives them all the same splits, and Complexity asks how flexible each should be.",
+        "Fit and tune several kinds of model. Plan gives them all the same splits, and Complexity asks how "
+        "flexible each should be.",
+    ),
+    "evaluation": (
+        "Evaluation",
+        "Ask whether the model will meet the goal on new cases, and whether anything was overlooked. "
+        "Compare and Decide do this; a 'no' leads back to the start.",
     ),
     "deployment": (
         "Deployment",
-        "Refit on all rows and hand the model over with its expected performance. Deliver does this, and checks that new files resemble the old.",
+        "Refit on all rows and hand the model over with its expected performance. Deliver does this, and "
+        "checks that new files resemble the old.",
     ),
 }
 
@@ -60,7 +64,7 @@ def _gap(result: Assessment, level: float = 0.95, *, held_out: bool) -> str:
     margin = gap.margin(level)
     size = with_interval(gap.value, gap.value - margin, gap.value + margin, level=level)
     if not held_out:
-        return f"Paired, logistic less LDA is {size}; but these rows fitted both models, so they cannot settle it."
+        return f"Paired, logistic less LDA is {size}, but only held-out rows can settle it."
     shown = "a difference is shown" if gap.p_value < 1 - level else "no difference is shown"
     return f"Paired, logistic less LDA is {size}, {p_value_text(gap.p_value)}: {shown}."
 
@@ -68,35 +72,42 @@ def _gap(result: Assessment, level: float = 0.95, *, held_out: bool) -> str:
 @LESSON.idea(
     "models",
     "LDA against logistic regression",
-    try_this="Can you tell the two curves apart? Before you go on, note which rows they were measured on.",
-    formula=r"""Both give a linear score $S(x) = \beta_0 + \beta^\top x$ and a probability $e^S/(1+e^S)$. LDA estimates $\beta$ from the class
-    means and their shared covariance; logistic regression, by conditional maximum likelihood.
+    try_this="Find a cut-off at which the models disagree much. Before you go on, note which rows the "
+    "curves were measured on.",
+    formula=r"""Both give a linear score $S(x) = \beta_0 + \beta^\top x$ and a probability $e^S/(1+e^S)$.
+    LDA estimates $\beta$ from the class means and their shared covariance; logistic regression, by
+    conditional maximum likelihood.
 
-    Saporta and Niang (2006, *Model assessment*, section 4) used 2,158 accounts and 69 predictors of response to a mailing.
-    The table here is simulated in that shape, so its figures resemble theirs and do not reproduce them.""",
+    Saporta and Niang (2006, *Model assessment*, section 4) used 2,158 accounts and 69 predictors of
+    response to a mailing. The table here is simulated in that shape, so its figures resemble theirs and
+    do not reproduce them.""",
     table=_TABLE,
-    bands=Choice("Curves", {"no": "Alone", "yes": "With 95% bands"}),
+    cutoff=Slider("Cut-off", steps(0.1, 0.9, 0.1), 0.5),
 )
-def _models(table: str, bands: str) -> View:
+def _models(table: str, cutoff: float) -> View:
     fitted, scored = _fitted(table)
     lda, logistic = (figure(found.value) for found in scored.evidence("auc").estimates.values())
     return View(
-        f"Fitted to all {fitted.data.n_rows:,} rows, the two models give probabilities that correlate at {figure(case_study.agreement(fitted))}. "
-        f"On those same rows LDA has an AUC of {lda} and logistic regression {logistic}. On its own data, the paper published {_PUBLISHED}.",
-        [charts.two_scores(fitted), enlarged(roc_chart(scored, bands=bands == "yes"))],
+        f"Fitted to all {fitted.data.n_rows:,} rows, the two models make the same call on "
+        f"{case_study.agreement(fitted, cutoff):.1%} of them at a cut-off of {cutoff:g}. On those rows LDA "
+        f"has an AUC of {lda} and logistic regression {logistic}. On its own data, the paper found "
+        f"{_PUBLISHED}.",
+        [charts.two_scores(fitted, cutoff), charts.two_curves(scored)],
     )
 
 
 @LESSON.idea(
     "table1",
     "Table 1: is the difference real?",
-    try_this="Compare the paired interval in the sentence with the bars. Why is it so much shorter, and can overlapping bars settle anything?",
+    try_this="Compare the paired interval in the sentence with the bars. Why is it so much shorter, and "
+    "can overlapping bars settle anything?",
     formula=r"""Hanley and McNeil, with $Q_1 = A/(2-A)$ and $Q_2 = 2A^2/(1+A)$:
     $$\text{SE}^2 = \frac{A(1-A) + (n_1-1)(Q_1-A^2) + (n_0-1)(Q_2-A^2)}{n_1 n_0}$$
 
-    The paper's two AUCs are quoted, and its intervals are computed from them with 1,079 rows a class. It judges their difference
-    by one model's SE; both models score the same rows, so the paired SE is the one that counts. Even that is only a guide here, since
-    the models were fitted to these rows. With groups or weights, the intervals here come from a bootstrap.""",
+    The paper's two AUCs are quoted, and its intervals are computed from them with 1,079 rows a class. It
+    judges their difference by one model's SE; both models score the same rows, so the paired SE is the
+    one that counts. Even that is only a guide here, since the models were fitted to these rows. With
+    groups or weights, the intervals here come from a bootstrap.""",
     table=_TABLE,
     level=Slider("Confidence level", (0.8, 0.9, 0.95, 0.99), 0.95, ".0%"),
     method=Choice("Standard error here", {"hanley_mcneil": "Hanley and McNeil", "delong": "DeLong"}),
@@ -115,12 +126,14 @@ def _table1(table: str, level: float, method: str) -> View:
 @LESSON.idea(
     "splits",
     "The ten splits",
-    try_this="Follow the grey lines: the models rise and fall together. Which matters more, the choice of model or the luck of the split?",
-    formula=r"""Each split trains on a stratified share of the rows and measures AUC on the rest; the paper made ten, at 70/30. It found, in words,
-    that LDA does as well as logistic regression, that AUC varies a little, and that the mean is below Table 1's.
+    try_this="Follow the grey lines: the models rise and fall together. Which matters more, the choice of "
+    "model or the luck of the split?",
+    formula=r"""Each split trains on a stratified share of the rows and measures AUC on the rest; the
+    paper made ten, at 70/30. It found, in words, that LDA does as well as logistic regression, that AUC
+    varies a little, and that the mean is below Table 1's.
 
-    That mean is unbiased for a fit to the training share, and slightly pessimistic for the final model. Two samples are enough,
-    since nothing is chosen. The intervals allow for the splits' overlap.""",
+    That mean is unbiased for a fit to the training share, and slightly pessimistic for the final model.
+    Two samples are enough, since nothing is chosen. The intervals allow for the splits' overlap.""",
     table=_TABLE,
     splits=Slider("Splits", (3, 5, 10, 20), 10),
     test=Slider("Test share", (0.1, 0.2, 0.3, 0.5), 0.3, ".0%"),
@@ -134,21 +147,24 @@ def _splits(table: str, splits: int, test: float, seed: int) -> View:
     summary = result.summary("auc")
     held_out, apparent = (" and ".join(map(figure, summary[column])) for column in ("estimate", "apparent"))
     return View(
-        f"On held-out rows LDA and logistic regression average {held_out}, against {apparent} on their own rows (the paper: {_PUBLISHED}). {_gap(result, held_out=True)}",
-        [enlarged(distribution_chart(result.evidence("auc")))],
+        f"On held-out rows LDA and logistic regression average {held_out}, against {apparent} on their own "
+        f"rows (the paper: {_PUBLISHED}). {_gap(result, held_out=True)}",
+        [charts.each_split(result)],
     )
 
 
 @LESSON.idea(
     "crisp_dm",
     "Where assessment sits in CRISP-DM",
-    try_this="Go round the phases. In how many of them could a careless step make the final estimate too good?",
-    formula="""CRISP-DM, the cross-industry standard process for data mining, has six phases and expects steps back. Evaluation asks
-    two things: is this the right measure, and can the figure be relied on? The first is settled by the goal, the second by resampling.""",
-    phase=Choice("Phase", {key: name for key, (name, _) in _PHASES.items()}),
+    try_this="Go round the phases. In how many of them could a careless step make the final estimate too "
+    "good?",
+    formula="""CRISP-DM, the cross-industry standard process for data mining, has six phases and expects
+    steps back. Evaluation asks two things: is this the right measure, and can the figure be relied on?
+    The first is settled by the goal, the second by resampling.""",
+    phase=Choice("Phase", {key: name for key, (name, _) in _PHASES.items()}, "evaluation"),
 )
 def _crisp_dm(phase: str) -> View:
-    order = ("business", "data", "preparation", "modelling", "evaluation", "deployment")
+    order = list(_PHASES)
     name, task = _PHASES[phase]
     return View(
         f"Phase {order.index(phase) + 1} of 6, {name.lower()}. {task}",
@@ -159,11 +175,13 @@ def _crisp_dm(phase: str) -> View:
 @LESSON.idea(
     "occam",
     "Occam's razor",
-    try_this="How much loss must you call negligible before the razor accepts 22 predictors? Which model always looks better on its own rows?",
-    formula=r"""Prefer the simpler model when it is *shown* to lose little: when the upper end of the interval for
-    $\text{AUC}_\text{full} - \text{AUC}_\text{small}$ is within a difference that you call negligible. 'Not shown to differ' is
-    weaker than that. This is the Compare page's rule, here for LDA on ten splits of the simulated table, whose first 22
-    columns describe the customer and the rest their area.""",
+    try_this="How much loss must you call negligible before the razor accepts 22 predictors? Which model "
+    "always looks better on its own rows?",
+    formula=r"""Prefer the simpler model when it is *shown* to lose little: when the upper end of the
+    interval for $\text{AUC}_\text{full} - \text{AUC}_\text{small}$ is within a difference that you call
+    negligible. 'Not shown to differ' is weaker than that. This is the Compare page's rule, here for LDA
+    on ten splits of the simulated table, whose first 22 columns describe the customer and the rest their
+    area.""",
     columns=Slider("Predictors in the small model", (3, 5, 10, 14, 22, 35, 50), 22),
     negligible=Slider("Negligible loss of AUC", (0.002, 0.005, 0.01, 0.02, 0.03, 0.05), 0.01),
 )
@@ -178,7 +196,8 @@ def _occam(columns: int, negligible: float, seed: int) -> View:
         else f"A loss of more than {negligible:g} cannot be ruled out, so keep the full model."
     )
     return View(
-        f"Keeping {columns} of the {len(found.result.data.predictors)} predictors loses an AUC of {with_interval(loss, loss - margin, loss + margin)} on held-out rows. {ruling}",
+        f"Keeping {columns} of the {len(found.result.data.predictors)} predictors loses an AUC of "
+        f"{with_interval(loss, loss - margin, loss + margin)} on held-out rows. {ruling}",
         [charts.fit_and_test(found), charts.price_of_simplicity(found, negligible)],
     )
 
@@ -186,19 +205,25 @@ def _occam(columns: int, negligible: float, seed: int) -> View:
 @LESSON.idea(
     "understanding",
     "Predicting is not understanding",
-    try_this="Push the correlation to 0.999. Would you trust this model to forecast? To explain to someone why their loan was refused?",
-    formula=r"""Simulated, $y = x_1 + \varepsilon$, and the bystander $x_2$ has correlation $\rho$ with $x_1$.
-    $$V(\hat\beta_j) \approx \frac{\sigma^2}{n(1-\rho^2)} \qquad E(\text{squared error}) \approx \sigma^2\Big(1+\frac2n\Big)$$
+    try_this="Push the correlation to 0.999. Would you trust this model to forecast? To explain to someone "
+    "why their loan was refused?",
+    formula=r"""Simulated, $y = x_1 + \varepsilon$, and the bystander $x_2$ has correlation $\rho$ with
+    $x_1$.
+    $$V(\hat\beta_j) \approx \frac{\sigma^2}{n(1-\rho^2)} \qquad E(\text{squared error}) \approx
+    \sigma^2\Big(1+\frac2n\Big)$$
 
-    The first explodes as $\rho \to 1$; the second does not depend on it. Held-out performance vouches for a model's predictions
-    and not for its account of causes. Where decisions touch people's lives, being understood is a requirement of its own.""",
+    The first explodes as $\rho \to 1$; the second does not depend on it. Held-out performance vouches for
+    a model's predictions and not for its account of causes. Where decisions touch people's lives, being
+    understood is a requirement of its own.""",
     correlation=Slider("Correlation of the two", (0, 0.5, 0.8, 0.9, 0.95, 0.99, 0.999), 0.99),
     n=Slider("Rows in each sample", (20, 50, 100, 300, 1000), 50),
 )
 def _understanding(correlation: float, n: int, seed: int) -> View:
     found = twins(n, correlation, seed)
     return View(
-        f"One predictor causes the outcome and a bystander merely resembles it. In {found.blames_wrong_one:.0%} of samples the regression gives the "
-        f"bystander more credit than the cause. Its predictions are on average within {found.rmse.mean() - 1:.1%} of the least possible error.",
+        "One predictor causes the outcome and a bystander merely resembles it. In "
+        f"{found.blames_wrong_one:.0%} of samples the regression gives the bystander more credit than the "
+        f"cause. Its predictions are on average within {found.rmse.mean() - 1:.1%} of the least possible "
+        "error.",
         [twin_charts.twin_slopes(found), twin_charts.twin_errors(found)],
     )

@@ -10,7 +10,7 @@ from assess_app.learn.lesson import MAX_SEED, Choice, Idea, Lesson, Marks, Setti
 from assess_app.text import literal
 from assess_core.errors import InputError
 
-_MOST_RADIO_BUTTONS = 4
+_MOST_RADIO_BUTTONS = 6
 
 
 def show(lesson: Lesson) -> None:
@@ -106,9 +106,11 @@ def _control(idea: Idea, name: str, settings: Settings) -> None:
                 **common,
             )
         case Choice() if len(control.options) <= _MOST_RADIO_BUTTONS:
-            st.radio(control.label, list(control.options), format_func=control.options.get, **common)
+            st.radio(control.label, list(control.options), format_func=control.options.__getitem__, **common)
         case Choice():
-            st.selectbox(control.label, list(control.options), format_func=control.options.get, **common)
+            st.selectbox(
+                control.label, tuple(control.options), format_func=control.options.__getitem__, **common
+            )
         case Marks():
             st.pills(
                 control.label, list(control.allowed(settings)), selection_mode="multi", wrap=True, **common

@@ -1,6 +1,7 @@
 """What a lesson is: ideas, each a function from settings that fit in a URL to a sentence and its charts."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -41,10 +42,12 @@ class Slider:
 class Choice:
     label: str
     options: Mapping[str, str]
-    """Each option's label, by its name in the URL. The first is the default."""
+    """Each option's label, by its name in the URL."""
+    default: str = ""
+    """The first option, unless it is named."""
 
     def read(self, text: str | None, settings: Settings) -> str:
-        return text if text is not None and text in self.options else next(iter(self.options))
+        return text if text is not None and text in self.options else self.default or next(iter(self.options))
 
 
 @dataclass(frozen=True)
@@ -128,7 +131,7 @@ class Idea:
         return _shared_view(self, tuple(settings.items()))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=48)
 def _shared_view(idea: Idea, settings: tuple[tuple[str, Any], ...]) -> View:
     """A class that opens one link costs one drawing."""
     return idea.draw(**dict(settings))
@@ -145,7 +148,9 @@ class Lesson:
         """Declare the next idea. Its function takes each control by name, and `seed` if it draws a sample."""
 
         def add(draw: Callable[..., View]) -> Idea:
-            self.ideas[slug] = Idea(slug, title, try_this, inspect.cleandoc(formula), controls, draw)
+            # Markdown displays a formula only if its dollar signs stand on lines of their own.
+            text = re.sub(r"(?s)\$\$(.+?)\$\$", r"\n$$\n\1\n$$\n", inspect.cleandoc(formula))
+            self.ideas[slug] = Idea(slug, title, try_this, text, controls, draw)
             return self.ideas[slug]
 
         return add

@@ -31,10 +31,12 @@ _STATISTICS = {
 @LESSON.idea(
     "schemes",
     "Which rows train, and which test",
-    try_this="Follow one column down. Under which schemes is every row tested exactly once? Under which can a row never be tested?",
-    formula=r"""A model is fitted afresh on each line's training rows and judged on its test rows. The estimate is the mean,
-    $\frac1J\sum_j m_j$, over the $J$ splits. It describes a fit to fewer rows than you have, so it is slightly pessimistic
-    for the final model, which is refitted on them all. Holdout always makes one split, and leave-one-out one for each row.""",
+    try_this="Follow one column down. Under which schemes is every row tested exactly once? Under which "
+    "can a row never be tested?",
+    formula=r"""A model is fitted afresh on each line's training rows and judged on its test rows. The
+    estimate is the mean, $\frac1J\sum_j m_j$, over the $J$ splits. It describes a fit to fewer rows than
+    you have, so it is slightly pessimistic for the final model, which is refitted on them all. Holdout
+    always makes one split, and leave-one-out one for each row.""",
     scheme=Choice("Scheme", {key: SCHEMES[key].label for key in _SCHEMES}),
     splits=Slider("Folds or repeats", range(2, 11), 5),
     n=Slider("Rows", (15, 21, 30, 45, 60), 30),
@@ -43,10 +45,15 @@ def _schemes(scheme: str, splits: int, n: int, seed: int) -> View:
     plan = splitting.small_plan(scheme, n, splits, seed)
     fewest, most = splitting.times_tested(plan)
     tested = (
-        f"exactly {counted(most, 'time')}" if fewest == most else f"from {fewest} to {counted(most, 'time')}"
+        "exactly once"
+        if fewest == 1 == most
+        else "once or never"
+        if most == 1
+        else f"from {fewest} to {most} times"
     )
     return View(
-        f"Judged by {plan.description}, the model is fitted {counted(len(plan.splits), 'time')} and a row is tested {tested}. {plan.scheme.when}",
+        f"Judged by {plan.description}, the model is fitted {counted(len(plan.splits), 'time')} and a row "
+        f"is tested {tested}. {plan.scheme.when}",
         [enlarged(splits_chart(plan, most_splits=15))],
     )
 
@@ -54,10 +61,12 @@ def _schemes(scheme: str, splits: int, n: int, seed: int) -> View:
 @LESSON.idea(
     "holdout",
     "One holdout is a lottery",
-    try_this="Make events rare to see what stratifying buys. Then repeat more and draw new samples: the dots agree, but are they right?",
-    formula=r"""An error rate $e$ measured on $m$ test rows has a standard error near $\sqrt{e(1-e)/m}$. Stratifying removes the luck of
-    the class mix. Averaging $J$ splits divides the luck of the shuffle by $\sqrt J$, but not the luck of the table itself.
-    The model is LDA on four simulated predictors, and a holdout tests 30% of the rows.""",
+    try_this="Make events rare to see what stratifying buys. Then repeat more and draw new samples: the "
+    "dots agree, but are they right?",
+    formula=r"""An error rate $e$ measured on $m$ test rows has a standard error near $\sqrt{e(1-e)/m}$.
+    Stratifying removes the luck of the class mix. Averaging $J$ splits divides the luck of the shuffle by
+    $\sqrt J$, but not the luck of the table itself. The model is LDA on four simulated predictors, and a
+    holdout tests 30% of the rows.""",
     n=Slider("Rows", (50, 100, 200, 400), 100),
     prevalence=Slider("Share of events", (0.1, 0.2, 0.3, 0.4, 0.5), 0.2, ".0%"),
     repeats=Slider("Repeats", (1, 2, 5, 10, 20), 10),
@@ -66,8 +75,9 @@ def _holdout(n: int, prevalence: float, repeats: int, seed: int) -> View:
     found = splitting.holdout_lottery(n, prevalence, repeats, seed)
     single = found.errors["One holdout"]
     return View(
-        f"A hundred analysts share one table and one model. With one holdout each, they report error rates from {single.min():.0%} to {single.max():.0%}, "
-        f"an SD of {100 * found.sd('One holdout'):.1f} points. Stratified it is {100 * found.sd('Stratified'):.1f}, and over "
+        "A hundred analysts share one table and one model. With one holdout each, they report error rates "
+        f"from {single.min():.0%} to {single.max():.0%}, an SD of {100 * found.sd('One holdout'):.1f} "
+        f"points. Stratified it is {100 * found.sd('Stratified'):.1f}, and over "
         f"{counted(repeats, 'repeat')} {100 * found.sd('Stratified, repeated'):.1f}.",
         [charts.lottery(found)],
     )
@@ -76,10 +86,12 @@ def _holdout(n: int, prevalence: float, repeats: int, seed: int) -> View:
 @LESSON.idea(
     "bootstrap",
     "Bootstrap a statistic",
-    try_this="Which narrows the interval, more rows or more resamples? Then choose the maximum, where the bootstrap fails. Why must it?",
-    formula=r"""Draw $n$ rows with replacement from the $n$ in hand and compute the statistic; do so $B$ times. The percentile interval
-    runs from the 2.5% to the 97.5% point of those values. It is too short on small, skewed samples, and no resample can
-    exceed the sample's maximum. The data are simulated, so the truth is known.""",
+    try_this="Which narrows the interval, more rows or more resamples? Then choose the maximum, where the "
+    "bootstrap fails. Why must it?",
+    formula=r"""Draw $n$ rows with replacement from the $n$ in hand and compute the statistic; do so $B$
+    times. The percentile interval runs from the 2.5% to the 97.5% point of those values. It is too short
+    on small, skewed samples, and no resample can exceed the sample's maximum. The data are simulated, so
+    the truth is known.""",
     statistic=Choice("Statistic", _STATISTICS),
     n=Slider("Rows", (10, 20, 50, 100, 200, 500), 50),
     resamples=Slider("Resamples", (20, 50, 200, 500, 1000, 2000), 1000),
@@ -87,8 +99,9 @@ def _holdout(n: int, prevalence: float, repeats: int, seed: int) -> View:
 def _bootstrap(statistic: str, n: int, resamples: int, seed: int) -> View:
     found = bootstrap.bootstrap(statistic, n, resamples, seed)
     return View(
-        f"{_STATISTICS[statistic]}: {with_interval(found.estimate, *found.interval)}, from {resamples:,} resamples of one sample of {n} rows. "
-        f"The interval {'covers' if found.covers else 'misses'} the true value, {found.truth:.3f}, which the bootstrap never saw.",
+        f"{_STATISTICS[statistic]}: {with_interval(found.estimate, *found.interval)}, from {resamples:,} "
+        f"resamples of one sample of {n} rows. The interval {'covers' if found.covers else 'misses'} the "
+        f"true value, {found.truth:.3f}, which the bootstrap never saw.",
         [charts.the_sample(found), charts.resampled(found, _STATISTICS[statistic])],
     )
 
@@ -96,12 +109,14 @@ def _bootstrap(statistic: str, n: int, resamples: int, seed: int) -> View:
 @LESSON.idea(
     "left_out",
     "Where 0.632 comes from",
-    try_this="Go from 2 rows to 1,000. Would you have guessed that more rows do not shrink the share that is left out?",
+    try_this="Go from 2 rows to 1,000. Would you have guessed that more rows do not shrink the share that "
+    "is left out?",
     formula=r"""Each of $n$ draws misses a given row with chance $1-1/n$, so
     $$P(\text{drawn}) = 1-(1-1/n)^n \to 1-e^{-1} \approx 0.632$$
 
-    A model fitted on a resample has seen only that share of the rows, so its out-of-bag error is pessimistic. The .632
-    estimate is $0.368\,\text{apparent} + 0.632\,\text{out of bag}$; .632+ leans further to the second where the model memorises.""",
+    A model fitted on a resample has seen only that share of the rows, so its out-of-bag error is
+    pessimistic. The .632 estimate is $0.368\,\text{apparent} + 0.632\,\text{out of bag}$; .632+ leans
+    further to the second where the model memorises.""",
     n=Slider("Rows", (2, 5, 10, 20, 50, 100, 300, 1000), 20),
     resamples=Slider("Resamples", (1, 10, 100, 1000), 100),
 )
@@ -109,8 +124,9 @@ def _left_out(n: int, resamples: int, seed: int) -> View:
     counts = bootstrap.times_drawn(n, resamples, seed)
     drawn = float((counts > 0).mean())
     return View(
-        f"The first resample leaves out {(counts[0] == 0).sum()} of {n:,} rows, which are free to test the model. Over {counted(resamples, 'resample')}, "
-        f"{drawn:.1%} of the rows are drawn at least once; theory says {bootstrap.chance_of_being_drawn(n):.1%}.",
+        f"The first resample leaves out {(counts[0] == 0).sum()} of {n:,} rows, which are free to test the "
+        f"model. Over {counted(resamples, 'resample')}, {drawn:.1%} of the rows are drawn at least once; "
+        f"theory says {bootstrap.chance_of_being_drawn(n):.1%}.",
         [charts.one_resample(counts[0]), charts.share_drawn(n, drawn)],
     )
 
@@ -118,10 +134,12 @@ def _left_out(n: int, resamples: int, seed: int) -> View:
 @LESSON.idea(
     "leave_one_out",
     "The leave-one-out paradox",
-    try_this="Add a single event, and the paradox is gone. Does it go away with more rows, if the classes stay exactly balanced?",
-    formula=r"""The labels are coin tosses, so every rule errs on half of new rows. With $n/2$ rows in each class, leaving one out leaves
-    its class with a share of $\frac{n/2-1}{n-1} < \frac12$, so the majority rule always calls the other. A test set of one row
-    cannot be stratified. The same effect gives a constant model an AUC of 0 if leave-one-out scores are pooled.""",
+    try_this="Add a single event, and the paradox is gone. Does it go away with more rows, if the classes "
+    "stay exactly balanced?",
+    formula=r"""The labels are coin tosses, so every rule errs on half of new rows. With $n/2$ rows in
+    each class, leaving one out leaves its class with a share of $\frac{n/2-1}{n-1} < \frac12$, so the
+    majority rule always calls the other. A test set of one row cannot be stratified. The same effect
+    gives a constant model an AUC of 0 if leave-one-out scores are pooled.""",
     n=Slider("Rows", (20, 30, 40, 60, 100), 20),
     surplus=Slider("Events beyond half", range(-5, 6), 0, "+d"),
 )
@@ -133,7 +151,8 @@ def _leave_one_out(n: int, surplus: int) -> View:
         else "Whichever row is left out, its class becomes the minority, so the rule is wrong every time."
     )
     return View(
-        f"With {n // 2 + surplus} heads in {n} coin tosses, leave-one-out gives the majority rule an error of {found.error:.0%}; the truth is 50%. {cause}",
+        f"With {n // 2 + surplus} events in {n} rows of coin tosses, leave-one-out gives the majority rule "
+        f"an error of {found.error:.0%}; the truth is 50%. {cause}",
         [charts.left_out_votes(found), charts.paradox_errors(found)],
     )
 
@@ -141,12 +160,14 @@ def _leave_one_out(n: int, surplus: int) -> View:
 @LESSON.idea(
     "selection",
     "The winner's curse, and its cure",
-    try_this="With no real differences, go from 1 candidate to 100: the winner improves, yet no model has. Then add rows.",
-    formula=r"""The best of $M$ noisy figures is too high: among equal models, by up to $\text{SE}\sqrt{2\ln M}$. Choosing is a kind of learning,
-    so it needs its own test. Train on one sample, choose on a second, report on a third, and then refit on all rows.
-    These simulated models err independently; models that resemble each other are cursed less.""",
+    try_this="With no real differences, go from 1 candidate to 100: the winner improves, yet no model has. "
+    "Then add rows.",
+    formula=r"""The best of $M$ noisy figures is too high: among equal models, by up to
+    $\text{SE}\sqrt{2\ln M}$. Choosing is a kind of learning, so it needs its own test. Train on one
+    sample, choose on a second, report on a third, and then refit on all rows. These simulated models err
+    independently; models that resemble each other are cursed less.""",
     candidates=Slider("Candidate models", (1, 2, 3, 5, 10, 20, 50, 100), 20),
-    n=Slider("Validation rows, and test rows", (25, 50, 100, 200, 500, 2000), 100),
+    n=Slider("Rows in each sample", (25, 50, 100, 200, 500, 2000), 100),
     spread=Slider("Real differences (SD)", (0, 0.01, 0.02, 0.05), 0, ".0%"),
 )
 def _selection(candidates: int, n: int, spread: float, seed: int) -> View:
@@ -154,8 +175,9 @@ def _selection(candidates: int, n: int, spread: float, seed: int) -> View:
     winners = found.winners()
     mean = winners.loc[candidates]
     return View(
-        f"Over {selection.N_CONTESTS} contests, the best of {counted(candidates, 'model')} scores {mean['validation']:.1%} on the rows that chose it, "
-        f"while its true accuracy is {mean['truth']:.1%}. A third sample, which had no say in the choice, gives {mean['test']:.1%}.",
+        f"Over {selection.N_CONTESTS} contests, the best of {counted(candidates, 'model')} scores "
+        f"{mean['validation']:.1%} on the rows that chose it, while its true accuracy is "
+        f"{mean['truth']:.1%}. A third sample, which had no say in the choice, gives {mean['test']:.1%}.",
         [charts.one_contest(found, candidates), charts.curse(winners, candidates)],
     )
 
@@ -163,12 +185,14 @@ def _selection(candidates: int, n: int, spread: float, seed: int) -> View:
 @LESSON.idea(
     "intervals",
     "A hundred intervals against the truth",
-    try_this="Raise the number of splits. The naive intervals shrink towards nothing, though no new row has been seen. Do they cover more?",
-    formula=r"""$$\text{naive SE} = \frac{s}{\sqrt J} \qquad \text{corrected SE} = s\sqrt{1.5\Big(\frac1J + \frac{n_\text{test}}{n_\text{train}}\Big)}$$
+    try_this="Raise the number of splits. The naive intervals shrink towards nothing, though no new row "
+    "has been seen. Do they cover more?",
+    formula=r"""$$\text{naive SE} = \frac{s}{\sqrt J} \qquad \text{corrected SE} = s\sqrt{1.5\Big(\frac1J
+    + \frac{n_\text{test}}{n_\text{train}}\Big)}$$
 
-    $s$ is the SD of the $J$ splits' AUCs. The splits share rows, so they are not independent. The correction is Nadeau and
-    Bengio's, with its variance raised by half, as on the Compare page. Each study is a simulated table, and its truth is the
-    AUC on new rows of LDA fitted to all of it.""",
+    $s$ is the SD of the $J$ splits' AUCs. The splits share rows, so they are not independent. The
+    correction is Nadeau and Bengio's, with its variance raised by half, as on the Compare page. Each
+    study is a simulated table, and its truth is the AUC on new rows of LDA fitted to all of it.""",
     splits=Slider("70/30 splits in each study", (3, 5, 10, 20, 50), 20),
     n=Slider("Rows in each study", (50, 100, 200, 400), 100),
     separation=Slider("Separation of the classes", (0, 0.5, 1, 1.5, 2), 1),
@@ -177,7 +201,8 @@ def _intervals(splits: int, n: int, separation: float, seed: int) -> View:
     tables = splitting.study_intervals(splitting.studies(n, splits, separation, seed))
     naive, corrected = (table["covers"].sum() for table in tables.values())
     return View(
-        f"A 95% interval should cover the truth in about 95 of 100 studies. Treating {splits} overlapping splits as independent covers it in {naive}. "
-        f"The corrected interval, which this dashboard reports, covers it in {corrected}.",
+        f"A 95% interval should cover the truth in about 95 of 100 studies. Treating {splits} overlapping "
+        f"splits as independent covers it in {naive}. The corrected interval, which this dashboard reports, "
+        f"covers it in {corrected}.",
         [charts.intervals(tables, name) for name in tables],
     )

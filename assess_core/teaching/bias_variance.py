@@ -17,7 +17,7 @@ RIDGE_PREDICTORS = 20
 
 
 def true_function(x: Floats) -> Floats:
-    return np.sin(4 * x) + 0.5 * x
+    return np.sin(4 * x + 0.6) + 0.5 * x
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Polynomials:
     def terms(self) -> pd.DataFrame:
         """By degree. `total` is the sum of the three terms, and `test` is measured apart from them."""
         bias = ((self.curves.mean(axis=0) - true_function(GRID)[:, None]) ** 2).mean(axis=0)
-        table = _terms(self.noise**2, bias, self.curves.var(axis=0).mean(axis=0))
+        table = _terms(self.noise**2, bias, self.curves.var(axis=0).mean(axis=0), len(self.x))
         return table.assign(training=self.training.mean(axis=0), test=self.test.mean(axis=0)).rename_axis(
             "degree"
         )
@@ -86,11 +86,14 @@ def ridge_fits(n_rows: int, correlation: float, seed: int) -> RidgeFits:
     off, scatter = slopes.mean(axis=0) - truth, slopes - slopes.mean(axis=0)
     bias = (off @ covariance * off).sum(axis=1) + intercepts.mean(axis=0) ** 2
     variance = (scatter @ covariance * scatter).sum(axis=2).mean(axis=0) + intercepts.var(axis=0)
-    terms = _terms(1, bias, variance).set_axis(pd.Index(PENALTIES, name="penalty"))
+    terms = _terms(1, bias, variance, len(x)).set_axis(pd.Index(PENALTIES, name="penalty"))
     return RidgeFits(truth, slopes, terms, x[0].copy(), y[0].copy())
 
 
-def _terms(noise: float, bias: Floats, variance: Floats) -> pd.DataFrame:
+def _terms(noise: float, bias: Floats, variance: Floats, n_samples: int) -> pd.DataFrame:
+    # The mean of finitely many fits has some variance of its own, which would pass for bias.
+    spurious = np.minimum(variance / (n_samples - 1), bias)
+    bias, variance = bias - spurious, variance + spurious
     return pd.DataFrame(
         {"noise": noise, "bias²": bias, "variance": variance, "total": noise + bias + variance}
     )
@@ -114,6 +117,6 @@ def twins(n_rows: int, correlation: float, seed: int) -> Twins:
     rng, covariance = np.random.default_rng(seed), np.array([[1, correlation], [correlation, 1]])
     x = rng.standard_normal((N_SAMPLES, n_rows, 2)) @ np.linalg.cholesky(covariance).T
     y = x[..., :1] + rng.standard_normal((N_SAMPLES, n_rows, 1))
-    slopes = np.linalg.solve(x.mT @ x, x.mT @ y)[..., 0]
+    slopes = np.linalg.solve(x.mT @ x, x.mT @ y)[..., 0].astype(float)
     off = slopes - [1, 0]
     return Twins(slopes, np.sqrt(1 + (off @ covariance * off).sum(axis=1)))

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -14,10 +16,10 @@ from assess_core.teaching.scores import Binormal, normal_scores
 _LOG_SD = 0.6
 _MEAN = math.exp(_LOG_SD**2 / 2)
 _SEPARATION = 1.2
-_OF_AMOUNTS: dict[str, tuple[Callable[..., Floats], float]] = {
+_OF_AMOUNTS: dict[str, tuple[Callable[..., Any], float]] = {
     "mean": (np.mean, _MEAN),
     "median": (np.median, 1.0),
-    "sd": (lambda values, axis: np.std(values, axis, ddof=1), _MEAN * math.sqrt(math.expm1(_LOG_SD**2))),
+    "sd": (partial(np.std, ddof=1), _MEAN * math.sqrt(math.expm1(_LOG_SD**2))),
     "maximum": (np.max, 3.0),
 }
 """Each statistic and its true value. Amounts are log-normal, but uniform up to 3 for the maximum."""

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-import numpy as np
 import pandas as pd
 
 from assess_core.assessment import Assessment, assess
@@ -16,6 +15,7 @@ from assess_core.inference.evidence import Difference
 from assess_core.inference.intervals import t_quantile
 from assess_core.inference.verdict import Verdict
 from assess_core.metrics.auc_variance import hanley_mcneil_se
+from assess_core.metrics.formulas import called
 from assess_core.models.candidates import Model, Score
 from assess_core.resampling import AllRows, RepeatedHoldout
 
@@ -76,10 +76,10 @@ def resubstitution(fitted: Assessment) -> Assessment:
     return assess(scored, [Score(name, is_probability=True) for name in columns], AllRows())
 
 
-def agreement(fitted: Assessment) -> float:
-    """The correlation of the two models' probabilities; NaN if either is constant."""
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return float(np.corrcoef([found.apparent for found in fitted.predictions.values()])[0, 1])
+def agreement(fitted: Assessment, threshold: float) -> float:
+    """The share of the rows that the two models call alike."""
+    lda, logistic = (called(found.apparent, threshold) for found in fitted.predictions.values())
+    return float((lda == logistic).mean())
 
 
 @lru_cache(maxsize=16)

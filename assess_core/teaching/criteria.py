@@ -20,7 +20,7 @@ DENSITIES = {
 }
 """Mixtures of normals, as (share, mean, SD)."""
 _STEP = 0.02
-_T = np.arange(-450, 451) * _STEP
+_T = np.arange(-800, 801) * _STEP
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ def _log_normal(mean: float, sd: float) -> Floats:
 
 
 def true_slopes(n_true: int, effect: float) -> Floats:
-    return effect * (np.arange(N_CANDIDATES) < n_true)
+    return np.where(np.arange(N_CANDIDATES) < n_true, effect, 0.0)
 
 
 def regression_table(n_rows: int, n_true: int, effect: float, seed: int) -> tuple[Floats, Floats]:
@@ -62,7 +62,7 @@ def regression_table(n_rows: int, n_true: int, effect: float, seed: int) -> tupl
 def criteria_along(x: Floats, y: Floats) -> pd.DataFrame:
     """A row for each number of leading predictors, from none."""
     columns = np.column_stack([x, y])
-    effects = np.linalg.qr(columns - columns.mean(axis=0), mode="r")[:, -1]
+    effects = np.asarray(np.linalg.qr(columns - columns.mean(axis=0), mode="r"))[:, -1]
     table = pd.DataFrame(_criteria(effects**2, len(y))).rename_axis("predictors")
     return table.assign(posterior=bic_posterior(table["BIC"]))
 

@@ -51,7 +51,7 @@ def risks_by_size(learner: Learner, noise: float, seed: int) -> pd.DataFrame:
 
 
 def event_probability(x: Floats) -> Floats:
-    return 0.5 + 0.45 * np.tanh(4 * np.sin(13 * x + 0.9))
+    return np.asarray(0.5 + 0.45 * np.tanh(4 * np.sin(13 * x + 0.9)))
 
 
 @dataclass(frozen=True, eq=False)

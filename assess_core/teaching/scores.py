@@ -20,7 +20,7 @@ BIN = 0.25
 TRANSFORMS: dict[str, Callable[[Floats], Floats]] = {
     "logistic": expit,
     "exponential": np.exp,
-    "rank": lambda scores: pd.Series(scores).rank().to_numpy(),
+    "rank": lambda scores: np.asarray(pd.Series(scores).rank()),
     "square": np.square,
     "negative": np.negative,
 }
@@ -45,8 +45,8 @@ def twenty_cases() -> Sample:
 
 def typed_scores(text: str) -> list[float]:
     """Numbers with spaces, commas or semicolons between them."""
-    if "." not in text and re.search(r"(?<![\d,])\d+,\d+(?!\d|,\d)", text):
-        raise InputError("A comma here could be a decimal mark. Write decimals with a point, as in 0.7 0.43.")
+    if re.search(r"(?<![\d.])\d+,\d+(?![\d.])", text):
+        raise InputError("A comma here could be a decimal mark. Use points and spaces, as in 0.7 0.43.")
     scores = []
     for word in re.findall(r"[^\s,;]+", text.replace("−", "-")):
         try:
@@ -131,7 +131,7 @@ def over_prevalence(sample: Sample, threshold: float, prevalences: Sequence[floa
 @dataclass(frozen=True, eq=False)
 class Pairs:
     outcomes: Floats
-    """1, 0.5 or 0 as the event wins, ties or loses; shape (events, non-events), each from its highest score."""
+    """1, 0.5 or 0 as the event wins, ties or loses; shape (events, non-events), highest scores first."""
 
     @classmethod
     def of(cls, sample: Sample) -> "Pairs":

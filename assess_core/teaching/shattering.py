@@ -27,9 +27,10 @@ class Line:
 
 
 def arranged(arrangement: str, seed: int) -> Floats:
-    """The named arrangement, or for any other name four random points, one in each quadrant or so."""
+    """The named arrangement, turned by the seed; for any other name, four random points well apart."""
     if arrangement in ARRANGEMENTS:
-        return np.array(ARRANGEMENTS[arrangement])
+        cos, sin = math.cos(seed), math.sin(seed)
+        return np.asarray(np.array(ARRANGEMENTS[arrangement]) @ [[cos, sin], [-sin, cos]])
     cells = np.random.default_rng(seed).permutation(list(itertools.product((-0.6, 0, 0.6), repeat=2)))[:4]
     points: Floats = cells + np.random.default_rng([seed, 1]).uniform(-0.18, 0.18, (4, 2))
     return points
@@ -42,8 +43,8 @@ def widest_line(points: Floats, is_event: Mask) -> Line | None:
     direction of every pair of points, and its perpendicular, is exact.
     """
     if is_event.all() or not is_event.any():
-        side = 1.0 if is_event.any() else -1.0
-        return Line(np.array([0, side]), float((side * points[:, 1]).min()) - 0.2, math.inf)
+        beyond = points[:, 1].min() - 0.2 if is_event.any() else points[:, 1].max() + 0.2
+        return Line(np.array([0.0, 1.0]), float(beyond), 0.2)
     along = (points[:, None] - points)[~np.eye(len(points), dtype=bool)]
     normals = np.vstack([along, along[:, ::-1] * [1, -1]])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
@@ -80,7 +81,7 @@ class Sine:
 
     @property
     def x(self) -> Floats:
-        return 10.0 ** -np.arange(1, len(self.is_event) + 1)
+        return np.logspace(-1, -len(self.is_event), len(self.is_event))
 
     def __call__(self, x: Floats) -> Floats:
         return np.sin(np.pi * self.half_turns * x)

@@ -58,7 +58,7 @@ def small_plan(key: str, n_rows: int, n_splits: int, seed: int) -> Plan:
         ForwardInTime(n_splits),
     ]
     roles = {"grouped": {"group": "customer"}, "forward": {"time": "day"}}.get(key, {})
-    data = _table((np.arange(n_rows) % 3 == 0) * 1.0, **roles)
+    data = _table((np.arange(n_rows) % 3 == 0).astype(float), **roles)
     return make_plan(data, ["baseline"], next(item for item in schemes if item.key == key), seed=seed)
 
 
@@ -90,7 +90,7 @@ def split_errors(x: Floats, y: Floats, tests: Mask) -> Floats:
 def holdout_lottery(n_rows: int, prevalence: float, n_repeats: int, seed: int) -> Lottery:
     rng, shift = np.random.default_rng(seed), even_shift(1.2, _PREDICTORS)
     n_events = round(n_rows * prevalence)
-    y = (np.arange(n_rows) < n_events) * 1.0
+    y = (np.arange(n_rows) < n_events).astype(float)
     x = gaussian_classes(y, shift, rng)
 
     def shuffles(pattern: np.ndarray, count: int, *, stratify: bool = True) -> np.ndarray:
@@ -125,7 +125,7 @@ class Paradox:
 
 def majority_rule(n_rows: int, n_events: int) -> Paradox:
     """The model that calls the commoner class of its training rows."""
-    data = _table((np.arange(n_rows) < n_events) * 1.0)
+    data = _table((np.arange(n_rows) < n_events).astype(float))
     left_out, folded = (
         Sample(data.target.values[splits.test.rows], baseline_predictions(data, splits).test)
         for splits in (LeaveOneOut().split(data, 0), KFold(5).split(data, 0))
@@ -146,7 +146,7 @@ class Studies:
 
 
 def studies(n_rows: int, n_splits: int, separation: float, seed: int) -> Studies:
-    y, shift = (np.arange(n_rows) < n_rows // 2) * 1.0, even_shift(separation, _PREDICTORS)
+    y, shift = (np.arange(n_rows) < n_rows // 2).astype(float), even_shift(separation, _PREDICTORS)
     plan = make_plan(_table(y), ["baseline"], RepeatedHoldout(n_splits, TEST_SHARE), seed=seed)
     x = gaussian_classes(y, shift, np.random.default_rng([seed, 1]), N_STUDIES)
     tests = plan.splits.test.rows.reshape(n_splits, -1)

@@ -13,10 +13,11 @@ IDEAS = Lesson("Comparing curves")
 @IDEAS.idea(
     "space",
     "Classifiers are points in ROC space",
-    try_this="Move to E, the worst of the five. Now reverse its every answer, by taking both rates from 1. Whose place is that near?",
-    formula=r"""A rule that answers only yes or no is one point, (FPR, TPR). A point to the north-west of another is better at any
-    costs and any prevalence. Guessing 'event' with chance $q$ gives $(q, q)$, the diagonal. Reversing a rule takes $(x, y)$
-    to $(1-x, 1-y)$.""",
+    try_this="Move to E, the worst of the five. Now reverse its every answer, by taking both rates from 1. "
+    "Whom do you beat?",
+    formula=r"""A rule that answers only yes or no is one point, (FPR, TPR). A point to the north-west of
+    another is better at any costs and any prevalence. Guessing 'event' with chance $q$ gives $(q, q)$,
+    the diagonal. Reversing a rule takes $(x, y)$ to $(1-x, 1-y)$.""",
     tpr=Slider("Your true positive rate", steps(0, 1, 0.05), 0.65),
     fpr=Slider("Your false positive rate", steps(0, 1, 0.05), 0.25),
 )
@@ -30,8 +31,9 @@ def _space(tpr: float, fpr: float) -> View:
         else "is worse than guessing, so reversing its answers would improve it"
     )
     return View(
-        f"Your classifier {standing}. Whatever the costs, it beats {listed(beats) or 'none of the five'} and loses to "
-        f"{listed(beaten_by) or 'none'}. Against a point outside the shading, it depends on what each mistake costs.",
+        f"Your classifier {standing}. Whatever the costs, it beats {listed(beats) or 'none of the five'} "
+        f"and loses to {listed(beaten_by) or 'none'}. Against a point outside the shading, it depends on "
+        "what each mistake costs.",
         [charts.roc_space(fpr, tpr)],
     )
 
@@ -39,7 +41,8 @@ def _space(tpr: float, fpr: float) -> View:
 @IDEAS.idea(
     "shapes",
     "Good, poor and random curves",
-    try_this="Go from a separation of 5 down to 0. At 0, with 10 cases a class, draw new samples: how good can a useless score look?",
+    try_this="Go from a separation of 5 down to 0. At 0, with 10 cases a class, draw new samples: how good "
+    "can a useless score look?",
     formula=r"""For unit normal scores whose means are $d$ apart,
     $$\text{TPR} = \Phi\big(d + \Phi^{-1}(\text{FPR})\big) \qquad \text{AUC} = \Phi(d/\sqrt2)$$
 
@@ -59,7 +62,8 @@ def _shapes(separation: float, n: int, seed: int) -> View:
         else "The classes barely overlap, so the curve hugs the top left corner"
     )
     return View(
-        f"{shape}. The population's AUC is {population.auc:.3f}; this sample of {2 * n:,} cases gives {sample.roc().auc:.3f}.",
+        f"{shape}. The population's AUC is {population.auc:.3f}; this sample of {2 * n:,} cases gives "
+        f"{sample.roc().auc:.3f}.",
         [charts.histograms(sample), charts.sample_and_population(sample.roc(), population)],
     )
 
@@ -67,9 +71,11 @@ def _shapes(separation: float, n: int, seed: int) -> View:
 @IDEAS.idea(
     "crossing",
     "When curves cross",
-    try_this="Give both models the same AUC. Which would you use to screen for a disease, and which to pick ten tax returns to audit?",
+    try_this="Give both models the same AUC. Which would you use to screen for a disease, and which to "
+    "pick ten tax returns to audit?",
     formula=r"""Non-events score $N(0,1)$ and events $N(d, s^2)$, with $s = 1$ for model A.
-    $$\text{TPR} = \Phi\Big(\frac{d + \Phi^{-1}(\text{FPR})}{s}\Big) \qquad \text{AUC} = \Phi\Big(\frac{d}{\sqrt{1+s^2}}\Big)$$
+    $$\text{TPR} = \Phi\Big(\frac{d + \Phi^{-1}(\text{FPR})}{s}\Big) \qquad \text{AUC} =
+    \Phi\Big(\frac{d}{\sqrt{1+s^2}}\Big)$$
 
     AUC averages over every false positive rate, including those at which you would never work.""",
     a=Slider("AUC of model A", steps(0.5, 0.98, 0.02), 0.82),
@@ -81,14 +87,15 @@ def _crossing(a: float, b: float, spread: float) -> View:
     if (fpr := first.crossing(second)) is not None:
         early, late = ("B", "A") if spread > 1 else ("A", "B")
         sentence = (
-            f"The curves cross at a false positive rate of {fpr:.0%}. Below it {early} catches more events, and above it {late} does. "
-            f"The AUCs, {a:.2f} and {b:.2f}, cannot choose for you: first decide how many false alarms you can bear."
+            f"The curves cross at a false positive rate of {fpr:.0%}. Below it {early} catches more events, "
+            f"and above it {late} does. The AUCs, {a:.2f} and {b:.2f}, cannot choose for you: first decide "
+            "how many false alarms you can bear."
         )
     elif a == b:
         sentence = "The two curves are the same, so no threshold can tell the models apart."
     else:
         sentence = (
-            f"Model {'A' if a > b else 'B'} is above the other at every false positive rate from 0.5% to 99.5%, so here the higher AUC, "
-            f"{max(a, b):.2f}, does mark the better model."
+            f"Model {'A' if a > b else 'B'} is above the other at every false positive rate from 0.5% to "
+            f"99.5%, so here the higher AUC, {max(a, b):.2f}, does mark the better model."
         )
     return View(sentence, [charts.population_densities(first, second), charts.two_populations(first, second)])

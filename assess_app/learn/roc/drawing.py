@@ -20,11 +20,14 @@ def matrix(table: Confusion) -> pd.DataFrame:
 @IDEAS.idea(
     "threshold",
     "A threshold makes four areas",
-    try_this="Slide the threshold from right to left and watch the point climb the curve. Can you shrink both pale areas at once?",
+    try_this="Slide the threshold from right to left and watch the point climb the curve. Can you shrink "
+    "both faint areas at once?",
     formula=r"""A case is called an event when its score is at or above the threshold.
-    $$\text{sensitivity} = \text{TPR} = \frac{TP}{TP+FN} \qquad 1-\text{specificity} = \text{FPR} = \frac{FP}{FP+TN}$$
+    $$\text{sensitivity} = \text{TPR} = \frac{TP}{TP+FN} \qquad 1-\text{specificity} = \text{FPR} =
+    \frac{FP}{FP+TN}$$
 
-    The scores are simulated, 1,000 a class. Separation is the gap between the classes' means, in standard deviations.""",
+    The scores are simulated, 1,000 a class. Separation is the gap between the classes' means, in standard
+    deviations.""",
     threshold=Slider("Threshold", steps(-6, 6, scores.BIN), 0.5),
     separation=SEPARATION,
 )
@@ -32,8 +35,9 @@ def _threshold(threshold: float, separation: float, seed: int) -> View:
     sample = normal_scores(separation, 1000, 1000, seed, step=scores.BIN)
     table = Confusion.at(sample, threshold)
     return View(
-        f"A threshold of {threshold:g} catches {table.sensitivity:.0%} of the events (sensitivity) and raises a false alarm on "
-        f"{table.fpr:.0%} of the non-events (1 − specificity). That pair is one point; all thresholds together draw the curve.",
+        f"A threshold of {threshold:g} catches {table.sensitivity:.0%} of the events (sensitivity) and "
+        f"raises a false alarm on {table.fpr:.0%} of the non-events (1 − specificity). That pair is one "
+        "point; all thresholds together draw the curve.",
         [
             charts.four_areas(sample, threshold),
             charts.curve_with_thresholds(sample, {"This threshold": threshold}),
@@ -49,9 +53,11 @@ def _steps_down(settings: Settings) -> range:
 @IDEAS.idea(
     "steps",
     "Build a curve by hand",
-    try_this="Step to the end. Then change the 0.6 to 0.7, so that an event ties with a non-event: which way does that step go?",
-    formula=r"""Sort the cases from the highest score and lower the threshold past one score at a time. An event moves the curve up by
-    $1/n_1$, a non-event moves it right by $1/n_0$, and a tie does both at once. So $m$ distinct scores give $m+1$ points.""",
+    try_this="Step to the end. Then change the 0.6 to 0.7, so that an event ties with a non-event: which "
+    "way does that step go?",
+    formula=r"""Sort the cases from the highest score and lower the threshold past one score at a time. An
+    event moves the curve up by $1/n_1$, a non-event moves it right by $1/n_0$, and a tie does both at
+    once. So $m$ distinct scores give $m+1$ points.""",
     events=Typed("Scores of the events", "0.99 0.98 0.6", typed_scores),
     others=Typed("Scores of the non-events", "0.7 0.43", typed_scores),
     step=Slider("Step", _steps_down, 3),
@@ -66,8 +72,8 @@ def _steps(events: str, others: str, step: int) -> View:
         )
         move = "diagonally" if up and right else "up" if up else "right"
         sentence = (
-            f"Lowering the threshold to {threshold:g} takes in {passed}, so the curve moves {move}: to a true positive rate of "
-            f"{roc.tpr[step]:.2f} at a false positive rate of {roc.fpr[step]:.2f}."
+            f"Lowering the threshold to {threshold:g} takes in {passed}, so the curve moves {move}: to a "
+            f"true positive rate of {roc.tpr[step]:.2f} at a false positive rate of {roc.fpr[step]:.2f}."
         )
     else:
         sentence = (
@@ -76,18 +82,20 @@ def _steps(events: str, others: str, step: int) -> View:
     ending = f" The curve is complete, and the area under it is {roc.auc:.3f}." * (
         step == len(roc.thresholds)
     )
-    pictures = [charts.cases(sample, threshold, labelled=True), charts.curve_so_far(roc, step)]
+    pictures = [charts.ranked_cases(sample, step), charts.curve_so_far(roc, step)]
     return View(sentence + ending, pictures, matrix(Confusion.at(sample, threshold)))
 
 
 @IDEAS.idea(
     "auc",
     "AUC counts concordant pairs",
-    try_this="Each cell is one event against one non-event. Round the scores to make ties, and see how the curve cuts those cells in half.",
-    formula=r"""$$\text{AUC} = P(S_1 > S_0) + \tfrac12 P(S_1 = S_0) \approx \frac{n_c + n_t/2}{n_1 n_0} = \frac{U}{n_1 n_0}
-    \qquad \text{Gini} = 2\,\text{AUC} - 1$$
+    try_this="Each cell is one event against one non-event. Round the scores to make ties, and see how the "
+    "curve cuts those cells in half.",
+    formula=r"""$$\text{AUC} = P(S_1 > S_0) + \tfrac12 P(S_1 = S_0) \approx \frac{n_c + n_t/2}{n_1 n_0} =
+    \frac{U}{n_1 n_0} \qquad \text{Gini} = 2\,\text{AUC} - 1$$
 
-    $n_c$ pairs are concordant, $n_t$ are tied, and $U$ is Mann and Whitney's statistic. The scores are simulated.""",
+    $n_c$ pairs are concordant, $n_t$ are tied, and $U$ is Mann and Whitney's statistic. The scores are
+    simulated.""",
     n=Slider("Cases in each class", (1, 2, 3, 5, 8, 10, 15, 20, 30), 10),
     separation=Slider("Separation of the classes", steps(0, 5, 0.25), 1),
     rounding=Slider("Round the scores to", (0, 0.25, 0.5, 1, 2), 0),
@@ -97,8 +105,9 @@ def _auc(n: int, separation: float, rounding: float, seed: int) -> View:
     pairs = Pairs.of(sample)
     ties = f" and ties in {pairs.tied}, which count half" * bool(pairs.tied)
     return View(
-        f"Of {counted(n * n, 'pair')} of an event and a non-event, the event scores higher in {pairs.concordant}{ties}. That share, "
-        f"{pairs.auc:.3f}, is exactly the area under the curve. The Gini index is {figure(2 * pairs.auc - 1)}.",
+        f"Of {counted(n * n, 'pair')} of an event and a non-event, the event scores higher in "
+        f"{pairs.concordant}{ties}. That share, {pairs.auc:.3f}, is exactly the area under the curve. The "
+        f"Gini index is {figure(2 * pairs.auc - 1)}.",
         [charts.cases(sample), charts.pair_grid(sample, pairs)],
     )
 
@@ -106,11 +115,12 @@ def _auc(n: int, separation: float, rounding: float, seed: int) -> View:
 @IDEAS.idea(
     "cutoffs",
     "Twenty cases, two cut-offs",
-    try_this="Find the highest cut-off that still catches every event. What does it cost to be rid of the last false alarm?",
+    try_this="Find the highest cut-off that still catches every event. What does it cost to be rid of the "
+    "last false alarm?",
     formula=r"""$$\text{sensitivity} = \frac{TP}{TP+FN} \qquad \text{specificity} = \frac{TN}{TN+FP}$$
 
-    Twenty distinct scores give 21 operating points. These scores are a reconstruction: the lecture gives only its confusion
-    tables at 0.5 and 0.8, which they match.""",
+    Twenty distinct scores give 21 operating points. These scores are a reconstruction: the lecture gives
+    only its confusion tables at 0.5 and 0.8, which they match.""",
     first=Slider("First cut-off", steps(0, 1, 0.01), 0.5),
     second=Slider("Second cut-off", steps(0, 1, 0.01), 0.8),
 )
@@ -122,8 +132,9 @@ def _cutoffs(first: float, second: float) -> View:
         for name, table in (("1st", one), ("2nd", two))
     }
     return View(
-        f"On these reconstructed scores, a cut-off of {first:g} gives sensitivity {one.sensitivity:.0%} and specificity {one.specificity:.0%}; "
-        f"{second:g} gives {two.sensitivity:.0%} and {two.specificity:.0%}. The model is the same: the cut-off only chooses which mistakes it makes.",
+        f"On these reconstructed scores, a cut-off of {first:g} gives sensitivity {one.sensitivity:.0%} and "
+        f"specificity {one.specificity:.0%}; {second:g} gives {two.sensitivity:.0%} and "
+        f"{two.specificity:.0%}. The model is the same: the cut-off only chooses which mistakes it makes.",
         [
             charts.cases(sample, first, second),
             charts.curve_with_thresholds(sample, {f"At {first:g}": first, f"At {second:g} ": second}),

@@ -6,6 +6,7 @@ import numpy as np
 
 from assess_app.learn.lesson import Choice, Lesson, Slider, View, steps
 from assess_app.learn.roc.drawing import SEPARATION, matrix
+from assess_core.figures.teaching import class_shares
 from assess_core.figures.teaching import roc as charts
 from assess_core.teaching import scores
 from assess_core.teaching.discriminant import EVENT_SHARES, class_ratios
@@ -19,9 +20,11 @@ _PREVALENCES = (0.01, 0.02, 0.05, *steps(0.1, 0.9, 0.1), 0.95, 0.99)
 @IDEAS.idea(
     "transform",
     "Only the order of the scores counts",
-    try_this="Go through the transforms. Which two move the curve, and what have they done to the order of the cases?",
-    formula=r"""If $g$ is strictly increasing, $S \ge s$ exactly when $g(S) \ge g(s)$: the same points, at other thresholds.
-    So AUC cannot say whether probabilities are right; calibration does that. The scores are simulated.""",
+    try_this="Go through the transforms. Which two move the curve, and what have they done to the order of "
+    "the cases?",
+    formula=r"""If $g$ is strictly increasing, $S \ge s$ exactly when $g(S) \ge g(s)$: the same points, at
+    other thresholds. So AUC cannot say whether probabilities are right; calibration does that. The scores
+    are simulated.""",
     transform=Choice(
         "Transform the score by",
         {
@@ -39,9 +42,11 @@ def _transform(transform: str, separation: float, seed: int) -> View:
     changed = scores.transformed(sample, transform)
     before, after = sample.roc(), changed.roc()
     sentence = (
-        f"The histograms change, but every case keeps its place in the order, so the curve does not move: AUC is {after.auc:.3f} before and after."
+        "The histograms change, but every case keeps its place in the order, so the curve does not move: "
+        f"AUC is {after.auc:.3f} before and after."
         if np.array_equal(sample.ranking().levels, changed.ranking().levels)
-        else f"This transform is not increasing. It reorders the cases, so the curve moves: AUC goes from {before.auc:.3f} to {after.auc:.3f}."
+        else "This transform is not increasing. It reorders the cases, so the curve moves: AUC goes from "
+        f"{before.auc:.3f} to {after.auc:.3f}."
     )
     return View(
         sentence,
@@ -55,8 +60,10 @@ def _transform(transform: str, separation: float, seed: int) -> View:
 @IDEAS.idea(
     "prevalence",
     "What prevalence moves",
-    try_this="Take the share of events down to 1%. The test is as good as ever, so why are most of its alarms now false?",
-    formula=r"""TPR and FPR are each computed within one class, so the share of events $\pi$ cancels from them. It stays in
+    try_this="Take the share of events down to 1%. The test is as good as ever, so why are most of its "
+    "alarms now false?",
+    formula=r"""TPR and FPR are each computed within one class, so the share of events $\pi$ cancels from
+    them. It stays in
     $$\text{precision} = \frac{\pi\,\text{TPR}}{\pi\,\text{TPR} + (1-\pi)\,\text{FPR}} \qquad
     \text{accuracy} = \pi\,\text{TPR} + (1-\pi)(1-\text{FPR})$$
 
@@ -69,10 +76,14 @@ def _prevalence(prevalence: float, threshold: float, seed: int) -> View:
     weighted = scores.at_prevalence(sample, prevalence)
     even, table = Confusion.at(sample, threshold), Confusion.at(weighted, threshold)
     return View(
-        f"With {prevalence:.0%} events, AUC is {weighted.roc().auc:.3f} and sensitivity {table.sensitivity:.0%}, as at any other share. "
-        f"But precision is {table.precision:.0%} and accuracy {table.accuracy:.0%}, against {even.precision:.0%} and {even.accuracy:.0%} with equal classes.",
+        f"With {prevalence:.0%} events, AUC is {weighted.roc().auc:.3f} and sensitivity "
+        f"{table.sensitivity:.0%}, as at any other share. But precision is {table.precision:.0%} and "
+        f"accuracy {table.accuracy:.0%}, against {even.precision:.0%} and {even.accuracy:.0%} with equal "
+        "classes.",
         [
-            charts.metrics_by_prevalence(scores.over_prevalence(sample, threshold, _PREVALENCES), prevalence),
+            class_shares.metrics_by_prevalence(
+                scores.over_prevalence(sample, threshold, _PREVALENCES), prevalence
+            ),
             charts.before_and_after(
                 sample.roc(), weighted.roc(), ("Equal classes", f"{prevalence:.0%} events")
             ),
@@ -83,32 +94,40 @@ def _prevalence(prevalence: float, threshold: float, seed: int) -> View:
 @IDEAS.idea(
     "priors",
     "The class ratio traces a curve",
-    try_this="Sweep the share of events and watch the slopes. Then refit at each ratio: why do the boundaries wobble at the extremes?",
+    try_this="Sweep the share of events and watch the slopes. Then refit at each ratio: why do the "
+    "boundaries wobble at the extremes?",
     formula=r"""LDA's log odds are $\beta_0 + \beta^\top x$, with
-    $$\beta = \Sigma^{-1}(\mu_1-\mu_0) \qquad \beta_0 = \ln\frac{\pi}{1-\pi} - \tfrac12\beta^\top(\mu_1+\mu_0)$$
+    $$\beta = \Sigma^{-1}(\mu_1-\mu_0) \qquad \beta_0 = \ln\frac{\pi}{1-\pi} -
+    \tfrac12\beta^\top(\mu_1+\mu_0)$$
 
-    The prior $\pi$ appears only in the intercept, so changing it is the same as moving the threshold. The data are simulated.""",
+    The prior $\pi$ appears only in the intercept, so changing it is the same as moving the threshold. The
+    data are simulated.""",
     share=Slider("Share of events in training", EVENT_SHARES, 0.2, ".0%"),
     how=Choice("Reach that share by", {"prior": "Changing the prior", "refit": "Refitting on 400 rows"}),
 )
 def _priors(share: float, how: str, seed: int) -> View:
     found, chosen = class_ratios(1.8, seed, refit=how == "refit"), EVENT_SHARES.index(share)
     (first, second), table = found.slopes[chosen], found.tables[chosen]
-    slopes = f"the slopes {'stay at' if how == 'prior' else 'are, with sampling noise,'} {first:.2f} and {second:.2f}"
+    verb = "stay at" if how == "prior" else "are, with sampling noise,"
+    slopes = f"the slopes {verb} {first:.2f} and {second:.2f}"
     return View(
-        f"With {share:.0%} events the intercept is {figure(found.intercepts[chosen], 2)} and {slopes}. This yes-or-no rule catches "
-        f"{table.sensitivity:.0%} of the events with {table.fpr:.0%} false alarms, and the rules of all the ratios trace the ROC curve.",
-        [charts.boundaries(found, chosen), charts.traced_curve(found, chosen)],
+        f"With {share:.0%} events the intercept is {figure(found.intercepts[chosen], 2)} and {slopes}. This "
+        f"yes-or-no rule catches {table.sensitivity:.0%} of the events with {table.fpr:.0%} false alarms, "
+        "and the rules of all the ratios trace the ROC curve.",
+        [class_shares.boundaries(found, chosen), class_shares.traced_curve(found, chosen)],
     )
 
 
 @IDEAS.idea(
     "imbalance",
     "The 1% fraud paradox",
-    try_this="Raise more alarms until the model catches nine frauds in ten. What happens to its accuracy, and which rule would a bank choose?",
-    formula=r"""$$\text{accuracy} = \frac{TP+TN}{n} \qquad \text{recall} = \frac{TP}{TP+FN} \qquad \text{precision} = \frac{TP}{TP+FP}$$
+    try_this="Raise more alarms until the model catches nine frauds in ten. What happens to its accuracy, "
+    "and which rule would a bank choose?",
+    formula=r"""$$\text{accuracy} = \frac{TP+TN}{n} \qquad \text{recall} = \frac{TP}{TP+FN} \qquad
+    \text{precision} = \frac{TP}{TP+FP}$$
 
-    A rule that never alarms has accuracy $1-\pi$, recall 0, and no precision at all. The 1,000 transactions are simulated.""",
+    A rule that never alarms has accuracy $1-\pi$, recall 0, and no precision at all. The 1,000
+    transactions are simulated.""",
     frauds=Slider("Frauds in 1,000", (1, 5, 10, 20, 50, 100, 200, 500), 10),
     alarms=Slider("Alarms that the model raises", (0, 5, 10, 20, 30, 50, 100, 200, 500, 1000), 30),
 )
@@ -120,8 +139,9 @@ def _imbalance(frauds: int, alarms: int, seed: int) -> View:
     )
     moral = " By accuracy, doing nothing wins." * (silent.accuracy > model.accuracy and model.tp > 0)
     return View(
-        f"A rule that never alarms is {silent.accuracy:.1%} accurate and catches no fraud. The model catches {model.tp:.0f} of "
-        f"{frauds} with {counted(alarms, 'alarm')}, and is {model.accuracy:.1%} accurate.{moral}",
-        [charts.against_silence(silent, model)],
+        f"A rule that never alarms is {silent.accuracy:.1%} accurate and catches no fraud. The model "
+        f"catches {model.tp:.0f} of {frauds} with {counted(alarms, 'alarm')}, and is {model.accuracy:.1%} "
+        f"accurate.{moral}",
+        [class_shares.against_silence(silent, model)],
         matrix(model),
     )

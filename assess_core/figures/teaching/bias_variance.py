@@ -14,7 +14,7 @@ _DRAWN = 30
 def many_fits(found: Polynomials, degree: int) -> Chart:
     curves, truth = found.curves[:, :, degree], true_function(GRID)
     marks = [
-        line(GRID, curves[:_DRAWN], translucent(BLUE, 0.4), "Fits", width=1.3),
+        line(GRID, curves[:_DRAWN], translucent(BLUE, 0.6), "Fits", width=1.3),
         line(GRID, truth, GREEN, "Truth", width=6),
         line(GRID, curves.mean(axis=0), ORANGE, "Mean fit", dash="dash"),
     ]
@@ -121,7 +121,7 @@ def ridge_terms(found: RidgeFits, chosen: int) -> Chart:
 def twin_slopes(found: Twins) -> Chart:
     reach = max(2.0, 1.05 * np.abs(found.slopes - [1, 0]).max())
     marks = [
-        dots(*found.slopes.T, translucent(BLUE, 0.55), "A sample's fit", size=8),
+        dots(found.slopes[:, 0], found.slopes[:, 1], translucent(BLUE, 0.55), "A sample's fit", size=8),
         dots([1], [0], ORANGE, "Truth", size=22, symbol="star"),
     ]
     table = {"cause": found.slopes[:, 0], "bystander": found.slopes[:, 1]}

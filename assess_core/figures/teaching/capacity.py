@@ -33,8 +33,23 @@ _SQUARE = {
 
 def _classes(points: Floats, is_event: Mask, size: float, *, key: bool = True) -> list[Mark]:
     return [
-        dots(*points[is_event].T, EVENT, "Event" * key, size=size, symbol="square", cliponaxis=False),
-        dots(*points[~is_event].T, NON_EVENT, "Non-event" * key, size=size, cliponaxis=False),
+        dots(
+            points[is_event, 0],
+            points[is_event, 1],
+            EVENT,
+            "Event" * key,
+            size=size,
+            symbol="square",
+            cliponaxis=False,
+        ),
+        dots(
+            points[~is_event, 0],
+            points[~is_event, 1],
+            NON_EVENT,
+            "Non-event" * key,
+            size=size,
+            cliponaxis=False,
+        ),
     ]
 
 
@@ -48,11 +63,18 @@ def labelled_points(points: Floats, is_event: Mask, rule: Line | None) -> Chart:
     if rule is None:
         # No line exists exactly when the classes' convex hulls meet, so the hulls are the proof.
         marks = [
-            line(*points[rows][[*range(rows.sum()), 0]].T, colour, width=3, dash="dot")
+            line(
+                np.resize(points[rows, 0], rows.sum() + 1),
+                np.resize(points[rows, 1], rows.sum() + 1),
+                colour,
+                width=3,
+                dash="dot",
+            )
             for rows, colour in ((is_event, EVENT), (~is_event, NON_EVENT))
         ]
     else:
-        marks = [line(*_chord(rule, 2), GREEN, width=5)]
+        across, up = _chord(rule, 2)
+        marks = [line(across, up, GREEN, width=5)]
     names = list(ascii_uppercase[: len(points)])
     letters = [
         note(x, y, f"<b>{name}</b>", colour="white") for name, (x, y) in zip(names, points, strict=True)
@@ -167,7 +189,7 @@ def lines_with_margin(found: Fan, margin: float) -> Chart:
             colour,
             width=0,
             fill="toself",
-            fillcolor=translucent(colour, 0.07),
+            fillcolor=translucent(colour, 0.15),
         )
         for rows, colour in ((found.is_event, EVENT), (~found.is_event, NON_EVENT))
         if margin
@@ -241,13 +263,13 @@ def cell_rule(found: Structure, h: int) -> Chart:
 
 def structural_risk(found: Structure, h: int) -> Chart:
     table = found.risks.replace(np.inf, np.nan)
-    best = int(found.risks["bound"].idxmin())
+    best = CELLS[found.risks["bound"].argmin()]
     marks = [
         line(CELLS, table["empirical"], BLUE, "Empirical"),
         line(CELLS, table["capacity"], GREY, "Capacity", dash="dot"),
         line(CELLS, table["bound"], ORANGE, "Bound", width=5),
         line(CELLS, table["true"], GREEN, "True", dash="dash"),
-        dots([best], [table["bound"][best]], ORANGE, size=20, symbol="star", text=["SRM"]),
+        dots([best], [table["bound"][best]], ORANGE, size=20, symbol="star"),
     ]
     top = max(1.0, table["bound"].min() + 0.3)
     return plot(

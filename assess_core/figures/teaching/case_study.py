@@ -6,14 +6,31 @@ import numpy as np
 import pandas as pd
 
 from assess_core.assessment import Assessment
+from assess_core.figures.comparison import distribution_chart, roc_chart
 from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, Chart, translucent
-from assess_core.figures.teaching.marks import BLANK, dots, line, note, plot, upright
+from assess_core.figures.teaching.marks import BLANK, dots, enlarged, line, note, plot, upright
 from assess_core.teaching.case_study import Razor
 
 _MOST_ROWS = 600
 
 
-def two_scores(fitted: Assessment) -> Chart:
+def two_curves(scored: Assessment) -> Chart:
+    chart = enlarged(roc_chart(scored, bands=False))
+    chart.figure.update_layout(legend={"orientation": "h", "x": 0, "xanchor": "left", "y": 1.01})
+    # The curves all but coincide, so the one beneath is the wider.
+    chart.figure.update_traces(line_width=7, selector={"name": "LDA"})
+    return chart
+
+
+def each_split(result: Assessment) -> Chart:
+    chart = enlarged(distribution_chart(result.evidence("auc")))
+    for trace in chart.figure.data:
+        if trace.marker.size:
+            trace.marker.size += 6
+    return chart
+
+
+def two_scores(fitted: Assessment, threshold: float) -> Chart:
     rows = np.unique(np.linspace(0, fitted.data.n_rows - 1, _MOST_ROWS).astype(int))
     lda, logistic = (found.apparent[rows] for found in fitted.predictions.values())
     is_event = fitted.data.target.codes[rows] == 1
@@ -21,6 +38,8 @@ def two_scores(fitted: Assessment) -> Chart:
         dots(lda[part], logistic[part], translucent(colour, 0.6), name, size=7)
         for part, colour, name in ((is_event, EVENT, "Events"), (~is_event, NON_EVENT, "Non-events"))
     ]
+    cross = np.array([[threshold, threshold], [0, 1]])
+    marks.append(line(cross, cross[::-1], GREEN, width=2, dash="dash"))
     table = {"LDA": lda, "Logistic": logistic, "is_event": is_event}
     return plot(
         marks,
@@ -69,7 +88,7 @@ def price_of_simplicity(found: Razor, negligible: float) -> Chart:
     marks = [
         dots(losses, np.linspace(-0.7, -0.3, len(losses)), GREY, "Splits", size=10),
         line([loss - margin, loss + margin], [0.3, 0.3], BLUE, "95% interval", width=7),
-        dots([loss], [0.3], BLUE, size=20, text=[f"{loss:+.3f}"]),
+        dots([loss], [0.3], BLUE, size=20),
         line([negligible] * 2, [-1, 1], GREEN, "Negligible", dash="dash"),
     ]
     return plot(

@@ -10,7 +10,7 @@ _COLOURS = {"AIC": ORANGE, "AIC3": PINK, "BIC": BLUE}
 
 
 def _visible(found: Divergence) -> pd.DataFrame:
-    return found.curves[abs(found.curves.index) <= 6].iloc[::2]
+    return found.curves.loc[-6:6:2]
 
 
 def densities(found: Divergence) -> Chart:
@@ -37,7 +37,7 @@ def information_lost(found: Divergence) -> Chart:
 def along_family(table: pd.DataFrame, n_true: int) -> Chart:
     marks = [line(table.index, table["−2 ln L"], GREY, "−2 ln L", dash="dot")]
     for name, colour in _COLOURS.items():
-        best = table[name].idxmin()
+        best = table[name].argmin()
         marks += [
             line(table.index, table[name], colour, name),
             dots([best], [table[name].min()], colour, size=20, symbol="star"),
@@ -89,7 +89,7 @@ def success_by_size(shares: dict[str, pd.DataFrame], n_true: int, n_rows: int) -
         table,
         x="Rows",
         y="Finds the true model",
-        xaxis=log_axis([20, 100, 1000, 10_000]),
+        xaxis=log_axis([20, 100, 1000, 10_000]) | {"range": [1.2, 4.3]},
         yaxis=PERCENT | {"range": [0, 1.03]},
         shapes=[upright(n_rows)],
     )

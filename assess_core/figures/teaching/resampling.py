@@ -16,7 +16,7 @@ from assess_core.figures.style import (
     Chart,
     translucent,
 )
-from assess_core.figures.teaching.marks import BLANK, PERCENT, bars, dots, line, log_axis, plot, upright
+from assess_core.figures.teaching.marks import BLANK, PERCENT, bars, dots, line, log_axis, note, plot, upright
 from assess_core.figures.teaching.roc import histograms
 from assess_core.metrics.sample import Sample
 from assess_core.teaching.bootstrap import Bootstrapped, chance_of_being_drawn
@@ -92,7 +92,7 @@ def share_drawn(n_rows: int, observed: float) -> Chart:
     sizes = np.unique(np.geomspace(2, 1000, 60).round().astype(int))
     chances = [chance_of_being_drawn(size) for size in sizes]
     marks = [
-        line([2, 1000], [1 - 1 / np.e] * 2, GREY, "0.632", dash="dash"),
+        line([2, 1000], [1 - np.exp(-1)] * 2, GREY, "0.632", dash="dash"),
         line(sizes, chances, BLUE, "Exact"),
         dots([n_rows], [observed], ORANGE, "Observed", size=18),
     ]
@@ -101,7 +101,7 @@ def share_drawn(n_rows: int, observed: float) -> Chart:
         {"rows": sizes, "chance": chances},
         x="Rows",
         y="Share of the rows drawn",
-        xaxis=log_axis([2, 10, 100, 1000]),
+        xaxis=log_axis([2, 10, 100, 1000]) | {"range": [0.2, 3.25]},
     )
 
 
@@ -110,35 +110,29 @@ def left_out_votes(found: Paradox) -> Chart:
     row, is_event = np.arange(1, len(sample.observed) + 1), sample.observed == 1
     reach = 1.6 * np.abs(sample.predicted - 0.5).max()
     marks = [
-        line([0, len(row) + 1], [0.5, 0.5], GREY, "Above this, the rule calls an event", dash="dash"),
-        dots(row[is_event], sample.predicted[is_event], EVENT, "An event is left out", size=14),
-        dots(row[~is_event], sample.predicted[~is_event], NON_EVENT, "A non-event", size=14),
+        line([0, len(row) + 1], [0.5, 0.5], GREY, dash="dash"),
+        dots(row[is_event], sample.predicted[is_event], EVENT, "Event", size=14),
+        dots(row[~is_event], sample.predicted[~is_event], NON_EVENT, "Non-event", size=14),
     ]
     table = {"row": row, "is_event": sample.codes, "share of events in training": sample.predicted}
     return plot(
         marks,
         table,
         x="The row left out",
+        annotations=[
+            note(len(row) / 2, 0.5 + side * 0.88 * reach, f"The rule calls {call}")
+            for side, call in ((1, "an event"), (-1, "a non-event"))
+        ],
         y="Events among the other rows",
         yaxis={"tickformat": ".1%", "range": [0.5 - reach, 0.5 + reach]},
     )
 
 
 def paradox_errors(found: Paradox) -> Chart:
-    table = {
-        "method": ["Leave<br>one out", "Five<br>folds", "Truth"],
-        "error": [found.error, found.five_fold_error, 0.5],
-    }
-    errors = np.array(table["error"])
-    marks = [
-        bars(
-            np.array(table["method"]),
-            errors,
-            [ORANGE, BLUE, GREEN],
-            text=[f"{error:.0%}" for error in errors],
-        )
-    ]
-    table["method"] = ["Leave one out", "Five folds", "Truth"]
+    errors = {"Leave one out": found.error, "Five folds": found.five_fold_error, "Truth": 0.5}
+    labels, heights = [name.replace(" ", "<br>", 1) for name in errors], list(errors.values())
+    marks = [bars(labels, heights, [ORANGE, BLUE, GREEN], text=[f"{error:.0%}" for error in heights])]
+    table = {"method": list(errors), "error": heights}
     return plot(marks, table, x="", y="Error rate", yaxis=PERCENT | {"range": [0, 1.1]}, xaxis_tickangle=0)
 
 
@@ -148,8 +142,8 @@ def one_contest(found: Contests, n_candidates: int) -> Chart:
     )
     number, best = np.arange(1, n_candidates + 1), [int(validation.argmax())]
     marks = [
-        dots(number, validation, translucent(ORANGE, 0.6), size=9),
-        dots(number, truth, GREEN, size=5),
+        dots(number, validation, ORANGE, "Validation", size=9),
+        dots(number, truth, GREEN, "Truth", size=6),
         line([number[best[0]]] * 2, [validation[best[0]], test[best[0]]], GREY, width=2, dash="dot"),
         dots(number[best], validation[best], ORANGE, size=20, symbol="star", text=["Winner"]),
         dots(
@@ -162,6 +156,7 @@ def one_contest(found: Contests, n_candidates: int) -> Chart:
             textposition="bottom center",
         ),
     ]
+    room = 0.01 + 0.15 * np.ptp([*validation, test[best[0]]])
     table = {"candidate": number, "truth": truth, "validation": validation, "test": test}
     return plot(
         marks,
@@ -170,7 +165,10 @@ def one_contest(found: Contests, n_candidates: int) -> Chart:
         y="Accuracy",
         yaxis=PERCENT,
         xaxis_dtick=max(n_candidates // 5, 1),
-        margin_t=30,
+        yaxis_range=[
+            min(validation.min(), test[best[0]], truth.min()) - room,
+            max(validation.max(), test[best[0]], truth.max()) + room,
+        ],
     )
 
 
@@ -202,7 +200,7 @@ def intervals(tables: dict[str, pd.DataFrame], name: str) -> Chart:
         table[["lower", "upper"]].to_numpy() - table[["truth"]].to_numpy(),
         table["covers"].to_numpy(),
     )
-    place = np.argsort(np.argsort(table["estimate"] - table["truth"])).to_numpy()[:, None].repeat(2, axis=1)
+    place = (table["estimate"] - table["truth"]).rank(method="first").to_numpy()[:, None].repeat(2, axis=1)
     marks = [
         line(ends[rows], place[rows], colour, f"{rows.sum()} {verb}", width=2.2)
         for rows, colour, verb in ((covers, BLUE, "cover"), (~covers, RED, "miss"))

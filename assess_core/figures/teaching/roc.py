@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
+from assess_core.arrays import Floats, Indices
 from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
 from assess_core.figures.teaching.marks import (
     BLANK,
-    PERCENT,
     Mark,
     area,
     bars,
@@ -22,11 +22,11 @@ from assess_core.figures.teaching.marks import (
 )
 from assess_core.metrics.roc import Roc
 from assess_core.metrics.sample import Sample
-from assess_core.teaching.discriminant import EVENT_SHARES, ClassRatios
 from assess_core.teaching.scores import BIN, CLASSIFIERS, Binormal, Confusion, Pairs, by_class
 
 _FPR = np.concatenate([[0], ndtr(np.linspace(-4.5, 4, 120)), [1]])
 _CLASSES = (("Events", EVENT), ("Non-events", NON_EVENT))
+_CLASS_AXIS = {"tickvals": [0, 1], "ticktext": ["Events", "Non-events"], "range": [-0.6, 1.7]}
 
 
 def _points(roc: Roc) -> pd.DataFrame:
@@ -34,12 +34,12 @@ def _points(roc: Roc) -> pd.DataFrame:
     return table.iloc[roc.thinned(300)]
 
 
-def _curve(roc: Roc, colour: str, name: str, **more: object) -> Mark:
+def curve_mark(roc: Roc, colour: str, name: str, **more: object) -> Mark:
     points = _points(roc)
     return line(points["fpr"], points["tpr"], colour, name) | more
 
 
-def _operating(table: Confusion, colour: str, name: str, **more: object) -> Mark:
+def point_mark(table: Confusion, colour: str, name: str, **more: object) -> Mark:
     return dots([table.fpr], [table.sensitivity], colour, name, size=20, cliponaxis=False) | more
 
 
@@ -51,7 +51,7 @@ def four_areas(sample: Sample, threshold: float) -> Chart:
         bars(
             roc.thresholds + BIN / 2,
             counts,
-            [translucent(colour, 0.95 if right else 0.4) for right in correct],
+            [translucent(colour, 0.95 if right else 0.5) for right in correct],
             width=BIN,
         )
         for counts, colour, correct in ((roc.events, EVENT, is_called), (-roc.others, NON_EVENT, ~is_called))
@@ -81,30 +81,54 @@ def four_areas(sample: Sample, threshold: float) -> Chart:
 def curve_with_thresholds(sample: Sample, thresholds: Mapping[str, float]) -> Chart:
     roc = sample.roc()
     points = [
-        _operating(Confusion.at(sample, threshold), colour, name)
+        point_mark(Confusion.at(sample, threshold), colour, name)
         for (name, threshold), colour in zip(thresholds.items(), (GREEN, ORANGE), strict=False)
     ]
-    return roc_plot([_curve(roc, GREY, f"AUC {roc.auc:.3f}"), *points], _points(roc))
+    return roc_plot(
+        [curve_mark(roc, GREY, ""), *points],
+        _points(roc),
+        annotations=[note(0.75, 0.1, f"AUC {roc.auc:.3f}")],
+    )
 
 
-def cases(sample: Sample, *thresholds: float, labelled: bool = False) -> Chart:
+def cases(sample: Sample, *thresholds: float) -> Chart:
     """Every case at its score, with a rule at each threshold."""
-    scores = sample.predicted
-    room = 0.1 * (np.ptp(scores) or 1)
-    marks = []
-    for place, (values, (_, colour)) in enumerate(zip(by_class(sample), _CLASSES, strict=True)):
-        beside = pd.Series(values).groupby(values).cumcount().to_numpy()
-        x = place + beside * min(0.14, 0.6 / max(beside.max(), 1))
-        text = [f"{value:g} " * (labelled and not rank) for value, rank in zip(values, beside, strict=True)]
-        marks.append(
-            dots(x, values, colour, size=18 if labelled else 13, text=text, textposition="middle left")
-        )
-    rules = [
-        line([-0.6, 1.7], [min(threshold, scores.max() + room)] * 2, colour, width=3, dash="dash")
+    marks = [
+        line([-0.6, 1.7], [threshold] * 2, colour, width=3, dash="dash")
         for threshold, colour in zip(thresholds, (GREEN, ORANGE), strict=False)
     ]
-    axis = {"tickvals": [0, 1], "ticktext": [name for name, _ in _CLASSES], "range": [-0.6, 1.7]}
-    return plot([*rules, *marks], {"is_event": sample.codes, "score": scores}, x="", y="Score", xaxis=axis)
+    for place, (values, (_, colour)) in enumerate(zip(by_class(sample), _CLASSES, strict=True)):
+        marks.append(dots(place + _side_by_side(values), values, colour, size=13))
+    return plot(
+        marks, {"is_event": sample.codes, "score": sample.predicted}, x="", y="Score", xaxis=_CLASS_AXIS
+    )
+
+
+def ranked_cases(sample: Sample, step: int) -> Chart:
+    """A line for each distinct score, from the highest, with those above the threshold shaded."""
+    ranking = sample.ranking()
+    marks = [line([-0.6, 1.7], [step - 0.5] * 2, GREEN, "Called an event, above this", dash="dash")]
+    for place, (code, (_, colour)) in enumerate(zip((1, 0), _CLASSES, strict=True)):
+        levels = ranking.levels[sample.codes == code]
+        marks.append(
+            dots(place + _side_by_side(levels), levels, colour, size=min(24, 240 / len(sample.codes)))
+        )
+    count = len(ranking.thresholds)
+    rows = {
+        "tickvals": list(range(count)),
+        "ticktext": [f"{score:g}" for score in ranking.thresholds],
+        "range": [count - 0.3, -0.7],
+    }
+    shade = {"type": "rect", "x0": -0.6, "x1": 1.7, "y0": -0.7, "y1": step - 0.5, "layer": "below"}
+    shade |= {"fillcolor": translucent(GREEN, 0.12), "line": {"width": 0}}
+    table = {"is_event": sample.codes, "score": sample.predicted}
+    return plot(marks, table, x="", y="Scores, in order", xaxis=_CLASS_AXIS, yaxis=rows, shapes=[shade])
+
+
+def _side_by_side(values: Floats | Indices) -> Floats:
+    """Offsets that keep equal values from hiding each other."""
+    rank = pd.Series(values).groupby(values).cumcount().to_numpy(float)
+    return np.asarray(rank * min(0.2, 0.6 / max(rank.max(), 1)))
 
 
 def curve_so_far(roc: Roc, step: int) -> Chart:
@@ -140,7 +164,7 @@ def pair_grid(sample: Sample, pairs: Pairs) -> Chart:
     table = pd.DataFrame(pairs.outcomes).rename(
         columns=lambda i: f"non-event {i + 1}", index=lambda i: f"event {i + 1}"
     )
-    return roc_plot([cells, *key, _curve(sample.roc(), PINK, "")], table.rename_axis("event"))
+    return roc_plot([cells, *key, curve_mark(sample.roc(), PINK, "")], table.rename_axis("event"))
 
 
 def roc_space(fpr: float, tpr: float) -> Chart:
@@ -183,7 +207,7 @@ def histograms(sample: Sample, title: str = "Score") -> Chart:
 def sample_and_population(roc: Roc, population: Binormal) -> Chart:
     marks = [
         line(_FPR, population.tpr_at(_FPR), GREY, "Population", dash="dash"),
-        _curve(roc, GREEN, "This sample"),
+        curve_mark(roc, GREEN, "This sample"),
     ]
     return roc_plot(marks, _points(roc))
 
@@ -210,76 +234,7 @@ def population_densities(first: Binormal, second: Binormal) -> Chart:
 
 def before_and_after(before: Roc, after: Roc, names: tuple[str, str]) -> Chart:
     marks = [
-        _curve(before, GREY, names[0], line={"width": 11, "color": translucent(GREY, 0.5)}),
-        _curve(after, GREEN, names[1]),
+        curve_mark(before, GREY, names[0], line={"width": 11, "color": translucent(GREY, 0.5)}),
+        curve_mark(after, GREEN, names[1]),
     ]
     return roc_plot(marks, pd.concat([_points(before), _points(after)], keys=names, names=["curve", "point"]))
-
-
-def metrics_by_prevalence(table: pd.DataFrame, prevalence: float) -> Chart:
-    colours = {"AUC": GREEN, "Sensitivity": BLUE, "Accuracy": PINK, "Precision": ORANGE}
-    marks = [line(table["prevalence"], table[name], colour, name) for name, colour in colours.items()]
-    return plot(
-        marks,
-        table,
-        x="Share of events",
-        y="Value",
-        xaxis=PERCENT,
-        yaxis_range=[0, 1.02],
-        shapes=[upright(prevalence)],
-    )
-
-
-def boundaries(found: ClassRatios, chosen: int) -> Chart:
-    shown = slice(None, None, 4)
-    x, is_event, ends = found.x[shown], found.y[shown] == 1, np.array([-9.0, 9.0])
-    heights = -(found.intercepts[:, None] + found.slopes[:, :1] * ends) / found.slopes[:, 1:]
-    marks = [
-        dots(*x[is_event].T, translucent(EVENT, 0.7), "Events", size=7),
-        dots(*x[~is_event].T, translucent(NON_EVENT, 0.7), "Non-events", size=7),
-        line(ends, heights, GREY, width=1),
-        line(ends, heights[chosen], GREEN, width=5),
-    ]
-    table = {
-        "share": EVENT_SHARES,
-        "intercept": found.intercepts,
-        "slope 1": found.slopes[:, 0],
-        "slope 2": found.slopes[:, 1],
-    }
-    return plot(
-        marks,
-        table,
-        x="First predictor",
-        y="Second predictor",
-        xaxis_range=[-4.5, 4.5],
-        yaxis_range=[-4.5, 4.5],
-    )
-
-
-def traced_curve(found: ClassRatios, chosen: int) -> Chart:
-    fpr, tpr = [table.fpr for table in found.tables], [table.sensitivity for table in found.tables]
-    marks = [
-        _curve(found.balanced.roc(), GREY, "By threshold"),
-        dots(fpr, tpr, ORANGE, "By class ratio", size=11, cliponaxis=False),
-        _operating(found.tables[chosen], GREEN, ""),
-    ]
-    return roc_plot(marks, {"share": EVENT_SHARES, "fpr": fpr, "tpr": tpr})
-
-
-def against_silence(silent: Confusion, model: Confusion) -> Chart:
-    names = ["Accuracy", "Recall", "Precision"]
-    table = {
-        name: [found.accuracy, found.sensitivity, found.precision]
-        for name, found in (("Never alarm", silent), ("The model", model))
-    }
-    marks = [
-        bars(
-            names,
-            np.nan_to_num(values),
-            colour,
-            name,
-            text=["undefined" if np.isnan(value) else f"{value:.1%}" for value in values],
-        )
-        for (name, values), colour in zip(table.items(), (GREY, GREEN), strict=True)
-    ]
-    return plot(marks, {"metric": names, **table}, x="", y="Share", yaxis=PERCENT | {"range": [0, 1.1]})

@@ -1,0 +1,112 @@
+import itertools
+import re
+
+import numpy as np
+import pytest
+
+from assess_app.glossary import TERMS
+from assess_app.learn import lesson
+from assess_app.learn.lesson import Slider
+from benchmarks.lessons import LESSONS, values_of
+
+IDEAS = {f"{page}/{slug}": idea for page, each in LESSONS.items() for slug, idea in each.ideas.items()}
+
+
+def extremes(idea):
+    """Every corner of the sliders; each value of the other controls is met in some corner."""
+    defaults = idea.read({})
+    values = {name: values_of(control, defaults) for name, control in idea.controls.items()}
+    ends = {
+        name: (each[0], each[-1]) for name, each in values.items() if isinstance(idea.controls[name], Slider)
+    }
+    others = {name: each for name, each in values.items() if name not in ends}
+    corners = list(itertools.product(*ends.values()))
+    for turn in range(max([len(corners), *map(len, others.values())])):
+        query = dict(zip(ends, corners[turn % len(corners)], strict=True))
+        yield idea.read(query | {name: each[turn % len(each)] for name, each in others.items()})
+
+
+@pytest.mark.parametrize("idea", IDEAS.values(), ids=IDEAS)
+def test_every_extreme_gives_a_sentence_and_a_picture(idea):
+    sentences = set()
+    for settings in extremes(idea):
+        view = idea.draw(**settings)
+        sentences.add(view.sentence)
+        assert not re.search(r"\b(nan|inf|undefined|None)\b|-0\.0*\b(?!\d)", view.sentence), settings
+        assert idea.read(idea.query(settings)) == settings
+        for chart in view.charts:
+            assert len(chart.table())
+            for low, high in filter(None, (chart.figure.layout[axis].range for axis in ("xaxis", "yaxis"))):
+                assert np.isfinite(high - low) and low != high, settings
+    assert len(sentences) > 1
+
+
+@pytest.mark.parametrize("bad", ["nan", "-7", "1e99", "<b>", "9" * 5000, "²"])
+def test_a_bad_value_gives_the_default(bad):
+    for idea in IDEAS.values():
+        names = [
+            name for name, control in idea.controls.items() if (bad, type(control)) != ("-7", lesson.Typed)
+        ]
+        assert idea.read(dict.fromkeys([*names, "seed"], bad)) == idea.read({})
+
+
+def test_every_term_links_to_an_idea():
+    assert {f"{term.page}/{term.idea}" for term in TERMS.values()} <= IDEAS.keys()
+
+
+@pytest.mark.parametrize("page", LESSONS)
+def test_next_leads_through_every_idea(dashboard, page):
+    shown = dashboard(page, idea="no such idea")
+    for place, idea in enumerate(LESSONS[page].ideas.values()):
+        if place:
+            shown.click("Next")
+        assert idea.try_this in shown.text
+        assert shown.app.get("plotly_chart")
+        assert not shown.app.error
+    assert shown.widget("button", "Next").disabled
+
+
+def query(shown):
+    return {
+        name: value[0] if isinstance(value, list) else value for name, value in shown.app.query_params.items()
+    }
+
+
+def test_controls_and_a_new_sample_are_written_to_the_url(dashboard):
+    shown = dashboard("roc", idea="threshold", separation="3").set("select_slider", "Threshold", -1.0)
+    before = shown.text
+    assert shown.click("New sample").text != before
+    assert query(shown) == {"idea": "threshold", "threshold": "-1.0", "separation": "3.0", "seed": "1"}
+    assert dashboard("roc", **query(shown)).text == shown.text
+
+
+def test_the_reader_can_defeat_a_line(dashboard):
+    shown = dashboard("vc_dimension", points="four", events="AB")
+    assert "A line separates your labels" in shown.text
+    assert "No line separates" in shown.set("pills", "Which are events", ["A", "C"]).text
+
+
+def test_mistyped_scores_stay_in_their_box_with_the_cause(dashboard):
+    shown = dashboard("roc", idea="steps", step="5")
+    assert "area under it is 0.833" in shown.text
+    shown.set("text_input", "Scores of the events", "0,9 0,8")
+    assert "decimal mark" in shown.text
+    assert shown.widget("text_input", "Scores of the events").value == "0,9 0,8"
+    shown.set("text_input", "Scores of the events", "0.9")
+    assert "area under it is 1.000" in shown.text
+    assert not shown.app.error
+
+
+def test_the_case_study_follows_a_visitors_table_outside_the_shared_cache(dashboard):
+    lesson._shared_view.cache_clear()
+    shown = dashboard("case_study", "heart", run=False, table="yours").click("Run on my table")
+    assert "Fitted to all 303 rows" in shown.text
+    assert "0.829 and 0.830" in shown.click("Next").text
+    assert "On held-out rows" in shown.click("Next").text
+    assert "On held-out rows" not in shown.click("New sample").text
+    assert lesson._shared_view.cache_info().currsize == 0
+
+
+@pytest.mark.parametrize(("example", "message"), [(None, "no data yet"), ("auto", "two classes")])
+def test_the_case_study_says_what_it_lacks(dashboard, example, message):
+    assert message in dashboard("case_study", example, run=False, table="yours").text
