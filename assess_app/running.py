@@ -47,7 +47,7 @@ def start_assessment(workspace: Workspace, *, leads_to: str | None = "compare") 
         from assess_core.assessment import carry_out
 
         result = carry_out(plan, runtime, earlier=earlier)
-        result.verdict()  # Computed here, so that Compare opens at once.
+        _ = result.findings  # Computed, with the verdict, here, so that Compare opens at once.
         return result
 
     start(

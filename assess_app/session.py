@@ -8,7 +8,9 @@ import threading
 
 import streamlit as st
 from streamlit import runtime
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from assess_app.keeping import Keeper
 from assess_app.settings import SETTINGS
@@ -53,6 +55,13 @@ def attach() -> Workspace:
             key="tab", data=data, on_claim_change=lambda: None
         )
     return current()
+
+
+def release(file: UploadedFile) -> None:
+    """Drop Streamlit's own copy of an upload, which it would keep until the session ends."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
 def start_over() -> None:

@@ -1,6 +1,6 @@
 """The pieces that pages are built from. Arguments called `text` are plain text, and are shown as typed."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -15,9 +15,12 @@ from assess_core.errors import InputError
 from assess_core.examples import EXAMPLES
 from assess_core.figures.style import Chart
 from assess_core.parameters import Parameter, Value
+from assess_core.tables import limits
 from assess_core.tables.export import csv_bytes
 
 if TYPE_CHECKING:
+    from streamlit.runtime.uploaded_file_manager import UploadedFile
+
     from assess_core.assessment import Assessment
 
 _PLOTLY = {"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "resetScale2d"]]}
@@ -83,6 +86,25 @@ def download(table: Callable[[], pd.DataFrame], name: str) -> None:
     )
 
 
+def lazy_tabs(sections: Mapping[str, Callable[[], None]], key: str) -> None:
+    """A tab for each section, of which only the open one is computed."""
+    for tab, show in zip(st.tabs(list(sections), key=key, on_change="rerun"), sections.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()
+
+
+def new_upload(label: str, name: str) -> "UploadedFile | None":
+    """A file that has just been uploaded, handed over once. Rerun after using it, to empty the uploader."""
+    count = st.session_state.get("uploads", 0)
+    limit = limits.max_upload_mb()
+    file = st.file_uploader(label, key=f"{name}.{count}", max_upload_size=limit, label_visibility="collapsed")
+    if file is not None:
+        st.session_state["uploads"] = count + 1
+        session.release(file)
+    return file
+
+
 def parameter_input(parameter: Parameter, name: str, value: Value, *, disabled: bool = False) -> Value:
     """The widget that suits a typed parameter, starting at `value`."""
     common: dict[str, Any] = {"key": kept(name, value), "help": parameter.help, "disabled": disabled}
@@ -140,12 +162,9 @@ def require_result(workspace: Workspace) -> "Assessment":
     if workspace.is_stale:
         with st.container(horizontal=True, vertical_alignment="center"):
             earlier = workspace.result_source
-            other_table = earlier is not None and earlier is not workspace.source
-            cause = (
-                f"they are for {earlier.name}"
-                if earlier and other_table
-                else "the data or the plan has changed since"
-            )
+            cause = "the data or the plan has changed since"
+            if earlier and workspace.source and earlier.name != workspace.source.name:
+                cause = f"they are for {earlier.name}"
             st.warning(literal(f"These results are stale: {cause}."), icon=":material/history:")
             _run_buttons(workspace, "Run again")
     return workspace.result

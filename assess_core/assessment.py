@@ -9,7 +9,8 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from assess_core.data.checks import Finding
+from assess_core.data.checks import Finding, check
+from assess_core.data.checks.finding import worst_first
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import Plan, make_plan
 from assess_core.engine.predictions import Predictions, yardstick_predictions
@@ -156,8 +157,14 @@ class Assessment:
         return selection.after_selection(self.evidence(metric, **options), negligible, level)
 
     def checks(self) -> list[Finding]:
-        """What is wrong with the run, from the worst: failures, no signal, overfitting, too good to be true."""
+        """What is wrong with the run, from the worst: failed fits, no signal, overfitting, or too good."""
         return check_run(self.evidence(), self.verdict(), self._baseline)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The checks of the data and of the run together. Internal."""
+        scores = [held_out.score.column for held_out in self.held_out.values() if held_out.score]
+        return worst_first([*check(self.data, scores=scores), *self.checks()])
 
     def mcnemar(self, *, threshold: float | None = None) -> pd.DataFrame:
         """McNemar's exact test for each pair of models, on one test set."""

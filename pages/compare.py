@@ -24,7 +24,7 @@ evidence, verdict, chosen = (
     result.after_selection(**judging),
 )
 
-overview.show_verdict(workspace, verdict, evidence)
+overview.show_verdict(workspace, result, verdict, evidence)
 left, right = st.columns(2, gap="medium")
 with left:
     overview.show_curves(result, verdict, level)
@@ -41,9 +41,4 @@ sections = {
     "Further tests": lambda: details.show_tests(workspace, result, evidence, options),
     "Notes on the fits": lambda: details.show_fits(result),
 }
-for tab, show in zip(
-    st.tabs(list(sections), key="compare.tab", on_change="rerun"), sections.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show()
+widgets.lazy_tabs(sections, "compare.tab")

@@ -1,103 +1,80 @@
-"""What `assess run` prints, for people and for scripts."""
+"""What the command prints, for people and for scripts."""
 
 import json
 import math
 import shutil
 import sys
 import textwrap
-from dataclasses import asdict, dataclass
 from typing import Any
 
-from assess_core.assessment import Assessment
 from assess_core.data.checks import Finding
+from assess_core.deliver.summary import Summary
 from assess_core.inference import tables
 from assess_core.inference.permutation import PermutationTest
-from assess_core.wording import with_interval
 
 
-@dataclass(frozen=True)
-class Outcome:
-    result: Assessment
-    options: dict[str, Any]
-    """The metric and its options."""
-    negligible: float | None
-    level: float
-    findings: list[Finding]
-    reading_notes: list[str]
-    permutation: PermutationTest | None
+def as_text(summary: Summary, reading_notes: list[str], test: PermutationTest | None) -> str:
+    result, evidence, verdict = summary.result, summary.evidence, summary.verdict
+    method = f"Judged by {result.plan.description}; intervals by {evidence.method_text}."
+    board = tables.leaderboard(evidence, verdict, summary.level).to_string(index=False)
+    blocks = [
+        _wrapped(verdict.headline),
+        _wrapped(" ".join([*verdict.details, *verdict.cautions])),
+        "\n".join(map(printable, board.split("\n"))),
+        _wrapped(summary.expected.text) if len(verdict.standings) > 1 else "",
+        _wrapped(test.text) if test else "",
+        _wrapped(f"{result.data.description}. {method}"),
+    ]
+    lists = {"Checks": list(map(finding_line, summary.findings)), "Notes": _notes(summary, reading_notes)}
+    for title, lines in lists.items():
+        if lines:
+            blocks.append("\n".join([f"{title}:", *(_wrapped(f"- {line}", "  ") for line in lines)]))
+    return "\n\n".join(filter(None, blocks))
 
-    def as_text(self) -> str:
-        result, evidence = self.result, self.result.evidence(**self.options)
-        verdict, chosen = result.verdict(**self._judging), result.after_selection(**self._judging)
-        blocks = [
-            _wrapped(verdict.headline),
-            _wrapped(" ".join([*verdict.details, *verdict.cautions])),
-            tables.leaderboard(evidence, verdict, self.level).to_string(index=False),
-        ]
-        if len(chosen.times_chosen) > 1:
-            figure = with_interval(chosen.estimate, chosen.lower, chosen.upper, level=self.level)
-            expected = f"On new rows, allowing for its having been picked, expect of {chosen.model}"
-            blocks.append(_wrapped(f"{expected}: {evidence.metric.noun} {figure}."))
-        if self.permutation:
-            blocks.append(_wrapped(self.permutation.text))
-        method = f"Judged by {result.plan.description}; intervals by {evidence.method_text}."
-        blocks.append(_wrapped(f"{result.data.description}. {method}"))
-        checks = [f"{finding.severity} ({finding.code}): {finding.message}" for finding in self.findings]
-        for title, lines in (("Checks", checks), ("Notes", self._notes)):
-            if lines:
-                blocks.append("\n".join([f"{title}:", *(_wrapped(f"- {line}", "  ") for line in lines)]))
-        # A cell of the table must not be able to send codes to the terminal.
-        text = "\n\n".join(filter(None, blocks))
-        return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
 
-    def as_json(self) -> str:
-        result, data, test = self.result, self.result.data, self.permutation
-        evidence, verdict = result.evidence(**self.options), result.verdict(**self._judging)
-        chosen = result.after_selection(**self._judging)
-        content = {
-            "metric": evidence.metric.key,
-            "level": self.level,
-            "seed": result.plan.seed,
-            "scheme": result.plan.description,
-            "data": {
-                "outcome": data.outcome,
-                "kind": data.kind,
-                "positive": data.positive,
-                "rows": data.n_rows,
-                "set_aside_rows": data.set_aside_rows,
-                "predictors": data.predictors,
-            },
-            "verdict": {
-                name: getattr(verdict, name) for name in ("best", "recommended", "text", "negligible")
-            },
-            "summary": evidence.summary(self.level).reset_index().to_dict("records"),
-            "differences": evidence.differences(self.level).to_dict("records"),
-            "after_selection": {
-                name: getattr(chosen, name) for name in ("model", "estimate", "lower", "upper")
-            },
-            "permutation_test": test and {"model": test.model, "p_value": test.p_value},
-            "failures": result.failures.to_dict("records"),
-            "checks": [
-                {name: value for name, value in asdict(item).items() if name != "fix"}
-                for item in self.findings
-            ],
-            "notes": [*self._notes, *evidence.notes],
-        }
-        return json.dumps(_without_nan(content), indent=2, allow_nan=False)
+def as_json(summary: Summary, reading_notes: list[str], test: PermutationTest | None) -> str:
+    result, data, evidence = summary.result, summary.result.data, summary.evidence
+    content = {
+        "metric": evidence.metric.key,
+        "level": summary.level,
+        "seed": result.plan.seed,
+        "scheme": result.plan.description,
+        "data": _members(data, "outcome kind positive n_rows set_aside_rows predictors"),
+        "verdict": _members(summary.verdict, "best recommended text negligible beats_baseline standings"),
+        "summary": evidence.summary(summary.level).reset_index().to_dict("records"),
+        "differences": evidence.differences(summary.level).to_dict("records"),
+        "after_selection": _members(summary.after_selection, "model estimate lower upper"),
+        "permutation_test": test and _members(test, "model p_value"),
+        "failures": result.failures.to_dict("records"),
+        "checks": [_members(finding, "code severity message columns rows") for finding in summary.findings],
+        "notes": [*_notes(summary, reading_notes), *evidence.notes],
+    }
+    return json.dumps(_without_nan(content), indent=2, allow_nan=False)
 
-    @property
-    def _judging(self) -> dict[str, Any]:
-        return {**self.options, "negligible": self.negligible, "level": self.level}
 
-    @property
-    def _notes(self) -> list[str]:
-        return [*self.reading_notes, *self.result.data.notes, *self.result.run_notes]
+def finding_line(finding: Finding) -> str:
+    return f"{finding.severity} ({finding.code}): {finding.message}"
+
+
+def printable(line: str) -> str:
+    """So that a cell of a table cannot send codes to the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in line)
+
+
+def _notes(summary: Summary, reading_notes: list[str]) -> list[str]:
+    return [*reading_notes, *summary.result.data.notes, *summary.result.run_notes]
+
+
+def _members(thing: object, names: str) -> dict[str, Any]:
+    return {name: getattr(thing, name) for name in names.split()}
 
 
 def _wrapped(text: str, indent: str = "") -> str:
     if not sys.stdout.isatty():
-        return text
-    return textwrap.fill(text, min(shutil.get_terminal_size().columns, 110), subsequent_indent=indent)
+        return printable(text)
+    return textwrap.fill(
+        printable(text), min(shutil.get_terminal_size().columns, 110), subsequent_indent=indent
+    )
 
 
 def _without_nan(value: Any) -> Any:

@@ -10,11 +10,14 @@ from typing import Any
 from assess_app.command import printing
 from assess_app.command.reading import add_reading_arguments, assignment, flag, reading_options
 from assess_core.assessment import carry_out
-from assess_core.data.checks import check
 from assess_core.data.columns import expand_ranges
 from assess_core.data.dataset import Dataset
 from assess_core.data.guess import guess_outcome
 from assess_core.data.outcome import KINDS
+from assess_core.deliver.provenance import Source
+from assess_core.deliver.report import write_report
+from assess_core.deliver.study import save_study
+from assess_core.deliver.summary import Summary
 from assess_core.engine.plan import make_plan
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
@@ -35,6 +38,7 @@ _ROLES = {
     "segment": "a column by which the report breaks down performance",
     "identifier": "a column that names the rows in exports",
 }
+_JUDGING = ("metric", "threshold", "band", "method", "negligible", "level")
 _LISTS: dict[str, Any] = {"action": "append", "default": [], "metavar": "COLUMNS"}
 
 
@@ -92,23 +96,21 @@ def run(arguments: argparse.Namespace) -> int:
     data, notes = _dataset(arguments, table, scores)
     models = _models(arguments, data, scores)
     plan = make_plan(data, [*models, *scores], _scheme(arguments, data, bool(models)), seed=arguments.seed)
-    options = {name: getattr(arguments, name) for name in ("metric", "threshold", "band", "method")}
+    judging = {name: getattr(arguments, name) for name in _JUDGING}
     _check_before_fitting(arguments, data)
     runtime = Runtime(arguments.workers, arguments.scheduler)
     result = carry_out(plan, runtime)
-    judging = {**options, "negligible": arguments.negligible, "level": arguments.level}
-    findings = [*check(data, scores=[score.column for score in scores]), *result.checks()]
+    summary = Summary.of(result, source=Source(Path(arguments.file).name, table.options), **judging)
     test = None
     if arguments.permutations is not None:
-        test = result.permutation_test(n_permutations=arguments.permutations, runtime=runtime, **options)
-    outcome = printing.Outcome(result, options, arguments.negligible, arguments.level, findings, notes, test)
-    print(outcome.as_json() if arguments.json else outcome.as_text())
-    _write_files(arguments, result, table, judging)
+        shuffles = arguments.permutations
+        test = result.permutation_test(n_permutations=shuffles, runtime=runtime, **summary.metric_options)
+    print((printing.as_json if arguments.json else printing.as_text)(summary, notes, test))
+    if arguments.save:
+        save_study(result, arguments.save, summary.decisions, source=summary.source)
+    if arguments.report:
+        write_report(result, arguments.report, decisions=summary.decisions, source=summary.source)
     return 0
-
-
-def _write_files(arguments: argparse.Namespace, result: Any, table: Table, judging: dict[str, Any]) -> None:
-    pass
 
 
 def _check_before_fitting(arguments: argparse.Namespace, data: Dataset) -> None:

@@ -91,7 +91,8 @@ def show_tests(workspace: Workspace, result: Assessment, evidence: Evidence, opt
 
 
 def show_fits(result: Assessment) -> None:
-    notes = [*result.data.notes, *result.run_notes]
+    remarks = [finding.message for finding in result.findings if finding.severity == "info"]
+    notes = [*remarks, *result.data.notes, *result.run_notes]
     st.markdown(widgets.bullets(notes) or "Every row was used, and every fit converged.")
     for title, table in (
         ("Failed fits", result.failures),

@@ -8,6 +8,7 @@ from assess_app.plan.models import reverse_score
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.assessment import Assessment
+from assess_core.data.checks import Finding
 from assess_core.figures import comparison, predictions
 from assess_core.inference import tables
 from assess_core.inference.curves import curve_obstacle
@@ -15,23 +16,27 @@ from assess_core.inference.evidence import Evidence
 from assess_core.inference.selection import AfterSelection
 from assess_core.inference.verdict import Verdict, runs_backwards
 
+_IN_THE_VERDICT = ("no_better_than_baseline", "failed_fits")
 
-def show_verdict(workspace: Workspace, verdict: Verdict, evidence: Evidence) -> None:
+
+def show_verdict(workspace: Workspace, result: Assessment, verdict: Verdict, evidence: Evidence) -> None:
     with st.container(border=True, gap="xsmall"):
         widgets.answer(verdict.headline)
         st.markdown(literal(" ".join(verdict.details)))
-    if verdict.cautions:
-        several = len(verdict.cautions) > 1
-        st.warning(
-            widgets.bullets(verdict.cautions) if several else literal(verdict.cautions[0]),
-            icon=":material/warning:",
-        )
-    for name in (
-        runs_backwards(evidence) if evidence.metric.key in ("auc", "gini") and not workspace.is_stale else ()
-    ):
-        if st.button(literal(f"Reverse {name}"), icon=":material/swap_vert:", key=f"compare.reverse.{name}"):
-            reverse_score(workspace, name)
-            running.start_assessment(workspace)
+    cautions = [*verdict.cautions, *(item.message for item in _alarms(result))]
+    if cautions:
+        text = widgets.bullets(cautions) if len(cautions) > 1 else literal(cautions[0])
+        st.warning(text, icon=":material/warning:")
+    if evidence.metric.key in ("auc", "gini") and not workspace.is_stale:
+        for name in runs_backwards(evidence):
+            if st.button(literal(f"Reverse {name}"), icon=":material/swap_vert:", key=f"reverse.{name}"):
+                reverse_score(workspace, name)
+                running.start_assessment(workspace)
+
+
+def _alarms(result: Assessment) -> list[Finding]:
+    """The warnings that stand, about the run and about the data, unless the verdict already gives them."""
+    return [item for item in result.findings if item.severity != "info" and item.code not in _IN_THE_VERDICT]
 
 
 def show_curves(result: Assessment, verdict: Verdict, level: float) -> None:

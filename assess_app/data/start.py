@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from assess_app import running, session
+from assess_app import running, session, widgets
 from assess_app.data import changes, reading
 from assess_app.data.changes import Upload
 from assess_app.data.common import show_rows
@@ -14,7 +14,7 @@ from assess_app.text import literal
 from assess_app.workspace import Source, Workspace
 from assess_core.errors import InputError
 from assess_core.examples import EXAMPLES, Example
-from assess_core.tables import ReadOptions, limits
+from assess_core.tables import ReadOptions
 
 if TYPE_CHECKING:
     from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -48,7 +48,7 @@ def welcome(workspace: Workspace) -> None:
 
 def another_table(workspace: Workspace) -> None:
     # A new key closes the panel once something has been loaded.
-    key = f"data.another.{workspace.edition}.{st.session_state.get('data.uploads', 0)}"
+    key = f"data.another.{workspace.edition}.{st.session_state.get('uploads', 0)}"
     with st.popover("Load another table", icon=":material/upload_file:", key=key):
         _table_uploader(workspace)
         st.caption(f"{FORMATS} Earlier results stay until the next run.")
@@ -77,18 +77,10 @@ def provenance(workspace: Workspace, source: Source) -> None:
 
 def uploader(workspace: Workspace, label: str, name: str, use: Callable[["UploadedFile"], None]) -> None:
     """Hands a file to `use` once, and is then empty again."""
-    count = st.session_state.get("data.uploads", 0)
-    file = st.file_uploader(
-        label,
-        key=f"data.{name}.{count}",
-        max_upload_size=limits.max_upload_mb(),
-        label_visibility="collapsed",
-    )
-    if file is None:
+    if (file := widgets.new_upload(label, f"data.{name}")) is None:
         return
     try:
         with st.spinner("Reading the file…"):
-            st.session_state["data.uploads"] = count + 1
             session.keeper().check_room(workspace)
             use(file)
     except InputError as error:

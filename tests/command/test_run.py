@@ -121,3 +121,13 @@ def test_a_port_in_use_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["--no-browser", "--port", str(taken.getsockname()[1])]) == 2
     assert "Choose another --port" in capsys.readouterr().err
+
+
+def test_it_writes_a_report_and_a_study_with_the_same_verdict(run_json, tmp_path):
+    report, study = tmp_path / "out.html", tmp_path / "out.assess"
+    printed = run_json(
+        HEART, "--models", "lda,tree", "--metric", "brier", "--report", report, "--save", study
+    )
+    reopened = ac.load_study(study)
+    assert reopened.result.verdict(**reopened.decisions["judging"]).text == printed["verdict"]["text"]
+    assert reopened.result.verdict("brier").headline in report.read_text()
