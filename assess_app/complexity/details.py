@@ -16,6 +16,7 @@ from assess_core.complexity.learning import learning_curve
 from assess_core.complexity.vc_dimension import measuring_obstacle
 from assess_core.errors import InputError
 from assess_core.figures import complexity as figures
+from assess_core.wording import p_value_text
 
 _LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99, 0.999)
 
@@ -173,9 +174,10 @@ def show_criteria(curve: ComplexityCurve) -> None:
         "bic_posterior": st.column_config.ProgressColumn("BIC probability", format="%.3f", max_value=1.0),
     }
     if curve.is_nested_in_advance:
-        columns["p_value"] = number(
-            "p of the step", format="%.2g", help="The likelihood-ratio test against the row above."
+        columns["p_value"] = st.column_config.TextColumn(
+            "Test of the step", help="The likelihood-ratio test against the row above."
         )
+        table = table.assign(p_value=table["p_value"].map(p_value_text, na_action="ignore").astype("str"))
     if len(defined) < len(table):
         columns["note"] = st.column_config.TextColumn("Withheld because")
     shown = table[list(columns)].set_axis([phrase(value) for value in table.index]).rename_axis("Model")

@@ -35,7 +35,8 @@ def show_answer(curve: ComplexityCurve, metric: str) -> None:
 def show_choices(curve: ComplexityCurve, metric: str, alpha: float, measured: Measured | None) -> None:
     st.subheader("What each criterion would choose", help=explain("criteria"))
     table = curve.choices(metric, alpha=alpha, measured=measured)
-    st.markdown(literal(why_they_differ(curve, table)))
+    among = f"Each chooses among the {len(curve.sweep.members)} models in the chart."
+    st.markdown(literal(f"{among} {why_they_differ(curve, table)}"))
     interval = curve.summary(metric).loc[curve.choice(metric).recommended]
     decimals = decimals_for(*interval[["lower", "upper"]].to_numpy(float))
     # Criteria that are withheld for one reason share a row.

@@ -35,23 +35,10 @@ def computed(
     if key in results:
         found: Value = results[key]
         return found
-    if (
-        workspace.job
-        and workspace.job.label == label
-        and workspace.outputs.get("complexity.last") == (name, key)
-    ):
+    was_started = workspace.outputs.get("complexity.last") == (name, key)
+    if was_started and workspace.job and workspace.job.label == label:
         st.info(f"{label}. The result will appear here.", icon=":material/hourglass_top:")
         return None
-    estimate = seconds()
-    # Work that was cancelled, or that failed, is not started again unasked. Nor is another job displaced.
-    unasked = estimate < _UNASKED_SECONDS and workspace.outputs.get("complexity.last") != (name, key)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button(
-            button, type="primary", icon=":material/play_arrow:", key=f"complexity.{name}.start"
-        )
-        st.caption(
-            f"It takes {duration(estimate)}." + " It will stop the job that is running." * bool(workspace.job)
-        )
 
     def keep(value: Value) -> None:
         results[key] = value
@@ -59,10 +46,22 @@ def computed(
             del results[old]
         workspace.outputs.pop("complexity.last", None)
 
-    if pressed or (unasked and not workspace.job):
+    # Work that was cancelled, or that failed, is not started again unasked. Nor is another job displaced.
+    estimate = seconds()
+    if (estimate < _UNASKED_SECONDS and not (was_started or workspace.job)) or _pressed(
+        workspace, button, name, estimate
+    ):
         workspace.outputs["complexity.last"] = (name, key)
         running.start(workspace, label, work, keep)
     return None
+
+
+def _pressed(workspace: Workspace, button: str, name: str, seconds: float) -> bool:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pressed = st.button(button, type="primary", icon=":material/play_arrow:", key=f"complexity.{name}")
+        displaces = " It will stop the job that is running." if workspace.job else ""
+        st.caption(f"It takes {duration(seconds)}.{displaces}")
+    return pressed
 
 
 def _results(workspace: Workspace, name: str) -> dict[Hashable, Any]:

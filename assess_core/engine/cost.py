@@ -69,9 +69,7 @@ def fit_seconds(problem: Problem, model: Model, n_train: int) -> float:
         return steps * (2e-4 + n_train * width * (1.5e-9 + 8e-12 * width) + 1e-10 * width**3)
     # An unknown estimator is taken to cost as much as a forest, which errs towards cancellable workers.
     typical = model if model.type else Model("forest")
-    fitting = CATALOGUE[typical.estimator].seconds(
-        n_train, min(width, model.select or width), typical.settings
-    )
+    fitting = CATALOGUE[typical.estimator].seconds(n_train, model.fitted_width(width), typical.settings)
     per_class = len(problem.target.classes) if problem.target.kind == "multiclass" else 1
     return 1e-8 * n_train * width + fitting * (per_class if model.key in ("boosting", "lasso", "pls") else 1)
 

@@ -60,7 +60,7 @@ def bias_variance_chart(curve: ComplexityCurve, parts: BiasVariance) -> Chart:
 def srm_chart(curve: ComplexityCurve, srm: Srm) -> Chart:
     table = srm.table.replace(np.inf, np.nan)
     traces = [
-        _line(table["bound"], "Bound: their sum", _HELD_OUT),
+        _line(table["bound"], "Bound (the sum)", _HELD_OUT),
         _line(table["empirical_risk"], "Training error (empirical risk)", _TRAINING),
         _line(table["capacity"], "Capacity term", Pen(PINK, "dot")),
     ]

@@ -123,6 +123,12 @@ class Model:
         steps = getattr(self.estimator, "steps", None)
         return bool(steps and hasattr(steps[0][1], "transformers"))
 
+    def fitted_width(self, n_columns: int) -> int:
+        """About how many columns reach the estimator, after any selection and reshaping."""
+        asked = self.reshaping
+        widened = min(n_columns, self.select or n_columns) * asked.pop("degree", 1)
+        return min([widened, *asked.values()])
+
     def with_params(self, params: Mapping[str, Any]) -> "Model":
         """The untuned model at one point of its grid."""
         return replace(self, params={**self.params, **params}, tune=False)
@@ -181,10 +187,7 @@ def simplicity(candidate: Candidate) -> tuple[float, int]:
     if isinstance(candidate, Score):
         return 0.5, 1
     rank = list(CATALOGUE).index(candidate.key) if candidate.key else len(CATALOGUE)
-    n_columns = len(candidate.columns or ())
-    asked = candidate.reshaping
-    n_columns = min(n_columns, candidate.select or n_columns) * asked.get("degree", 1)
-    return rank, min([n_columns, *(count for name, count in asked.items() if name != "degree")])
+    return rank, candidate.fitted_width(len(candidate.columns or ()))
 
 
 def as_list(models: Iterable[Any]) -> list[Any]:

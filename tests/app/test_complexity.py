@@ -61,7 +61,7 @@ def test_every_tab_draws_for_two_classes(page):
     assert "cannot be told apart" in bias
     assert "Withheld" in criteria
     assert "h is a proxy" in srm
-    assert "vacuous" in srm
+    assert "a guide and not a guarantee" in srm
     assert "The measured h is" in dimensions
     shown.workspace.choices["complexity.use_measured"] = True
     shown.app.session_state[f"complexity.use_measured.{shown.workspace.edition}"] = True
