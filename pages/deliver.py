@@ -1,5 +1,7 @@
 """Deliver: what do I hand over, and how do I score next month's file?"""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from assess_app import widgets
@@ -25,9 +27,10 @@ with header:
     model.choose(workspace, result)
 model.show_answer(summary)
 refit = model.refit(workspace, summary)
+model.show_alarms(refit)
 downloads.show(summary, refit)
 
-sections = {
+sections: dict[str, Callable[[], None]] = {
     "The final model": lambda: model.show(workspace, summary, refit),
     "Score a new file": lambda: scoring.show(workspace, summary, refit),
     "Methods and script": lambda: downloads.show_script(summary),

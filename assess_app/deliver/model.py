@@ -31,6 +31,8 @@ class Refit:
     coefficients: Coefficients | None = None
     importances: Importances | None = None
     obstacle: str | None = None
+    alarms: tuple[str, ...] = ()
+    """The checks' gravest findings, such as a leak, which no one should hand over unawares."""
 
 
 def choose(workspace: Workspace, result: Assessment) -> None:
@@ -65,12 +67,20 @@ def refit(workspace: Workspace, summary: Summary) -> Refit:
             except InputError as error:
                 return Refit(asked, obstacle=str(error))
             is_linear = has_coefficients(final.candidate, summary.result.data)
-            return Refit(asked, final, coefficients(final, summary.level) if is_linear else None)
+            alarms = tuple(finding.message for finding in summary.findings if finding.severity == "error")
+            return Refit(
+                asked, final, coefficients(final, summary.level) if is_linear else None, alarms=alarms
+            )
 
         running.start(
             workspace, "Refitting on all rows", work, lambda done: workspace.outputs.update({_REFIT: done})
         )
     return Refit()
+
+
+def show_alarms(refit: Refit) -> None:
+    for alarm in refit.alarms:
+        st.error(literal(alarm), icon=":material/error:")
 
 
 def require_final(workspace: Workspace, refit: Refit) -> FinalModel | None:
@@ -104,7 +114,7 @@ _WHY_REFIT = "The splits judge a way of fitting. The model to use is that way ap
 
 def _show_coefficients(found: Coefficients) -> None:
     table = found.as_text()
-    st.dataframe(table, hide_index=True, height="content" if len(table) <= _MOST_ROWS_SHOWN else 420)
+    st.dataframe(table, hide_index=True, height="content" if len(table) <= _MOST_ROWS_SHOWN else 423)
     st.caption(literal(" ".join(found.notes)))
     widgets.download(lambda: found.table, "coefficients")
 
@@ -120,7 +130,7 @@ def _show_importances(workspace: Workspace, summary: Summary, refit: Refit, mode
         type="secondary" if refit.coefficients else "primary",
         icon=":material/shuffle:",
         disabled=workspace.job is not None,
-        help="Permutation importance: the model is fitted in a few splits, and each predictor is shuffled in turn.",
+        help="Permutation importance: each predictor is shuffled in turn, in a few held-out splits.",
     ):
         running.start(
             workspace,

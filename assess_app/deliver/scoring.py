@@ -1,6 +1,7 @@
 """Scoring a new file on the Deliver page."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
@@ -102,12 +103,12 @@ def _show_outcome(scored: ScoredFile, name: str) -> None:
         button("Scored CSV", lambda: csv_bytes(scored.frame), f"{stem}.csv", type="primary")
         if fits_a_sheet(*scored.frame.shape):
             button("Scored Excel", lambda: workbook_bytes({"Scored": scored.frame}), f"{stem}.xlsx")
-    if promise := scored.promise:
-        alert = {"worse": st.warning, "unknown": st.info}.get(promise.standing, st.success)
-        alert(literal(promise.text), icon=":material/fact_check:")
     for severity, (show_alert, icon) in _ALERTS.items():
         if messages := [finding.message for finding in scored.findings if finding.severity == severity]:
             show_alert(widgets.bullets(messages) if len(messages) > 1 else literal(messages[0]), icon=icon)
+    if promise := scored.promise:
+        alert = {"worse": st.warning, "unknown": st.info}.get(promise.standing, st.success)
+        alert(literal(promise.text), icon=":material/fact_check:")
     if notes := [finding.message for finding in scored.findings if finding.severity == "info"]:
         st.caption(widgets.bullets(notes) if len(notes) > 1 else literal(notes[0]))
 
@@ -117,17 +118,17 @@ def _show_rows(scored: ScoredFile) -> None:
     with rows:
         st.markdown("**The first rows**")
         order = [*scored.added, *scored.frame.columns.difference(list(scored.added), sort=False)]
-        st.dataframe(scored.frame.head(_PREVIEW_ROWS)[order], hide_index=True, height=320)
+        st.dataframe(scored.frame.head(_PREVIEW_ROWS)[order], hide_index=True, height=318)
     with drift:
         meaning = (
             "The population stability index (PSI) compares a column's spread with that in the study. From "
             f"{MODERATE:g} a shift is moderate and from {LARGE:g} large, unless chance could explain it."
         )
         st.markdown("**Drift from the study**", help=meaning)
-        columns = {
+        columns: dict[str, Any] = {
             "column": "Column",
             "psi": st.column_config.NumberColumn("PSI", format="%.2f"),
             "change": "Shift",
         }
-        st.dataframe(scored.drift, hide_index=True, height=320, column_config=columns)
+        st.dataframe(scored.drift, hide_index=True, height=318, column_config=columns)
         widgets.download(lambda: scored.drift, "drift")

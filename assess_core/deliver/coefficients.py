@@ -167,7 +167,7 @@ def _margins(x: Floats, beta: Floats, contrasts: Any, data: Dataset, level: floa
 
 
 def _digits(value: float) -> str:
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value + 0.0:.3g}"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value + 0.0:#.3g}".rstrip(".")
 
 
 def _ratio(value: float) -> str:

@@ -115,7 +115,7 @@ def _cautions(final: FinalModel) -> list[str]:
     scale = result.data.target.values.std() if result.data.kind == "numeric" else 1
     if gap > _SAME_PREDICTION * scale:
         cautions.append(
-            f"On the study's own rows, the refit's predictions differ from the stored ones by up to {gap:.2g}. "
+            f"On the study's own rows, the refit's values differ from the stored ones by up to {gap:.2g}. "
             "Run the assessment again before relying on its figures."
         )
     elif changed and not np.isnan(gap):

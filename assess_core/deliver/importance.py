@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from assess_core.arrays import Floats
+from assess_core.arrays import Floats, Indices
 from assess_core.assessment import Assessment
+from assess_core.data.dataset import Dataset
 from assess_core.deliver.final import fitted, fitter_for
 from assess_core.deliver.terms import terms_of
 from assess_core.engine.cost import fit_seconds
@@ -42,8 +43,9 @@ class Importances:
     def note(self) -> str:
         span = "; the whiskers span them" * (self.n_splits > 1)
         return (
-            f"How much worse the {self.metric.noun} gets on held-out rows when one predictor is shuffled, over "
-            f"{counted(self.n_splits, 'split')}{span}. Predictors that repeat each other can all look unimportant."
+            f"How much worse the {self.metric.noun} gets on held-out rows when one predictor is shuffled, "
+            f"over {counted(self.n_splits, 'split')}{span}. "
+            "Predictors that repeat each other can all look unimportant."
         )
 
 
@@ -57,7 +59,8 @@ def importances(
     one_fit = fit_seconds(fitter_for(plan, plan.data, model).problem, model, plan.data.n_rows)
     seconds = [one_fit * (1 + len(model.columns or ()) / 20)] * len(splits)
     found = dict((runtime or Runtime(workers=1)).map(_losses, (plan, model, metric), splits, seconds))
-    losses = pd.DataFrame([found[place] for place in range(len(splits))], columns=model.columns).dropna()
+    by_split = [found[place] for place in range(len(splits))]
+    losses = pd.DataFrame(by_split, columns=list(model.columns or ())).dropna()
     table = pd.DataFrame({"loss": losses.mean(), "least": losses.min(), "most": losses.max()})
     table = table.sort_values("loss", ascending=False, kind="stable").rename_axis("predictor")
     return Importances(model.name, metric, table.reset_index(), len(losses))
@@ -86,12 +89,22 @@ def importance_chart(result: Assessment, found: Importances) -> Chart:
     return Chart(figure, lambda: found.table)
 
 
+def _some_rows(test: Indices, data: Dataset, rng: np.random.Generator) -> tuple[Indices, Floats]:
+    """An equal allowance for each class, so that a rare one is kept, and the weights that undo it."""
+    codes = data.target.codes
+    classes = [rng.permutation(test[codes[test] == code]) for code in np.unique(codes[test])]
+    taken = [members[: _MOST_TEST_ROWS // len(classes)] for members in classes]
+    rows, sizes = np.concatenate(taken), np.array([len(some) for some in taken])
+    weights = np.repeat([len(members) for members in classes] / sizes, sizes)
+    return rows, weights if data.weights is None else weights * data.weights[rows]
+
+
 def _losses(shared: tuple[Plan, Model, Metric], split: Split) -> Floats:
     plan, model, metric = shared
     data, rng = plan.data, np.random.default_rng([plan.seed, split.number])
     training = data.without_rows(~np.isin(np.arange(data.n_rows), split.train), "held out")
     steps, _ = fitted(fitter_for(plan, training, model), model)
-    rows, columns = rng.permutation(split.test)[:_MOST_TEST_ROWS], list(model.columns or ())
+    (rows, weights), columns = _some_rows(split.test, data, rng), list(model.columns or ())
     with one_quiet_thread():
         if model.takes_raw_columns:
             x, sources = data.frame[columns].iloc[data.rows[rows]].reset_index(drop=True), np.array(columns)
@@ -99,7 +112,7 @@ def _losses(shared: tuple[Plan, Model, Metric], split: Split) -> Floats:
             frame = fitter_for(plan, data, model).problem.predictors_of(model).frame(rows)
             x = pd.DataFrame(steps[0].transform(frame))
             sources, steps = np.array([term.column for term in terms_of(steps[0])]), steps[1:]
-        observed, weights = data.target.values[rows], None if data.weights is None else data.weights[rows]
+        observed = data.target.values[rows]
 
         def merit(table: pd.DataFrame) -> float:
             values = fitting.predict(steps, table if model.takes_raw_columns else table.to_numpy(), data.kind)
@@ -109,7 +122,8 @@ def _losses(shared: tuple[Plan, Model, Metric], split: Split) -> Floats:
         n_shuffles = int(np.clip(_CELLS_PER_COLUMN // x.size, 1, _MOST_SHUFFLES))
         whole, intact, losses = merit(x), pd.concat([x] * n_shuffles, ignore_index=True), []
         for name in columns:
-            order = np.concatenate([rng.permutation(len(rows)) for _ in range(n_shuffles)])
+            # Drawn by weight, so that the column keeps the spread that it has among all test rows.
+            order = rng.choice(len(rows), len(intact), p=weights / weights.sum())
             shuffled = intact.copy(deep=False)
             for label in x.columns[sources == name]:
                 shuffled[label] = x[label].array[order]

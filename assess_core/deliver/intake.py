@@ -46,7 +46,7 @@ def _as_days() -> Any:
     return make_pipeline(
         _step(pd.DataFrame.apply, func=pd.to_datetime, format="ISO8601", utc=True),
         _step(pd.DataFrame.sub, other=pd.Timestamp(0, tz="UTC")),
-        _step(pd.DataFrame.div, other=pd.Timedelta(days=1)),
+        _step(pd.DataFrame.div, other=pd.Timedelta(days=1)),  # type: ignore[misc]
     )
 
 

@@ -46,7 +46,7 @@ def _version(name: str) -> str:
     try:
         return version(name)
     except PackageNotFoundError:
-        return "source"
+        return "unversioned"
 
 
 def libraries_of(result: Assessment) -> Mapping[str, str]:

@@ -109,7 +109,7 @@ def _refitting(summary: Summary) -> list[str]:
     positive = data.positive or (None if roles.positive is None else as_label(roles.positive))
     arguments = {"outcome": data.outcome, "positive": positive, "exclude": roles.exclude, "keep": roles.keep}
     arguments |= {role: getattr(roles, role) for role in _ROLES}
-    frames = "frame"
+    arguments, frames = {name: value for name, value in arguments.items() if value}, "frame"
     if data.first_test_row is not None:
         frames = f"frame[:{data.first_test_row}], test=frame[{data.first_test_row}:]"
     scored = {item.column for item in plan.candidates if isinstance(item, Score)}
@@ -122,7 +122,7 @@ def _refitting(summary: Summary) -> list[str]:
     )
     return [
         f"frame = {reading}",
-        f"data = ac.Dataset({frames}, {_arguments({name: value for name, value in arguments.items() if value})})",
+        f"data = ac.Dataset({frames}, {_arguments(arguments)})",
         "models = [",
         *(f"    {_candidate(item, every)}," for item in plan.candidates),
         "]",

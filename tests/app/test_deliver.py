@@ -88,3 +88,11 @@ def test_a_custom_estimator_says_why_it_has_no_final_model(dashboard, example_da
 def test_other_sorts_of_run(example, models, shown, dashboard, example_data):
     result = ac.assess(example_data(example), models, ac.Holdout())
     assert shown in dashboard("deliver", workspace=reopened(result)).text
+
+
+def test_a_leak_is_named_before_anything_is_handed_over(dashboard):
+    frame = EXAMPLES["heart"].load().assign(treated=lambda rows: rows["disease"] == "yes")
+    result = ac.assess(ac.Dataset(frame, "disease"), ["ridge"], ac.Holdout())
+    assert any(
+        "treated" in error.value for error in dashboard("deliver", workspace=reopened(result)).app.error
+    )

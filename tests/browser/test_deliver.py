@@ -91,11 +91,8 @@ def test_the_exported_script_gives_the_pages_numbers_and_text_stays_text(visit, 
     shown = pd.read_excel(download(visitor, "Excel", tmp_path), "Summary", index_col=0, engine="calamine")
     open_tab(visitor, "Methods and script")
     script = download(visitor, "Script", tmp_path)
-    run = [
-        sys.executable,
-        "-c",
-        f"import runpy; print(runpy.run_path({script.name!r})['result'].summary().to_json(double_precision=15))",
-    ]
+    script.write_text(f"{script.read_text()}print(result.summary().to_json(double_precision=15))")
+    run = [sys.executable, script.name]
     root = os.environ | {"PYTHONPATH": str(Path(ac.__file__).parents[1])}
     printed = subprocess.run(run, cwd=tmp_path, env=root, capture_output=True, text=True, check=True).stdout
     assert printed.splitlines()[0].split(". ")[0] in text

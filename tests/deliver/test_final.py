@@ -163,3 +163,12 @@ def test_importance_is_held_out_and_matches_theory(dataset):
     # Shuffling takes the mean squared error from 1 to 1 + 2 * 2^2.
     assert linear["signal"] == pytest.approx(3 - 1, abs=0.15)
     assert abs(linear["noise"]) < 0.01 and abs(memoriser["noise"]) < 0.1
+
+
+def test_importance_keeps_a_rare_class_when_it_samples_the_rows(dataset):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"default": np.arange(60_000) < 20, "signal": rng.normal(size=60_000)})
+    frame["signal"] += 5 * frame["default"]
+    result = ac.assess(dataset(frame=frame), ["lda"], ac.KFold(2))
+    found = importances(result, result.plan.models[0], result.evidence().metric)
+    assert found.n_splits == 5 and found.table["loss"][0] == pytest.approx(0.5, abs=0.1)

@@ -67,7 +67,7 @@ def test_reordered_and_extra_columns_are_matched_by_name(score, new):
 def test_an_absent_predictor_is_refused_by_name(score, new):
     with pytest.raises(ac.InputError, match=r"lacks 'income', which logistic needs\. If 'incomes' is"):
         score(new.rename(columns={"income": "incomes"}))
-    with pytest.raises(ac.InputError, match="income.*holds no numbers"):
+    with pytest.raises(ac.InputError, match=r"income.*holds no numbers"):
         score(new.assign(income="high"))
 
 

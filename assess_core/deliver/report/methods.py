@@ -48,8 +48,8 @@ def _models(summary: Summary) -> Iterator[str]:
     yield f"{on} {'compared' if len(plan.candidates) > 1 else 'assessed'} {described}."
     if any(model.columns and not model.takes_raw_columns for model in plan.models):
         yield (
-            "Numeric predictors were standardised, any missing values were replaced by the mean and marked by "
-            "an indicator, and categories were coded as indicators, all within each training part."
+            "Numeric predictors were standardised, any missing values were replaced by the mean and marked "
+            "by an indicator, and categories were coded as indicators, all within each training part."
         )
     if any(model.grid for model in plan.models):
         inner = "forward-in-time splits" if plan.splits.layout == "forward" else "cross-validation"
@@ -110,13 +110,14 @@ def _choice(summary: Summary) -> Iterator[str]:
             else "data fission of the estimates"
         )
         yield (
-            "We recommended the best model unless the interval of its difference from a simpler one lay within "
-            f"{verdict.negligible:g}, and allowed for that selection by {how}."
+            "We recommended the best model unless the interval of its difference from a simpler one lay "
+            f"within {verdict.negligible:g}, and allowed for that selection by {how}."
         )
     if summary.has_model and (decision := summary.decision) and decision.decisions.rule != "fixed":
         chosen = decision.decisions
         aim = {
-            "costs": f"minimise the cost ({chosen.miss_cost:g} for a miss, {chosen.false_alarm_cost:g} for a false alarm)",
+            "costs": f"minimise the cost ({chosen.miss_cost:g} for a miss, "
+            f"{chosen.false_alarm_cost:g} for a false alarm)",
             "youden": "maximise Youden's index",
             "sensitivity": f"reach a sensitivity of {chosen.sensitivity:g}",
             "specificity": f"keep a specificity of {chosen.specificity:g}",

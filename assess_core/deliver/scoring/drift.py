@@ -47,8 +47,8 @@ def drift(final: FinalModel, matched: Matched, predicted: Floats) -> tuple[pd.Da
         if len(moved := table[table["change"] == change]):
             names = quoted(moved["column"]).replace(f"'{PREDICTIONS}'", "the predictions")
             message = (
-                f"There is a {change} shift from the study's rows in {names} (PSI up to {moved['psi'].max():.2f}), "
-                "so the promised performance may not hold."
+                f"There is a {change} shift from the study's rows in {names} "
+                f"(PSI up to {moved['psi'].max():.2f}), so the promised performance may not hold."
             )
             findings.append(Finding("drift", "warning", message, tuple(moved["column"])))
     return table, findings
@@ -56,7 +56,7 @@ def drift(final: FinalModel, matched: Matched, predicted: Floats) -> tuple[pd.Da
 
 def _change(before: Indices, after: Indices, n_columns: int) -> str:
     """A shift counts only beyond chance, under which PSI is chi-squared times (1/n + 1/m) (Yurdakul 2018)."""
-    value, df = psi(before, after), max(np.count_nonzero(before + after) - 1, 1)
+    value, df = psi(before, after), max(int(np.count_nonzero(before + after)) - 1, 1)
     chance = chdtri(df, _FALSE_ALARMS / n_columns) * (1 / before.sum() + 1 / after.sum())
     if after.sum() < FEWEST_ROWS or MODERATE <= value <= chance:
         return "too few rows to tell"

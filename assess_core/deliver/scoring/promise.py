@@ -50,8 +50,8 @@ def check_promise(
         return None, findings
     if n_seen := _rows_of_the_study(final, matched, outcomes, usable):
         message = (
-            f"{counted(n_seen, 'row')} of the file, outcome and all, can be found in the study. The model was "
-            "fitted to such rows, so its figure on this file flatters it."
+            f"{counted(n_seen, 'row')} of the file can be found in the study, outcome and all. The model "
+            "was fitted to such rows, so its figure on this file flatters it."
         )
         findings.append(Finding("rows_of_the_study", "warning", message))
     groups = None
@@ -115,8 +115,7 @@ def _compared(summary: Summary, new: Dataset, predicted: Floats, *, are_new: boo
         Plan(new, (candidate,), AllRows(), splits, summary.result.plan.seed),
         {candidate.name: Predictions(values, values[:0], values, stored.is_probability)},
     )
-    options = summary.metric_options | {"metric": metric.key, "method": None}
-    evidence = result.evidence(**options)
+    evidence = result.evidence(metric.key, threshold=metric.threshold, band=metric.band)
     found, rows = evidence.estimates[candidate.name], counted(new.n_rows, "row")
     value, (lower, upper) = found.value, evidence.interval(found, level)
     if math.isnan(value):
@@ -139,8 +138,7 @@ def _compared(summary: Summary, new: Dataset, predicted: Floats, *, are_new: boo
     else:
         standing = "better" if metric.sign * gap > 0 else "worse"
         judged = f"That is {standing} than promised, by more than chance explains"
-    text = (
-        f"On the {rows} with an outcome, the {metric.noun} is {with_interval(value, lower, upper, level=level)}; "
-        f"the study promised {with_interval(expected.estimate, expected.lower, expected.upper, level=level)}. {judged}."
-    )
+    now = with_interval(value, lower, upper, level=level)
+    then = with_interval(expected.estimate, expected.lower, expected.upper, level=level)
+    text = f"On the {rows} with an outcome, the {metric.noun} is {now}; the study promised {then}. {judged}."
     return Promise(value, lower, upper, new.n_rows, standing, text)

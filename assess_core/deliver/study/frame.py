@@ -59,7 +59,7 @@ def _levels(column: "pd.Series") -> dict[str, Any]:
 
 def _as_arrow(column: "pd.Series") -> Any:
     if isinstance(column.dtype, pd.SparseDtype):
-        column = column.sparse.to_dense()
+        column = pd.Series(np.asarray(column))
     if isinstance(column.dtype, pd.StringDtype):
         return pa.array(column).cast(pa.string())
     if pd.api.types.is_datetime64_any_dtype(column):
