@@ -141,6 +141,10 @@ def test_outcomes_are_set_against_the_promise(score, loans):
     assert scored.promise.estimate == pytest.approx(roc_auc_score(rest["default"], rest["probability_yes"]))
     assert (scored.promise.n_rows, scored.promise.standing) == (489, "consistent")
     assert "unseen_outcome" in alarms(scored)
+    others = rest[rest["default"] == "No"]
+    assert (
+        f"specificity is {(others['call'] == 'no').mean():.0%} of {len(others)} rows" in scored.promise.text
+    )
     assert score(new.assign(default=new["default"].to_numpy()[::-1])).promise.standing == "worse"
     assert "a class is absent" in score(new.assign(default="no")).promise.text
 

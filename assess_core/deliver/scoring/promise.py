@@ -12,6 +12,7 @@ from assess_core.data.checks.finding import Finding
 from assess_core.data.columns import encode
 from assess_core.data.dataset import Dataset, Roles
 from assess_core.data.outcome import Target, is_known
+from assess_core.decisions.sentences import percent
 from assess_core.deliver.final import FinalModel
 from assess_core.deliver.scoring.matching import Matched, columns_by_name, level_positions, numbers_in
 from assess_core.deliver.summary import Summary
@@ -19,7 +20,7 @@ from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions
 from assess_core.models.candidates import Score
 from assess_core.resampling import AllRows
-from assess_core.wording import counted, quoted, with_interval
+from assess_core.wording import counted, listed, quoted, with_interval
 
 
 @dataclass(frozen=True)
@@ -141,4 +142,20 @@ def _compared(summary: Summary, new: Dataset, predicted: Floats, *, are_new: boo
     now = with_interval(value, lower, upper, level=level)
     then = with_interval(expected.estimate, expected.lower, expected.upper, level=level)
     text = f"On the {rows} with an outcome, the {metric.noun} is {now}; the study promised {then}. {judged}."
-    return Promise(value, lower, upper, new.n_rows, standing, text)
+    return Promise(value, lower, upper, new.n_rows, standing, text + _at_the_cut_off(summary, new, predicted))
+
+
+def _at_the_cut_off(summary: Summary, new: Dataset, predicted: Floats) -> str:
+    """A ranking can hold while the scale moves under the threshold, so the calls are reported too."""
+    if (decision := summary.decision) is None:
+        return ""
+    events, phrases = new.target.codes == decision.scored.event, []
+    right = decision.call(predicted) == events
+    for rate, rows in (("sensitivity", events), ("specificity", ~events)):
+        if rows.any():
+            share = np.average(right[rows], weights=None if new.weights is None else new.weights[rows])
+            promised = percent(decision.rates["estimate"][rate])
+            phrases.append(
+                f"{rate} is {percent(share)} of {counted(int(rows.sum()), 'row')} (promised {promised})"
+            )
+    return f" At the cut-off, {listed(phrases)}."
