@@ -1,5 +1,6 @@
 """Keeping each visitor's work in memory across a refresh, for a stated time and within a memory bound."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -14,6 +15,7 @@ from assess_app.workspace import Workspace
 from assess_core.errors import InputError
 
 _SWEEP_SECONDS = 2
+_WORTH_COLLECTING_BYTES = 5_000_000
 
 
 @dataclass
@@ -73,7 +75,10 @@ class Keeper:
     def sweep_for_ever(self) -> None:
         while True:
             time.sleep(_SWEEP_SECONDS)
+            before = self._bytes
             self.sweep(time.monotonic())
+            if self._bytes < before - _WORTH_COLLECTING_BYTES:
+                gc.collect()
 
 
 def size_of(workspace: Workspace) -> int:

@@ -72,17 +72,19 @@ def collect(workspace: Workspace) -> None:
     job = workspace.job
     if job is None or not job.finished.is_set():
         return
-    workspace.job = None
+    is_watched = job.started_on == st.session_state["page"]
     if job.error:
         st.error(literal(job.error), icon=":material/error:", title=f"{job.label} failed")
     elif job.cancel.is_set():
         st.toast("Cancelled. Earlier results are kept.", icon=":material/cancel:")
+    elif is_watched and job.leads_to not in (None, job.started_on):
+        # The job is left to be collected there, since a late poll of its progress can undo the switch.
+        st.switch_page(f"pages/{job.leads_to}.py")
     else:
         job.keep(job.value)
-        if job.started_on != st.session_state["page"]:
+        if not is_watched and job.leads_to != st.session_state["page"]:
             st.toast(f"{job.label}: finished.", icon=":material/check_circle:")
-        elif job.leads_to not in (None, job.started_on):
-            st.switch_page(f"pages/{job.leads_to}.py")
+    workspace.job = None
 
 
 @st.fragment(run_every=0.5)

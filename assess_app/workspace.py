@@ -104,8 +104,9 @@ class Workspace:
         earlier = self.result
         if earlier is None or source is not self.result_source or earlier.data.classes != result.data.classes:
             self.decisions = {}
-        if self.decisions.get("model") not in result.names:
-            self.decisions = {name: value for name, value in self.decisions.items() if name != "model"}
+        if self.decisions.get("model") not in (None, *result.names):
+            # A threshold belongs to the scale of its model; a rule, such as costs, carries over.
+            self.decisions = self.decisions | {"model": None, "threshold": None}
         self.result, self.result_source, self._result_inputs, self.judging = result, source, inputs, {}
 
     def add_model(self, model: Model) -> None:

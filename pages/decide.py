@@ -51,9 +51,4 @@ sections: dict[str, Callable[[], None]] = {
     "Calibration": lambda: tabs.show_calibration(result, decision),
     "Segments": lambda: tabs.show_segments(controls, level),
 }
-for tab, show in zip(
-    st.tabs(list(sections), key="decide.tab", on_change="rerun"), sections.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show()
+widgets.lazy_tabs(sections, "decide.tab")
