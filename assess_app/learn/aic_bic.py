@@ -56,7 +56,7 @@ def _criteria(n: int, true: int, effect: float, seed: int) -> View:
         "The fit, −2 ln L, improves with every predictor, real or not, so each criterion charges for them. "
         f"The true model has {counted(true, 'predictor')}; on these {n:,} rows AIC picks {picks['AIC']}, "
         f"AIC3 picks {picks['AIC3']} and BIC picks {picks['BIC']}.",
-        [charts.along_family(table, true)],
+        [charts.fit_alone(table), charts.along_family(table, true)],
     )
 
 

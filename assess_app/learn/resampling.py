@@ -43,6 +43,7 @@ _STATISTICS = {
 )
 def _schemes(scheme: str, splits: int, n: int, seed: int) -> View:
     plan = splitting.small_plan(scheme, n, splits, seed)
+    remark = plan.splits.notes[-1] if plan.splits.notes else plan.scheme.when
     fewest, most = splitting.times_tested(plan)
     tested = (
         "exactly once"
@@ -53,7 +54,7 @@ def _schemes(scheme: str, splits: int, n: int, seed: int) -> View:
     )
     return View(
         f"Judged by {plan.description}, the model is fitted {counted(len(plan.splits), 'time')} and a row "
-        f"is tested {tested}. {plan.scheme.when}",
+        f"is tested {tested}. {remark}",
         [enlarged(splits_chart(plan, most_splits=15))],
     )
 

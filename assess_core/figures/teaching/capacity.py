@@ -148,7 +148,13 @@ def sine_overview(sine: Sine) -> Chart:
             )
         )
     points = np.column_stack([sine.x, sine(sine.x)])
-    axis = {"type": "log", "dtick": 1, "exponentformat": "power", "minexponent": 0, "tickangle": 0}
+    axis = {
+        "type": "log",
+        "dtick": 1 + (len(sine.x) > 5),
+        "exponentformat": "power",
+        "minexponent": 0,
+        "tickangle": 0,
+    }
     table = {"x": sine.x, "sin(θx)": points[:, 1], "is_event": sine.is_event}
     return plot(
         [*marks, *_classes(points, sine.is_event, 18, key=False)],
@@ -247,7 +253,7 @@ def cell_rule(found: Structure, h: int) -> Chart:
     edges, x = np.linspace(0, 1, h + 1), np.linspace(0, 1, 200)
     rule = np.append(found.rules[h], found.rules[h][-1]) * 1.0
     marks = [
-        area(edges, rule, BLUE, "Called an event", width=0, shape="hv", opacity=0.35),
+        area(edges, rule, BLUE, "Called an event", width=0.5, shape="hv", opacity=0.35),
         line(x, event_probability(x), GREEN, "Truth"),
     ]
     table = {"from": edges[:-1], "called an event": found.rules[h]}

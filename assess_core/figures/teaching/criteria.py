@@ -34,8 +34,14 @@ def information_lost(found: Divergence) -> Chart:
     )
 
 
+def fit_alone(table: pd.DataFrame) -> Chart:
+    fit = table["−2 ln L"]
+    marks = [line(table.index, fit, GREY, "−2 ln L"), dots(table.index, fit, GREY, size=10)]
+    return plot(marks, fit, x="Predictors in the model", y="Misfit", xaxis_dtick=2, yaxis_tickformat=",")
+
+
 def along_family(table: pd.DataFrame, n_true: int) -> Chart:
-    marks = [line(table.index, table["−2 ln L"], GREY, "−2 ln L", dash="dot")]
+    marks = []
     for name, colour in _COLOURS.items():
         best = table[name].argmin()
         marks += [
@@ -43,15 +49,16 @@ def along_family(table: pd.DataFrame, n_true: int) -> Chart:
             dots([best], [table[name].min()], colour, size=20, symbol="star"),
         ]
     # A model that lacks a real predictor can be thousands worse, which would flatten the minima.
-    low, high = table["−2 ln L"].min(), table["BIC"].iloc[-1]
+    low, high = table["AIC"].min(), table["BIC"].iloc[-1]
     top = min(table["BIC"].max(), high + 0.7 * (high - low))
-    marks.append(line([n_true] * 2, [low - 3, top + 3], GREEN, "True model", dash="dash", width=2.5))
+    marks.append(line([n_true] * 2, [low - 3, top + 3], GREEN, "Truth", dash="dash", width=2.5))
     return plot(
         marks,
         table,
         x="Predictors in the model",
-        y="Criterion (lower is better)",
-        xaxis_dtick=1,
+        y="Misfit plus charge",
+        xaxis_dtick=2,
+        yaxis_tickformat=",",
         yaxis_range=[low - 3, top + 3],
     )
 

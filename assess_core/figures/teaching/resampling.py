@@ -163,7 +163,7 @@ def one_contest(found: Contests, n_candidates: int) -> Chart:
         table,
         x="Candidate, in one contest",
         y="Accuracy",
-        yaxis=PERCENT,
+        yaxis_tickformat=".1~%",
         xaxis_dtick=max(n_candidates // 5, 1),
         yaxis_range=[
             min(validation.min(), test[best[0]], truth.min()) - room,

@@ -73,7 +73,7 @@ def four_areas(sample: Sample, threshold: float) -> Chart:
         barmode="overlay",
         xaxis_range=[-6.2, 6.2],
         yaxis=BLANK | {"range": [-top, top]},
-        shapes=[upright(threshold, GREEN, dash="solid")],
+        shapes=[upright(threshold, GREEN, dash="solid") | {"y0": 0.13, "y1": 0.87}],
         annotations=corners,
     )
 
@@ -221,7 +221,7 @@ def two_populations(first: Binormal, second: Binormal) -> Chart:
 
 
 def population_densities(first: Binormal, second: Binormal) -> Chart:
-    score = np.linspace(-5, 9, 200)
+    score = np.linspace(-5, max(7, second.separation + 3 * second.spread), 200)
     kinds = {
         "Non-events": (Binormal(0), NON_EVENT),
         "Events, A": (first, GREEN),
