@@ -51,8 +51,9 @@ def read_offline(browser, report):
 
 
 def test_from_costs_to_a_report_a_reopened_study_and_a_scored_file(visit, browser, tmp_path):
-    first = visit().run_example("credit").go("Decide").click("Costs")
-    first.page.get_by_label("Cost of a miss").first.fill("5")
+    first = visit().run_example("credit").go("Decide")
+    first.page.get_by_role("radio", name="Costs").click()
+    first.settle().page.get_by_role("spinbutton", name="Cost of a miss").first.fill("5")
     first.page.keyboard.press("Enter")
     rule = answer(first.settle())
     promise = answer(first.go("Deliver"))
