@@ -37,9 +37,4 @@ sections: dict[str, Callable[[], None]] = {
     "Measured VC dimension": lambda: details.show_dimensions(workspace, curve, value),
     "Notes on the fits": lambda: details.show_notes(curve, metric),
 }
-for tab, show in zip(
-    st.tabs(list(sections), key="complexity.tab", on_change="rerun"), sections.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show()
+widgets.lazy_tabs(sections, "complexity.tab")
