@@ -59,7 +59,7 @@ def along_family(table: pd.DataFrame, n_true: int) -> Chart:
         y="Misfit plus charge",
         xaxis_dtick=2,
         yaxis_tickformat=",",
-        yaxis_range=[low - 3, top + 3],
+        yaxis_range=[low - 0.08 * (top - low), top + 3],
     )
 
 
