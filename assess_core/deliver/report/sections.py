@@ -133,12 +133,11 @@ def _cut_off(summary: Summary) -> Iterator[Block]:
     ]
     yield Block("table", pd.DataFrame(rows, columns=["Figure", "Estimate", "Interval", "Meaning"]))
     yield Block("note", decision.method)
-    second = (
-        ("Cost of each threshold", decisions.cost_chart(decision))
-        if decision.decisions.has_costs
-        else ("Scores of each class", decisions.distributions_chart(decision))
-    )
-    yield _charts(("Confusion matrix", decisions.confusion_chart(decision)), second)
+    yield Block("markup", decisions.confusion_html(decision))
+    charts = [("Scores of each class", decisions.distributions_chart(decision))]
+    if decision.decisions.has_costs:
+        charts.append(("Cost of each threshold", decisions.cost_chart(decision)))
+    yield _charts(*charts)
 
 
 def _quality(summary: Summary) -> Iterator[Block]:
