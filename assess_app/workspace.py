@@ -1,8 +1,9 @@
 """One visitor's work: the table, the plan, the result and the choices made on it."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
 
@@ -17,6 +18,8 @@ from assess_core.tables import Table
 if TYPE_CHECKING:
     from assess_app.jobs import Job
     from assess_core.assessment import Assessment
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +111,15 @@ class Workspace:
             # A threshold belongs to the scale of its model; a rule, such as costs, carries over.
             self.decisions = self.decisions | {"model": None, "threshold": None}
         self.result, self.result_source, self._result_inputs, self.judging = result, source, inputs, {}
+
+    def remembered(self, name: str, basis: tuple[object, ...], compute: Callable[[], Value]) -> Value:
+        """Computed again only when `basis` changes. It stays with this visitor."""
+        earlier, value = self.outputs.get(name, (None, None))
+        if earlier != basis:
+            value = compute()
+            self.outputs[name] = (basis, value)
+        kept: Value = value
+        return kept
 
     def add_model(self, model: Model) -> None:
         """Add a model to the plan, in place of any of the same name."""

@@ -27,7 +27,7 @@ evidence, verdict, chosen = (
 overview.show_verdict(workspace, result, verdict, evidence)
 left, right = st.columns(2, gap="medium")
 with left:
-    overview.show_curves(result, verdict, level)
+    overview.show_curves(workspace, result, verdict, level)
 with right:
     overview.show_distributions(evidence, level)
 overview.show_leaderboard(evidence, verdict, level)

@@ -42,9 +42,9 @@ threshold.show_answer(decision)
 controls.choose_rule(decision)
 controls.move_threshold(decision)
 threshold.show_charts(decision, controls)
-threshold.show_rates(decision)
 
 sections: dict[str, Callable[[], None]] = {
+    "Rates": lambda: threshold.show_rates(decision),
     "Costs": lambda: tabs.show_costs(decision, controls),
     "Gains and lift": lambda: tabs.show_gains(decision),
     "Precision-recall and hull": lambda: tabs.show_curves(result, decision),

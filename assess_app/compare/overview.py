@@ -1,5 +1,7 @@
 """The top of the Compare page: the verdict, the two main charts, the leaderboard and the ladder."""
 
+from functools import partial
+
 import streamlit as st
 
 from assess_app import running, widgets
@@ -39,7 +41,7 @@ def _alarms(result: Assessment) -> list[Finding]:
     return [item for item in result.findings if item.severity != "info" and item.code not in _IN_THE_VERDICT]
 
 
-def show_curves(result: Assessment, verdict: Verdict, level: float) -> None:
+def show_curves(workspace: Workspace, result: Assessment, verdict: Verdict, level: float) -> None:
     """ROC curves for classes; predicted against observed for a number."""
     if result.data.kind == "numeric":
         st.subheader(
@@ -70,7 +72,8 @@ def show_curves(result: Assessment, verdict: Verdict, level: float) -> None:
             key=widgets.kept(f"compare.each.{is_bootstrap}", is_bootstrap),
         )
     with drawn:
-        overlay = comparison.roc_chart(result, event=event, level=level, bands=band, each_split=each)
+        draw = partial(comparison.roc_chart, result, event=event, level=level, bands=band, each_split=each)
+        overlay = workspace.remembered("compare.roc", (result, event, level, band, each), draw)
         widgets.chart(overlay, "roc_curves", footer=footer)
 
 

@@ -45,7 +45,8 @@ def show_charts(decision: Decision, controls: Controls) -> None:
         st.markdown(
             f"**Confusion matrix**{scaled}", help=explain("roc", "Each row's call against its outcome.")
         )
-        widgets.chart(figures.confusion_chart(decision), "confusion_matrix")
+        st.html(figures.confusion_html(decision))
+        widgets.download(decision.confusion.reset_index, "confusion_matrix")
 
 
 def show_rates(decision: Decision) -> None:

@@ -112,7 +112,7 @@ def distribution_chart(evidence: Evidence, level: float = 0.95, *, height: int =
             go.Scatter(
                 x=values[name].to_numpy(),
                 y=heights[:, place],
-                text=list(values.index),
+                text=values.index.to_numpy(),
                 mode="markers",
                 marker={"color": translucent(pen_of[name].colour, 0.55), "size": 6},
                 name=_short(name),

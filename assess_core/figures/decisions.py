@@ -1,5 +1,6 @@
 """Charts that move with the threshold. Each holds a few hundred points, whatever the table's size."""
 
+import html
 import math
 from typing import Any
 
@@ -48,8 +49,8 @@ def roc_chart(decision: Decision) -> Chart:
         showlegend=False,
     )
     here = _dot(scored.roc.fpr[decision.point], scored.roc.tpr[decision.point])
-    figure = roc_figure([curve, here], height=HEIGHT, hovermode="closest", hoverdistance=60, **_FIXED)
-    figure.update_layout(xaxis_title_text="1 − specificity", yaxis_title_text="Sensitivity")
+    titles = {"xaxis_title_text": "1 − specificity", "yaxis_title_text": "Sensitivity"}
+    figure = roc_figure([curve, here], height=HEIGHT, hoverdistance=60, **titles, **_FIXED)
     return Chart(figure, lambda: points)
 
 
@@ -67,20 +68,21 @@ def trade_off_chart(decision: Decision) -> Chart:
 def distributions_chart(decision: Decision) -> Chart:
     scored = decision.scored
     table, (other, event) = distributions(scored), scored.labels
-    bars = [
-        go.Bar(
-            x=((table["low"] + table["high"]) / 2).to_numpy(),
-            y=table[column].to_numpy(),
-            width=(table["high"] - table["low"]).to_numpy(),
+    # One outline for each class, which a browser draws far sooner than a bar for each bin.
+    outlines = [
+        go.Scatter(
+            x=table[["low", "high"]].to_numpy().ravel(),
+            y=table[column].to_numpy().repeat(2),
             name=short(label),
-            marker={"color": translucent(colour, 0.55), "line": {"width": 0}},
+            mode="lines",
+            line=Pen(colour).line(1.5),
+            fill="tozeroy",
+            fillcolor=translucent(colour, 0.35),
             hovertemplate="%{y:.1%} of %{fullData.name}<extra></extra>",
         )
         for column, label, colour in (("others", other, NON_EVENT), ("events", event, EVENT))
     ]
-    figure = _against_threshold(
-        decision, bars, "Share of its class", barmode="overlay", yaxis_tickformat=".0%"
-    )
+    figure = _against_threshold(decision, outlines, "Share of its class", yaxis_tickformat=".0%")
     scale = scale_of(scored)
     edge, far = scale.clipped(decision.threshold), scale.high if decision.higher_is_positive else scale.low
     if edge != far:
@@ -93,43 +95,27 @@ def distributions_chart(decision: Decision) -> Chart:
     return Chart(figure, lambda: table)
 
 
-def confusion_chart(decision: Decision) -> Chart:
-    counts, (other, event) = decision.confusion, decision.scored.labels
-    values = counts.to_numpy()
-    decimals = 0 if not (values % 1).any() or values[values > 0].min() >= 100 else 1
-    cells = go.Heatmap(
-        z=[[1, 0], [0, 1]],
-        text=[
-            [
-                f"<span style='font-size:22px'><b>{count:,.{decimals}f}</b></span><br>{name}"
-                for name, count in zip(names, row, strict=True)
-            ]
-            for names, row in zip(_CELLS, values, strict=True)
-        ],
-        hoverinfo="skip",
-        colorscale=[[0, translucent(ORANGE, 0.25)], [1, translucent(GREEN, 0.25)]],
-        showscale=False,
-        xgap=3,
-        ygap=3,
+def confusion_html(decision: Decision) -> str:
+    """The labelled confusion matrix, as a table that carries its own styles."""
+    other, event = (html.escape(label) for label in decision.scored.labels)
+    counts = decision.confusion.to_numpy()
+    decimals = 0 if not (counts % 1).any() or counts[counts > 0].min() >= 10 else 1
+    heading = '<th scope="{}" style="font-weight:400;overflow-wrap:anywhere;border:0">{}<br><b>{}</b></th>'
+    cell = (
+        '<td style="background:{};height:6.5em;border:0"><b style="font-size:1.6em">{:,.{}f}</b><br>{}</td>'
     )
-    axis = {"tickvals": [0, 1], "ticktext": [short(event), short(other)], "showgrid": False}
-    # Annotations take the theme's text colour, as a heat map's own text does not.
-    labels = [
-        {"x": across, "y": down, "text": text, "showarrow": False, "font": {"size": 13}}
-        for down, row in enumerate(cells.text)
-        for across, text in enumerate(row)
+    rows = [
+        '<td style="width:22%;border:0"></td>'
+        + "".join(heading.format("col", "Really", label) for label in (event, other))
     ]
-    figure = new_figure(
-        [cells],
-        x="Really",
-        y="Called",
-        height=HEIGHT,
-        xaxis={**axis, "side": "top"},
-        yaxis={**axis, "autorange": "reversed", "tickangle": -90},
-        annotations=labels,
-        **_FIXED,
-    )
-    return Chart(figure, counts.reset_index)
+    for row, label in enumerate((event, other)):
+        cells = (
+            cell.format(translucent(GREEN if row == column else ORANGE, 0.25), count, decimals, name)
+            for column, (count, name) in enumerate(zip(counts[row], _CELLS[row], strict=True))
+        )
+        rows.append(heading.format("row", "Called", label) + "".join(cells))
+    style = "width:100%;table-layout:fixed;border-collapse:separate;border-spacing:3px;text-align:center"
+    return f'<table class="confusion" style="{style}">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
 
 
 def cost_chart(decision: Decision) -> Chart:

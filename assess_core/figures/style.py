@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -34,7 +35,7 @@ class Pen:
 
 
 def pens(names: Iterable[str]) -> dict[str, Pen]:
-    """A model's pen follows from its place in the run, so it is the same in every chart. The baseline is grey."""
+    """A pen follows from the model's place in the run, so no chart changes it. The baseline is grey."""
     names = list(names)
     coloured = [name for name in names if name.casefold() != "baseline"]
     places = {name: divmod(place, len(PALETTE)) for place, name in enumerate(coloured)}
@@ -57,21 +58,18 @@ def translucent(colour: str, opacity: float) -> str:
 
 
 def new_figure(traces: Iterable[Any], *, x: str, y: str, height: int = 400, **layout: Any) -> go.Figure:
-    """A figure with titled axes and its legend on top. `layout` may use Plotly's underscores, as in xaxis_range."""
-    figure = go.Figure(
-        list(traces),
-        layout={
-            "template": {},
-            "height": height,
-            "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
-            "font": {"size": 14},
-            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font": {"size": 14}},
-            "hoverlabel": {"namelength": -1},
-            "xaxis": _axis(x),
-            "yaxis": _axis(y),
-        },
-    )
-    return figure.update_layout(**layout) if layout else figure
+    """A figure with titled axes and its legend on top. `layout` may use underscores, as in xaxis_range."""
+    shared = {
+        "template": {},
+        "height": height,
+        "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
+        "font": {"size": 14},
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font": {"size": 14}},
+        "hoverlabel": {"namelength": -1},
+        "xaxis": _axis(x),
+        "yaxis": _axis(y),
+    }
+    return go.Figure(list(traces), layout=_merged(shared, layout))
 
 
 def roc_figure(traces: Iterable[Any], *, height: int = 480, **layout: Any) -> go.Figure:
@@ -94,8 +92,8 @@ def roc_figure(traces: Iterable[Any], *, height: int = 480, **layout: Any) -> go
 def band(x: Any, lower: Any, upper: Any, colour: str, *, opacity: float = 0.15, **trace: Any) -> go.Scatter:
     """The shaded area between two curves."""
     return go.Scatter(
-        x=[*x, *list(x)[::-1]],
-        y=[*upper, *list(lower)[::-1]],
+        x=np.append(x, np.flip(np.asarray(x))),
+        y=np.append(upper, np.flip(np.asarray(lower))),
         mode="none",
         fill="toself",
         fillcolor=translucent(colour, opacity),
@@ -103,6 +101,19 @@ def band(x: Any, lower: Any, upper: Any, colour: str, *, opacity: float = 0.15, 
         showlegend=False,
         **trace,
     )
+
+
+def _merged(layout: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """What `update_layout` does, at a small share of its cost, which is most of a redraw's."""
+    merged = dict(layout)
+    for path, value in changes.items():
+        name, _, rest = path.partition("_")
+        change = {rest: value} if rest else value
+        if isinstance(merged.get(name), dict) and isinstance(change, dict):
+            merged[name] = _merged(merged[name], change)
+        else:
+            merged[path] = value
+    return merged
 
 
 def _axis(title: str) -> dict[str, Any]:

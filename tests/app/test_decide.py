@@ -6,7 +6,7 @@ import assess_core as ac
 from assess_app.workspace import Source, Workspace
 from assess_core.decisions import decide
 
-TABS = ["Costs", "Gains and lift", "Precision-recall and hull", "Calibration", "Segments"]
+TABS = ["Rates", "Costs", "Gains and lift", "Precision-recall and hull", "Calibration", "Segments"]
 
 
 @pytest.fixture
