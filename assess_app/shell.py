@@ -33,17 +33,16 @@ PAGES = {
 UNEXPECTED = (
     "Something went wrong on this page. Your data and results are kept; try again or change a setting."
 )
-_SIDEBAR_WIDTH = 250
 _HERE = Path(__file__).parent
 
 
 def run() -> None:
     # Set before the navigation, or the browser would fetch the page's own icon from an outside host.
-    st.set_page_config(page_icon=_HERE / "icon.svg", layout="wide", initial_sidebar_state=_SIDEBAR_WIDTH)
+    st.set_page_config(page_icon=_HERE / "icon.svg", layout="wide")
     st.html(_HERE / "style.css")
     st.logo(_HERE / "logo.svg", size="large", icon_image=_HERE / "icon.svg")
     page = st.navigation(_pages(), expanded=True)
-    st.set_page_config(f"{page.title} · Model Assessment", initial_sidebar_state=_SIDEBAR_WIDTH)
+    st.set_page_config(f"{page.title} · Model Assessment")
     st.session_state["page"] = page.url_path
     workspace = session.attach()
     with st.container(key="job_outcome"):
@@ -73,7 +72,6 @@ def _pages() -> dict[str, list[st.Page]]:
         group: [
             st.Page(f"pages/{stem}.py", title=title, icon=f":material/{icon}:", url_path=stem)
             for stem, (title, icon) in members.items()
-            if (_HERE.parent / "pages" / f"{stem}.py").exists()
         ]
         for group, members in PAGES.items()
     }
