@@ -25,6 +25,10 @@ class Account:
         """Say "In <column>, <remark>", in one sentence for all the columns that share the remark."""
         self._notes.setdefault(remark, []).append(column)
 
+    def add_notes(self, other: "Account") -> None:
+        for text, names in other._notes.items():
+            self._notes.setdefault(text, []).extend(names)
+
     def notes(self) -> tuple[str, ...]:
         return tuple(f"In {quoted(names)}, {text}" if names else text for text, names in self._notes.items())
 

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -61,7 +62,17 @@ def decode(raw: bytes, encoding: str | None, account: Account) -> str:
             raise InputError(f"The file cannot be read as {encoding!r}. Name another Encoding.") from error
     from charset_normalizer import from_bytes
 
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # The library judges text by how much it looks like prose, which a table does not. So it is given next
+    # to nothing to judge, and cp1252, in which almost any bytes are valid, ranks last.
+    matches = from_bytes(
+        raw,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        preemptive_behaviour=False,
+    )
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None:
         raise InputError("The file is not a table in a known format. If it is text, name its Encoding.")
     account.resolved["encoding"] = match.encoding.replace("_", "-")

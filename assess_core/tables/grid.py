@@ -1,8 +1,9 @@
 """What the format readers hand to the shared clean-up."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,10 @@ from numpy.typing import NDArray
 
 Cells: TypeAlias = pa.ChunkedArray
 Mask: TypeAlias = NDArray[np.bool_]
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+_ROWS_WORTH_THREADS = 50_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,14 @@ class Column:
     typed: bool = False
     stored: Mask | None = None
     labels: Mapping[object, str] = field(default_factory=dict)
+
+
+def each_column(work: Callable[[_Item], _Result], columns: Iterable[_Item], rows: int) -> list[_Result]:
+    """The results in order. Long columns are shared among threads, as Arrow and NumPy release the GIL."""
+    if rows < _ROWS_WORTH_THREADS:
+        return list(map(work, columns))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(work, columns))
 
 
 def as_mask(flags: Cells) -> Mask:

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from assess_core.errors import InputError
 from assess_core.tables.account import Account, counted, quoted
-from assess_core.tables.grid import Cells, Column, Grid, Mask, as_mask
+from assess_core.tables.grid import Cells, Column, Grid, Mask, as_mask, each_column
 from assess_core.tables.header import Body, Row, describe_body, find_header, is_value, is_word, unique_names
 from assess_core.tables.missing import NOT_A_VALUE
 from assess_core.tables.numbers import number_readings
 from assess_core.tables.options import ReadOptions
-from assess_core.tables.text import offsets, trimmed
+from assess_core.tables.text import blanked, offsets, trimmed
 
 _TOP_ROWS = 100
 _TOP_CELLS = 100_000
@@ -30,11 +30,12 @@ _KEEP = "Set Keep all rows to keep such rows."
 
 
 def find_columns(grid: Grid, options: ReadOptions, account: Account) -> list[Column]:
-    columns = [trimmed(cells) for cells in grid.columns]
+    height = len(grid.columns[0]) if grid.columns else 0
+    columns = each_column(trimmed, grid.columns, height)
     if any(new is not old for new, old in zip(columns, grid.columns, strict=True)):
         account.note("Spaces around names or values were removed.")
     grid = replace(grid, columns=columns)
-    filled = np.zeros(len(columns[0]) if columns else 0, dtype=np.int32)
+    filled = np.zeros(height, dtype=np.int32)
     for cells in columns:
         filled += _is_filled(cells)
     if not filled.any():
@@ -62,8 +63,7 @@ def find_columns(grid: Grid, options: ReadOptions, account: Account) -> list[Col
     if grid.lengths is not None:
         names = _account_for_ragged_rows(grid, grid.lengths, keep, header, names, account)
 
-    unbroken = rows[-1] - rows[0] + 1 == len(rows)
-    columns = [cells.slice(rows[0], len(rows)) if unbroken else cells.filter(keep) for cells in columns]
+    columns = each_column(lambda cells: _at(cells, rows), columns, height)
     used = [index for index, cells in enumerate(columns) if names[index] or _is_filled(cells).any()]
     names = unique_names([unicodedata.normalize("NFC", names[index]) for index in used], account)
     return [
@@ -144,7 +144,7 @@ def _drop_foot(grid: Grid, keep: Mask, filled: NDArray[np.int32], body: Body, ac
         row = _row(grid, index)
         label = next(filter(None, row))
         labelled = _TOTALS.fullmatch(label) and (
-            pc.index(grid.columns[row.index(label)].take(above), label).as_py() < 0
+            pc.index(_at(grid.columns[row.index(label)], above), label).as_py() < 0
         )
         words = body.words_in(row)
         if (labelled and (filled[index] < body.width or words)) or _holds_sums(
@@ -172,7 +172,7 @@ def _holds_sums(grid: Grid, row: Row, above: NDArray[np.intp], labelled: bool) -
         return False
 
     def adds_up(position: int) -> bool:
-        cells = grid.columns[position].take(above)
+        cells = _at(grid.columns[position], above)
         return any(
             abs(np.nansum(values[:-1]) - values[-1]) <= 1e-4 * abs(values[-1])
             and np.count_nonzero(np.nan_to_num(values[:-1])) >= (2 if labelled else 5)
@@ -184,8 +184,8 @@ def _holds_sums(grid: Grid, row: Row, above: NDArray[np.intp], labelled: bool) -
 
 def _readings(cells: Cells, last: str) -> list[NDArray[np.float64]]:
     cells = pa.chunked_array([*cells.chunks, [last]], cells.type)
-    cells = cells.filter(pc.invert(pc.is_in(cells, pa.array(sorted(NOT_A_VALUE)))))
-    values = (np.asarray(reading.values, dtype=float) for reading in number_readings(cells).values())
+    readings = number_readings(blanked(cells, NOT_A_VALUE)[0])
+    values = (np.asarray(reading.values, dtype=float) for reading in readings.values())
     return [numbers for numbers in values if np.all(np.abs(np.nan_to_num(numbers)) < 1e300)]
 
 
@@ -230,6 +230,11 @@ def _drop(keep: Mask, rows: Mask, reason: str, description: str, account: Accoun
 def _rows_at(rows: Mask) -> str:
     count, first = int(rows.sum()), int(rows.argmax()) + 1
     return f"row {first:,}" if count == 1 else f"{count:,} rows (the first is row {first:,})"
+
+
+def _at(cells: Cells, rows: NDArray[np.intp]) -> Cells:
+    """The cells at these ascending positions, without a copy if they are unbroken."""
+    return cells.slice(rows[0], len(rows)) if rows[-1] - rows[0] + 1 == len(rows) else cells.take(rows)
 
 
 def _row(grid: Grid, index: int) -> Row:

@@ -15,7 +15,7 @@ from assess_core.errors import InputError
 from assess_core.tables.account import Account, counted, quoted
 from assess_core.tables.categories import as_text
 from assess_core.tables.dates import date_readings, dates_from_numbers
-from assess_core.tables.grid import Cells, Column, Reading
+from assess_core.tables.grid import Cells, Column, Reading, each_column
 from assess_core.tables.missing import NOT_A_VALUE, USUAL_MARKERS
 from assess_core.tables.numbers import POINT_FOR_CERTAIN, mixed_units, number_readings
 from assess_core.tables.options import THOUSANDS, ReadOptions
@@ -47,24 +47,30 @@ def build_frame(columns: list[Column], options: ReadOptions, account: Account) -
     names = [column.name for column in columns]
     if unknown := [name for name in types if name not in names]:
         raise InputError(f"Column types names {quoted(unknown)}, but the columns are {quoted(names, 12)}.")
-    drafts = {}
-    while columns:  # each column's text is freed as soon as it is read
-        column = columns.pop(0)
-        drafts[column.name] = _interpret(column, types.get(column.name), options, account)
+    rows = len(columns[0].cells) if columns else 0
+    unread = dict(zip(names, columns, strict=True))
+    columns.clear()
+    accounts = {name: Account() for name in names}  # one each, so that threads cannot reorder the notes
+
+    def interpret(name: str) -> Cells | _Draft:  # popping frees a column's text as soon as it is read
+        return _interpret(unread.pop(name), types.get(name), options, accounts[name])
+
+    drafts = dict(zip(names, each_column(interpret, names, rows), strict=True))
+    for own in accounts.values():
+        account.add_notes(own)
     # A column that fits only one convention settles those that fit both.
     evidence: dict[str, set[Any]] = {"number": set(), "date": set()}
     for draft in drafts.values():
         if isinstance(draft, _Draft) and len(draft.readings) == 1:
             evidence[draft.kind].update(draft.readings)
     used: dict[str, set[Any]] = {"decimal": set(), "day_first": set(), "thousands": set()}
-    series = {}
-    for name, draft in drafts.items():
-        cells = (
-            _settle(name, draft, evidence[draft.kind], used, options, account)
-            if isinstance(draft, _Draft)
-            else draft
-        )
-        series[name] = _as_series(cells)
+    settled = [
+        _settle(name, draft, evidence[draft.kind], used, options, account)
+        if isinstance(draft, _Draft)
+        else draft
+        for name, draft in drafts.items()
+    ]
+    series = dict(zip(names, each_column(_as_series, settled, rows), strict=True))
     account.resolved |= {option: found.pop() for option, found in used.items() if len(found) == 1}
     return pd.DataFrame(series, copy=False)
 
@@ -241,4 +247,7 @@ def _ambiguity(key: str | bool, commas: bool) -> str:
 def _as_series(cells: Cells) -> "pd.Series[Any]":
     if pa.types.is_string(cells.type):
         return pd.Series(cells, dtype="str")
-    return pd.Series(np.require(cells.to_numpy(), requirements="W"), copy=False)
+    if cells.null_count or not len(cells):
+        return pd.Series(np.require(cells.to_numpy(), requirements="W"), copy=False)
+    # Arrow would join the chunks into a read-only array, which costs a second copy.
+    return pd.Series(np.concatenate([np.asarray(chunk) for chunk in cells.chunks]), copy=False)

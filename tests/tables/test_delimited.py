@@ -64,3 +64,18 @@ def test_a_guessed_encoding_is_said_and_another_can_be_named(read):
     for wrong in ("utf-8", "klingon", "hex"):
         with pytest.raises(InputError, match="Name another Encoding"):
             read(raw, encoding=wrong)
+
+
+@pytest.mark.parametrize("rows", [1, 3, 400])
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [("\u22121.5", -1.5), ("€5", 5), ("5 €", 5), ("€", "€"), ("±", "±"), ("é", "é"), ("→→", "→→")],
+)
+def test_valid_utf8_is_never_taken_for_cp1252(read, cell, value, rows):
+    table = read("x,n\n" + f"{cell},1\n" * rows)
+    assert (table.options.encoding, table.frame["x"].tolist()) == ("utf-8", [value] * rows)
+
+
+def test_one_windows_letter_far_down_a_file_is_read(read):
+    table = read(("x,n\n" + "a,1\n" * 5000 + "é€,2\n").encode("cp1252"))
+    assert (table.options.encoding, table.frame["x"].iloc[-1]) == ("cp1252", "é€")

@@ -218,3 +218,15 @@ def test_column_types_override_what_the_cells_look_like(column):
         column(["red", "green"], types={"x": "date"})
     with pytest.raises(InputError, match="names “z”"):
         column(["1"], types={"z": "number"})
+
+
+def test_threads_change_neither_the_frame_nor_the_order_of_the_notes(read, monkeypatch):
+    lines = [f"{row}%,{row}.5,00{row},${row},x,{row}%" for row in range(300)]
+    text = "\n".join(["a,b,c,d,e,f", *lines, "?,NaN,?,?,?,?", *lines])
+    alone = read(text)
+    monkeypatch.setattr("assess_core.tables.grid._ROWS_WORTH_THREADS", 0)
+    monkeypatch.setattr("pyarrow.cpu_count", lambda: 4)
+    shared = read(text)
+    assert len(alone.notes) > 4
+    assert shared.notes == alone.notes
+    assert shared.frame.equals(alone.frame)
