@@ -6,18 +6,20 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, zip_longest
 from statistics import mode
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from assess_core.errors import InputError
 from assess_core.tables import limits
 from assess_core.tables.account import Account
+from assess_core.tables.decimals import find_decimals
 from assess_core.tables.grid import Grid
 from assess_core.tables.options import ReadOptions
 
@@ -45,6 +47,9 @@ def read_delimited(raw: bytes, options: ReadOptions, account: Account) -> Grid:
     limits.check_shape(lines, width)
     # Arrow is several times faster, but knows nothing of padding before a quotation mark.
     if separator.isascii() and separator != " " and f'{separator} "' not in sample:
+        parsed = _read_with_decimals(data, separator, *find_decimals(data, separator, width, options))
+        if parsed and len(parsed.columns[0]) == lines:
+            return parsed
         for forgiving in (False, True):
             with suppress(pa.ArrowInvalid):
                 grid = _read_with_arrow(data, separator, width, forgiving)
@@ -130,6 +135,20 @@ def _find_separator(sample: str) -> str:
     return next((mark for mark in ",;\t|" if mark not in sample), ",")
 
 
+def _read_with_decimals(data: bytes, separator: str, names: list[str], decimals: list[int]) -> Grid | None:
+    """The grid with these columns parsed; nothing if one holds a cell that must be seen as text."""
+    if not decimals:
+        return None
+    try:
+        table = _arrow_table(data, separator, len(names), decimals=decimals)
+    except pa.ArrowInvalid:
+        return None
+    if any(pc.any(pc.is_nan(table[position])).as_py() for position in decimals):
+        return None  # a written NaN is a marker, and gets its note
+    heading = [pa.array([0.0 if position in decimals else name]) for position, name in enumerate(names)]
+    return Grid(pa.concat_tables([pa.table(heading, table.column_names), table]).columns, names=names)
+
+
 def _read_with_arrow(data: bytes, separator: str, width: int, forgiving: bool) -> Grid:
     """If ``forgiving``, a few short lines such as titles are set aside, and then put back in their places."""
     short: dict[int, list[str]] = {}
@@ -140,29 +159,44 @@ def _read_with_arrow(data: bytes, separator: str, width: int, forgiving: bool) -
         short[row.number - 1] = next(csv.reader([row.text], delimiter=separator))
         return "skip"
 
-    names = [str(position) for position in range(width)]
-    table = pyarrow.csv.read_csv(
+    table = _arrow_table(data, separator, width, on_uneven=set_aside if forgiving else None)
+    if not short:
+        return Grid(table.columns)
+    lengths = np.full(len(table) + len(short), width)
+    for index, cells in short.items():
+        row = pa.table({name: [cell] for name, cell in zip_longest(table.column_names, cells, fillvalue="")})
+        table = pa.concat_tables([table.slice(0, index), row, table.slice(index)])
+        lengths[index] = len(cells)
+    return Grid(table.columns, lengths=lengths)
+
+
+def _arrow_table(
+    data: bytes,
+    separator: str,
+    width: int,
+    *,
+    decimals: Sequence[int] = (),
+    on_uneven: Callable[[pyarrow.csv.InvalidRow], str] | None = None,
+) -> pa.Table:
+    """Every line as text; or, given ``decimals``, the lines below the first with those columns parsed."""
+    types = {str(position): pa.string() for position in range(width)}
+    types |= {str(position): pa.float64() for position in decimals}
+    return pyarrow.csv.read_csv(
         pa.py_buffer(data),
-        # Threads lose count of the rows.
         pyarrow.csv.ReadOptions(
-            column_names=names, use_threads=not forgiving, block_size=8 * limits.MEGABYTE
+            column_names=list(types),
+            skip_rows=1 if decimals else 0,
+            use_threads=on_uneven is None,  # threads lose count of the rows
+            block_size=(2 if width < 200 else 8) * limits.MEGABYTE,  # a block makes a chunk of each column
         ),
         pyarrow.csv.ParseOptions(
             delimiter=separator,
             quote_char='"' if b'"' in data else False,  # faster without
             ignore_empty_lines=False,
-            invalid_row_handler=set_aside if forgiving else None,
+            invalid_row_handler=on_uneven,
         ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        pyarrow.csv.ConvertOptions(column_types=types, null_values=[""], check_utf8=False),
     )
-    if not short:
-        return Grid(table.columns)
-    lengths = np.full(len(table) + len(short), width)
-    for index, cells in short.items():
-        row = pa.table({name: [cell] for name, cell in zip_longest(names, cells, fillvalue="")})
-        table = pa.concat_tables([table.slice(0, index), row, table.slice(index)])
-        lengths[index] = len(cells)
-    return Grid(table.columns, lengths=lengths)
 
 
 def _read_line_by_line(data: bytes, separator: str) -> Grid:

@@ -13,7 +13,7 @@ _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|DKK|PL
 _LOOKS_NUMERIC = rf"^[-+−–(]? ?{_CURRENCY}? ?[-−(]?[.,]?\p{{Nd}}"
 _TYPOGRAPHY = str.maketrans("０１２３４５６７８９．，－％−–’\xa0\u202f\u2009", "0123456789.,-%--'   ")  # noqa: RUF001
 _COMMA_FOR_CERTAIN = r"^-?\d+,(\d\d?|\d{4,})$"
-POINT_FOR_CERTAIN = r"\.(\d{0,2}|\d{4,})$|^-?(0?|\d{4,})\.|\.\d*[eE]"
+_POINT_FOR_CERTAIN = r"\.(\d{0,2}|\d{4,})$|^-?(0?|\d{4,})\.|\.\d*[eE]"
 
 
 def number_readings(
@@ -25,7 +25,7 @@ def number_readings(
         all_stored = stored is not None and pc.all(pc.or_(cells.is_null(), stored)).as_py()
         if pa.types.is_integer(plain.type) or all_stored:
             return dict.fromkeys(marks, Reading(plain))
-        if "." in marks and any_match(some, POINT_FOR_CERTAIN):
+        if "." in marks and any_match(some, _POINT_FOR_CERTAIN):
             return {".": Reading(plain)}
     elif not any_match(some, _LOOKS_NUMERIC):
         return {}
@@ -44,6 +44,11 @@ def number_readings(
             values = pc.coalesce(exact, values.cast(pa.float64(), safe=False))
         readings[decimal] = Reading(values, remarks, group)
     return readings
+
+
+def are_plain_decimals(some: Cells) -> bool:
+    """Whether these are decimals as programs write them, with empty cells at worst."""
+    return all_match(some, r"^(-?(0|[1-9]\d*)(\.\d+)?)?$") and any_match(some, _POINT_FOR_CERTAIN)
 
 
 def mixed_units(cells: Cells, stored: Mask | None) -> bool:

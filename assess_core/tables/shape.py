@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from assess_core.errors import InputError
 from assess_core.tables.account import Account, counted, quoted
-from assess_core.tables.grid import Cells, Column, Grid, Mask, as_mask, each_column
+from assess_core.tables.grid import Cells, Column, Grid, Mask, as_mask, each_column, is_parsed
 from assess_core.tables.header import Body, Row, describe_body, find_header, is_value, is_word, unique_names
 from assess_core.tables.missing import NOT_A_VALUE
 from assess_core.tables.numbers import number_readings
 from assess_core.tables.options import ReadOptions
-from assess_core.tables.text import blanked, offsets, trimmed
+from assess_core.tables.text import blanked, matching, offsets, trimmed
 
 _TOP_ROWS = 100
 _TOP_CELLS = 100_000
@@ -31,7 +31,7 @@ _KEEP = "Set Keep all rows to keep such rows."
 
 def find_columns(grid: Grid, options: ReadOptions, account: Account) -> list[Column]:
     height = len(grid.columns[0]) if grid.columns else 0
-    columns = each_column(trimmed, grid.columns, height)
+    columns = each_column(lambda cells: cells if is_parsed(cells) else trimmed(cells), grid.columns, height)
     if any(new is not old for new, old in zip(columns, grid.columns, strict=True)):
         account.note("Spaces around names or values were removed.")
     grid = replace(grid, columns=columns)
@@ -82,10 +82,7 @@ def _take_header(
         )
     start = options.header_row - 1 if options.header_row else int(keep.argmax())
     height = max(min(_TOP_ROWS, _TOP_CELLS // len(grid.columns)), 20)
-    top = [
-        list(row)
-        for row in zip(*(cells.slice(start, height).to_pylist() for cells in grid.columns), strict=True)
-    ]
+    top = _rows(grid, start, height)
     body = describe_body(top)
     if options.header_row is None:
         offset, named = find_header(top, body)
@@ -118,10 +115,10 @@ def _take_header(
 def _drop_units_and_repeats(grid: Grid, keep: Mask, header: int, body: Body, account: Account) -> None:
     names = _row(grid, header)
     lead = next(index for index, name in enumerate(names) if name)
-    repeats = keep & as_mask(pc.equal(grid.columns[lead], names[lead]))
+    repeats = keep & _equal(grid.columns[lead], names[lead])
     if repeats.any() and (body.words_in(names) or (len(names) > 1 and repeats.mean() < 0.05)):
         for cells, name in list(zip(grid.columns, names, strict=True))[lead + 1 :]:
-            repeats &= as_mask(pc.equal(cells, name))
+            repeats &= _equal(cells, name)
         _drop(keep, repeats, "repeated header", "repeating the column names", account)
     if keep[header + 1 : header + 2].any():
         row = _row(grid, header + 1)
@@ -136,7 +133,7 @@ def _drop_foot(grid: Grid, keep: Mask, filled: NDArray[np.int32], body: Body, ac
     """Leave out subtotals, and the totals and remarks that end the table."""
     lead = next((cells for cells in grid.columns if (_is_filled(cells) & keep).any()), grid.columns[0])
     totals = keep & (filled < body.width)
-    totals[totals] = as_mask(pc.match_substring_regex(lead.filter(totals), r"^(?i:sub-?total)\b"))
+    totals[totals] = as_mask(matching(lead.filter(totals).cast(pa.string()), r"^(?i:sub-?total)\b"))
     remarks = np.zeros_like(keep)
     rows = np.flatnonzero(keep & ~totals)
     for end in range(len(rows) - 1, max(len(rows) - 1 - _MOST_FOOT_ROWS, 0), -1):
@@ -183,9 +180,11 @@ def _holds_sums(grid: Grid, row: Row, above: NDArray[np.intp], labelled: bool) -
 
 
 def _readings(cells: Cells, last: str) -> list[NDArray[np.float64]]:
-    cells = pa.chunked_array([*cells.chunks, [last]], cells.type)
-    readings = number_readings(blanked(cells, NOT_A_VALUE)[0])
-    values = (np.asarray(reading.values, dtype=float) for reading in readings.values())
+    if is_parsed(cells):
+        values = [np.append(cells, float(last))]
+    else:
+        cells, _ = blanked(pa.chunked_array([*cells.chunks, [last]], cells.type), NOT_A_VALUE)
+        values = [np.asarray(reading.values, dtype=float) for reading in number_readings(cells).values()]
     return [numbers for numbers in values if np.all(np.abs(np.nan_to_num(numbers)) < 1e300)]
 
 
@@ -238,8 +237,20 @@ def _at(cells: Cells, rows: NDArray[np.intp]) -> Cells:
 
 
 def _row(grid: Grid, index: int) -> Row:
-    return [cells[index].as_py() for cells in grid.columns]
+    return _rows(grid, index, 1)[0]
+
+
+def _rows(grid: Grid, start: int, count: int) -> list[Row]:
+    texts = (cells.slice(start, count).cast(pa.string()).to_pylist() for cells in grid.columns)
+    rows = [[cell or "" for cell in row] for row in zip(*texts, strict=True)]
+    return [grid.names, *rows[1:]] if grid.names and start == 0 else rows
+
+
+def _equal(cells: Cells, name: str) -> Mask:
+    return np.zeros(len(cells), bool) if is_parsed(cells) else as_mask(pc.equal(cells, name))
 
 
 def _is_filled(cells: Cells) -> Mask:
+    if is_parsed(cells):
+        return as_mask(cells.is_valid()) if cells.null_count else np.ones(len(cells), bool)
     return np.concatenate([np.diff(offsets(chunk)) > 0 for chunk in cells.chunks] or [np.zeros(0, bool)])

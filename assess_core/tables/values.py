@@ -15,9 +15,9 @@ from assess_core.errors import InputError
 from assess_core.tables.account import Account, counted, quoted
 from assess_core.tables.categories import as_text
 from assess_core.tables.dates import date_readings, dates_from_numbers
-from assess_core.tables.grid import Cells, Column, Reading, each_column
+from assess_core.tables.grid import Cells, Column, Reading, each_column, is_parsed
 from assess_core.tables.missing import NOT_A_VALUE, USUAL_MARKERS
-from assess_core.tables.numbers import POINT_FOR_CERTAIN, mixed_units, number_readings
+from assess_core.tables.numbers import are_plain_decimals, mixed_units, number_readings
 from assess_core.tables.options import THOUSANDS, ReadOptions
 from assess_core.tables.text import all_match, any_match, blanked, sample
 from assess_core.tables.typed import as_declared, without_codes
@@ -82,6 +82,8 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
         if wanted in (None, "category") or not pa.types.is_string(declared.type):
             return declared
         column = replace(column, cells=declared)
+    elif is_parsed(column.cells):
+        return _Draft("number", column.cells, {".": Reading(column.cells)})
     not_values = [*NOT_A_VALUE, *(options.missing or ())]
     if wanted == "category" or (not wanted and _is_plainly_text(column.cells, not_values)):
         return as_text(column, options, account)
@@ -117,13 +119,9 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
 
 
 def _plain_decimals(column: Column, options: ReadOptions) -> _Draft | None:
-    """A short cut for the commonest column: decimals as programs write them, with empty cells at worst."""
+    """A short cut for the commonest column."""
     some = sample(column.cells)
-    if (
-        options.decimal != ","
-        and all_match(some, r"^(-?(0|[1-9]\d*)(\.\d+)?)?$")
-        and any_match(some, POINT_FOR_CERTAIN)
-    ):
+    if options.decimal != "," and are_plain_decimals(some):
         with suppress(pa.ArrowInvalid):
             values = blanked(column.cells, ())[0].cast(pa.float64())
             if not pc.any(pc.is_nan(values)).as_py():  # a written NaN is a marker, and gets its note
