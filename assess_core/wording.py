@@ -18,7 +18,8 @@ def listed(items: Iterable[object], *, most: int = 8) -> str:
 
 
 def quoted(names: Iterable[object], *, most: int = 8) -> str:
-    return listed((f"'{name}'" for name in names), most=most)
+    """Names or cells in quotation marks, as a phrase. A very long one is cut short."""
+    return listed((f"'{text[:100]}{'…' * (len(text) > 100)}'" for text in map(str, names)), most=most)
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:

@@ -1,12 +1,13 @@
 """The running record of what a reader assumed, changed and left out."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from assess_core.errors import InputError
+from assess_core.wording import quoted
 
 
 @dataclass
@@ -31,19 +32,6 @@ class Account:
 
     def notes(self) -> tuple[str, ...]:
         return tuple(f"In {quoted(names)}, {text}" if names else text for text, names in self._notes.items())
-
-
-def quoted(texts: Iterable[str], most: int = 4) -> str:
-    """The first few texts, shortened and in quotation marks, as a phrase."""
-    texts = list(texts)
-    shown = [f"“{' '.join(text[:60].split())}{'…' * (len(text) > 60)}”" for text in texts[:most]]
-    if len(texts) > most:
-        shown.append(f"{len(texts) - most:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @contextmanager

@@ -11,8 +11,9 @@ from typing import IO
 
 from assess_core.errors import InputError
 from assess_core.tables import limits
-from assess_core.tables.account import Account, quoted, refusing_damage
+from assess_core.tables.account import Account, refusing_damage
 from assess_core.tables.formats import FILE_EXTENSIONS
+from assess_core.wording import quoted
 
 _STREAMS: dict[str, Callable[[IO[bytes]], io.BufferedIOBase]] = {
     "gzip": gzip.open,
@@ -55,10 +56,12 @@ def _unzip(raw: bytes, member: str | None, account: Account) -> bytes:
         if len(tables) > 1:
             if member is None:
                 account.note(
-                    f"Of the archive’s {len(tables)} files, “{chosen}” was read. Set Sheet to read another."
+                    f"Of the archive’s {len(tables)} files, '{chosen}' was read. Set Sheet to read another."
                 )
             elif member not in tables:
-                raise InputError(f"The archive has no file “{member}”. Choose from {quoted(tables, 20)}.")
+                raise InputError(
+                    f"The archive has no file '{member}'. Choose from {quoted(tables, most=20)}."
+                )
             chosen = member or chosen
             account.sheets, account.resolved["sheet"] = tuple(tables), chosen
         entry = files[chosen]

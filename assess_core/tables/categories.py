@@ -5,11 +5,12 @@ import unicodedata
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assess_core.tables.account import Account, quoted
+from assess_core.tables.account import Account
 from assess_core.tables.grid import Cells, Column
 from assess_core.tables.missing import SPREADSHEET_ERRORS, USUAL_MARKERS
 from assess_core.tables.options import ReadOptions
 from assess_core.tables.text import all_match, any_match, blanked, normalised, sample
+from assess_core.wording import quoted
 
 _MOST_CATEGORIES = 300
 _OVERRIDE = "Missing-value markers changes that."
@@ -24,7 +25,7 @@ def as_text(column: Column, options: ReadOptions, account: Account) -> Cells:
         codes = "NA" in found and all_match(distinct, "^[A-Z]{2,5}$")
         if codes and not any_match(distinct, "^(YES|TRUE|FALSE|MALE)$"):
             found.remove("NA")
-            account.note_column(column.name, f"“NA” was kept as a code like the others. {_OVERRIDE}")
+            account.note_column(column.name, f"'NA' was kept as a code like the others. {_OVERRIDE}")
         if found:
             remedy = "" if set(found) <= SPREADSHEET_ERRORS else f" {_OVERRIDE}"
             account.note_column(

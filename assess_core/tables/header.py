@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 
-from assess_core.tables.account import Account, quoted
+from assess_core.tables.account import Account
 from assess_core.tables.missing import NOT_A_VALUE
+from assess_core.wording import quoted
 
 Row = list[str]
 

@@ -96,7 +96,7 @@ class ReadOptions:
             raise InputError("The header row is counted from 1. Use 0 for a file without column names.")
         for column, kind in (self.types or {}).items():
             if kind not in COLUMN_TYPES:
-                raise InputError(f"The type of “{column}” must be number, category or date, not {kind!r}.")
+                raise InputError(f"The type of '{column}' must be number, category or date, not {kind!r}.")
 
 
 def _normalised(value: object, about: Mapping[str, Any]) -> object:
@@ -111,4 +111,4 @@ def _normalised(value: object, about: Mapping[str, Any]) -> object:
             return tuple(str(marker).strip() for marker in markers)
         case "mapping", Mapping() as mapping:
             return dict(mapping)
-    raise InputError(f"The option “{about['label']}” cannot be {value!r}. {about['help']}")
+    raise InputError(f"The option '{about['label']}' cannot be {value!r}. {about['help']}")

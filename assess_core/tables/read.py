@@ -75,7 +75,7 @@ def _read_bytes(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
             file = Path(source).expanduser().open("rb")
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", error)
-            raise InputError(f"“{source}” cannot be opened: {reason}. Check the path.") from error
+            raise InputError(f"'{source}' cannot be opened: {reason}. Check the path.") from error
         with file:
             return _read_bytes(file)
     if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):

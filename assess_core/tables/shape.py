@@ -10,13 +10,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from assess_core.errors import InputError
-from assess_core.tables.account import Account, counted, quoted
+from assess_core.tables.account import Account
 from assess_core.tables.grid import Cells, Column, Grid, Mask, as_mask, each_column, is_parsed
 from assess_core.tables.header import Body, Row, describe_body, find_header, is_value, is_word, unique_names
 from assess_core.tables.missing import NOT_A_VALUE
 from assess_core.tables.numbers import number_readings
 from assess_core.tables.options import ReadOptions
 from assess_core.tables.text import blanked, matching, offsets, trimmed
+from assess_core.wording import counted, quoted
 
 _TOP_ROWS = 100
 _TOP_CELLS = 100_000

@@ -6,11 +6,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assess_core.errors import InputError
-from assess_core.tables.account import Account, quoted, refusing_damage
+from assess_core.tables.account import Account, refusing_damage
 from assess_core.tables.dates import IN_UTC, TIMESTAMP, dates_from_numbers
 from assess_core.tables.grid import Cells, Column
 from assess_core.tables.options import ReadOptions
 from assess_core.tables.text import blanked, normalised, trimmed
+from assess_core.wording import quoted
 
 
 def as_declared(column: Column, wanted: str | None, options: ReadOptions, account: Account) -> Cells:
@@ -24,12 +25,12 @@ def as_declared(column: Column, wanted: str | None, options: ReadOptions, accoun
     if wanted == "date" and cells.type != TIMESTAMP:
         reading = dates_from_numbers(cells)
         if reading.values.null_count > cells.null_count:
-            raise InputError(f"“{column.name}” holds numbers that are not dates. Change its type.")
+            raise InputError(f"'{column.name}' holds numbers that are not dates. Change its type.")
         for remark in reading.remarks:
             account.note_column(column.name, remark)
         return reading.values
     if wanted == "number" and cells.type == TIMESTAMP:
-        raise InputError(f"“{column.name}” holds dates, not numbers. Change its type.")
+        raise InputError(f"'{column.name}' holds dates, not numbers. Change its type.")
     if pa.types.is_boolean(cells.type) and (wanted or cells.null_count):
         return cells.cast(pa.int64()) if wanted else pc.if_else(cells, "True", "False")
     return cells

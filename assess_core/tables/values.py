@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assess_core.errors import InputError
-from assess_core.tables.account import Account, counted, quoted
+from assess_core.tables.account import Account
 from assess_core.tables.categories import as_text
 from assess_core.tables.dates import date_readings, dates_from_numbers
 from assess_core.tables.grid import Cells, Column, Reading, each_column, is_parsed
@@ -21,6 +21,7 @@ from assess_core.tables.numbers import are_plain_decimals, mixed_units, number_r
 from assess_core.tables.options import THOUSANDS, ReadOptions
 from assess_core.tables.text import all_match, any_match, blanked, sample
 from assess_core.tables.typed import as_declared, without_codes
+from assess_core.wording import counted, quoted
 
 _DECIDED_BY = {"number": "decimal", "date": "day_first"}
 _NAMES_A_DATE = re.compile(
@@ -46,7 +47,9 @@ def build_frame(columns: list[Column], options: ReadOptions, account: Account) -
     types = options.types or {}
     names = [column.name for column in columns]
     if unknown := [name for name in types if name not in names]:
-        raise InputError(f"Column types names {quoted(unknown)}, but the columns are {quoted(names, 12)}.")
+        raise InputError(
+            f"Column types names {quoted(unknown)}, but the columns are {quoted(names, most=12)}."
+        )
     rows = len(columns[0].cells) if columns else 0
     unread = dict(zip(names, columns, strict=True))
     columns.clear()
@@ -102,7 +105,7 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
     )
     if wanted and misfits == present:
         raise InputError(
-            f"“{name}” holds no {wanted}s, but {quoted(sample(cells)[:2].to_pylist())}. Change its type."
+            f"'{name}' holds no {wanted}s, but {quoted(sample(cells)[:2].to_pylist())}. Change its type."
         )
     if misfits and (wanted or misfits <= present / 2 or _is_meant_as(draft)):
         unread = cells.filter(next(iter(draft.readings.values())).values.is_null()).drop_null()

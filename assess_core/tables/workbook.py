@@ -12,10 +12,11 @@ import pyarrow as pa
 
 from assess_core.errors import InputError
 from assess_core.tables import limits
-from assess_core.tables.account import Account, quoted
+from assess_core.tables.account import Account
 from assess_core.tables.archives import unpacked_size
 from assess_core.tables.grid import Grid
 from assess_core.tables.options import ReadOptions
+from assess_core.wording import quoted
 
 
 def read_workbook(raw: bytes, options: ReadOptions, account: Account) -> Grid:
@@ -51,7 +52,9 @@ def read_workbook(raw: bytes, options: ReadOptions, account: Account) -> Grid:
                 said[kind] = content
     sheets, sheet = tuple(said.get("sheets", ())), said.get("opening")
     if sheets and options.sheet not in (None, *sheets):
-        raise InputError(f"The workbook has no sheet “{options.sheet}”. Choose from {quoted(sheets, 20)}.")
+        raise InputError(
+            f"The workbook has no sheet '{options.sheet}'. Choose from {quoted(sheets, most=20)}."
+        )
     if worker.returncode:
         raise _failure(worker.stderr.decode(errors="replace").lower(), sheet)
     limits.check_unpacked_size(said.get("bytes", 0))
@@ -60,7 +63,7 @@ def read_workbook(raw: bytes, options: ReadOptions, account: Account) -> Grid:
         account.sheets, account.resolved["sheet"] = sheets, sheet
     if options.sheet is None and len(sheets) > 1:
         account.note(
-            f"Of the workbook’s {len(sheets)} sheets, “{sheet}” was read. Set Sheet to read another."
+            f"Of the workbook’s {len(sheets)} sheets, '{sheet}' was read. Set Sheet to read another."
         )
     return Grid(columns, stored=stored)
 
@@ -69,7 +72,7 @@ def _failure(complaint: str, sheet: str | None) -> InputError:
     if "passworderror" in complaint:
         return InputError("The workbook is protected by a password. Save a copy without one.")
     if "memory" in complaint or "cell limit" in complaint:
-        where = "A sheet" if sheet is None else f"The sheet “{sheet}”"
+        where = "A sheet" if sheet is None else f"The sheet '{sheet}'"
         return InputError(
             f"{where} spans too many cells to open. Delete stray cells far below or to the right of the "
             "table, or save the table as CSV."

@@ -64,7 +64,7 @@ def test_a_tiny_workbook_with_a_vast_sheet_is_refused(read, xlsx, corner):
     def add_stray_cell(book):
         book["Data"][corner] = 1
 
-    with pytest.raises(InputError, match="“Data” spans too many cells"):
+    with pytest.raises(InputError, match="'Data' spans too many cells"):
         read(xlsx(add_stray_cell, Data=[["a", "b"], [1, 2]]))
 
 

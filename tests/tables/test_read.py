@@ -131,7 +131,7 @@ def test_parquet_types_become_the_few_that_a_frame_may_have(read):
     table = read(file.getvalue())
     assert table.frame.iloc[0].tolist() == ["007", "a", "True", 1.1, 1, 60, pd.Timestamp("2020-01-01 10:00")]
     assert table.frame["code"][1] == "NA"
-    assert "“items”" in table.notes[0]
+    assert "'items'" in table.notes[0]
     assert read(file.getvalue(), types={"code": "number"}).frame["code"][0] == 7
 
 
@@ -147,7 +147,7 @@ def test_the_data_sheet_is_found_and_another_can_be_chosen(read, xlsx):
     )
     assert "Set Sheet" in table.notes[0]
     assert list(read(raw, sheet="More").frame) == ["c", "d"]
-    with pytest.raises(InputError, match=r"no sheet “Other”\. Choose from “Notes”"):
+    with pytest.raises(InputError, match=r"no sheet 'Other'\. Choose from 'Notes'"):
         read(raw, sheet="Other")
 
 
@@ -167,7 +167,7 @@ def test_a_zip_archive_with_several_tables_offers_them_as_sheets(read):
     raw = zipped({"test.csv": "a,b\n1,2\n", "train.csv": CSV})
     table = read(raw)
     assert (len(table.frame), table.sheets) == (3, ("test.csv", "train.csv"))
-    assert "“train.csv” was read" in table.notes[0]
+    assert "'train.csv' was read" in table.notes[0]
     assert list(read(raw, sheet="test.csv").frame) == ["a", "b"]
 
 

@@ -120,7 +120,7 @@ def test_names_and_rows(read, text, names, rows):
 def test_a_named_column_without_values_stays(read):
     table = read("a,b\n1,\n2,\n")
     assert table.frame["b"].isna().all()
-    assert table.notes == ("In “b”, every value is missing.",)
+    assert table.notes == ("In 'b', every value is missing.",)
 
 
 def test_rows_with_missing_values_or_no_outcome_are_kept(read):

@@ -22,7 +22,7 @@ def column(read):
 @pytest.mark.parametrize(
     ("cells", "expected", "said"),
     [
-        (["1.5", "?", "2.5"], [1.5, nan, 2.5], "“?” counted as missing"),
+        (["1.5", "?", "2.5"], [1.5, nan, 2.5], "'?' counted as missing"),
         (["1.5", " ", "2.5"], [1.5, nan, 2.5], "Spaces"),
         (["1.5", "", "2.5"], [1.5, nan, 2.5], ""),
         (["1", "#DIV/0!", "-", "None", "."], [1, nan, nan, nan, nan], "#DIV/0!"),
@@ -54,22 +54,22 @@ def test_numbers_as_people_write_them(column, cells, expected, said):
     ("cells", "said"),
     [
         (["None", "Some", "None"], ""),
-        (["10.0", "OK", "11.5"], "1 value (“OK”) could not be read as a number"),
-        (["1.5", "2,5", "3.25"], "“2,5”"),
+        (["10.0", "OK", "11.5"], "1 value ('OK') could not be read as a number"),
+        (["1.5", "2,5", "3.25"], "'2,5'"),
         (["01234", "90210"], "leading zeros"),
         (["12345678901234567890123", "1"], "too long"),
         (["0x1F", "10", "11"], "0x1F"),
         (["$5", "€6"], "different units"),
         (["12%", "13"], "different units"),
-        (["2020-02-30", "2020-02-03", "2020-02-04"], "“2020-02-30”"),
+        (["2020-02-30", "2020-02-03", "2020-02-04"], "'2020-02-30'"),
         (["13/01/2020", "01/14/2020", "15/01/2020"], "could not be read as a date"),
         (["1.2.10", "1.3.11"], ""),
         (["18-25", "26-35"], ""),
         (["jan", "may"], ""),
         (["10²", "5²"], ""),
-        (["Yes", "yes", "YES"], "“Yes”, “yes” and “YES” look like one category"),
+        (["Yes", "yes", "YES"], "'Yes', 'yes' and 'YES' look like one category"),
         (["admin", "admin.", "other"], "look like one category"),
-        (["NA", "EU", "APAC"], "“NA” was kept"),
+        (["NA", "EU", "APAC"], "'NA' was kept"),
     ],
 )
 def test_text_stays_as_typed(column, cells, said):
@@ -92,7 +92,7 @@ def test_one_odd_value_is_found_anywhere_in_a_long_column(column, odd):
 def test_one_marker_is_found_anywhere_in_a_long_column(column, marker):
     values, notes = column(["0.5"] * 700 + [marker] + ["0.5"] * 2300)
     assert values.index[values.isna()].tolist() == [700]
-    assert f"“{marker}” counted as missing" in notes
+    assert f"'{marker}' counted as missing" in notes
 
 
 def test_long_identifiers_keep_every_digit(column):
@@ -104,7 +104,7 @@ def test_na_among_words_is_missing_aloud_and_can_be_kept(read):
     text = "answer,n\nyes,1\nNA,NA\nno,3\n"
     table = read(text)
     assert table.frame["answer"].isna().tolist() == [False, True, False]
-    assert "“NA” counted as missing, not as a category. Missing-value markers" in table.notes[0]
+    assert "'NA' counted as missing, not as a category. Missing-value markers" in table.notes[0]
     kept = read(text, missing=[]).frame
     assert kept["answer"].tolist() == ["yes", "NA", "no"]
     np.testing.assert_array_equal(kept["n"], [1, nan, 3])
@@ -142,7 +142,7 @@ def test_truth_values(column):
 def test_an_ambiguous_number_follows_the_file_and_can_be_changed(read, text, expected):
     table = read(text)
     assert table.frame["a"][0] == expected
-    assert any("“a”" in note and "Decimal mark" in note for note in table.notes)
+    assert any("'a'" in note and "Decimal mark" in note for note in table.notes)
     for decimal in ".,":
         told = read(text, decimal=decimal)
         assert told.frame["a"][0] == (1.234 if f"1{decimal}234" in text else 1234)
@@ -213,10 +213,10 @@ def test_column_types_override_what_the_cells_look_like(column):
     assert column(["007", "010"], types={"x": "number"})[0].tolist() == [7, 10]
     values, notes = column(["10.0", "OK", "bad"], types={"x": "number"})
     np.testing.assert_array_equal(values, [10, nan, nan])
-    assert "2 values (“OK” and “bad”)" in notes
+    assert "2 values ('OK' and 'bad')" in notes
     with pytest.raises(InputError, match="holds no dates"):
         column(["red", "green"], types={"x": "date"})
-    with pytest.raises(InputError, match="names “z”"):
+    with pytest.raises(InputError, match="names 'z'"):
         column(["1"], types={"z": "number"})
 
 
