@@ -61,7 +61,7 @@ class Client:
         start = time.perf_counter()
         await self._socket.send(request.SerializeToString())
         while True:
-            message = ForwardMsg.FromString(await asyncio.wait_for(self._socket.recv(), 120))
+            message = ForwardMsg.FromString(await asyncio.wait_for(self._socket.recv(), 60))
             if message.HasField("script_finished") and message.script_finished in _FINISHED:
                 break
             self._take(message)
@@ -71,9 +71,8 @@ class Client:
 
     def _take(self, message):
         match message.WhichOneof("type"):
-            case "new_session" if not message.new_session.fragment_ids_this_run:
+            case "navigation":  # Opens every run of the whole page.
                 self.elements, self._poll = [], None
-            case "navigation":
                 self._page_hash = message.navigation.page_script_hash
             case "page_info_changed":
                 self._query = message.page_info_changed.query_string

@@ -207,6 +207,7 @@ def differences_chart(
             {"type": "rect", **span, **negligible},
             {"type": "line", **span, "x0": 0, "x1": 0, "line": Pen(GREY).line(1)},
         ],
+        xaxis_autorangeoptions={"include": [-1.25 * verdict.negligible, 1.25 * verdict.negligible]},
         margin_r=90,
     )
     return Chart(figure, lambda: table)

@@ -70,7 +70,8 @@ def test_a_true_prevalence_changes_precision_only_until_it_is_cleared(credit):
     assert shown()[0] == before[0]
     assert shown()[1] != before[1]
     assert "1% of the rows are events" in every_tab(credit)["Calibration"]
-    credit.set("number_input", "True prevalence (%)", None)
+    credit.app.session_state["decide.tab"] = "Rates"
+    credit.settle().set("number_input", "True prevalence (%)", None)
     assert shown() == before
 
 

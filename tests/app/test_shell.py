@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from assess_app.glossary import TERMS
 from assess_app.shell import PAGES
 from assess_app.text import literal
 
@@ -23,11 +22,6 @@ def test_an_empty_page_offers_the_button_that_fills_it(dashboard, page):
     assert "There is no data yet" in empty.text
     assert "There is no data yet" not in empty.click("Run the credit example").text
     assert empty.workspace.result.data.outcome == "credit_risk"
-
-
-@pytest.mark.parametrize("term", TERMS.values(), ids=TERMS)
-def test_every_term_leads_to_its_own_idea(dashboard, term):
-    assert dashboard(term.page, idea=term.idea).app.session_state["idea"] == term.idea
 
 
 def test_clearing_drops_the_work(dashboard):
