@@ -9,12 +9,12 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(items: Iterable[object], *, most: int = 8) -> str:
+def listed(items: Iterable[object], *, most: int = 8, last: str = "and") -> str:
     """'a, b and c', cut short after `most` items."""
     words = [str(item) for item in items]
     if len(words) > most:
         words = [*words[:most], f"{len(words) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def quoted(names: Iterable[object], *, most: int = 8) -> str:

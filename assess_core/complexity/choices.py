@@ -69,9 +69,9 @@ def held_out_choice(sweep: Sweep, evidence: Evidence) -> Choice:
     *_, last = losses
     if has_signal and losses[last] > worst_allowed:
         sentences.append(f"By {phrase(last)} the model overfits: it does worse on held-out rows.")
-    elif has_signal and best == last:
+    elif has_signal and recommended == last:
         sentences.append(
-            "The curve is best at its most complex end, so a richer model might do better still."
+            "The curve is still improving at its most complex end, so a richer model might do better still."
         )
     return Choice(best, recommended, -metric.sign * worst_allowed, headline, " ".join(sentences), has_signal)
 

@@ -74,8 +74,8 @@ def verdict(
     beats_baseline = bool(above_baseline)
     details = [
         _lead(evidence, noun, level),
-        *_comparisons(evidence, standings, rule.negligible, level),
-        *_advice(evidence, choice, beats_baseline),
+        *_comparisons(evidence, standings, rule.negligible, level, beats_baseline),
+        *_advice(evidence, standings, choice, beats_baseline),
     ]
     cautions = [
         *_few_events(evidence),
@@ -151,7 +151,7 @@ def _headline(
     if not unclear:
         return f"Use {best}: it has the best figure, though {_are(rivals)} as good."
     verb = "shares the lead, and" if _level_with_best(evidence) else "leads, but"
-    return f"{best} {verb} is not shown to be better than {listed(unclear, most=4)}."
+    return f"{best} {verb} is not shown to be better than {listed(unclear, most=4, last='or')}."
 
 
 def _simpler(evidence: Evidence, choice: str) -> str:
@@ -179,7 +179,10 @@ def _lead(evidence: Evidence, noun: str, level: float) -> str:
     return f"{best} has the best {noun}, {figure}."
 
 
-def _advice(evidence: Evidence, choice: str, beats_baseline: bool) -> list[str]:
+def _advice(
+    evidence: Evidence, standings: dict[str, Standing], choice: str, beats_baseline: bool
+) -> list[str]:
+    """What the headline leaves unsaid about the choice."""
     if len(evidence.ranked) == 1:
         return []
     if not beats_baseline:
@@ -187,18 +190,20 @@ def _advice(evidence: Evidence, choice: str, beats_baseline: bool) -> list[str]:
             return ["On this evidence, none of the models is worth using in place of the baseline."]
         return [f"{choice} is recommended only if a model must be named."]
     if choice != evidence.ranked[0]:
-        return [f"{choice} is recommended, as it is as good as the best and {_simpler(evidence, choice)}."]
-    return [f"{choice} is recommended."]
+        return [f"{choice} is {_simpler(evidence, choice)}."] if len(standings) == 2 else []
+    return [f"If one must be chosen, use {choice}."] if "unclear" in standings.values() else []
 
 
 def _comparisons(
-    evidence: Evidence, standings: dict[str, Standing], negligible: float, level: float
+    evidence: Evidence, standings: dict[str, Standing], negligible: float, level: float, beats_baseline: bool
 ) -> list[str]:
     best = evidence.ranked[0]
     worse, as_good, unclear = (
         [name for name, standing in standings.items() if standing == wanted]
         for wanted in ("worse", "as good", "unclear")
     )
+    # These sentences follow the lead, whose subject is the best model unless several share the figure.
+    subject, target = (best, best) if _level_with_best(evidence) else ("It", "it")
     sentences = []
     if len(standings) == 2:
         gap = evidence.between(best, evidence.ranked[1])
@@ -209,15 +214,19 @@ def _comparisons(
         if (margin or size) and not handicapped:
             opening = f"It leads {evidence.ranked[1]} by" if size else "Their difference is"
             sentences.append(f"{opening} {lead}.")
-    elif worse:
-        sentences.append(f"{best} is better than {listed(worse)}.")
-    if as_good:
-        sentences.append(f"{_are(as_good)} as good as {best}, to within {negligible:g}.")
+    elif worse and not (beats_baseline and len(worse) == len(standings) - 1):
+        sentences.append(f"{subject} is better than {listed(worse)}.")
     if unclear:
-        sentences.append(
-            f"There are too few rows to tell {best} from {listed(unclear)}: "
-            f"no difference is shown, but one above {negligible:g} is not ruled out."
+        told = (
+            "them apart"
+            if len(standings) == 2 and sentences
+            else f"{target} from {listed(unclear, last='or')}"
         )
+        sentences.append(
+            f"There are too few rows to tell {told}: a difference above {negligible:g} is not ruled out."
+        )
+    if as_good:
+        sentences.append(f"{_are(as_good)} as good as the best, to within {negligible:g}.")
     return sentences
 
 
@@ -257,7 +266,7 @@ def _reversed(evidence: Evidence) -> list[str]:
         hints.append(
             f"The {evidence.metric.noun} of {name} is under {chance:g}: in these rows its "
             f"{'higher' if is_reversed else 'lower'} values go with the event. If it is meant to run that "
-            f"way, {'do not reverse it' if is_reversed else 'reverse it'} (higher_is_positive={is_reversed})."
+            f"way, {'do not reverse it' if is_reversed else 'reverse it'}."
         )
     return hints
 

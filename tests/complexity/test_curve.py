@@ -173,3 +173,12 @@ def test_bad_requests_are_explained(family, options, message):
 def test_values_as_people_type_them():
     assert read_values(" 0.5, 2;1e3 ") == (0.5, 2, 1000)
     assert read_values("") is None
+
+
+@pytest.mark.parametrize(("last_effect", "is_improving"), [(0.15, False), (2, True)])
+def test_a_richer_model_is_suggested_only_while_the_curve_still_improves(last_effect, is_improving):
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 400))
+    data = ac.Dataset(pd.DataFrame({"a": a, "b": b, "y": 2 * a + last_effect * b + noise}), "y")
+    choice = ac.complexity_curve(data, "variables", ac.KFold(5, 1)).choice()
+    assert choice.best == 2
+    assert ("a richer model" in choice.detail) == is_improving

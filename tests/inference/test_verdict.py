@@ -19,6 +19,19 @@ def test_better_as_good_and_too_few_rows_are_told_apart():
     assert verdict.headline == "best leads, but is not shown to be better than rival."
 
 
+def test_the_details_do_not_repeat_the_headline():
+    x, y = FRAME["x0"], FRAME["y"]
+    clear = scored(y, marker=x, weak=FRAME["x1"], noise=FRAME["x2"]).verdict()
+    assert clear.headline == "Use marker: it is better than noise and weak."
+    assert len(clear.details) == 1
+    close = scored(y, marker=x, a=np.roll(x, 2) - y / 10, b=np.roll(x, 2) - y / 9).verdict()
+    assert close.headline == "marker leads, but is not shown to be better than a or b."
+    assert close.details[1:] == (
+        "There are too few rows to tell it from a or b: a difference above 0.01 is not ruled out.",
+        "If one must be chosen, use marker.",
+    )
+
+
 def test_the_simpler_model_is_recommended_only_within_the_negligible_difference():
     frame = two_classes(1000, (1.5, 0.5))
     result = run(ac.Dataset(frame, "y", 1), ["lda", ac.Model("lda", name="small", columns=["x0"])], FOLDS)
@@ -30,7 +43,7 @@ def test_the_simpler_model_is_recommended_only_within_the_negligible_difference(
         "lda",
         "small",
     )
-    assert "small is recommended, as it is as good as the best and simpler." in lenient.details
+    assert "small is simpler." in lenient.details
 
 
 def test_an_equally_simple_model_is_not_called_simpler():
@@ -64,9 +77,7 @@ def test_scores_in_the_same_order_share_the_lead_and_are_not_called_held_out():
     assert "leads" not in verdict.text
 
 
-@pytest.mark.parametrize(
-    ("sign", "advice"), [(-1, "reverse it (higher_is_positive=False)"), (1, "do not reverse")]
-)
+@pytest.mark.parametrize(("sign", "advice"), [(-1, "that way, reverse it."), (1, "do not reverse")])
 def test_a_score_that_runs_backwards_is_not_flipped_but_gets_a_hint(sign, advice):
     data = ac.Dataset(FRAME.assign(s=sign * FRAME["x0"]), "y", 1)
     result = run(data, [ac.Score("s", higher_is_positive=sign < 0)])
