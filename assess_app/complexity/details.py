@@ -152,8 +152,9 @@ def show_criteria(curve: ComplexityCurve) -> None:
         _withheld(next(filter(None, table["note"])))
         return
     likeliest = defined.index.tolist()[int(defined["bic"].argmin())]
+    among = f"{len(defined)} models{' whose likelihood has a maximum' * (len(defined) < len(table))}"
     st.markdown(
-        f"Of these {len(defined)} models, BIC gives the one with {phrase(likeliest)} a probability of "
+        f"Of the {among}, BIC gives the one with {phrase(likeliest)} a probability of "
         f"{defined['bic_posterior'].max():.0%}. That assumes one of them is true.",
         help=explain("criteria"),
     )

@@ -32,6 +32,11 @@ def choose_models(workspace: Workspace, data: Dataset) -> None:
             "Existing scores", help="Columns that already score the rows. Nothing is fitted for them."
         )
         workspace.scores = tuple(_read_score(score, data) for score in workspace.scores)
+        if workspace.request.models and not {score.column for score in workspace.scores} & {*data.predictors}:
+            st.caption(
+                "The models above do not use these columns. To combine them, make them predictors on the "
+                "Data page; then, to compare, add a model on each one alone."
+            )
 
 
 def _is_standard(model: Model) -> bool:
