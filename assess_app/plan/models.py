@@ -159,7 +159,9 @@ def _add_variant(workspace: Workspace, data: Dataset) -> None:
         accept_new_options=True,
     )
     if st.button("Add to the plan", icon=":material/add:"):
-        taken = {item.name for item in (*workspace.request.models, *workspace.scores)}
+        taken = {model.name for model in workspace.request.models} | {
+            score.name for score in workspace.scores
+        }
         numbered = (f"{CATALOGUE[key].label} {number}" for number in range(2, len(taken) + 3))
         name = name.strip() or next(each for each in numbered if each not in taken)
         try:
