@@ -1,7 +1,7 @@
 """The server's settings, from environment variables. docs/hosting.md describes them."""
 
 import os
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 
 
 @dataclass(frozen=True)
@@ -17,8 +17,9 @@ class Settings:
 
     @classmethod
     def from_environment(cls) -> "Settings":
-        given = {item: os.environ.get(f"ASSESS_{item.name.upper()}") for item in fields(cls)}
-        return cls(**{item.name: type(item.default)(value) for item, value in given.items() if value})  # type: ignore[arg-type]
+        defaults = asdict(cls())
+        given = {name: os.environ.get(f"ASSESS_{name.upper()}") for name in defaults}
+        return cls(**{name: type(defaults[name])(value) for name, value in given.items() if value})
 
 
 SETTINGS = Settings.from_environment()

@@ -60,7 +60,7 @@ def run() -> None:
 
 
 def open_page() -> Workspace:
-    """Every page starts here. A cold link runs a page's script without app.py, so then the shell is run first."""
+    """Every page starts here. A cold link runs a page without app.py, so then the shell is run first."""
     if not st.session_state.pop("in_shell", False):
         run()
         st.stop()

@@ -1,6 +1,6 @@
 """The pieces that pages are built from. Arguments called `text` are plain text, and are shown as typed."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -57,8 +57,9 @@ def answer(text: str) -> None:
     st.container(key="answer").markdown(literal(text))
 
 
-def bullets(texts: Iterable[str]) -> str:
-    return "\n".join(f"- {literal(text)}" for text in texts)
+def bullets(texts: Sequence[str]) -> str:
+    """Markdown for a list. A single item needs no bullet."""
+    return "\n".join("- " * (len(texts) > 1) + literal(text) for text in texts)
 
 
 def chart(shown: Chart, name: str, *, footer: DeltaGenerator | None = None, **plotly: Any) -> Any:
@@ -131,8 +132,13 @@ def parameter_input(parameter: Parameter, name: str, value: Value, *, disabled: 
 
 def require_data(workspace: Workspace) -> Dataset:
     """The dataset; without one the page ends here, with the buttons that provide it."""
-    if workspace.data is not None:
-        return workspace.data
+    if workspace.data is None:
+        _offer_data(workspace)
+        st.stop()
+    return workspace.data
+
+
+def _offer_data(workspace: Workspace) -> None:
     st.info(
         "There is no data yet. Load a table and choose its outcome, or start from an example.",
         icon=":material/table:",
@@ -143,7 +149,6 @@ def require_data(workspace: Workspace) -> Dataset:
         if st.button("Run the credit example", icon=":material/play_arrow:"):
             running.load_example(workspace, EXAMPLES["credit"])
             running.start_assessment(workspace, leads_to=None)
-    st.stop()
 
 
 def require_result(workspace: Workspace) -> "Assessment":

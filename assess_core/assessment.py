@@ -123,7 +123,7 @@ class Assessment:
     def differences(
         self, metric: str | None = None, *, level: float = 0.95, **options: Unpack[MetricOptions]
     ) -> pd.DataFrame:
-        """A row for each pair: model, other, difference (model - other), lower, upper, p_value, p_adjusted."""
+        """A row for each pair: model, other, difference (model - other), lower, upper and the p-values."""
         return self.evidence(metric, **options).differences(level)
 
     def per_split(self, metric: str | None = None, **options: Unpack[MetricOptions]) -> pd.DataFrame:

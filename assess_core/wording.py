@@ -19,7 +19,13 @@ def listed(items: Iterable[object], *, most: int = 8, last: str = "and") -> str:
 
 def quoted(names: Iterable[object], *, most: int = 8) -> str:
     """Names or cells in quotation marks, as a phrase. A very long one is cut short."""
-    return listed((f"'{text[:100]}{'…' * (len(text) > 100)}'" for text in map(str, names)), most=most)
+    return listed((f"'{shortened(str(name), 100)}'" for name in names), most=most)
+
+
+def shortened(text: str, most: int) -> str:
+    """At most `most` characters. The end is kept, since names often differ only there."""
+    end = most // 3
+    return text if len(text) <= most else f"{text[: most - end - 1]}…{text[-end:]}"
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:

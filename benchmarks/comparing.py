@@ -9,10 +9,11 @@ from benchmarks.timing import shown
 
 # From the click on an option until the chart of that metric has been painted.
 _CHANGE = """async ([label]) => {
-    const option = [...document.querySelectorAll('[role="option"]')].find(item => item.innerText.trim() === label);
+    const all = selector => [...document.querySelectorAll(selector)];
+    const option = all('[role="option"]').find(item => item.innerText.trim() === label);
     const start = performance.now();
     option.click();
-    const drawn = () => [...document.querySelectorAll(".xtitle")].some(title => title.textContent.startsWith(label + " ("));
+    const drawn = () => all(".xtitle").some(title => title.textContent.startsWith(label + " ("));
     while (!drawn() && performance.now() - start < 30000) await new Promise(requestAnimationFrame);
     return (performance.now() - start) / 1000;
 }"""

@@ -122,7 +122,7 @@ def main():
     # Work is dropped after a minute instead of an hour, so that a few rounds show where memory settles.
     with serving(ASSESS_KEEP_MINUTES="1") as (address, process):
         print(
-            "| Round | Redraws | Median | 95% within | Slowest | Assessments | Errors | Crossed | Server | Workers |"
+            "| Round | Redraws | Median | 95% within | Slowest | Runs | Errors | Crossed | Server | Workers |"
         )
         print("|---" * 10 + "|")
         for number in range(1, arguments.rounds + 1):

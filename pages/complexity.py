@@ -21,9 +21,7 @@ from assess_app.complexity import controls, details, overview  # noqa: E402
 
 with header:
     metric = controls.choose_metric(data)
-curve = controls.fitted_curve(workspace, data, controls.choose_family(workspace, data))
-if curve is None:
-    st.stop()
+curve = controls.require_curve(workspace, data, controls.choose_family(workspace, data))
 
 overview.show_answer(curve, metric)
 overview.show_choices(curve, metric, *details.srm_settings(workspace, curve))

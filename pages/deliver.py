@@ -35,9 +35,4 @@ sections: dict[str, Callable[[], None]] = {
     "Score a new file": lambda: scoring.show(workspace, summary, refit),
     "Methods and script": lambda: downloads.show_script(summary),
 }
-for tab, show in zip(
-    st.tabs(list(sections), key="deliver.tab", on_change="rerun"), sections.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show()
+widgets.lazy_tabs(sections, "deliver.tab")

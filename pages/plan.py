@@ -28,7 +28,7 @@ try:
 except InputError as error:
     top.error(literal(error), icon=":material/error:", title="This plan cannot run")
     st.stop()
-cost = cost_of(plan, earlier=workspace.result and workspace.result.plan)
+cost = cost_of(plan, earlier=workspace.result.plan if workspace.result else None)
 
 with scheme_column:
     widgets.chart(splits_chart(plan), "splits")

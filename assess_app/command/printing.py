@@ -25,7 +25,7 @@ def as_text(summary: Summary, reading_notes: list[str], test: PermutationTest | 
         _wrapped(test.text) if test else "",
         _wrapped(f"{result.data.description}. {method}"),
     ]
-    lists = {"Checks": list(map(finding_line, summary.findings)), "Notes": _notes(summary, reading_notes)}
+    lists = {"Checks": list(map(finding_line, result.findings)), "Notes": _notes(summary, reading_notes)}
     for title, lines in lists.items():
         if lines:
             blocks.append("\n".join([f"{title}:", *(_wrapped(f"- {line}", "  ") for line in lines)]))
@@ -46,7 +46,7 @@ def as_json(summary: Summary, reading_notes: list[str], test: PermutationTest | 
         "after_selection": _members(summary.after_selection, "model estimate lower upper"),
         "permutation_test": test and _members(test, "model p_value"),
         "failures": result.failures.to_dict("records"),
-        "checks": [_members(finding, "code severity message columns rows") for finding in summary.findings],
+        "checks": [_members(finding, "code severity message columns rows") for finding in result.findings],
         "notes": [*_notes(summary, reading_notes), *evidence.notes],
     }
     return json.dumps(_without_nan(content), indent=2, allow_nan=False)

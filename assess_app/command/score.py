@@ -4,13 +4,14 @@ import argparse
 import sys
 from pathlib import Path
 
+from assess_app.command.printing import finding_line, printable
 from assess_app.command.reading import add_reading_arguments, reading_options
-from assess_core.deliver.files import reading, writing
 from assess_core.deliver.final import fit_final
 from assess_core.deliver.scoring import ScoredFile, read_new_file, score_table
 from assess_core.deliver.study import load_study
 from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
+from assess_core.files import reading, writing
 from assess_core.tables import limits
 from assess_core.tables.export import csv_bytes, workbook_bytes
 
@@ -66,7 +67,5 @@ def _give_account(summary: Summary, scored: ScoredFile) -> None:
     lines = [scored.headline, scored.promise.text if scored.promise else summary.expected.text]
     if summary.decision is not None:
         lines.append(f"In the study: {summary.decision.headline}")
-    lines += [f"{finding.severity} ({finding.code}): {finding.message}" for finding in scored.findings]
-    for line in lines:
-        # A cell of the table must not be able to send codes to the terminal.
-        print("".join(letter if letter.isprintable() else " " for letter in line), file=sys.stderr)
+    for line in (*lines, *map(finding_line, scored.findings)):
+        print(printable(line), file=sys.stderr)

@@ -27,9 +27,9 @@ def show_differences(evidence: Evidence, verdict: Verdict, level: float) -> None
         st.caption("Differences need two models with a figure. Add one on the Plan page.")
         return
     st.caption(
-        "Models are compared split by split, which is sharper than comparing their own intervals. An interval "
-        "inside the grey band means that the difference is negligible. The p-values are adjusted by Holm's "
-        "method for the number of pairs; the intervals are not.",
+        "Models are compared split by split, which is sharper than comparing their own intervals. "
+        "An interval inside the grey band means that the difference is negligible. The p-values are "
+        "adjusted by Holm's method for the number of pairs; the intervals are not.",
         help=explain("interval"),
     )
     all_pairs = len(verdict.standings) > 2 and st.toggle(
@@ -71,7 +71,7 @@ def show_tests(workspace: Workspace, result: Assessment, evidence: Evidence, opt
         _pair_test("Combined F test", caveat, paired_tests.f_test(evidence))
     st.markdown("**Permutation test against no signal**")
     st.caption(
-        "Repeats the whole comparison on shuffled outcomes, to see how well the best model does by luck alone."
+        "Repeats the comparison on shuffled outcomes, to see how well the best model does by luck alone."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = st.selectbox("Shuffles", _PERMUTATIONS, key=widgets.kept("compare.shuffles", 99), width=120)

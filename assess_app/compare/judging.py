@@ -69,9 +69,9 @@ def _metric_options(result: Assessment, key: str) -> dict[str, Any]:
         )
         return {"threshold": threshold}
     if key == "partial_auc":
-        low, high = st.slider(
-            "Band of specificity", 0.0, 1.0, step=0.01, key=kept("compare.band", metric.band)
-        )
+        widget = kept("compare.band", metric.band)
+        st.slider("Band of specificity", 0.0, 1.0, step=0.01, key=widget)
+        low, high = st.session_state[widget]
         return {"band": (low, high) if low < high else (min(low, 0.99), min(low, 0.99) + 0.01)}
     if methods := auc_methods(result.plan, metric):
         key = kept("compare.method", methods[0], methods)

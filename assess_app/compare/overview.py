@@ -27,8 +27,7 @@ def show_verdict(workspace: Workspace, result: Assessment, verdict: Verdict, evi
         st.markdown(literal(" ".join(verdict.details)))
     cautions = [*verdict.cautions, *(item.message for item in _alarms(result))]
     if cautions:
-        text = widgets.bullets(cautions) if len(cautions) > 1 else literal(cautions[0])
-        st.warning(text, icon=":material/warning:")
+        st.warning(widgets.bullets(cautions), icon=":material/warning:")
     if evidence.metric.key in ("auc", "gini") and not workspace.is_stale:
         for name in runs_backwards(evidence):
             if st.button(literal(f"Reverse {name}"), icon=":material/swap_vert:", key=f"reverse.{name}"):

@@ -82,7 +82,9 @@ def choose_family(workspace: Workspace, data: Dataset) -> Asked:
     return Asked(family.key, model, columns or None, read_values(typed), workspace.request.seed)
 
 
-def fitted_curve(workspace: Workspace, data: Dataset, asked: Asked) -> ComplexityCurve | None:
+def require_curve(workspace: Workspace, data: Dataset, asked: Asked) -> ComplexityCurve:
+    """The fitted family; until there is one, the page ends here."""
+
     @cache
     def sweep() -> Sweep:
         name = CATALOGUE[asked.model].label
@@ -91,7 +93,7 @@ def fitted_curve(workspace: Workspace, data: Dataset, asked: Asked) -> Complexit
         model = Model(asked.model, name=name, columns=asked.columns)
         return make_sweep(data, asked.family, model=model, values=asked.values, seed=asked.seed)
 
-    return computed(
+    curve = computed(
         workspace,
         "curve",
         asked,
@@ -100,3 +102,6 @@ def fitted_curve(workspace: Workspace, data: Dataset, asked: Asked) -> Complexit
         button="Fit the family",
         label="Fitting the family",
     )
+    if curve is None:
+        st.stop()
+    return curve

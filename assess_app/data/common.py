@@ -31,14 +31,8 @@ def refusal(place: str) -> None:
 
 
 def once(workspace: Workspace, name: str, basis: tuple[object, ...], compute: Callable[[], Value]) -> Value:
-    """Computed again only when an object of `basis` is replaced. It stays in this visitor's workspace."""
-    earlier, value = workspace.outputs.get(f"data.{name}", (None, None))
-    if earlier is None or any(old is not new for old, new in zip(earlier, basis, strict=True)):
-        with st.spinner("Looking through the table…"):
-            value = compute()
-        workspace.outputs[f"data.{name}"] = (basis, value)
-    kept: Value = value
-    return kept
+    """`Workspace.remembered`, with a spinner while a large table takes its time."""
+    return workspace.remembered(f"data.{name}", basis, st.spinner("Looking through the table…")(compute))
 
 
 def show_rows(rows: pd.DataFrame, *, most: int = PREVIEW_ROWS) -> None:

@@ -61,7 +61,7 @@ def _reading_notes(workspace: Workspace) -> None:
             more = len(notes) - _MOST_NOTES_SHOWN
             pointer = f"{counted(more, 'more note')} and the overrides" if more > 0 else "The overrides"
             st.info(
-                f"**In reading {literal(source.name)}** ({pointer.lower()} are under *{tab}*):\n"
+                f"**In reading {literal(source.name)}** ({pointer.lower()} are under *{tab}*):\n\n"
                 f"{widgets.bullets(notes[:_MOST_NOTES_SHOWN])}",
                 icon=":material/description:",
             )

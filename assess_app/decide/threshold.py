@@ -22,8 +22,7 @@ def show_answer(decision: Decision) -> None:
             widgets.answer(decision.headline)
             st.markdown(literal(" ".join(decision.details)))
         if cautions := decision.cautions:
-            text = widgets.bullets(cautions) if len(cautions) > 1 else literal(cautions[0])
-            st.warning(text, icon=":material/warning:")
+            st.warning(widgets.bullets(cautions), icon=":material/warning:")
 
 
 def show_charts(decision: Decision, controls: Controls) -> None:

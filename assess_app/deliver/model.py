@@ -67,7 +67,9 @@ def refit(workspace: Workspace, summary: Summary) -> Refit:
             except InputError as error:
                 return Refit(asked, obstacle=str(error))
             is_linear = has_coefficients(final.candidate, summary.result.data)
-            alarms = tuple(finding.message for finding in summary.findings if finding.severity == "error")
+            alarms = tuple(
+                finding.message for finding in summary.result.findings if finding.severity == "error"
+            )
             return Refit(
                 asked, final, coefficients(final, summary.level) if is_linear else None, alarms=alarms
             )

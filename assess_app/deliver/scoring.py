@@ -16,7 +16,6 @@ from assess_core.deliver.scoring.drift import LARGE, MODERATE
 from assess_core.deliver.summary import Summary
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
-from assess_core.tables import limits
 from assess_core.tables.export import csv_bytes, fits_a_sheet, workbook_bytes
 
 _FILE, _ASKED, _DONE = "deliver.file", "deliver.file.asked", "deliver.file.done"
@@ -50,15 +49,7 @@ def show(workspace: Workspace, summary: Summary, refit: Refit) -> None:
 
 def _uploader(workspace: Workspace) -> None:
     """The bytes move to the workspace, where they outlast a change of page."""
-    count = st.session_state.get("deliver.uploads", 0)
-    file = st.file_uploader(
-        "A table to score",
-        key=f"deliver.upload.{count}",
-        max_upload_size=limits.max_upload_mb(),
-        label_visibility="collapsed",
-    )
-    if file is not None:
-        st.session_state["deliver.uploads"] = count + 1
+    if (file := widgets.new_upload("A table to score", "deliver.upload")) is not None:
         session.keeper().check_room(workspace)
         workspace.outputs[_FILE] = Upload(file.name, file.getvalue())
         st.rerun()
@@ -105,12 +96,12 @@ def _show_outcome(scored: ScoredFile, name: str) -> None:
             button("Scored Excel", lambda: workbook_bytes({"Scored": scored.frame}), f"{stem}.xlsx")
     for severity, (show_alert, icon) in _ALERTS.items():
         if messages := [finding.message for finding in scored.findings if finding.severity == severity]:
-            show_alert(widgets.bullets(messages) if len(messages) > 1 else literal(messages[0]), icon=icon)
+            show_alert(widgets.bullets(messages), icon=icon)
     if promise := scored.promise:
         alert = {"worse": st.warning, "unknown": st.info}.get(promise.standing, st.success)
         alert(literal(promise.text), icon=":material/fact_check:")
     if notes := [finding.message for finding in scored.findings if finding.severity == "info"]:
-        st.caption(widgets.bullets(notes) if len(notes) > 1 else literal(notes[0]))
+        st.caption(widgets.bullets(notes))
 
 
 def _show_rows(scored: ScoredFile) -> None:

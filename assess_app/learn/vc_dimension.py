@@ -90,10 +90,10 @@ def _sine(n: int, events: str, zoom: int) -> View:
     "1,000: does the capacity move?",
     formula=r"""For hyperplanes that stay $D$ away from all points, in a ball of radius $R$ in $p$
     dimensions,
-    $$h \lesssim \min\big(R^2/D^2,\; p\big) + 1$$
+    $$h \le \min\big(\lceil R^2/D^2 \rceil,\; p\big) + 1$$
 
-    The bound is drawn rounded down, as it is usually quoted; to hold at every margin it must be rounded
-    up. The dots count the corners of a regular simplex that can really be shattered. Bounding
+    The ratio is often quoted rounded down, but to hold at every margin it must be rounded up.
+    The dots count the corners of a regular simplex that can really be shattered. Bounding
     $\lVert w\rVert$, as ridge and SVMs do, is demanding a margin. The left picture is always in two
     dimensions, on simulated points.""",
     margin=Slider("Margin (the radius is 1)", MARGINS, 0.3),

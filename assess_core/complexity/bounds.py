@@ -56,10 +56,14 @@ def regression_factor(h: ArrayLike, n: ArrayLike) -> Floats:
 
 
 def margin_dimension(radius: ArrayLike, margin: ArrayLike, p: ArrayLike) -> Floats:
-    """An upper bound on h for hyperplanes in p dimensions that keep this margin from points in a ball."""
+    """An upper bound on h for hyperplanes in p dimensions that keep this margin from points in a ball.
+
+    The ratio is rounded up: the corners of a triangle in the unit circle are shattered with a margin of
+    3/4, where the floor that is often printed would allow only two points.
+    """
     with np.errstate(divide="ignore"):
         ratio = np.asarray(radius, float) / np.asarray(margin, float)
-    return np.asarray(np.minimum(np.floor(ratio**2), p) + 1)
+    return np.asarray(np.minimum(np.ceil(np.round(ratio**2, 9)), p) + 1)
 
 
 def aic(log_likelihood: ArrayLike, k: ArrayLike) -> Floats:

@@ -10,7 +10,7 @@ from assess_core.data.columns import as_label, as_numbers, is_number
 from assess_core.data.dataset import Dataset
 from assess_core.data.outcome import MAX_CLASSES, Kind, class_key, is_known
 from assess_core.tables import Table
-from assess_core.wording import counted, listed
+from assess_core.wording import counted, listed, shortened
 
 _BARS = 16
 _LETTERS = 42
@@ -27,7 +27,7 @@ def _describe(column: "pd.Series") -> tuple[str, float, list[int], str]:
     if not is_date and (not is_number(column) or pd.api.types.is_bool_dtype(column)):
         counts = column.value_counts()
         commonest = ", ".join(as_label(label) for label in counts.index[:_LETTERS])
-        commonest = commonest if len(commonest) <= _LETTERS else f"{commonest[:_LETTERS].rstrip()}…"
+        commonest = shortened(commonest, _LETTERS)
         values = f"{counted(len(counts), 'category', 'categories')}: {commonest}" if len(counts) else ""
         return "category", 1 - counts.sum() / len(column), counts.iloc[:_BARS].tolist(), values
     numbers = as_numbers(column)

@@ -152,7 +152,7 @@ def _line(tested: Tested, offset: float, level: float) -> tuple[dict[str, Interv
 
 
 def _logistic(tested: Tested, design: Floats, offset: Floats, level: float) -> list[Interval]:
-    """Newton's method with step halving, and sandwich intervals."""
+    """With an offset and sandwich intervals, which the engine's fit has not. NaN if it does not converge."""
 
     def loss(coefficients: Floats) -> float:
         return tested.mean(np.logaddexp(0, (1 - 2 * tested.observed) * (design @ coefficients + offset)))
@@ -168,6 +168,8 @@ def _logistic(tested: Tested, design: Floats, offset: Floats, level: float) -> l
         while loss(coefficients + step) > before + 1e-13:
             step /= 2
         coefficients += step
+    else:
+        return [Interval(math.nan)] * len(coefficients)
     margins = [tested.margin(column, level) for column in influences.T]
     return [
         Interval(float(value), float(value - margin), float(value + margin))

@@ -7,8 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from assess_core.assessment import Assessment
-from assess_core.data.checks import Finding, check
-from assess_core.data.checks.finding import worst_first
 from assess_core.decisions import Decision, Decisions, chosen_model, decide, obstacle
 from assess_core.decisions.scored import usable_models
 from assess_core.deliver.provenance import Source, source_of
@@ -81,11 +79,6 @@ class Summary:
     @property
     def score_columns(self) -> list[str]:
         return [item.column for item in self.result.plan.candidates if isinstance(item, Score)]
-
-    @cached_property
-    def findings(self) -> list[Finding]:
-        """About the data and about the run."""
-        return worst_first([*check(self.result.data, scores=self.score_columns), *self.result.checks()])
 
     @property
     def has_model(self) -> bool:

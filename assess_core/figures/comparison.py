@@ -20,6 +20,7 @@ from assess_core.figures.style import (
     new_figure,
     pens,
     roc_figure,
+    short,
     translucent,
 )
 from assess_core.inference.evidence import Evidence
@@ -30,7 +31,6 @@ from assess_core.inference.verdict import Verdict
 from assess_core.wording import p_value_text
 
 _MOST_SPLITS_DRAWN = 200
-_LONGEST_LABEL = 26
 _MOST_IN_THE_CORNER = 8
 
 
@@ -64,7 +64,7 @@ def roc_chart(
                 y=line["tpr"].to_numpy(),
                 text=["above all" if np.isnan(value) else f"{value:.4g}" for value in line["threshold"]],
                 mode="lines",
-                name=_short(name),
+                name=short(name),
                 legendgroup=name,
                 line=pen_of[name].line(),
                 hovertemplate="<b>%{fullData.name}</b><br>Threshold: %{text}<br>Events caught: %{y:.1%}"
@@ -99,7 +99,7 @@ def has_distribution(evidence: Evidence) -> bool:
 
 
 def distribution_chart(evidence: Evidence, level: float = 0.95, *, height: int = 420) -> Chart:
-    """Every split's figure, joined across the models, under each estimate with its interval and apparent figure."""
+    """Every split's figure, joined across the models, under the estimates and apparent figures."""
     names, pen_of, digits = evidence.ranked, pens(evidence.held_out), f".{decimals(evidence, level)}f"
     summary, places = evidence.summary(level).loc[names], np.arange(len(names))
     traces, lift = [], 0.0
@@ -115,14 +115,14 @@ def distribution_chart(evidence: Evidence, level: float = 0.95, *, height: int =
                 text=values.index.to_numpy(),
                 mode="markers",
                 marker={"color": translucent(pen_of[name].colour, 0.55), "size": 6},
-                name=_short(name),
+                name=short(name),
                 showlegend=False,
                 hovertemplate=f"<b>%{{fullData.name}}</b><br>%{{text}}: %{{x:{digits}}}<extra></extra>",
             )
             for place, name in enumerate(names)
         ]
     for place, name in enumerate(names):
-        estimate, lower, upper, _ = summary.loc[name]
+        estimate, lower, upper, _ = summary.to_numpy()[place]
         hover = (
             f"<b>{literal(name)}</b><br>Held out: {estimate:{digits}} ({lower:{digits}} to {upper:{digits}})"
         )
@@ -146,7 +146,7 @@ def distribution_chart(evidence: Evidence, level: float = 0.95, *, height: int =
         )
         traces.append(_key("Apparent", "diamond-open"))
     better = "higher" if evidence.metric.higher_is_better else "lower"
-    figure = _rows_figure(traces, map(_short, names), f"{evidence.metric.label} ({better} is better)", height)
+    figure = _rows_figure(traces, map(short, names), f"{evidence.metric.label} ({better} is better)", height)
     return Chart(
         figure, evidence.per_split if has_distribution(evidence) else lambda: evidence.summary(level)
     )
@@ -199,7 +199,7 @@ def differences_chart(
     }
     figure = _rows_figure(
         traces,
-        (f"{_short(first)} − {_short(second)}" for first, second in pairs),
+        (f"{short(first)} − {short(second)}" for first, second in pairs),
         f"Difference in {evidence.metric.noun}, with {level * 100:g}% interval",
         80 + 36 * max(len(pairs), 2),
         annotations=remarks,
@@ -227,7 +227,7 @@ def choices_chart(evidence: Evidence, chosen: AfterSelection) -> Chart:
     )
     axis = {"tickformat": ".0%", "range": [0, 1.08]}
     figure = _rows_figure(
-        [bars], map(_short, shares.index), "Share of the times chosen", 80 + 34 * len(shares), xaxis=axis
+        [bars], map(short, shares.index), "Share of the times chosen", 80 + 34 * len(shares), xaxis=axis
     )
     return Chart(figure, shares.to_frame)
 
@@ -244,10 +244,6 @@ def permutation_chart(test: PermutationTest) -> Chart:
     )
     figure = new_figure([shuffles, real], x=f"Best held-out {test.metric.noun}", y="Shuffles", height=300)
     return Chart(figure, lambda: pd.DataFrame({f"shuffled {test.metric.key}": test.shuffled}))
-
-
-def _short(name: str) -> str:
-    return literal(name if len(name) <= _LONGEST_LABEL else f"{name[: _LONGEST_LABEL - 9]}…{name[-8:]}")
 
 
 def _rows_figure(traces: list[Any], labels: Iterable[str], x: str, height: int, **layout: Any) -> go.Figure:

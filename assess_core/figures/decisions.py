@@ -19,10 +19,10 @@ from assess_core.figures.style import (
     ORANGE,
     Chart,
     Pen,
-    literal,
     new_figure,
     pens,
     roc_figure,
+    short,
     translucent,
 )
 
@@ -73,7 +73,7 @@ def distributions_chart(decision: Decision) -> Chart:
         go.Scatter(
             x=table[["low", "high"]].to_numpy().ravel(),
             y=table[column].to_numpy().repeat(2),
-            name=short(label),
+            name=short(label, _LONGEST_LABEL),
             mode="lines",
             line=Pen(colour).line(1.5),
             fill="tozeroy",
@@ -179,11 +179,6 @@ def line(x: Any, y: Any, name: str, pen: Pen, **trace: Any) -> go.Scatter:
         hovertemplate="%{fullData.name}: %{y:.3~g} at %{x:.3~g}<extra></extra>",
         **trace,
     )
-
-
-def short(label: str, most: int = _LONGEST_LABEL) -> str:
-    """The user's text, cut to fit a legend or an axis."""
-    return literal(label if len(label) <= most else f"{label[: most - 1]}…")
 
 
 def _dot(x: float, y: float) -> go.Scatter:

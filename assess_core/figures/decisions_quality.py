@@ -10,7 +10,7 @@ from assess_core.decisions.calibration import Calibration
 from assess_core.decisions.ranking import Gains, Hull
 from assess_core.decisions.scored import Scored
 from assess_core.decisions.segments import MEASURES, Segments
-from assess_core.figures.decisions import ROC_HOVER, line, pen_of, short
+from assess_core.figures.decisions import ROC_HOVER, line, pen_of
 from assess_core.figures.style import (
     EVENT,
     GREY,
@@ -22,6 +22,7 @@ from assess_core.figures.style import (
     new_figure,
     pens,
     roc_figure,
+    short,
 )
 
 _HEIGHT = 380
@@ -84,9 +85,7 @@ def hull_chart(result: Assessment, hull: Hull) -> Chart:
         marker={"size": 7, "color": [pen[name].colour if name in pen else GREY for name in corners["model"]]},
         hovertemplate="%{text}<br>" + ROC_HOVER,
     )
-    curves = [
-        line(table["fpr"], table["tpr"], short(name, 24), pen[name]) for name, table in hull.lines.items()
-    ]
+    curves = [line(table["fpr"], table["tpr"], short(name), pen[name]) for name, table in hull.lines.items()]
     return Chart(roc_figure([*curves, outline], height=420), lambda: corners)
 
 
@@ -96,7 +95,7 @@ def calibration_chart(scored: Scored, calibration: Calibration) -> Chart:
     points = go.Scatter(
         x=curve["predicted"].to_numpy(),
         y=curve["observed"].to_numpy(),
-        name=short(scored.model, 24),
+        name=short(scored.model),
         mode="lines+markers",
         line=pen.line(),
         marker={"size": 8},
@@ -129,7 +128,7 @@ def segments_chart(result: Assessment, segments: Segments, measure: str) -> Char
                     "color": GREY if thin else colour,
                     "symbol": "circle-open" if thin else "circle",
                 },
-                name="Thin segment" if thin else short(segments.model, 24),
+                name="Thin segment" if thin else short(segments.model),
                 hovertemplate="%{x:.3g}<extra></extra>",
             )
         )

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from assess_core.wording import shortened
+
 # Okabe and Ito's colour-blind-safe colours, then Tol's, all mid-toned so as to show on light and dark.
 BLUE, ORANGE, GREEN, PINK, SKY, RED = "#1F7FC4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY, "#8B6FD6", "#999933", "#B5487F", "#A5754A")
@@ -50,6 +52,11 @@ def pens(names: Iterable[str]) -> dict[str, Pen]:
 def literal(text: object) -> str:
     """Users' text, made safe from Plotly's HTML, its hover templates and its TeX."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def short(name: str, most: int = 26) -> str:
+    """Users' text, cut to fit a legend or an axis."""
+    return literal(shortened(name, most))
 
 
 def translucent(colour: str, opacity: float) -> str:

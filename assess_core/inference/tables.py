@@ -39,7 +39,7 @@ def leaderboard(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd
     """A row of text for each model, from the best, with those that have no figure last."""
     summary, places, rows = evidence.summary(level), decimals(evidence, level), []
     for name in dict.fromkeys([*evidence.ranked, *summary.index]):
-        estimate, lower, upper, apparent = summary.loc[name]
+        estimate, lower, upper, apparent = summary.loc[name].to_numpy()
         standing = STANDING_LABELS[verdict.standings[name]] if name in verdict.standings else "Not ranked"
         rows.append(
             {
@@ -76,7 +76,8 @@ def ladder(evidence: Evidence, chosen: AfterSelection, level: float = 0.95) -> l
         )
     )
     if len(chosen.times_chosen) > 1:
-        remark = f"Less the luck of coming first; {interval} {_bounds(chosen.lower, chosen.upper, places)}. Quote this one."
+        bounds = _bounds(chosen.lower, chosen.upper, places)
+        remark = f"Less the luck of coming first; {interval} {bounds}. Quote this one."
         rungs.append(Rung("After choosing", figure(chosen.estimate, places), remark))
     return rungs
 

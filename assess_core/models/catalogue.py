@@ -37,7 +37,7 @@ def _iterative(n: int, p: int, _: Params) -> float:
 
 
 def _one_tree(n: int, p: float) -> float:
-    return 1e-3 + 8e-9 * n * p * math.log2(n + 1) ** 1.5 / 3
+    return 1e-3 + 8e-9 * n * p * math.pow(math.log2(n + 1), 1.5) / 3
 
 
 def _leaf_size(default: int, grid: tuple[int, ...] = ()) -> Parameter:

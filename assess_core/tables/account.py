@@ -1,12 +1,9 @@
 """The running record of what a reader assumed, changed and left out."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from assess_core.errors import InputError
 from assess_core.wording import quoted
 
 
@@ -32,17 +29,3 @@ class Account:
 
     def notes(self) -> tuple[str, ...]:
         return tuple(f"In {quoted(names)}, {text}" if names else text for text, names in self._notes.items())
-
-
-@contextmanager
-def refusing_damage(kind: str) -> Iterator[None]:
-    """Turn whatever a format's library raises on a damaged file into an InputError."""
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:
-        detail = " ".join(str(error).split()).removesuffix(", at line -1.")[:120] or type(error).__name__
-        raise InputError(
-            f"The {kind} file is damaged or incomplete ({detail}). Save it again, or export it as CSV."
-        ) from error

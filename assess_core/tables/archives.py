@@ -10,8 +10,9 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from assess_core.errors import InputError
+from assess_core.files import refusing_damage
 from assess_core.tables import limits
-from assess_core.tables.account import Account, refusing_damage
+from assess_core.tables.account import Account
 from assess_core.tables.formats import FILE_EXTENSIONS
 from assess_core.wording import quoted
 

@@ -5,7 +5,7 @@ import re
 import zipfile
 
 from assess_core.errors import InputError
-from assess_core.tables.account import refusing_damage
+from assess_core.files import refusing_damage
 
 FILE_EXTENSIONS = (
     *("csv", "tsv", "tab", "txt", "dat", "data", "gz", "bz2", "xz", "zip"),

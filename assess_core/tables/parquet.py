@@ -3,8 +3,9 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from assess_core.files import refusing_damage
 from assess_core.tables import limits
-from assess_core.tables.account import Account, refusing_damage
+from assess_core.tables.account import Account
 from assess_core.tables.grid import Cells, Column
 
 

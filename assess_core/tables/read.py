@@ -4,10 +4,10 @@ import io
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import IO
 
 from assess_core.errors import InputError
+from assess_core.files import Place, reading
 from assess_core.tables import limits
 from assess_core.tables.account import Account
 from assess_core.tables.archives import ARCHIVES, unpack
@@ -26,7 +26,7 @@ from assess_core.tables.workbook import read_workbook
 
 
 def read_table(
-    source: str | os.PathLike[str] | IO[bytes],
+    source: Place,
     *,
     name: str | None = None,
     separator: str | None = None,
@@ -60,7 +60,8 @@ def read_table(
     )
     name = name or str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
     account = Account()
-    kind, columns = _read_columns(_read_bytes(source), name, options, account)
+    with reading(source) as file:
+        kind, columns = _read_columns(_read_bytes(file), name, options, account)
     frame = build_frame(columns, options, account)
     found = {option: value for option, value in account.resolved.items() if getattr(options, option) is None}
     if found.get("thousands") == found.get("decimal", options.decimal):
@@ -69,19 +70,7 @@ def read_table(
     return Table(frame, account.notes(), replace(options, **found), kind, account.sheets, dropped)
 
 
-def _read_bytes(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
-    if isinstance(source, str | os.PathLike):
-        try:
-            file = Path(source).expanduser().open("rb")
-        except (OSError, ValueError, RuntimeError) as error:
-            reason = getattr(error, "strerror", error)
-            raise InputError(f"'{source}' cannot be opened: {reason}. Check the path.") from error
-        with file:
-            return _read_bytes(file)
-    if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
-        raise InputError(
-            "Give a path, or a file opened in binary mode such as open(path, 'rb') or io.BytesIO."
-        )
+def _read_bytes(source: IO[bytes]) -> bytes:
     if hasattr(source, "seekable") and source.seekable():
         limits.check_file_size(source.seek(0, os.SEEK_END))
         source.seek(0)

@@ -4,8 +4,8 @@ import io
 
 import pyarrow as pa
 
+from assess_core.files import refusing_damage
 from assess_core.tables import limits
-from assess_core.tables.account import refusing_damage
 from assess_core.tables.grid import Column
 from assess_core.tables.options import ReadOptions
 

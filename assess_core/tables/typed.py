@@ -6,7 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assess_core.errors import InputError
-from assess_core.tables.account import Account, refusing_damage
+from assess_core.files import refusing_damage
+from assess_core.tables.account import Account
 from assess_core.tables.dates import IN_UTC, TIMESTAMP, dates_from_numbers
 from assess_core.tables.grid import Cells, Column
 from assess_core.tables.options import ReadOptions

@@ -5,8 +5,9 @@ from itertools import islice
 
 import pyarrow as pa
 
+from assess_core.files import refusing_damage
 from assess_core.tables import limits
-from assess_core.tables.account import Account, refusing_damage
+from assess_core.tables.account import Account
 from assess_core.tables.delimited import decode
 from assess_core.tables.grid import Column
 from assess_core.tables.options import ReadOptions

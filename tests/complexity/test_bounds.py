@@ -33,7 +33,7 @@ def test_the_regression_factor():
 
 
 def test_the_margin_lowers_h_only_as_far_as_the_dimension_allows():
-    assert bounds.margin_dimension(3, [2, 0.1], 20).tolist() == [3, 21]
+    assert bounds.margin_dimension(3, [2, 0.1], 20).tolist() == [4, 21]
 
 
 def test_posteriors_survive_large_and_missing_values():

@@ -47,6 +47,7 @@ def test_a_simplexs_margin_is_its_worst_labellings(size):
     assert shattering.simplex_margin(size) == pytest.approx(worst, rel=1e-4)
 
 
-def test_no_margin_in_the_lesson_shatters_more_than_the_bound():
-    for margin, dimension in itertools.product(np.arange(15) / 20, (2, 20, 1000)):
+def test_no_margin_shatters_more_than_the_bound():
+    tightest = map(shattering.simplex_margin, range(2, 30))
+    for margin, dimension in itertools.product([*np.arange(21) / 20, *tightest], (2, 20, 1000)):
         assert shattering.shattered_with_margin(margin, dimension) <= margin_dimension(1, margin, dimension)

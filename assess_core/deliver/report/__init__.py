@@ -11,7 +11,6 @@ from plotly.offline import get_plotlyjs
 
 from assess_core.assessment import Assessment
 from assess_core.deliver.coefficients import has_coefficients
-from assess_core.deliver.files import Place, writing
 from assess_core.deliver.final import FinalModel, fit_final
 from assess_core.deliver.importance import Importances
 from assess_core.deliver.provenance import Source
@@ -19,6 +18,7 @@ from assess_core.deliver.report.sections import opening, sections
 from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
 from assess_core.figures.style import Chart
+from assess_core.files import Place, writing
 
 
 def write_report(

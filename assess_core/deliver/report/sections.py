@@ -93,7 +93,7 @@ def _data(summary: Summary) -> Iterator[Block]:
 
 
 def _checks(summary: Summary) -> Iterator[Block]:
-    found = summary.findings
+    found = summary.result.findings
     yield Block("findings", found) if found else Block("text", "No check found anything wrong.")
     if clear := passed(summary.result.data, found):
         yield Block("note", f"Passed: {' '.join(clear)}")
@@ -203,7 +203,7 @@ def opening(summary: Summary) -> dict[str, object]:
     evidence, verdict = summary.evidence, summary.verdict
     return {
         "verdict": verdict,
-        "errors": [finding.message for finding in summary.findings if finding.severity == "error"],
+        "errors": [finding.message for finding in summary.result.findings if finding.severity == "error"],
         "leaderboard": tables.leaderboard(evidence, verdict, summary.level),
         "expected": summary.expected.text if summary.has_model else None,
         "cut_off": summary.has_model

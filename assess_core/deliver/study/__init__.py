@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from assess_core.assessment import Assessment
-from assess_core.deliver.files import Place, reading, writing
 from assess_core.deliver.provenance import Reopened, Source, libraries_of, source_of
 from assess_core.deliver.study import candidates, dataset, predictions, splits
-from assess_core.deliver.study.archive import Reader, Writer, expect, refusing_damage
+from assess_core.deliver.study.archive import Reader, Writer, expect
 from assess_core.deliver.study.values import Record, plain
 from assess_core.engine.plan import MAX_SEED, Plan
 from assess_core.errors import InputError
+from assess_core.files import Place, reading, refusing_damage, writing
 from assess_core.tables.options import ReadOptions
 
 __all__ = ["EXTENSION", "Source", "Study", "load_study", "save_study"]
@@ -78,7 +78,8 @@ def load_study(path: Place) -> Study:
 
     Raises InputError for a file that is damaged, too large when unpacked, or from a newer version.
     """
-    with reading(path) as file, refusing_damage(), Reader(file) as archive:
+    remedy = "Use another copy, or save the study again."
+    with reading(path) as file, refusing_damage("study", remedy), Reader(file) as archive:
         manifest = archive.record("study.json")
         _check_version(manifest)
         data = dataset.read(archive, manifest.record("data"))

@@ -3,8 +3,7 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import IO, Any, Self
 
 import numpy as np
@@ -22,20 +21,6 @@ _JSON_GROWTH = 10
 def expect(condition: Any, otherwise: str) -> None:
     if not condition:
         raise Damage(otherwise)
-
-
-@contextmanager
-def refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    # The zip, JSON and Parquet readers each raise errors of many kinds on a broken file.
-    except Exception as error:
-        detail = " ".join(str(error).split())[:160].rstrip(".") or type(error).__name__
-        raise InputError(
-            f"The study file is damaged or incomplete ({detail}). Use another copy, or save the study again."
-        ) from error
 
 
 class Writer:

@@ -1,4 +1,4 @@
-"""Writing a file so that a failure leaves the earlier one whole."""
+"""Opening a path or a binary file, with failures that say what to do."""
 
 import io
 import os
@@ -18,13 +18,13 @@ Place = str | os.PathLike[str] | IO[bytes]
 def writing(target: Place) -> Iterator[IO[bytes]]:
     """A binary file to fill. A path is replaced in one step, and only once the content is on the disk."""
     if not isinstance(target, str | os.PathLike):
-        yield binary(target, "write")
+        yield _binary(target, "write")
         return
     path = Path(target).expanduser().resolve()
     partial = path.parent / f".{uuid.uuid4().hex}.partial"
     try:
         if path.exists() and not path.is_file():
-            raise InputError(f"“{target}” is a folder or a device. Give the name of a file.")
+            raise InputError(f"'{target}' is a folder or a device. Give the name of a file.")
         with partial.open("xb") as file:
             with suppress(FileNotFoundError):
                 shutil.copymode(path, partial)
@@ -33,7 +33,7 @@ def writing(target: Place) -> Iterator[IO[bytes]]:
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
-        raise InputError(f"“{target}” cannot be written: {error.strerror}. Choose another place.") from error
+        raise InputError(f"'{target}' cannot be written: {error.strerror}. Choose another place.") from error
     finally:
         with suppress(OSError):
             partial.unlink()
@@ -42,17 +42,34 @@ def writing(target: Place) -> Iterator[IO[bytes]]:
 @contextmanager
 def reading(source: Place) -> Iterator[IO[bytes]]:
     if not isinstance(source, str | os.PathLike):
-        yield binary(source, "read")
+        yield _binary(source, "read")
         return
     try:
         file = Path(source).expanduser().open("rb")
-    except OSError as error:
-        raise InputError(f"“{source}” cannot be opened: {error.strerror}. Check the path.") from error
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"'{source}' cannot be opened: {reason}. Check the path.") from error
     with file:
         yield file
 
 
-def binary(file: IO[bytes], method: str) -> IO[bytes]:
+@contextmanager
+def refusing_damage(kind: str, remedy: str = "Save it again, or export it as CSV.") -> Iterator[None]:
+    """Turn whatever a format's library raises on a damaged file into an InputError."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        detail = " ".join(str(error).split()).removesuffix(", at line -1.")[:160].rstrip(".")
+        raise InputError(
+            f"The {kind} file is damaged or incomplete ({detail or type(error).__name__}). {remedy}"
+        ) from error
+
+
+def _binary(file: IO[bytes], method: str) -> IO[bytes]:
     if isinstance(file, io.TextIOBase) or not hasattr(file, method):
-        raise InputError("Give a path, or a file opened in binary mode, such as io.BytesIO().")
+        raise InputError(
+            "Give a path, or a file opened in binary mode, such as open(path, 'rb') or io.BytesIO()."
+        )
     return file
