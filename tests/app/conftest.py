@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,12 @@ class Dashboard:
     def text(self):
         kinds = ("title", "subheader", "markdown", "caption", "text", "info", "success", "warning", "error")
         return "\n".join(element.value for kind in kinds for element in getattr(self.app, kind))
+
+
+@pytest.fixture(autouse=True)
+def _restore_main(monkeypatch):
+    """AppTest leaves its script as __main__, which any process spawned later would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

@@ -50,7 +50,8 @@ def test_the_svm_counts_its_margin():
     svc = SVC(C=10).fit(x, y)
     # The weights' squared norm, from the scores of the support vectors.
     norm = svc.dual_coef_[0] @ (svc.decision_function(svc.support_vectors_) - svc.intercept_)
-    assert ac.complexity_curve(data, "svm", ac.KFold(2), values=(1, 10)).srm().table["h"][10] == int(norm) + 1
+    curve = ac.complexity_curve(data, "svm", ac.KFold(2), values=(1, 10))
+    assert curve.srm().table["h"][10] == np.ceil(norm) + 1
 
 
 @pytest.mark.parametrize(
