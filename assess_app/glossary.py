@@ -48,7 +48,7 @@ TERMS = {
     "apparent": Term(
         "The figure on the very rows that a model was fitted to. It flatters the model.",
         "bias_variance",
-        "tradeoff",
+        "overfitting",
     ),
     "bias_variance": Term(
         "A simple model misses the pattern; a flexible one follows the noise.", "bias_variance", "tradeoff"

@@ -26,10 +26,14 @@ _EFFECT = Slider("Size of their effect", (0.05, 0.1, 0.2, 0.3, 0.5, 1), 0.3)
 )
 def _divergence(mean: float, sd: float, truth: str) -> View:
     found = criteria.divergence(truth, mean, sd)
+    other_way = (
+        "Taken the other way round it happens to be the same here, which in general it is not."
+        if abs(found.reverse - found.value) < 0.001
+        else f"The divergence is no ordinary distance: taken the other way round, it is {found.reverse:.3f}."
+    )
     return View(
         f"Using g in place of the truth f loses {found.value:.3f} nats of information; the best normal "
-        f"model would lose {found.least:.3f}. The divergence is no ordinary distance: taken the other way "
-        f"round, it is {found.reverse:.3f}.",
+        f"model would lose {found.least:.3f}. {other_way}",
         [charts.densities(found), charts.information_lost(found)],
     )
 

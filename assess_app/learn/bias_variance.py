@@ -29,7 +29,8 @@ def _degree(default: int) -> Slider:
     f(x)\big)^2$$
 
     The expectation is over training samples, and both are averaged over $x$. The simulated truth is
-    $f(x) = \sin(4x + 0.6) + x/2$. Thirty of the fits are drawn.""",
+    $f(x) = \sin(4x + 0.6) + x/2$. Thirty of the fits are drawn. The noise is averaged
+    exactly, and the places of the $x$ values over the samples.""",
     degree=_degree(1),
     n=_ROWS,
     noise=_NOISE,
@@ -38,7 +39,9 @@ def _fits(degree: int, n: int, noise: float, seed: int) -> View:
     found = polynomials(n, noise, seed)
     terms = found.terms.iloc[degree]
     larger = (
-        "Bias is the larger: the model is too stiff."
+        "Both are next to nothing: the model can follow the truth, and little disturbs it."
+        if max(terms["bias²"], terms["variance"]) < 0.005
+        else "Bias is the larger: the model is too stiff."
         if terms["bias²"] > terms["variance"]
         else "Variance is the larger: each fit follows its own sample."
     )
@@ -67,9 +70,10 @@ def _fits(degree: int, n: int, noise: float, seed: int) -> View:
 def _tradeoff(degree: int, n: int, noise: float, seed: int) -> View:
     found = polynomials(n, noise, seed)
     terms = found.terms.iloc[degree]
+    total = terms[["noise", "bias²", "variance"]].round(3).sum()
     return View(
         f"At degree {degree}, noise {terms['noise']:.3f} + bias² {terms['bias²']:.3f} + variance "
-        f"{terms['variance']:.3f} = {terms['total']:.3f}, and the error measured on new rows is "
+        f"{terms['variance']:.3f} = {total:.3f}, and the error measured on new rows is "
         f"{terms['test']:.3f}. Flexibility buys less bias with more variance; the best bargain here is "
         f"degree {found.terms['total'].idxmin()}.",
         [charts.many_fits(found, degree), charts.three_terms(found, degree)],

@@ -90,8 +90,8 @@ def _models(table: str, cutoff: float) -> View:
     return View(
         f"Fitted to all {fitted.data.n_rows:,} rows, the two models make the same call on "
         f"{case_study.agreement(fitted, cutoff):.1%} of them at a cut-off of {cutoff:g}. On those rows LDA "
-        f"has an AUC of {lda} and logistic regression {logistic}. On its own data, the paper found "
-        f"{_PUBLISHED}.",
+        f"has an AUC of {lda} and logistic regression {logistic}. On their own data, Saporta and Niang's "
+        f"paper found {_PUBLISHED}.",
         [charts.two_scores(fitted, cutoff), charts.two_curves(scored)],
     )
 
@@ -116,9 +116,10 @@ def _table1(table: str, level: float, method: str) -> View:
     _, scored = _fitted(table)
     published, applies = case_study.table_one(level), auc_methods(scored.plan, scored.evidence("auc").metric)
     here = scored.summary("auc", level=level, method=method if applies else None)
+    aucs = " and ".join(map(figure, here["estimate"]))
     return View(
         f"The paper's AUCs, {_PUBLISHED}, each have a standard error of {published['se'].iloc[0]:.3f}. "
-        f"Here they are {' and '.join(map(figure, here['estimate']))}. {_gap(scored, level, held_out=False)}",
+        f"Here the AUCs are {aucs}. {_gap(scored, level, held_out=False)}",
         [charts.beside_the_paper(published, here)],
     )
 
@@ -175,28 +176,30 @@ def _crisp_dm(phase: str) -> View:
 @LESSON.idea(
     "occam",
     "Occam's razor",
-    try_this="How much loss must you call negligible before the razor accepts 22 predictors? Which model "
-    "always looks better on its own rows?",
+    try_this="Lower the negligible loss until the razor refuses 22 predictors, though the figures are level. "
+    "Why? Which model always looks better on its own rows?",
     formula=r"""Prefer the simpler model when it is *shown* to lose little: when the upper end of the
     interval for $\text{AUC}_\text{full} - \text{AUC}_\text{small}$ is within a difference that you call
-    negligible. 'Not shown to differ' is weaker than that. This is the Compare page's rule, here for LDA
+    negligible, or when it is ahead outright. 'Not shown to differ' is weaker than that.
+    This is the Compare page's rule, here for LDA
     on ten splits of the simulated table, whose first 22 columns describe the customer and the rest their
     area.""",
     columns=Slider("Predictors in the small model", (3, 5, 10, 14, 22, 35, 50), 22),
-    negligible=Slider("Negligible loss of AUC", (0.002, 0.005, 0.01, 0.02, 0.03, 0.05), 0.01),
+    negligible=Slider("Negligible loss of AUC", (0.002, 0.005, 0.01, 0.02, 0.03, 0.05), 0.03),
 )
 def _occam(columns: int, negligible: float, seed: int) -> View:
     found = case_study.razor(columns, negligible, seed)
     loss, margin = found.loss.value, found.loss.margin(0.95)
     ruling = (
-        "The small model is ahead as well as simpler, so take it."
+        "That is a gain: the small model is ahead as well as simpler, so take it."
         if found.verdict.best == "Small"
         else "Even the upper end is negligible, so take the small model."
         if found.verdict.recommended == "Small"
         else f"A loss of more than {negligible:g} cannot be ruled out, so keep the full model."
     )
     return View(
-        f"Keeping {columns} of the {len(found.result.data.predictors)} predictors loses an AUC of "
+        f"With {columns} of the simulated table's {len(found.result.data.predictors)} predictors, the loss "
+        "of AUC is "
         f"{with_interval(loss, loss - margin, loss + margin)} on held-out rows. {ruling}",
         [charts.fit_and_test(found), charts.price_of_simplicity(found, negligible)],
     )

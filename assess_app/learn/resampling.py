@@ -24,7 +24,7 @@ _STATISTICS = {
     "median": "Median",
     "sd": "Standard deviation",
     "auc": "AUC",
-    "maximum": "Maximum",
+    "maximum": "Maximum, of uniform data",
 }
 
 
@@ -39,7 +39,7 @@ _STATISTICS = {
     always makes one split, and leave-one-out one for each row.""",
     scheme=Choice("Scheme", {key: SCHEMES[key].label for key in _SCHEMES}),
     splits=Slider("Folds or repeats", range(2, 11), 5),
-    n=Slider("Rows", (15, 21, 30, 45, 60), 30),
+    n=Slider("Rows", (15, 18, 21, 30), 21),
 )
 def _schemes(scheme: str, splits: int, n: int, seed: int) -> View:
     plan = splitting.small_plan(scheme, n, splits, seed)
@@ -55,7 +55,7 @@ def _schemes(scheme: str, splits: int, n: int, seed: int) -> View:
     return View(
         f"Judged by {plan.description}, the model is fitted {counted(len(plan.splits), 'time')} and a row "
         f"is tested {tested}. {remark}",
-        [enlarged(splits_chart(plan, most_splits=15))],
+        [enlarged(splits_chart(plan, most_splits=n))],
     )
 
 
@@ -70,7 +70,7 @@ def _schemes(scheme: str, splits: int, n: int, seed: int) -> View:
     holdout tests 30% of the rows.""",
     n=Slider("Rows", (50, 100, 200, 400), 100),
     prevalence=Slider("Share of events", (0.1, 0.2, 0.3, 0.4, 0.5), 0.2, ".0%"),
-    repeats=Slider("Repeats", (1, 2, 5, 10, 20), 10),
+    repeats=Slider("Repeats", (2, 5, 10, 20), 10),
 )
 def _holdout(n: int, prevalence: float, repeats: int, seed: int) -> View:
     found = splitting.holdout_lottery(n, prevalence, repeats, seed)
@@ -78,8 +78,8 @@ def _holdout(n: int, prevalence: float, repeats: int, seed: int) -> View:
     return View(
         "A hundred analysts share one table and one model. With one holdout each, they report error rates "
         f"from {single.min():.0%} to {single.max():.0%}, an SD of {100 * found.sd('One holdout'):.1f} "
-        f"points. Stratified it is {100 * found.sd('Stratified'):.1f}, and over "
-        f"{counted(repeats, 'repeat')} {100 * found.sd('Stratified, repeated'):.1f}.",
+        f"points. Stratifying makes that {100 * found.sd('Stratified'):.1f}, and averaging {repeats} "
+        f"stratified splits makes it {100 * found.sd('Stratified, repeated'):.1f}.",
         [charts.lottery(found)],
     )
 
@@ -92,7 +92,7 @@ def _holdout(n: int, prevalence: float, repeats: int, seed: int) -> View:
     formula=r"""Draw $n$ rows with replacement from the $n$ in hand and compute the statistic; do so $B$
     times. The percentile interval runs from the 2.5% to the 97.5% point of those values. It is too short
     on small, skewed samples, and no resample can exceed the sample's maximum. The data are simulated, so
-    the truth is known.""",
+    the truth is known: log-normal amounts or, for the maximum to exist, uniform ones up to 3.""",
     statistic=Choice("Statistic", _STATISTICS),
     n=Slider("Rows", (10, 20, 50, 100, 200, 500), 50),
     resamples=Slider("Resamples", (20, 50, 200, 500, 1000, 2000), 1000),
@@ -126,7 +126,7 @@ def _left_out(n: int, resamples: int, seed: int) -> View:
     drawn = float((counts > 0).mean())
     return View(
         f"The first resample leaves out {(counts[0] == 0).sum()} of {n:,} rows, which are free to test the "
-        f"model. Over {counted(resamples, 'resample')}, {drawn:.1%} of the rows are drawn at least once; "
+        f"model. Averaged over {counted(resamples, 'resample')}, a resample holds {drawn:.1%} of the rows; "
         f"theory says {bootstrap.chance_of_being_drawn(n):.1%}.",
         [charts.one_resample(counts[0]), charts.share_drawn(n, drawn)],
     )

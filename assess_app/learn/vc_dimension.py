@@ -138,7 +138,7 @@ def _consistency(n: int, noise: float, seed: int) -> View:
 @LESSON.idea(
     "srm",
     "Structural risk minimisation",
-    try_this="Add rows and watch the star move right: more data earn more capacity. Then change α a "
+    try_this="Go from 100 rows to 20,000: the star moves right, as data earn capacity. Then change α a "
     "hundredfold. How little does it matter?",
     formula=r"""With probability $1-\alpha$, for 0-1 error,
     $$R < R_\text{emp} + \sqrt{\frac{h\big(\ln(2n/h)+1\big) - \ln(\alpha/4)}{n}}$$

@@ -31,12 +31,16 @@ class Polynomials:
     training: Floats
     test: Floats
     """Mean squared errors, shape (samples, degrees). The test rows have their own noise."""
+    mean_fit: Floats
+    """Shape (grid, degrees). The noise averages out exactly, so it is taken from fits without any."""
+    variance: Floats
+    """By degree: that of the fits without noise, plus what the noise adds in expectation."""
 
     @cached_property
     def terms(self) -> pd.DataFrame:
         """By degree. `total` is the sum of the three terms, and `test` is measured apart from them."""
-        bias = ((self.curves.mean(axis=0) - true_function(GRID)[:, None]) ** 2).mean(axis=0)
-        table = _terms(self.noise**2, bias, self.curves.var(axis=0).mean(axis=0), len(self.x))
+        bias = ((self.mean_fit - true_function(GRID)[:, None]) ** 2).mean(axis=0)
+        table = _terms(self.noise**2, bias, self.variance)
         return table.assign(training=self.training.mean(axis=0), test=self.test.mean(axis=0)).rename_axis(
             "degree"
         )
@@ -52,10 +56,14 @@ def polynomials(n_rows: int, noise: float, seed: int) -> Polynomials:
     # In an orthonormal basis, each degree adds one term to the fit below it.
     to_orthonormal = np.linalg.inv(np.linalg.cholesky(design.mT @ design)).mT
     effects = y[:, None] @ design @ to_orthonormal
-    curves = (legvander(GRID, MAX_DEGREE) @ to_orthonormal * effects).cumsum(axis=2)
+    basis = legvander(GRID, MAX_DEGREE) @ to_orthonormal
+    curves = (basis * effects).cumsum(axis=2)
+    noiseless = (basis * (true_function(x)[:, None] @ design @ to_orthonormal)).cumsum(axis=2)
+    variance = noiseless.var(axis=0).mean(axis=0) + noise**2 * (basis**2).mean(axis=(0, 1)).cumsum()
     training = ((y**2).sum(axis=1)[:, None] - (effects[:, 0] ** 2).cumsum(axis=1)) / n_rows
     fresh = true_function(GRID) + noise * rng.standard_normal((N_SAMPLES, len(GRID)))
-    return Polynomials(x, y, noise, curves, training, ((curves - fresh[..., None]) ** 2).mean(axis=1))
+    test = ((curves - fresh[..., None]) ** 2).mean(axis=1)
+    return Polynomials(x, y, noise, curves, training, test, noiseless.mean(axis=0), variance)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,14 +94,13 @@ def ridge_fits(n_rows: int, correlation: float, seed: int) -> RidgeFits:
     off, scatter = slopes.mean(axis=0) - truth, slopes - slopes.mean(axis=0)
     bias = (off @ covariance * off).sum(axis=1) + intercepts.mean(axis=0) ** 2
     variance = (scatter @ covariance * scatter).sum(axis=2).mean(axis=0) + intercepts.var(axis=0)
-    terms = _terms(1, bias, variance, len(x)).set_axis(pd.Index(PENALTIES, name="penalty"))
+    # The mean of finitely many fits has some variance of its own, which would pass for bias.
+    spurious = np.minimum(variance / (len(x) - 1), bias)
+    terms = _terms(1, bias - spurious, variance + spurious).set_axis(pd.Index(PENALTIES, name="penalty"))
     return RidgeFits(truth, slopes, terms, x[0].copy(), y[0].copy())
 
 
-def _terms(noise: float, bias: Floats, variance: Floats, n_samples: int) -> pd.DataFrame:
-    # The mean of finitely many fits has some variance of its own, which would pass for bias.
-    spurious = np.minimum(variance / (n_samples - 1), bias)
-    bias, variance = bias - spurious, variance + spurious
+def _terms(noise: float, bias: Floats, variance: Floats) -> pd.DataFrame:
     return pd.DataFrame(
         {"noise": noise, "bias²": bias, "variance": variance, "total": noise + bias + variance}
     )

@@ -86,10 +86,15 @@ def _crossing(a: float, b: float, spread: float) -> View:
     first, second = Binormal.with_auc(a), Binormal.with_auc(b, spread)
     if (fpr := first.crossing(second)) is not None:
         early, late = ("B", "A") if spread > 1 else ("A", "B")
+        moral = (
+            f"Few can bear so many false alarms, so in practice {early} is the better model."
+            if fpr > 0.7
+            else f"The AUCs, {a:.2f} and {b:.2f}, cannot choose for you: first decide how many false alarms "
+            "you can bear."
+        )
         sentence = (
             f"The curves cross at a false positive rate of {fpr:.0%}. Below it {early} catches more events, "
-            f"and above it {late} does. The AUCs, {a:.2f} and {b:.2f}, cannot choose for you: first decide "
-            "how many false alarms you can bear."
+            f"and above it {late} does. {moral}"
         )
     elif a == b:
         sentence = "The two curves are the same, so no threshold can tell the models apart."

@@ -75,11 +75,15 @@ def _prevalence(prevalence: float, threshold: float, seed: int) -> View:
     sample = normal_scores(1.5, 1000, 1000, seed)
     weighted = scores.at_prevalence(sample, prevalence)
     even, table = Confusion.at(sample, threshold), Confusion.at(weighted, threshold)
+    contrast = (
+        "Both will move if you change the share."
+        if prevalence == 0.5
+        else f"With equal classes they are {even.precision:.0%} and {even.accuracy:.0%}."
+    )
     return View(
         f"With {prevalence:.0%} events, AUC is {weighted.roc().auc:.3f} and sensitivity "
-        f"{table.sensitivity:.0%}, as at any other share. But precision is {table.precision:.0%} and "
-        f"accuracy {table.accuracy:.0%}, against {even.precision:.0%} and {even.accuracy:.0%} with equal "
-        "classes.",
+        f"{table.sensitivity:.0%}, as at any other share. Precision is {table.precision:.0%} and "
+        f"accuracy {table.accuracy:.0%}. {contrast}",
         [
             class_shares.metrics_by_prevalence(
                 scores.over_prevalence(sample, threshold, _PREVALENCES), prevalence

@@ -16,12 +16,12 @@ def many_fits(found: Polynomials, degree: int) -> Chart:
     marks = [
         line(GRID, curves[:_DRAWN], translucent(BLUE, 0.6), "Fits", width=1.3),
         line(GRID, truth, GREEN, "Truth", width=6),
-        line(GRID, curves.mean(axis=0), ORANGE, "Mean fit", dash="dash"),
+        line(GRID, found.mean_fit[:, degree], ORANGE, "Mean fit", dash="dash"),
     ]
     fits = {f"fit {number}": curve for number, curve in enumerate(curves[:_DRAWN], 1)}
     return plot(
         marks,
-        {"x": GRID, "truth": truth, "mean fit": curves.mean(axis=0), **fits},
+        {"x": GRID, "truth": truth, "mean fit": found.mean_fit[:, degree], **fits},
         x="x",
         y="y",
         yaxis_range=[-2.8, 2.8],
@@ -42,14 +42,16 @@ def _stack(terms: pd.DataFrame, chosen: int) -> list[Mark]:
     place = np.arange(len(terms))
     return [
         *(bars(place, terms[name], colour, name.capitalize()) for name, colour in _TERMS.items()),
-        dots([chosen], [0], GREEN, size=20, symbol="triangle-up", cliponaxis=False, hoverinfo="skip"),
+        dots(
+            [chosen], [0], GREEN, "Yours", size=20, symbol="triangle-up", cliponaxis=False, hoverinfo="skip"
+        ),
     ]
 
 
 def _ceiling(terms: pd.DataFrame, chosen: int) -> list[float]:
-    """Wild fits would flatten all else, so they leave the plot unless they are the chosen one."""
+    """Wild fits would flatten all else, so they leave the plot, and even the chosen one may."""
     total = terms["total"]
-    return [0, 1.12 * max(min(total.max(), 2 * total.iloc[0]), total.iloc[chosen])]
+    return [0, 1.12 * max(min(total.max(), 2 * total.iloc[0]), min(total.iloc[chosen], 5 * total.iloc[0]))]
 
 
 def three_terms(found: Polynomials, degree: int) -> Chart:
