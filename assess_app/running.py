@@ -87,6 +87,14 @@ def collect(workspace: Workspace) -> None:
     workspace.job = None
 
 
+def brief(workspace: Workspace) -> None:
+    """Shown only on narrow screens, where the sidebar is shut."""
+    if job := workspace.job:
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            st.markdown(f":material/hourglass_top: {job.label}…", width="stretch")
+            st.button("Cancel", on_click=QUEUE.cancel, args=(job,), key="job.cancel_in_brief")
+
+
 @st.fragment(run_every=0.5)
 def progress(workspace: Workspace) -> None:
     job = workspace.job

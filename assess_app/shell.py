@@ -47,6 +47,8 @@ def run() -> None:
     workspace = session.attach()
     with st.container(key="job_outcome"):
         running.collect(workspace)
+    with st.container(key="job_in_brief"):
+        running.brief(workspace)
     with st.sidebar:
         _sidebar(workspace)
     st.session_state["in_shell"] = True

@@ -82,7 +82,9 @@ class Workspace:
         can_fit = bool(set(data.predictors) - {score.column for score in scores})
         could_fit = earlier is not None and bool(earlier.predictors)
         if not can_fit:
-            self.request = replace(self.request, models=())
+            scored = {score.column for score in scores}
+            staying = (model for model in self.request.models if model.columns and scored >= {*model.columns})
+            self.request = replace(self.request, models=tuple(staying))
         elif earlier is None or earlier.kind != data.kind or not (could_fit or self.request.models):
             keys = default_models(data.kind, data.n_rows)
             self.request = Request(tuple(Model(key, name=CATALOGUE[key].label) for key in keys))

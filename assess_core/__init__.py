@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     )
     from assess_core.tables import read_table
 
+__version__ = "1.0.0"
 __all__ = [
     "Assessment",
     "Bootstrap",

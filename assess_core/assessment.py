@@ -13,7 +13,7 @@ from assess_core.data.checks import Finding, check
 from assess_core.data.checks.finding import worst_first
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import Plan, make_plan
-from assess_core.engine.predictions import Predictions, yardstick_predictions
+from assess_core.engine.predictions import Predictions, score_predictions, yardstick_predictions
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.inference import paired_tests, permutation, selection, verdict
@@ -23,6 +23,8 @@ from assess_core.inference.estimates import checked_method, estimate
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.held_out import HeldOut, held_out_by_name
 from assess_core.metrics.catalogue import configured
+from assess_core.models.candidates import Score
+from assess_core.resampling import AllRows
 from assess_core.wording import counted, listed, unknown
 
 _EVIDENCE_KEPT = 16
@@ -65,6 +67,8 @@ def carry_out(
     """Run a plan, fitting only the models that `earlier` has not fitted on the same splits."""
     from assess_core.engine.run import run_plan
 
+    if not isinstance(runtime, Runtime | None):
+        raise InputError(f"runtime must be a Runtime, such as Runtime(workers=2), not {runtime!r}.")
     kept = reusable(plan, earlier)
     fresh = run_plan(
         replace(plan, candidates=tuple(item for item in plan.candidates if item.name not in kept)), runtime
@@ -96,6 +100,11 @@ class Assessment:
         self.held_out = held_out_by_name(plan, predictions)
         self._evidence: dict[object, Evidence] = {}
         self._curves: dict[tuple[str, int], RocCurve | None] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What has been computed holds the metrics' formulas, which cannot be pickled."""
+        fresh = Assessment(self.plan, self.predictions)
+        return {name: value for name, value in vars(self).items() if name != "_baseline"} | vars(fresh)
 
     def __repr__(self) -> str:
         return f"Assessment({listed(self.names)}, judged by {self.plan.description})"
@@ -143,7 +152,10 @@ class Assessment:
         # KS and average precision are above chance even for noise, so the AUC speaks for every ranking.
         signal = self.evidence("auc") if evidence.metric.ranks and evidence.metric.key != "auc" else evidence
         baseline = estimate(self._baseline, signal.metric, signal.method)
-        return verdict.verdict(evidence, (signal, baseline), self.curve, negligible, level)
+        found = verdict.verdict(evidence, (signal, baseline), self.curve, negligible, level)
+        if self._scores_alone is None or evidence.metric.key not in ("auc", "gini"):
+            return found
+        return verdict.with_scores_alone(found, self._scores_alone.evidence(metric), level)
 
     def after_selection(
         self,
@@ -272,12 +284,23 @@ class Assessment:
         return self._curves[model, event]
 
     def require(self, model: str) -> None:
-        if model not in self.predictions:
+        if model not in self.names:
             raise InputError(unknown("model", model, self.names))
 
     @cached_property
     def _baseline(self) -> HeldOut:
         return HeldOut(self.plan, yardstick_predictions(self.data, self.plan.splits))
+
+    @cached_property
+    def _scores_alone(self) -> "Assessment | None":
+        """Several existing scores on all rows at once, where the splits only divide up those same rows."""
+        scores = [item for item in self.plan.candidates if isinstance(item, Score)]
+        if len(scores) < 2 or self.plan.splits.layout in ("single", "forward"):
+            return None
+        plan = make_plan(self.data, scores, AllRows(), seed=self.plan.seed)
+        return Assessment(
+            plan, {item.name: score_predictions(item, plan.data, plan.splits) for item in scores}
+        )
 
     def _label(self, split: int) -> str:
         return "All rows" if split < 0 else self.plan.splits.labels[split]

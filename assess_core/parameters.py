@@ -55,5 +55,5 @@ def parameters_of(described: Any) -> dict[str, Parameter]:
 
 
 def check_level(level: float) -> None:
-    if not 0 < level < 1:
+    if not (isinstance(level, Real) and 0 < level < 1):
         raise InputError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")

@@ -10,9 +10,9 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 
 
 def listed(items: Iterable[object], *, most: int = 8, last: str = "and") -> str:
-    """'a, b and c', cut short after `most` items."""
+    """'a, b and c', cut short after `most` items unless that would hide only one."""
     words = [str(item) for item in items]
-    if len(words) > most:
+    if len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most:,} more"]
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 

@@ -1,3 +1,7 @@
+import copy
+import pickle
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -85,6 +89,27 @@ def test_changing_a_table_that_was_handed_out_changes_no_later_answer():
     pd.testing.assert_frame_equal(result.per_split(), expected)
 
 
+def test_a_result_that_has_been_asked_questions_can_still_be_pickled():
+    result = run(DATA, ["lda", ac.Score("w")], ac.KFold(3))
+    said = result.verdict("partial_auc").text
+    assert pickle.dumps(result)
+    assert copy.deepcopy(result).verdict("partial_auc").text == said
+
+
+def test_numbered_columns_and_a_databases_decimals_give_the_figures_of_plain_ones():
+    plain = DATA.frame[["income", "w", "y"]].round(2)
+    odd = plain.assign(income=[Decimal(str(value)) for value in plain["income"]]).set_axis(range(3), axis=1)
+    expected = run(ac.Dataset(plain, "y"), ["lda", ac.Score("w")], ac.KFold(3)).summary()
+    found = run(ac.Dataset(odd, 2), ["lda", ac.Score(1)], ac.KFold(3)).summary()
+    np.testing.assert_allclose(found, expected)
+
+
+def test_a_threshold_beyond_the_scale_of_probabilities_gives_no_figure():
+    result = run(DATA, ["lda"], ac.KFold(3))
+    assert result.summary("error", threshold=30)["estimate"].isna().all()
+    assert "not on its scale" in " ".join(result.notes("error", threshold=30))
+
+
 @pytest.mark.parametrize(
     ("ask", "message"),
     [
@@ -100,6 +125,15 @@ def test_changing_a_table_that_was_handed_out_changes_no_later_answer():
         (lambda result: result.held_out_predictions("qda"), "There is no model 'qda'"),
         (lambda result: result.add(["lda"]), "More than one model is called 'lda'"),
         (lambda result: result.add([ac.Score("rate")]), "has missing values"),
+        (lambda result: result.add([ac.Score("income")]), "was a predictor of the models"),
+        (lambda result: ac.assess(DATA, ["lda"], runtime=2), "must be a Runtime"),
+        (lambda result: ac.Runtime(progress=True), "must be a function"),
+        (lambda result: ac.Model("ridge", tune={"alpha": 3}), "tune must be True"),
+        (lambda result: ac.Model(ExtraTreesClassifier(), tune=True), "tune must be True"),
+        (lambda result: ac.Dataset(DATA.frame, DATA.frame["y"]), "a column's name, not a Series"),
+        (lambda result: result.summary(level="95%"), "level must lie between 0 and 1"),
+        (lambda result: result.summary(["auc"]), "There is no metric"),
+        (lambda result: result.summary("partial_auc", band=0.8), "two rising specificities"),
         (lambda result: run(DATA, [ac.Score("w")]).add(["lda"]), "rows that it was fitted to"),
     ],
 )

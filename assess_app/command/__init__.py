@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from assess_app.command import serve
+from assess_core import __version__
 from assess_core.errors import InputError, WorkerError
 
 _SUBCOMMANDS = {
@@ -23,6 +24,7 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     parser = _Parser(prog="assess", description="Open the Model Assessment dashboard.", allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=__version__)
     serve.add_arguments(parser)
     parser.set_defaults(action=serve.run)
     subparsers = parser.add_subparsers(title="or, without a browser")

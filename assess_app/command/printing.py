@@ -36,9 +36,12 @@ def as_json(summary: Summary, reading_notes: list[str], test: PermutationTest | 
     result, data, evidence = summary.result, summary.result.data, summary.evidence
     content = {
         "metric": evidence.metric.key,
+        **_members(evidence.metric, "threshold band"),
+        "method": evidence.method,
         "level": summary.level,
         "seed": result.plan.seed,
-        "scheme": result.plan.description,
+        "scheme": result.plan.scheme.key,
+        "judged_by": result.plan.description,
         "data": _members(data, "outcome kind positive n_rows set_aside_rows predictors"),
         "verdict": _members(summary.verdict, "best recommended text negligible beats_baseline standings"),
         "summary": evidence.summary(summary.level).reset_index().to_dict("records"),

@@ -39,6 +39,8 @@ _ROLES = {
     "identifier": "a column that names the rows in exports",
 }
 _JUDGING = ("metric", "threshold", "band", "method", "negligible", "level")
+_PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
+_NOTHING_RANKED = 3
 _LISTS: dict[str, Any] = {"action": "append", "default": [], "metavar": "COLUMNS"}
 
 
@@ -57,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--test", metavar="FILE", help="a separate test table with the same columns")
 
     add = parser.add_argument_group("the models").add_argument
-    add("--models", metavar="KEYS", help=f"'all', or some of {', '.join(CATALOGUE)}")
+    add("--models", action="append", metavar="KEYS", help=f"'all', or some of {', '.join(CATALOGUE)}")
     add("--param", action="append", default=[], metavar="KEY.NAME=VALUE", help="such as ridge.alpha=3")
     add("--tune", action="store_true", help="tune each model inside each training part")
     add("--select", type=int, metavar="N", help="keep the N strongest columns, chosen in each training part")
@@ -78,7 +80,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--metric", choices=METRICS, metavar="KEY", help=f"one of {', '.join(METRICS)}")
     add("--negligible", type=float, metavar="X", help="a difference too small to matter")
     add("--level", type=float, default=0.95, metavar="X", help="the confidence level (default: 0.95)")
-    add("--threshold", type=float, metavar="X", help="the cut-off for the error rate")
+    add(
+        "--threshold",
+        type=float,
+        metavar="X",
+        help="the cut-off for the error rate, the report and later scoring",
+    )
     add("--band", type=float, nargs=2, metavar=("FROM", "TO"), help="the specificities of the partial AUC")
     add("--method", choices=AUC_METHODS, help="the interval for the AUC of one test set")
     add("--permutations", type=int, metavar="N", help="also test against no signal, with N shuffles")
@@ -100,7 +107,8 @@ def run(arguments: argparse.Namespace) -> int:
     _check_before_fitting(arguments, data)
     runtime = Runtime(arguments.workers, arguments.scheduler)
     result = carry_out(plan, runtime)
-    summary = Summary.of(result, source=Source(Path(arguments.file).name, table.options), **judging)
+    cut_off = None if arguments.threshold is None else {"threshold": arguments.threshold}
+    summary = Summary.of(result, cut_off, source=Source(Path(arguments.file).name, table.options), **judging)
     test = None
     if arguments.permutations is not None:
         shuffles = arguments.permutations
@@ -110,7 +118,7 @@ def run(arguments: argparse.Namespace) -> int:
         save_study(result, arguments.save, summary.decisions, source=summary.source)
     if arguments.report:
         write_report(result, arguments.report, decisions=summary.decisions, source=summary.source)
-    return 0
+    return 0 if summary.verdict.best else _NOTHING_RANKED
 
 
 def _check_before_fitting(arguments: argparse.Namespace, data: Dataset) -> None:
@@ -118,7 +126,10 @@ def _check_before_fitting(arguments: argparse.Namespace, data: Dataset) -> None:
     check_level(arguments.level)
     if arguments.metric:
         configured(arguments.metric, data.kind, threshold=arguments.threshold, band=arguments.band)
-    for path in filter(None, (arguments.report, arguments.save)):
+    outputs = list(filter(None, (arguments.report, arguments.save)))
+    if len({Path(path).resolve() for path in outputs}) < len(outputs):
+        raise InputError("The report and the study need a file each. Give them different names.")
+    for path in outputs:
         if not Path(path).parent.is_dir():
             raise InputError(f"There is no folder '{Path(path).parent}' to write '{Path(path).name}' in.")
         if Path(path).resolve() in [
@@ -167,10 +178,10 @@ def _dataset(arguments: argparse.Namespace, table: Table, scores: list[Score]) -
 
 
 def _models(arguments: argparse.Namespace, data: Dataset, scores: list[Score]) -> list[Model]:
-    if arguments.models == "all":
+    if arguments.models == ["all"]:
         keys = [key for key, model in CATALOGUE.items() if data.kind in model.kinds]
     elif arguments.models is not None:
-        keys = [key.strip() for key in arguments.models.split(",") if key.strip()]
+        keys = [key.strip() for key in ",".join(arguments.models).split(",") if key.strip()]
     else:
         keys = [] if scores else default_models(data.kind, data.n_rows)
     params: dict[str, dict[str, Any]] = {key: {} for key in keys}
@@ -181,14 +192,16 @@ def _models(arguments: argparse.Namespace, data: Dataset, scores: list[Score]) -
             raise InputError(f"--param {text} must start with one of the models, as in ridge.alpha=3.")
         params[key][name] = value
         with contextlib.suppress(ValueError):
-            params[key][name] = json.loads(value)
+            params[key][name] = json.loads(_PYTHON_WORDS.get(value, value))
     return [Model(key, params=params[key], tune=arguments.tune, select=arguments.select) for key in params]
 
 
 def _scheme_parameters() -> dict[str, Parameter]:
-    return {
-        name: parameter for scheme in SCHEMES.values() for name, parameter in parameters_of(scheme).items()
-    }
+    """A flag that several schemes share is described by the first of them."""
+    found: dict[str, Parameter] = {}
+    for scheme in SCHEMES.values():
+        found = found | parameters_of(scheme) | found
+    return found
 
 
 def _typed(parameter: Parameter) -> dict[str, Any]:

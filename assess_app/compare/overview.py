@@ -6,17 +6,18 @@ import streamlit as st
 
 from assess_app import running, widgets
 from assess_app.glossary import explain
-from assess_app.plan.models import reverse_score
+from assess_app.plan.scores import reverse_score
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.assessment import Assessment
 from assess_core.data.checks import Finding
 from assess_core.figures import comparison, predictions
 from assess_core.inference import tables
+from assess_core.inference.cautions import runs_backwards
 from assess_core.inference.curves import curve_obstacle
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.selection import AfterSelection
-from assess_core.inference.verdict import Verdict, runs_backwards
+from assess_core.inference.verdict import Verdict
 
 _IN_THE_VERDICT = ("no_better_than_baseline", "failed_fits")
 

@@ -3,9 +3,12 @@
 import io
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import pandas as pd
+import streamlit as st
 
+from assess_app.text import literal
 from assess_app.workspace import Source, Workspace
 from assess_core.data.dataset import Roles
 from assess_core.data.guess import guess_outcome
@@ -90,8 +93,7 @@ def take_test_file(workspace: Workspace, name: str, content: bytes) -> None:
     options = ReadOptions(
         decimal=asked.decimal,
         thousands=asked.thousands,
-        missing=asked.missing,
-        types=asked.types,
+        **_shared_with_test(asked),
         day_first=table.options.day_first if table else None,
     )
     take(workspace, Upload(name, content, options, is_test=True))
@@ -121,8 +123,8 @@ def read_again(workspace: Workspace, upload: Upload, options: ReadOptions) -> No
     if before != after:
         wanted = replace(wanted, roles=replace(wanted.roles, positive=None, kind=None))
     test = in_use(workspace, is_test=True)
-    if test is not None and (test.options.types, test.options.missing) != (options.types, options.missing):
-        test = replace(test, options=replace(test.options, types=options.types, missing=options.missing))
+    if test is not None and _shared_with_test(test.options) != _shared_with_test(options):
+        test = replace(test, options=replace(test.options, **_shared_with_test(options)))
         test = replace(test, source=test.read())
     _use(workspace, wanted, source.frame, test.source.frame if test and test.source else None)
     workspace.source, workspace.outputs[f"{_ASKED}.False"] = source, options
@@ -135,6 +137,10 @@ def retype(workspace: Workspace, types: Mapping[str, str]) -> None:
     if upload is None:
         raise InputError("Types can be changed only in a file that you upload.")
     read_again(workspace, upload, replace(upload.options, types={**(upload.options.types or {}), **types}))
+
+
+def _shared_with_test(options: ReadOptions) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in ("missing", "merge_spellings", "types")}
 
 
 def _frames(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame | None]:
@@ -155,16 +161,18 @@ def _use(workspace: Workspace, wanted: Casting, frame: pd.DataFrame, test: pd.Da
     for score in scores:
         score.values(data)  # Refuses a column that cannot be a score.
     assert workspace.data is not None
-    _withdraw(workspace, set(workspace.data.predictors) - set(data.predictors))
+    _withdraw(workspace, {*workspace.data.predictors, *earlier} - {*data.predictors, *wanted.scores})
     workspace.use_data(data, scores)
 
 
 def _withdraw(workspace: Workspace, columns: set[str]) -> None:
-    """Columns that are no longer predictors also leave the models that name their own."""
+    """Columns that are no longer predictors or scores also leave the models that name their own."""
     models = []
     for model in workspace.request.models:
         if not columns.intersection(model.columns or ()):
             models.append(model)
         elif left := [name for name in model.columns or () if name not in columns]:
             models.append(replace(model, columns=left))
+        else:
+            st.toast(literal(f"{model.name} has no column left, so it was taken out of the plan."))
     workspace.request = replace(workspace.request, models=tuple(models))

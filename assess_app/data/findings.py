@@ -1,6 +1,8 @@
 """What the checks found, each with its fix, and the checks that passed."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -32,7 +34,7 @@ def show_findings(workspace: Workspace, data: Dataset) -> None:
 
 
 def _show(workspace: Workspace, data: Dataset, finding: Finding, key: str) -> None:
-    # A type can be changed only by reading the file again.
+    # Only a role can be changed without reading the file again.
     fix = finding.fix if finding.fix and (finding.fix.role or changes.in_use(workspace)) else None
     text, actions = st.columns([5, 1], vertical_alignment="center")
     alert = getattr(text, finding.severity)
@@ -52,6 +54,9 @@ def _apply(workspace: Workspace, fix: Fix) -> None:
         changes.recast(workspace, changes.casting(workspace).giving(fix.role, fix.columns))
     elif fix.type:
         changes.retype(workspace, dict.fromkeys(fix.columns, fix.type))
+    elif fix.option and (upload := changes.in_use(workspace)):
+        turned_on: dict[str, Any] = {fix.option: True}
+        changes.read_again(workspace, upload, replace(upload.options, **turned_on))
 
 
 def _reading_notes(workspace: Workspace) -> None:

@@ -165,8 +165,8 @@ class Controls:
     ) -> dict[str, Any]:
         """The arguments of a widget that shows `value`, and whose new value changes `fields(new value)`."""
         key, state = f"decide.{name}", st.session_state
-        if key not in state or state[key] != value:
-            state[key] = value
+        # Set every time: after an interrupted run the browser may hold another value than the session.
+        state[key] = value
         return {
             "key": key,
             "on_change": lambda: self.change(**(fields(state[key]) if fields else {name: state[key]})),

@@ -12,7 +12,7 @@ from assess_app.settings import SETTINGS
 from assess_app.text import literal
 from assess_core.deliver.exports import csv_zip_bytes, held_out_table, result_tables
 from assess_core.deliver.report import report_html
-from assess_core.deliver.report.methods import methods
+from assess_core.deliver.report.methods import methods, references, results
 from assess_core.deliver.script import file_stem, script, script_input, usage
 from assess_core.deliver.study import EXTENSION, save_study
 from assess_core.deliver.summary import Summary
@@ -43,7 +43,7 @@ def show(summary: Summary, refit: Refit) -> None:
             f"{counted(SETTINGS.keep_minutes, 'minute')} after you leave."
         )
     with tables:
-        _show_tables(summary, stem)
+        _show_tables(summary, refit, stem)
     with model:
         final = refit.final
         button(
@@ -63,8 +63,9 @@ def show(summary: Summary, refit: Refit) -> None:
 
 def show_script(summary: Summary) -> None:
     stem = file_stem(summary)
-    st.markdown("**Methods**, for a paper or a model document")
-    st.code(methods(summary), language=None, wrap_lines=True)
+    st.markdown("**Methods and results**, for a paper or a model document")
+    paragraphs = (methods(summary), results(summary), "\n".join(references(summary)))
+    st.code("\n\n".join(paragraphs), language=None, wrap_lines=True)
     st.markdown(f"**A script that reproduces the comparison**, run beside {literal(script_input(summary))}")
     st.code(script(summary), wrap_lines=True)
     button("Script", lambda: script(summary), f"{stem}_assessment.py")
@@ -79,13 +80,13 @@ def _study(summary: Summary) -> bytes:
     return file.getvalue()
 
 
-def _show_tables(summary: Summary, stem: str) -> None:
+def _show_tables(summary: Summary, refit: Refit, stem: str) -> None:
     result = summary.result
     width = 4 + len(result.names) * (len(result.data.classes) if result.data.kind == "multiclass" else 1)
     fits = fits_a_sheet(len(result.plan.splits.test.rows), width)
 
     def tables() -> dict[str, pd.DataFrame]:
-        return result_tables(summary) | {"Held-out predictions": held_out_table(result)}
+        return result_tables(summary, refit.coefficients) | {"Held-out predictions": held_out_table(result)}
 
     with st.container(horizontal=True, gap="xsmall"):
         button(

@@ -10,6 +10,7 @@ from assess_app.glossary import explain
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.assessment import Assessment
+from assess_core.deliver import leaves
 from assess_core.deliver.coefficients import Coefficients, coefficients, has_coefficients
 from assess_core.deliver.final import FinalModel, fit_final
 from assess_core.deliver.importance import Importances, importance_chart, importances
@@ -32,7 +33,7 @@ class Refit:
     importances: Importances | None = None
     obstacle: str | None = None
     alarms: tuple[str, ...] = ()
-    """The checks' gravest findings, such as a leak, which no one should hand over unawares."""
+    """Found with the refit, since a reopened study has yet to run its checks."""
 
 
 def choose(workspace: Workspace, result: Assessment) -> None:
@@ -67,12 +68,8 @@ def refit(workspace: Workspace, summary: Summary) -> Refit:
             except InputError as error:
                 return Refit(asked, obstacle=str(error))
             is_linear = has_coefficients(final.candidate, summary.result.data)
-            alarms = tuple(
-                finding.message for finding in summary.result.findings if finding.severity == "error"
-            )
-            return Refit(
-                asked, final, coefficients(final, summary.level) if is_linear else None, alarms=alarms
-            )
+            found = coefficients(final, summary.level) if is_linear else None
+            return Refit(asked, final, found, alarms=tuple(summary.alarms))
 
         running.start(
             workspace, "Refitting on all rows", work, lambda done: workspace.outputs.update({_REFIT: done})
@@ -107,6 +104,10 @@ def show(workspace: Workspace, summary: Summary, refit: Refit) -> None:
         st.warning(literal(caution), icon=":material/warning:")
     if refit.coefficients is not None:
         _show_coefficients(refit.coefficients)
+    if (rules := leaves.leaves(final)) is not None:
+        st.table(rules.map(literal).rename(columns=literal), border="horizontal", hide_index=True)
+        st.caption(leaves.NOTE)
+        widgets.download(lambda: rules, "tree_rules")
     if isinstance(final.candidate, Model) and final.columns:
         _show_importances(workspace, summary, refit, final.candidate)
 

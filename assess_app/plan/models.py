@@ -5,38 +5,35 @@ from functools import partial
 
 import streamlit as st
 
+from assess_app.plan.scores import show_scores
 from assess_app.text import literal
 from assess_app.widgets import kept, parameter_input, set_kept
 from assess_app.workspace import Workspace
 from assess_core.data.columns import expand_ranges
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
-from assess_core.models.candidates import Model, Score
+from assess_core.models.candidates import Model
 from assess_core.models.catalogue import CATALOGUE, suited_to
-from assess_core.wording import counted
+from assess_core.wording import listed
 
 
 def choose_models(workspace: Workspace, data: Dataset) -> None:
     st.subheader("Models")
     if data.predictors:
         _pick_from_catalogue(workspace, data)
+    elif not workspace.request.models:
+        st.caption("The table has no predictors, so only its existing scores are compared.")
+    # One container, so that the expanders below keep their place and stay open as the list grows.
+    with st.container():
         _list_variants(workspace)
+    if data.predictors:
         with st.expander("Parameters, tuning and variable selection"):
             _edit_parameters(workspace)
-        with st.expander("Add a model on fewer columns, or a second of one kind"):
+    if data.predictors or workspace.scores:
+        with st.expander("Add a model on columns of your choice, or a second of one kind"):
             _add_variant(workspace, data)
-    else:
-        st.caption("The table has no predictors, so only its existing scores are compared.")
     if workspace.scores:
-        st.subheader(
-            "Existing scores", help="Columns that already score the rows. Nothing is fitted for them."
-        )
-        workspace.scores = tuple(_read_score(score, data) for score in workspace.scores)
-        if workspace.request.models and not {score.column for score in workspace.scores} & {*data.predictors}:
-            st.caption(
-                "The models above do not use these columns. To combine them, make them predictors on the "
-                "Data page; then, to compare, add a model on each one alone."
-            )
+        show_scores(workspace, data)
 
 
 def _is_standard(model: Model) -> bool:
@@ -78,7 +75,9 @@ def _list_variants(workspace: Workspace) -> None:
     for model in workspace.request.models:
         if not _is_standard(model):
             with st.container(horizontal=True, vertical_alignment="center"):
-                columns = "all columns" if model.columns is None else counted(len(model.columns), "column")
+                columns = (
+                    "all predictors" if model.columns is None else literal(listed(model.columns, most=5))
+                )
                 st.markdown(f"**{literal(model.name)}**, on {columns}")
                 st.button(
                     "Remove",
@@ -140,6 +139,9 @@ def _with_inputs(model: Model) -> Model:
 
 
 def _add_variant(workspace: Workspace, data: Dataset) -> None:
+    if st.session_state.pop("plan.variant.added", False):
+        set_kept("plan.variant.name", "")
+        set_kept("plan.variant.columns", [])
     keys = [model.key for model in suited_to(data.kind) if model.key != "baseline"]
     left, right = st.columns(2)
     key = left.selectbox(
@@ -151,49 +153,28 @@ def _add_variant(workspace: Workspace, data: Dataset) -> None:
     name = right.text_input(
         "Name", key=kept("plan.variant.name", ""), placeholder=f"{CATALOGUE[key].label} 2"
     )
+    columns = [*data.predictors, *(score.column for score in workspace.scores)]
     picked = st.multiselect(
         "Columns",
-        data.predictors,
+        columns,
         key=kept("plan.variant.columns", []),
-        placeholder="All columns; pick some, or type a range such as v1-v20",
+        placeholder="All predictors; pick some, or type a range such as v1-v20",
         accept_new_options=True,
     )
     if st.button("Add to the plan", icon=":material/add:"):
-        taken = {model.name for model in workspace.request.models} | {
-            score.name for score in workspace.scores
-        }
-        numbered = (f"{CATALOGUE[key].label} {number}" for number in range(2, len(taken) + 3))
-        name = name.strip() or next(each for each in numbered if each not in taken)
         try:
-            if name in taken:
-                raise InputError(f"There is already a model called '{name}'. Choose another name.")
-            columns = [column for text in picked for column in expand_ranges(text, data.predictors)]
+            chosen = [column for text in picked for column in expand_ranges(text, columns)]
+            workspace.add_model(Model(key, name=_unused(workspace, name, key), columns=chosen or None))
         except InputError as error:
             st.error(literal(error), icon=":material/error:")
         else:
-            workspace.add_model(Model(key, name=name, columns=columns or None))
+            st.session_state["plan.variant.added"] = True
             st.rerun()
 
 
-def _read_score(score: Score, data: Dataset) -> Score:
-    prefix = f"plan.score.{score.column}"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{literal(score.name)}**", width="stretch")
-        if data.kind == "numeric":
-            st.caption("Taken as predictions of the outcome.")
-            return Score(score.column, name=score.name)
-        higher = st.checkbox("Higher means the event", key=kept(f"{prefix}.higher", score.higher_is_positive))
-        probability = st.checkbox(
-            "A probability",
-            key=kept(f"{prefix}.probability", score.is_probability),
-            help="Probabilities also get a Brier score, a log loss and a calibration curve.",
-        )
-    return replace(score, higher_is_positive=higher, is_probability=probability)
-
-
-def reverse_score(workspace: Workspace, name: str) -> None:
-    """Read a score the other way round."""
-    score = next(score for score in workspace.scores if score.name == name)
-    reverse = replace(score, higher_is_positive=not score.higher_is_positive)
-    workspace.scores = tuple(reverse if other is score else other for other in workspace.scores)
-    set_kept(f"plan.score.{score.column}.higher", reverse.higher_is_positive)
+def _unused(workspace: Workspace, name: str, key: str) -> str:
+    taken = {model.name for model in workspace.request.models} | {score.name for score in workspace.scores}
+    if name.strip() in taken:
+        raise InputError(f"There is already a model called '{name.strip()}'. Choose another name.")
+    numbered = (f"{CATALOGUE[key].label} {number}" for number in range(2, len(taken) + 3))
+    return name.strip() or next(each for each in numbered if each not in taken)

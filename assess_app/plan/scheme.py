@@ -10,7 +10,7 @@ from assess_app.text import literal
 from assess_app.widgets import kept, parameter_input
 from assess_app.workspace import Workspace
 from assess_core.data.dataset import Dataset
-from assess_core.engine.plan import MAX_SEED
+from assess_core.engine.plan import MAX_SEED, with_every_score
 from assess_core.parameters import parameters_of
 from assess_core.resampling import SCHEMES, Scheme
 from assess_core.resampling.default import recommend
@@ -21,7 +21,7 @@ _RECOMMENDED = "recommended"
 def choose_scheme(workspace: Workspace, data: Dataset) -> None:
     st.subheader("Scheme", help=explain("scheme"))
     request = workspace.request
-    advice = recommend(data, fits=bool(request.models))
+    advice = recommend(with_every_score(data, workspace.scores), fits=bool(request.models))
     labels = {_RECOMMENDED: f"Recommended: {advice.scheme.label.lower()}"}
     labels |= {
         key: scheme.label for key, scheme in SCHEMES.items() if key != "all_rows" or not request.models

@@ -50,7 +50,7 @@ def complexity_curve(
     ----------
     data : the table and its outcome.
     family : "variables", "forward", "degree", "ridge", "lasso", "pls", "principal_components", "tree",
-        "neighbours", "svm" or "boosting".
+        "knn", "svm" or "boosting".
     scheme : as for `assess`. By default the one that suits the data, with fewer repeats.
     model : the model to vary, whose other settings are kept, such as "lda" for "variables".
     columns : the predictors; for "variables", in the order in which they enter.

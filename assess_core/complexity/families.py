@@ -110,7 +110,7 @@ _FAMILIES = (
         "forward",
         "Number of variables, by forward selection",
         "Adds the most useful column at each step, choosing anew in every split. Each category's level "
-        "is a column.",
+        "is a column, and so is the marker of a number's gaps.",
         "Selected columns",
         UNPENALISED,
         "forward_steps",
@@ -196,7 +196,7 @@ _FAMILIES = (
         fixed={"min_samples_leaf": 1},
     ),
     Family(
-        "neighbours",
+        "knn",
         "Nearest neighbours",
         "Averages the most similar rows. The fewer the neighbours, the more complex the model.",
         "Neighbours",

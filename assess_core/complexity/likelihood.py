@@ -12,7 +12,7 @@ from assess_core.arrays import Floats
 from assess_core.complexity import bounds
 from assess_core.complexity.capacity import Capacity, capacity_of
 from assess_core.complexity.families import FAMILIES
-from assess_core.complexity.sweep import lone_model, member
+from assess_core.complexity.sweep import lone_model, member, without_test_file
 from assess_core.data.dataset import Dataset
 from assess_core.engine.cost import fit_seconds
 from assess_core.engine.fitter import Fit, Fitter
@@ -48,6 +48,7 @@ def information_criteria(
     family = FAMILIES["variables"]
     default = family.default_model(getattr(data, "kind", "binary"))
     base = lone_model(data, default if model is None else model, columns)
+    data = without_test_file(data)
     if reason := likelihood_obstacle(data, base):
         raise InputError(reason)
     names = base.columns or ()

@@ -51,7 +51,8 @@ def make_sweep(
         raise InputError(unknown("family", family, FAMILIES))
     chosen = FAMILIES[family]
     check_dataset(data)
-    data = without_test_file(data) if scheme is None else data
+    # Index pairs may name any row of the frame.
+    data = without_test_file(data) if scheme is None or isinstance(scheme, Scheme) else data
     base = lone_model(data, chosen.default_model(data.kind) if model is None else model, columns)
     if base.key not in chosen.models:
         suited = [key for key in chosen.models if data.kind in CATALOGUE[key].kinds]

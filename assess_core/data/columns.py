@@ -72,6 +72,11 @@ def as_label(value: object) -> str:
     return str(value)
 
 
+def folded(label: object) -> str:
+    """Text without its case and its extra spaces."""
+    return " ".join(as_label(label).split()).casefold()
+
+
 def as_numbers(column: "pd.Series") -> Floats:
     """Numbers, or dates as days since 1970, with NaN for missing and infinite values."""
     if pd.api.types.is_datetime64_any_dtype(column):

@@ -14,8 +14,8 @@ _MOST_COPIES = 10
 def find_copies(columns: Sequence[Column], outcome: Floats) -> Indices | None:
     """A label for each row, shared by its copies; None where no row is a copy.
 
-    Equal rows count as copies when chance explains under a tenth of the equal pairs and their
-    outcomes agree. With a few categorical columns neither holds.
+    Equal rows count as copies when chance explains under a tenth of the equal pairs, and their outcomes
+    differ under a fifth as often as other rows' do. With a few categorical columns neither holds.
     """
     n_rows = len(outcome)
     rows, pattern = _repeated_rows([column.values for column in columns], n_rows)
@@ -30,7 +30,10 @@ def find_copies(columns: Sequence[Column], outcome: Floats) -> Indices | None:
     equal_pairs, all_pairs = _pairs(pattern), _pairs_of(int(others.sum()))
     match_by_chance = np.prod([_pairs(_codes(column.values[others])) / all_pairs for column in columns])
     pattern = _joined(pattern, outcome[rows])
-    if match_by_chance * all_pairs > 0.1 * equal_pairs or _pairs(pattern) < 0.9 * equal_pairs:
+    # Where events are rare, any two rows mostly agree.
+    differ_by_chance = 1 - _pairs(_codes(outcome[others])) / all_pairs
+    differ = 1 - _pairs(pattern) / equal_pairs
+    if match_by_chance * all_pairs > 0.1 * equal_pairs or differ > min(0.2 * differ_by_chance, 0.1):
         return None
     labels = np.arange(n_rows)
     labels[rows] = n_rows + pattern

@@ -1,7 +1,7 @@
 """A table with its outcome and the roles of its columns."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -80,18 +80,15 @@ class Dataset:
         test: pd.DataFrame | None = None,
     ) -> None:
         self.frame = _tidy(frame)
-        self.outcome = str(outcome)
+        self.outcome = column_name(outcome)
+        special = (group, time, weight, segment, identifier)
         self.roles = Roles(
             self.outcome,
             positive,
             names(exclude),
             names(keep),
             kind,
-            group,
-            time,
-            weight,
-            segment,
-            identifier,
+            *(None if name is None else column_name(name) for name in special),
         )
         self.require([*self.roles.special, *self.roles.exclude, *self.roles.keep])
         if self.roles.special.count(self.outcome) > 1:
@@ -206,6 +203,17 @@ class Dataset:
         narrowed.roles, narrowed.outcome_notes = self.roles, self.outcome_notes
         return narrowed
 
+    def with_copies_in(self, columns: Sequence[str]) -> "Dataset":
+        """Rows are also copies where they differ only in columns that no model sees."""
+        if self.copies is not None or set(columns) >= set(self.predictors):
+            return self
+        if (copies := find_copies([self.column(name) for name in columns], self.target.values)) is None:
+            return self
+        narrowed = copy.copy(self)
+        vars(narrowed).pop("units", None)
+        narrowed.copies = copies
+        return narrowed
+
     def with_outcomes(self, values: Floats) -> "Dataset":
         """A copy whose rows have other outcomes, coded as in `target.values`."""
         _ = self.units  # Found from the real outcomes, and shared with the copy.
@@ -247,9 +255,18 @@ class Dataset:
             self.weights = weights / weights.mean()
 
 
-def names(columns: Iterable[str]) -> tuple[str, ...]:
+def column_name(name: object) -> str:
+    if not isinstance(name, Hashable):
+        raise InputError(f"Give a column's name, not a {type(name).__name__}. Put any values in the frame.")
+    return str(name)
+
+
+def names(columns: Iterable[str] | None) -> tuple[str, ...]:
     """Column names without repeats; a lone name counts as a list of one."""
-    return (columns,) if isinstance(columns, str) else tuple(dict.fromkeys(map(str, columns)))
+    if columns is None:
+        return ()
+    several = isinstance(columns, Iterable) and not isinstance(columns, str)
+    return tuple(dict.fromkeys(map(column_name, columns if several else [columns])))
 
 
 def _tidy(frame: pd.DataFrame) -> pd.DataFrame:
@@ -263,7 +280,9 @@ def _tidy(frame: pd.DataFrame) -> pd.DataFrame:
     if tidy.columns.has_duplicates:
         repeated = tidy.columns[tidy.columns.duplicated()].unique()
         raise InputError(f"More than one column is called {quoted(repeated)}. Give each its own name.")
-    return tidy.infer_objects()
+    # Databases hand over their exact numbers as objects, which would pass for categories.
+    exact = [name for name in tidy.columns if pd.api.types.infer_dtype(tidy[name]) == "decimal"]
+    return (tidy.astype(dict.fromkeys(exact, float)) if exact else tidy).infer_objects()
 
 
 def _with_test_rows(frame: pd.DataFrame, test: pd.DataFrame, roles: Roles) -> pd.DataFrame:
@@ -279,6 +298,8 @@ def _with_test_rows(frame: pd.DataFrame, test: pd.DataFrame, roles: Roles) -> pd
 
 
 def _times(column: "pd.Series") -> Floats:
+    if isinstance(column.dtype, pd.PeriodDtype) or column.dtype.kind == "m":
+        column = column.rank(method="dense")
     if not (is_number(column) or pd.api.types.is_datetime64_any_dtype(column)):
         try:
             column = pd.to_datetime(column, format="ISO8601")

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices
-from assess_core.data.columns import as_label, is_number
+from assess_core.data.columns import as_label, folded, is_number
 from assess_core.errors import InputError
 from assess_core.wording import counted, quoted, unknown
 
@@ -25,7 +25,7 @@ KIND_LABELS: dict[Kind, str] = {
 MAX_CLASSES = 50
 _MOST_CODED_CLASSES = 7
 _EVENT_WORDS = frozenset(
-    "1 yes y true t positive pos bad default fraud churn event disease present malignant dead died "  # noqa: SIM905
+    "1 yes true t positive pos bad default fraud churn event disease present malignant dead died "  # noqa: SIM905
     "case oui ja si sí".split()
 )
 _DENIAL = re.compile(r"(no|not|non|none|never|did not|false|negative|absent|benign|healthy|control)(\b|_)")
@@ -98,7 +98,8 @@ def read_target(column: "pd.Series", positive: object, kind: Kind | None) -> tup
 
 def class_key(label: object) -> str:
     """Labels with the same key are one class."""
-    return " ".join(as_label(label).split()).casefold()
+    key = folded(label)
+    return {"y": "yes", "n": "no"}.get(key, key)
 
 
 def spelling_variants(labels: Iterable[object]) -> list[list[str]]:
@@ -120,14 +121,13 @@ def _is_numeric_outcome(column: "pd.Series", distinct: int, positive: object, ki
 
 
 def _merge_spellings(codes: Indices, labels: list[str]) -> tuple[Indices, list[str], list[str]]:
-    """Join labels that differ only in case or spaces under the commonest spelling, in sorted order."""
+    """Join the spellings of each class under the commonest one, in sorted order."""
     spellings: dict[str, list[str]] = {}
     for code in np.argsort(-np.bincount(codes), kind="stable"):
         spellings.setdefault(class_key(labels[code]), []).append(labels[code])
     position = {key: index for index, key in enumerate(sorted(spellings))}
     notes = [
-        f"{quoted(variants)} differ only in case or spaces, so they are one class."
-        for variants in spelling_variants(labels)
+        f"{quoted(variants)} are taken as spellings of one class." for variants in spelling_variants(labels)
     ]
     merged = np.array([position[class_key(label)] for label in labels])[codes]
     return merged, [spellings[key][0].strip() for key in position], notes

@@ -10,7 +10,7 @@ from assess_core.assessment import Assessment
 from assess_core.decisions.scored import Scored, remembered
 from assess_core.decisions.sentences import percent
 from assess_core.inference.curves import curve_obstacle
-from assess_core.inference.intervals import arcsine_interval, t_quantile
+from assess_core.inference.intervals import rising_band, t_quantile
 from assess_core.inference.spread import Spread, over_resamples, over_splits, resamples_for
 from assess_core.metrics.roc import Roc
 from assess_core.metrics.sample import Sample
@@ -146,7 +146,8 @@ def _gains(scored: Scored, prevalence: float | None, level: float) -> Gains:
     found, spread = np.nanmean(by_split, axis=0), _spread(scored, samples, by_split, prevalence)
     lower = upper = np.full(len(DECILES), np.nan)
     if spread is not None:
-        lower, upper = arcsine_interval(found, t_quantile(spread.df, level) * spread.se)
+        n_events = float(scored.tested.observed @ (1 / scored.tested.times))
+        lower, upper = rising_band(found, t_quantile(spread.df, level) * spread.se, n_events, level)
     own_lift = np.diff(found, prepend=0) * len(DECILES)
     deciles = {
         "decile": np.arange(1, 11),

@@ -53,7 +53,7 @@ RATES = {
     ),
     "precision": Rate(
         "Precision",
-        "The share of flagged rows that are events.",
+        "Positive predictive value (PPV): the share of flagged rows that are events.",
         (1, 0, 0, 0),
         (1, 0, 1, 0),
         "no row is flagged",

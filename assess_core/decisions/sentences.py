@@ -57,8 +57,7 @@ def details(decision: "Decision") -> list[str]:
                 f"There the threshold means a probability of {decision.corrected(decision.threshold):.3g}."
             )
     if decision.decisions.rule != "fixed":
-        judged = ", and is judged on rows that did not choose it" if decision.is_cross_fitted else ""
-        said.append(f"The threshold {_aim(decision)}{judged}.")
+        said.append(f"On these rows the threshold {_aim(decision)}{_as_chosen(decision)}.")
     elif not said:
         said.append(
             "A threshold of 0.5 suits only mistakes that cost the same. Where they do not, choose by costs."
@@ -121,6 +120,17 @@ def method(decision: "Decision") -> str:
         said.append(f"Each of {N_FOLDS} folds of the {unit} is called by a threshold chosen on the others.")
         intervals += ", widened to take in those of the final threshold"
     return " ".join([*said, f"{intervals}."])
+
+
+def _as_chosen(decision: "Decision") -> str:
+    """What anyone who counts the rows will find, and why the other figures differ."""
+    if not decision.is_cross_fitted:
+        return ""
+    roc, point = decision.scored.roc, decision.point
+    return (
+        f", with sensitivity {percent(roc.tpr[point])} and specificity {percent(1 - roc.fpr[point])}. That "
+        "flatters it, so the other figures are from rows that did not choose it"
+    )
 
 
 def _aim(decision: "Decision") -> str:

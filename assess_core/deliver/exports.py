@@ -8,15 +8,18 @@ import numpy as np
 import pandas as pd
 
 from assess_core.assessment import Assessment
+from assess_core.decisions.ranking import gains, ranking_obstacle
+from assess_core.deliver.coefficients import Coefficients
 from assess_core.deliver.summary import Summary
 from assess_core.tables.export import csv_bytes
 
 
-def result_tables(summary: Summary) -> dict[str, pd.DataFrame]:
+def result_tables(summary: Summary, coefficients: Coefficients | None = None) -> dict[str, pd.DataFrame]:
     """By title, with unrounded figures."""
     result, evidence = summary.result, summary.evidence
     about = {
         "Verdict": summary.verdict.text,
+        **({"Beware": " ".join(summary.alarms)} if summary.alarms else {}),
         "Data": result.data.description,
         "Judged by": result.plan.description,
         "Metric": evidence.metric.label,
@@ -38,6 +41,11 @@ def result_tables(summary: Summary) -> dict[str, pd.DataFrame]:
                 "Cut-off rates": decision.rates.reset_index(drop=True),
                 "Confusion": decision.confusion,
             }
+            if not (decision.scored.is_constant or ranking_obstacle(decision.scored)):
+                found = gains(decision.scored, decision.decisions.prevalence, summary.level)
+                tables["Deciles"] = found.deciles
+    if coefficients is not None:
+        tables["Coefficients"] = coefficients.table
     filled = {title: table for title, table in tables.items() if len(table)}
     return {"About": pd.DataFrame(about.items(), columns=["item", "text"]), **filled}
 

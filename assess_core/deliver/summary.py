@@ -21,6 +21,7 @@ from assess_core.wording import with_interval
 JUDGING = "judging"
 """The key under which decisions hold the arguments of `Assessment.verdict`."""
 _METRIC_OPTIONS = ("metric", "threshold", "band", "method")
+_LEAKS = ("leak_by_value", "leak_by_missingness", "too_good_to_be_true")
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,15 @@ class Summary:
     @property
     def candidate(self) -> Candidate:
         return next(item for item in self.result.plan.candidates if item.name == self.model)
+
+    @property
+    def alarms(self) -> list[str]:
+        """What no one should hand over unawares: every error, and any sign of a leak."""
+        return [
+            finding.message
+            for finding in self.result.findings
+            if finding.severity == "error" or (finding.severity == "warning" and finding.code in _LEAKS)
+        ]
 
     @property
     def cut_off_was_chosen(self) -> bool:

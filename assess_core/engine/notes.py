@@ -53,8 +53,8 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
     if problem.is_fast(model):
         if model.key == "logistic" and (separating := fitter.fast_fits(model).separating()):
             notes.append(
-                f"{quoted(separating)}: some values go with only one class (separation), so such rows get "
-                "probabilities of almost 0 or 1. Ridge avoids this."
+                f"{quoted(separating)}: some values, or being missing, go with only one class (separation), "
+                "so such rows get probabilities of almost 0 or 1. Ridge avoids this."
             )
     elif model.key == "logistic" and np.nanmin(np.minimum(apparent, 1 - apparent), initial=1) < 1e-10:
         notes.append(

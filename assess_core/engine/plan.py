@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from assess_core.data.dataset import Dataset
+from assess_core.data.dataset import Dataset, names
 from assess_core.errors import InputError
 from assess_core.models.candidates import Candidate, Model, Score, as_list, resolve
 from assess_core.resampling import AllRows, Scheme
@@ -47,11 +47,15 @@ class Plan:
     def with_more(self, models: Iterable[Any]) -> "Plan":
         """The same splits, with more candidates."""
         plan = replace(self, candidates=resolve([*self.candidates, *as_list(models)], self.data))
-        for score in plan.candidates:
-            if isinstance(score, Score) and np.isnan(score.values(self.data)).any():
-                raise InputError(
-                    f"'{score.column}' has missing values. Assess it with the others from the start."
-                )
+        has_every_column = any(model.columns == self.data.predictors for model in self.models)
+        for score in plan.candidates[len(self.candidates) :]:
+            if not isinstance(score, Score):
+                continue
+            remedy = "Assess it with the others from the start."
+            if np.isnan(score.values(self.data)).any():
+                raise InputError(f"'{score.column}' has missing values. {remedy}")
+            if has_every_column and score.column in self.data.predictors:
+                raise InputError(f"'{score.column}' was a predictor of the models already fitted. {remedy}")
         _check_fitting_is_allowed(plan.candidates, self.scheme)
         return plan
 
@@ -63,13 +67,21 @@ def make_plan(data: Dataset, models: Iterable[Any], scheme: Any = None, *, seed:
     if not isinstance(seed, Integral) or not 0 <= seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed!r}.")
     candidates = resolve(models, data)
-    for score in candidates:
-        if isinstance(score, Score):
-            data = data.without_rows(np.isnan(score.values(data)), f"no score in '{score.column}'")
-    fits = any(isinstance(candidate, Model) for candidate in candidates)
+    data = with_every_score(data, [item for item in candidates if isinstance(item, Score)])
+    fitted = [item for item in candidates if isinstance(item, Model)]
+    if seen := names(name for model in fitted for name in model.columns or ()):
+        data = data.with_copies_in(seen)
+    fits = bool(fitted)
     chosen = recommend(data, fits=fits).scheme if scheme is None else _as_scheme(scheme)
     _check_fitting_is_allowed(candidates, chosen)
     return Plan(data, candidates, chosen, chosen.split(data, int(seed)), int(seed))
+
+
+def with_every_score(data: Dataset, scores: Iterable[Score]) -> Dataset:
+    """Only the rows that have all these scores, so that every candidate is judged on the same ones."""
+    for score in scores:
+        data = data.without_rows(np.isnan(score.values(data)), f"no score in '{score.column}'")
+    return data
 
 
 def _check_fitting_is_allowed(candidates: tuple[Candidate, ...], scheme: Scheme) -> None:

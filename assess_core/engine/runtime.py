@@ -42,6 +42,8 @@ class Runtime:
     def __post_init__(self) -> None:
         if self.workers is not None and not (isinstance(self.workers, Integral) and self.workers >= 1):
             raise InputError(f"workers must be a whole number, 1 or more, not {self.workers!r}.")
+        if self.progress is not None and not callable(self.progress):
+            raise InputError(f"progress must be a function of the share done, not {self.progress!r}.")
 
     def report(self, share: float) -> None:
         if self.progress:

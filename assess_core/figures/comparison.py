@@ -107,7 +107,9 @@ def distribution_chart(evidence: Evidence, level: float = 0.95, *, height: int =
         values, lift = evidence.per_split()[names].iloc[:_MOST_SPLITS_DRAWN], 0.2
         # A split keeps its offset in every row, so its joining line can be followed.
         heights = places + np.linspace(0, 0.26, len(values))[:, None]
-        traces.append(_strands(values.to_numpy(), heights, translucent(GREY, min(0.45, 7 / len(values)))))
+        joined = ~np.isin(names, evidence.baselines)
+        faint = translucent(GREY, min(0.45, 7 / len(values)))
+        traces.append(_strands(values.to_numpy()[:, joined], heights[:, joined], faint))
         traces += [
             go.Scatter(
                 x=values[name].to_numpy(),
@@ -157,9 +159,6 @@ def differences_chart(
 ) -> Chart:
     """Paired differences with their intervals: the best against each other model, or every pair."""
     table, names, pen_of = evidence.differences(level), evidence.ranked, pens(evidence.held_out)
-    adjusted = {
-        frozenset(pair): p for *pair, p in table[["model", "other", "p_adjusted"]].itertuples(index=False)
-    }
     pairs = [
         (first, second)
         for place, first in enumerate(names if all_pairs else names[:1])
@@ -167,7 +166,7 @@ def differences_chart(
     ]
     traces, remarks = [], []
     for place, (first, second) in enumerate(pairs):
-        gap, p = evidence.between(first, second), adjusted[frozenset((first, second))]
+        gap, p = evidence.between(first, second), evidence.adjusted_p(first, second)
         lower, upper = gap.value - gap.margin(level), gap.value + gap.margin(level)
         traces.append(
             _interval(

@@ -8,7 +8,7 @@ import pandas as pd
 from assess_core.arrays import Floats
 from assess_core.engine.plan import Plan
 from assess_core.inference.held_out import HeldOut
-from assess_core.inference.intervals import arcsine_interval, t_quantile
+from assess_core.inference.intervals import rising_band, t_quantile
 from assess_core.inference.spread import Spread, over_resamples, over_splits, resamples_for
 from assess_core.metrics.roc import Roc
 
@@ -26,6 +26,8 @@ class RocCurve:
     spread: Spread | None
     rocs: list[Roc]
     held_out: HeldOut
+    n_events: int
+    """Among the rows that were tested."""
 
     def line(self) -> pd.DataFrame:
         """Columns fpr, tpr and threshold: the exact curve of one test set, or the mean curve of several."""
@@ -47,7 +49,8 @@ class RocCurve:
         """Columns fpr, lower and upper: a pointwise interval. Empty where there is none."""
         if self.spread is None:
             return pd.DataFrame(columns=["fpr", "lower", "upper"])
-        lower, upper = arcsine_interval(self.heights, t_quantile(self.spread.df, level) * self.spread.se)
+        half_widths = t_quantile(self.spread.df, level) * self.spread.se
+        lower, upper = rising_band(self.heights, half_widths, self.n_events, level)
         return pd.DataFrame({"fpr": GRID, "lower": lower, "upper": upper})
 
     def splits(self) -> list[tuple[Floats, Floats]]:
@@ -88,7 +91,8 @@ def roc_curve(held_out: HeldOut, event: int = 1) -> RocCurve | None:
         spread = over_resamples(
             lambda sample: sample.roc(event).tpr_at(GRID), samples[0], units, n_resamples, plan.seed
         )
-    return RocCurve(np.nanmean(heights, axis=0), spread, defined, held_out)
+    n_events = np.count_nonzero(plan.data.target.codes[np.unique(splits.test.rows)] == event)
+    return RocCurve(np.nanmean(heights, axis=0), spread, defined, held_out, int(n_events))
 
 
 def crossing(first: RocCurve, second: RocCurve) -> tuple[float, float] | None:

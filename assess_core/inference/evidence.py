@@ -70,6 +70,11 @@ class Evidence:
         return sorted(self.by_simplicity, key=lambda name: -self.metric.sign * self.estimates[name].value)
 
     @property
+    def contenders(self) -> list[str]:
+        """The ranked candidates, without the baseline."""
+        return [name for name in self.ranked if name not in self.baselines]
+
+    @property
     def method_text(self) -> str:
         """How the intervals are made, to follow 'by'."""
         if self.method:
@@ -139,6 +144,14 @@ class Evidence:
             )
         table = pd.DataFrame(rows, columns=["model", "other", "difference", "lower", "upper", "p_value"])
         return table.assign(p_adjusted=holm(table["p_value"].to_numpy(float)))
+
+    def adjusted_p(self, model: str, other: str) -> float:
+        return self._adjusted[frozenset((model, other))]
+
+    @cached_property
+    def _adjusted(self) -> dict[frozenset[str], float]:
+        rows = self.differences()[["model", "other", "p_adjusted"]].itertuples(index=False)
+        return {frozenset(pair): p for *pair, p in rows}
 
     def per_split(self) -> pd.DataFrame:
         values = {name: held_out.per_split(self.metric) for name, held_out in self.held_out.items()}

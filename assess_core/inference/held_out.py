@@ -67,6 +67,8 @@ class HeldOut:
     def obstacle(self, metric: Metric) -> str | None:
         """Why the metric does not apply to these predictions, to follow the candidate's name."""
         if self.predictions.is_probability:
+            if metric.threshold is not None and not 0 <= metric.threshold <= 1:
+                return f"gives probabilities, so a threshold of {metric.threshold:g} is not on its scale"
             return None
         if metric.needs_probabilities:
             return f"gives scores, not probabilities, so it has no {metric.noun}"

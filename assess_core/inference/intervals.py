@@ -22,8 +22,18 @@ def arcsine_interval(share: Floats, half_width: Floats) -> tuple[Floats, Floats]
     """For figures between 0 and 1: symmetric in the middle, and leaning away from either end."""
     share = np.clip(share, 0, 1)
     angle = np.arcsin(np.sqrt(share))
-    turn = half_width / (2 * np.sqrt(np.maximum(share * (1 - share), half_width**2 / 4 + 1e-300)))
+    # The scale is infinitely steep at either end, where the floor holds the reach to about two half-widths.
+    floor = np.maximum(half_width / 8, half_width**2 / 4) + 1e-300
+    turn = half_width / (2 * np.sqrt(np.maximum(share * (1 - share), floor)))
     return np.sin(np.maximum(angle - turn, 0)) ** 2, np.sin(np.minimum(angle + turn, np.pi / 2)) ** 2
+
+
+def rising_band(shares: Floats, half_widths: Floats, n_events: float, level: float) -> tuple[Floats, Floats]:
+    """Around the shares of the events that are found at growing depths, the last of which takes every row."""
+    lower, upper = arcsine_interval(shares, half_widths)
+    room = unseen_share(n_events, level)
+    lower[:-1] = np.minimum(lower[:-1], 1 - room)
+    return np.minimum.accumulate(lower[::-1])[::-1], np.maximum.accumulate(np.maximum(upper, room))
 
 
 def interval_within(value: float, half_width: float, low: float, high: float) -> tuple[float, float]:

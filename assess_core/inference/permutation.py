@@ -7,8 +7,7 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from assess_core.arrays import Floats
-from assess_core.data.dataset import Dataset
+from assess_core.arrays import Floats, Indices
 from assess_core.engine.cost import cost_of
 from assess_core.engine.plan import Plan
 from assess_core.engine.runtime import Runtime
@@ -78,7 +77,12 @@ def _best_when_shuffled(shared: tuple[Plan, Metric], number: int) -> float:
     from assess_core.engine.run import run_plan
 
     plan, metric = shared
-    data = plan.data.with_outcomes(_shuffled(plan.data, np.random.default_rng([plan.seed, number + 1])))
+    data = plan.data.with_outcomes(_shuffled(plan, np.random.default_rng([plan.seed, number + 1])))
+    if plan.data.weights is not None:
+        # The part of a weight that undoes oversampling belongs to the class, and moves with it.
+        before = plan.data.target
+        of_class = np.bincount(before.codes, plan.data.weights) / before.counts
+        data.weights = plan.data.weights / of_class[before.codes] * of_class[data.target.codes]
     try:
         # Stratified splits depend on the outcome, so they are made again.
         plan = replace(plan, data=data, splits=plan.scheme.split(data, plan.seed))
@@ -89,11 +93,26 @@ def _best_when_shuffled(shared: tuple[Plan, Metric], number: int) -> float:
     return evidence.estimates[evidence.ranked[0]].value if evidence.ranked else math.nan
 
 
-def _shuffled(data: Dataset, rng: np.random.Generator) -> Floats:
-    """Outcomes dealt at random in a way that keeps the likeness of rows within a group."""
-    values, units = data.target.values, data.units
-    if units is None:
+def _shuffled(plan: Plan, rng: np.random.Generator) -> Floats:
+    """Outcomes stay in their own file or period, whose level is no signal of the predictors."""
+    data, tests = plan.data, plan.splits.test
+    blocks = np.zeros(data.n_rows, int)
+    if data.first_test_row is not None:
+        blocks[data.rows >= data.first_test_row] = 1
+    elif plan.splits.layout == "forward":
+        blocks[tests.rows] = tests.owners + 1
+    values = data.target.values.copy()
+    for block in np.unique(blocks):
+        rows = np.flatnonzero(blocks == block)
+        values[rows] = _dealt(values[rows], None if data.units is None else data.units[rows], rng)
+    return values
+
+
+def _dealt(values: Floats, labels: Indices | None, rng: np.random.Generator) -> Floats:
+    """At random, in a way that keeps the likeness of rows within a group."""
+    if labels is None:
         return rng.permutation(values)
+    units = np.unique(labels, return_inverse=True)[1]
     by_unit = pd.Series(values).groupby(units)
     if (by_unit.nunique() == 1).all():
         return rng.permutation(by_unit.first().to_numpy())[units]

@@ -2,20 +2,20 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 
-from assess_core.inference.curves import RocCurve, crossing
+from assess_core.inference.cautions import cautions, runs_backwards
+from assess_core.inference.curves import RocCurve
 from assess_core.inference.estimates import Estimate
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.intervals import holm
-from assess_core.inference.selection import Rule, chosen_on_validation, recommended
+from assess_core.inference.selection import Rule, recommended
 from assess_core.models.candidates import simplicity
 from assess_core.resampling import AllRows
-from assess_core.resampling.units import Units
-from assess_core.wording import counted, listed, with_interval
+from assess_core.wording import figure, listed, p_value_text, with_interval
 
 Standing = Literal["best", "as good", "unclear", "worse"]
 STANDING_LABELS: dict[Standing, str] = {
@@ -24,7 +24,6 @@ STANDING_LABELS: dict[Standing, str] = {
     "unclear": "Too few rows to tell",
     "worse": "Worse than the best",
 }
-FEWEST_TO_RANK = 10
 
 
 @dataclass(frozen=True)
@@ -75,28 +74,59 @@ def verdict(
     details = [
         _lead(evidence, noun, level),
         *_comparisons(evidence, standings, rule.negligible, level, beats_baseline),
-        *_advice(evidence, standings, choice, beats_baseline),
-    ]
-    cautions = [
-        *_few_events(evidence),
-        *_reversed(evidence),
-        *_crossings(evidence, curve_of),
-        *_other_choice(evidence, rule, choice),
-        *evidence.notes,
+        *_advice(evidence, standings, choice, beats_baseline, level),
     ]
     headline = _headline(evidence, standings, choice, beats_baseline, signal[0].metric.noun)
+    if warning := _unfair_to_a_score(evidence, level):
+        headline, details = warning, [f"As the scores stand: {headline}", *details]
     return Verdict(
-        best, choice, headline, tuple(details), tuple(cautions), standings, rule.negligible, beats_baseline
+        best,
+        choice,
+        headline,
+        tuple(details),
+        cautions(evidence, rule, choice, curve_of),
+        standings,
+        rule.negligible,
+        beats_baseline,
     )
+
+
+def with_scores_alone(found: Verdict, alone: Evidence, level: float) -> Verdict:
+    """Adds the sharper comparison of the two best existing scores. `alone` judges them on all rows."""
+    if len(alone.ranked) < 2 or runs_backwards(alone):
+        return found
+    first, second = alone.ranked[:2]
+    gap = alone.between(first, second)
+    if math.isnan(gap.se):
+        return found
+    lead = with_interval(gap.value, gap.value - gap.margin(level), gap.value + gap.margin(level), level=level)
+    test = "DeLong's test" if alone.method else "a bootstrap"
+    sentence = (
+        f"Existing scores need no splits, and are compared more sharply on all {alone.plan.data.n_rows:,} "
+        f"rows: there {first} leads {second} by {lead}; {p_value_text(gap.p_value)} by {test}, unadjusted."
+    )
+    return replace(found, details=(*found.details, sentence))
+
+
+def _unfair_to_a_score(evidence: Evidence, level: float) -> str | None:
+    """A headline, where a score so plainly runs backwards that no ranking with it should be acted on."""
+    if evidence.metric.key not in ("auc", "gini") or len(evidence.contenders) < 2:
+        return None
+    ends = evidence.metric.low + evidence.metric.high
+    for name in runs_backwards(evidence)[::-1]:
+        found = evidence.estimates[name]
+        if evidence.interval(found, level)[1] < ends / 2:
+            return (
+                f"Reverse {name} before you choose: it runs backwards, and the other way round its "
+                f"{evidence.metric.noun} is {figure(ends - found.value)}."
+            )
+    return None
 
 
 def _standings(
     evidence: Evidence, negligible: float, level: float, best_has_signal: bool
 ) -> dict[str, Standing]:
-    best, table = evidence.ranked[0], evidence.differences(level)
-    adjusted = {
-        frozenset(pair): p for *pair, p in table[["model", "other", "p_adjusted"]].itertuples(index=False)
-    }
+    best = evidence.ranked[0]
     standings: dict[str, Standing] = {best: "best"}
     for name in evidence.ranked[1:]:
         gap = evidence.between(best, name)
@@ -106,17 +136,13 @@ def _standings(
             # The test for a signal decides, so that the headline and the standings cannot disagree.
             standings[name] = "worse" if best_has_signal and gap.p_value < 1 - level else "unclear"
         else:
-            standings[name] = "worse" if adjusted[frozenset((best, name))] < 1 - level else "unclear"
+            standings[name] = "worse" if evidence.adjusted_p(best, name) < 1 - level else "unclear"
     return standings
-
-
-def _contenders(evidence: Evidence) -> list[str]:
-    return [name for name in evidence.ranked if name not in evidence.baselines]
 
 
 def _above_baseline(evidence: Evidence, baseline: Estimate, level: float) -> list[str]:
     """Holm's adjustment allows for every model having had its chance."""
-    names = _contenders(evidence)
+    names = evidence.contenders
     gaps = [evidence.difference(evidence.estimates[name], baseline) for name in names]
     adjusted = holm(np.array([gap.p_value for gap in gaps]))
     return [
@@ -129,7 +155,7 @@ def _above_baseline(evidence: Evidence, baseline: Estimate, level: float) -> lis
 def _headline(
     evidence: Evidence, standings: dict[str, Standing], choice: str, beats_baseline: bool, noun: str
 ) -> str:
-    best, contenders = evidence.ranked[0], _contenders(evidence)
+    best, contenders = evidence.ranked[0], evidence.contenders
     rivals = [name for name, standing in standings.items() if standing in ("as good", "unclear")]
     if not contenders:
         return f"Only the baseline, which ignores the predictors, has a figure for {evidence.metric.noun}."
@@ -151,7 +177,7 @@ def _headline(
     if not unclear:
         return f"Use {best}: it has the best figure, though {_are(rivals)} as good."
     verb = "shares the lead, and" if _level_with_best(evidence) else "leads, but"
-    return f"{best} {verb} is not shown to be better than {listed(unclear, most=4, last='or')}."
+    return f"{best} {verb} is not shown to be better than {listed(rivals, most=4, last='or')}."
 
 
 def _simpler(evidence: Evidence, choice: str) -> str:
@@ -170,17 +196,16 @@ def _level_with_best(evidence: Evidence) -> list[str]:
 
 def _lead(evidence: Evidence, noun: str, level: float) -> str:
     best = evidence.ranked[0]
-    found = evidence.estimates[best]
-    figure = with_interval(found.value, *evidence.interval(found, level), level=level)
+    shown = _figure_of(evidence, best, level)
     if len(evidence.ranked) == 1:
-        return f"The {noun} of {best} is {figure}."
+        return f"The {noun} of {best} is {shown}."
     if tied := _level_with_best(evidence):
-        return f"{listed([best, *tied])} share the best {noun}, {figure}."
-    return f"{best} has the best {noun}, {figure}."
+        return f"{listed([best, *tied])} share the best {noun}, {shown}."
+    return f"{best} has the best {noun}, {shown}."
 
 
 def _advice(
-    evidence: Evidence, standings: dict[str, Standing], choice: str, beats_baseline: bool
+    evidence: Evidence, standings: dict[str, Standing], choice: str, beats_baseline: bool, level: float
 ) -> list[str]:
     """What the headline leaves unsaid about the choice."""
     if len(evidence.ranked) == 1:
@@ -190,8 +215,23 @@ def _advice(
             return ["On this evidence, none of the models is worth using in place of the baseline."]
         return [f"{choice} is recommended only if a model must be named."]
     if choice != evidence.ranked[0]:
-        return [f"{choice} is {_simpler(evidence, choice)}."] if len(standings) == 2 else []
-    return [f"If one must be chosen, use {choice}."] if "unclear" in standings.values() else []
+        if len(standings) == 2:
+            return [f"{choice} is {_simpler(evidence, choice)}."]
+        return [f"{choice} has {_figure_of(evidence, choice, level)}."]
+    if "unclear" not in standings.values():
+        return []
+    ranks = {item.name: simplicity(item) for item in evidence.plan.candidates}
+    simplest = min(
+        (name for name in evidence.contenders if standings[name] != "worse"), key=ranks.__getitem__
+    )
+    if len(standings) > 2 and ranks[simplest] < ranks[choice]:
+        return [f"If one must be chosen, use {choice}; the simplest not shown to be worse is {simplest}."]
+    return [f"If one must be chosen, use {choice}."]
+
+
+def _figure_of(evidence: Evidence, name: str, level: float) -> str:
+    found = evidence.estimates[name]
+    return with_interval(found.value, *evidence.interval(found, level), level=level)
 
 
 def _comparisons(
@@ -225,73 +265,12 @@ def _comparisons(
         sentences.append(
             f"There are too few rows to tell {told}: a difference above {negligible:g} is not ruled out."
         )
+    gaps = {name: evidence.between(best, name) for name in unclear if name not in evidence.baselines}
+    if lost := [name for name, gap in gaps.items() if gap.p_value < 1 - level]:
+        sentences.append(
+            f"Its lead over {listed(lost, most=4)} would count in a single comparison, but could be luck "
+            f"among {math.comb(len(standings), 2)} pairs."
+        )
     if as_good:
         sentences.append(f"{_are(as_good)} as good as the best, to within {negligible:g}.")
     return sentences
-
-
-def _few_events(evidence: Evidence) -> list[str]:
-    data = evidence.plan.data
-    units = Units.within(np.unique(evidence.plan.splits.test.rows), data.target, data.units)
-    counts = np.pad(units.holding, (0, max(len(data.classes) - units.n_classes, 0)))
-    if counts.min() >= FEWEST_TO_RANK:
-        return []
-    tested = counted(int(counts.min()), "tested row" if data.groups is None else "tested group")
-    if not data.classes:
-        return [f"With only {tested}, there are too few to rank models; treat every figure as rough."]
-    rare = f"{tested} of class '{data.classes[counts.argmin()]}'"
-    return [f"With only {rare}, there are too few events to rank models; treat every figure as rough."]
-
-
-def _other_choice(evidence: Evidence, rule: Rule, choice: str) -> list[str]:
-    if evidence.plan.splits.layout != "three_way":
-        return []
-    chosen = chosen_on_validation(evidence, rule)
-    times = np.bincount(chosen, minlength=len(rule.names))
-    if times[rule.names.index(choice)] == times.max():
-        return []
-    return [
-        f"The validation rows chose {rule.names[times.argmax()]}{' most often' * (len(chosen) > 1)}. "
-        f"Preferring {choice} for its test figure gives the test rows a say, so that figure flatters it."
-    ]
-
-
-def _reversed(evidence: Evidence) -> list[str]:
-    if evidence.metric.key not in ("auc", "gini"):
-        return []
-    chance, hints = (evidence.metric.low + evidence.metric.high) / 2, []
-    for name in runs_backwards(evidence):
-        score = evidence.held_out[name].score
-        is_reversed = score is not None and not score.higher_is_positive
-        hints.append(
-            f"The {evidence.metric.noun} of {name} is under {chance:g}: in these rows its "
-            f"{'higher' if is_reversed else 'lower'} values go with the event. If it is meant to run that "
-            f"way, {'do not reverse it' if is_reversed else 'reverse it'}."
-        )
-    return hints
-
-
-def runs_backwards(evidence: Evidence) -> list[str]:
-    """The existing scores that rank the classes the wrong way round, on an AUC or a Gini."""
-    chance = (evidence.metric.low + evidence.metric.high) / 2
-    return [
-        name
-        for name in evidence.ranked
-        if evidence.held_out[name].score and evidence.estimates[name].value < chance
-    ]
-
-
-def _crossings(evidence: Evidence, curve_of: Callable[[str], RocCurve | None]) -> list[str]:
-    contenders = _contenders(evidence)
-    if evidence.plan.data.kind != "binary" or not evidence.metric.ranks or len(contenders) < 2:
-        return []
-    leader, cautions = curve_of(contenders[0]), []
-    for name in contenders[1:]:
-        rival = curve_of(name)
-        if leader and rival and (rates := crossing(leader, rival)):
-            cautions.append(
-                f"The ROC curves of {contenders[0]} and {name} cross: the first leads at a false positive "
-                f"rate near {rates[0]:.0%}, the second near {rates[1]:.0%}. "
-                "Which is better depends on the cut-off."
-            )
-    return cautions

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from numbers import Real
 
+import numpy as np
+
 from assess_core.data.outcome import CLASSES, KIND_LABELS, Kind
 from assess_core.errors import InputError
 from assess_core.metrics import formulas
@@ -199,7 +201,7 @@ def configured(
     key: str, kind: Kind, *, threshold: float | None = None, band: tuple[float, float] | None = None
 ) -> Metric:
     """The metric with its options set, checked against the kind of outcome."""
-    if key not in METRICS:
+    if not isinstance(key, str) or key not in METRICS:
         raise InputError(unknown("metric", key, (metric.key for metric in metrics_for(kind))))
     metric = METRICS[key]
     if kind not in metric.kinds:
@@ -218,7 +220,7 @@ def configured(
     if band is not None:
         if metric.band is None:
             raise InputError(f"{metric.label} takes no band. Use 'partial_auc'.")
-        if len(band) != 2 or not 0 <= band[0] < band[1] <= 1:
+        if np.shape(band) != (2,) or not 0 <= band[0] < band[1] <= 1:
             raise InputError(f"The band must be two rising specificities, such as (0.8, 1), not {band!r}.")
         metric = _with_band(metric, (float(band[0]), float(band[1])))
     return metric

@@ -8,10 +8,11 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from assess_core.arrays import Floats
 from assess_core.data.columns import NumericColumn
-from assess_core.data.dataset import Dataset, names
+from assess_core.data.dataset import Dataset, column_name, names
 from assess_core.data.outcome import KIND_LABELS
 from assess_core.errors import InputError
 from assess_core.models.catalogue import CATALOGUE, RESHAPING, ModelType, suited_to
@@ -54,15 +55,30 @@ class Model:
             )
         if self.select is not None and not (isinstance(self.select, Integral) and self.select >= 1):
             raise InputError(f"select must be a whole number of columns, 1 or more, not {self.select!r}.")
+        self._check_tuning()
         declared = self.type.parameters if self.type else {}
         params = {
-            name: declared[name].checked(name, value) if name in declared and value is not None else value
+            name: value
+            if name not in declared or (value is None and name in RESHAPING)
+            else declared[name].checked(name, value)
             for name, value in (self.params or {}).items()
         }
         default_name = self.estimator if self.type else type(self.estimator).__name__
         object.__setattr__(self, "params", params)
         object.__setattr__(self, "name", str(self.name or default_name))
         object.__setattr__(self, "columns", None if self.columns is None else names(self.columns))
+
+    def _check_tuning(self) -> None:
+        grids = self.tune.values() if isinstance(self.tune, Mapping) else None
+        if grids is None:
+            is_usable = isinstance(self.tune, bool | np.bool_) and (self.type is not None or not self.tune)
+        else:
+            is_usable = all(pd.api.types.is_list_like(grid) and len(grid) for grid in grids)
+        if not is_usable:
+            raise InputError(
+                "tune must be True, for a model of the catalogue, or the values to try for each parameter, "
+                f"such as {{'alpha': [1, 10]}}; not {self.tune!r}."
+            )
 
     @property
     def type(self) -> ModelType | None:
@@ -153,6 +169,7 @@ class Score:
     name: str = ""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "column", column_name(self.column))
         object.__setattr__(self, "name", str(self.name or self.column))
 
     def oriented(self, values: Any) -> Any:
@@ -192,7 +209,8 @@ def simplicity(candidate: Candidate) -> tuple[float, int]:
 
 def as_list(models: Iterable[Any]) -> list[Any]:
     """A lone model counts as a list of one."""
-    return [models] if isinstance(models, str | Model | Score) or hasattr(models, "fit") else list(models)
+    is_lone = isinstance(models, str) or hasattr(models, "fit") or not isinstance(models, Iterable)
+    return [models] if is_lone else list(models)
 
 
 def resolve(models: Iterable[Any], data: Dataset) -> tuple[Candidate, ...]:

@@ -51,4 +51,4 @@ class AllRows(Scheme):
         return Splits("single", data.n_rows, RowSets.of([np.arange(data.n_rows)]))
 
     def describe(self, splits: Splits) -> str:
-        return f"all {splits.n_rows:,} rows, with nothing fitted"
+        return f"direct evaluation on all {splits.n_rows:,} rows"

@@ -28,7 +28,7 @@ class Given(Scheme):
     source: Any = field(default=None, repr=False)
 
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
-        pairs = self._from_splitter(data, rng) if hasattr(self.source, "split") else self._from_pairs(data)
+        pairs = self._pairs(data, rng)
         for number, (train, test) in enumerate(pairs, 1):
             if len(train) == 0 or len(test) == 0:
                 raise InputError(f"Split {number} has no usable rows on one side. Each side needs some.")
@@ -40,7 +40,8 @@ class Given(Scheme):
         complete = all(
             len(train) + len(test) == len(np.union1d(train, test)) == data.n_rows for train, test in pairs
         )
-        layout, n_repeats = _layout(pairs, tests, data.n_rows)
+        _check_test_rows_differ(pairs, tests)
+        layout, n_repeats = _layout(pairs, tests, data)
         return Splits(
             layout,
             data.n_rows,
@@ -50,6 +51,14 @@ class Given(Scheme):
             stratified=layout != "rows" and _is_stratified(pairs, data),
             notes=parted_units_note(pairs, data),
         )
+
+    def _pairs(self, data: Dataset, rng: np.random.Generator) -> Pairs:
+        if not hasattr(self.source, "split"):
+            return _from_pairs(self.source, data)
+        # PredefinedSplit and check_cv's wrapper hold positions in the whole frame.
+        if hasattr(self.source, "test_fold") or isinstance(getattr(self.source, "cv", None), list):
+            return _from_pairs(list(self.source.split()), data)
+        return self._from_splitter(data, rng)
 
     def _from_splitter(self, data: Dataset, rng: np.random.Generator) -> Pairs:
         splitter = copy.deepcopy(self.source)
@@ -62,13 +71,14 @@ class Given(Scheme):
         except ValueError as error:
             raise InputError(f"{type(splitter).__name__} cannot split these rows: {error}") from error
 
-    def _from_pairs(self, data: Dataset) -> Pairs:
-        if not self.source or not all(hasattr(pair, "__len__") and len(pair) == 2 for pair in self.source):
-            raise InputError("Give the splits as a list of (train, test) pairs of row positions.")
-        return [(rows_in_use(train, data), rows_in_use(test, data)) for train, test in self.source]
-
     def describe(self, splits: Splits) -> str:
         return counted(len(splits), "given split")
+
+
+def _from_pairs(source: Sequence[Any], data: Dataset) -> Pairs:
+    if not source or not all(hasattr(pair, "__len__") and len(pair) == 2 for pair in source):
+        raise InputError("Give the splits as a list of (train, test) pairs of row positions.")
+    return [(rows_in_use(train, data), rows_in_use(test, data)) for train, test in source]
 
 
 def rows_in_use(positions: Sequence[int], data: Dataset) -> Indices:
@@ -92,8 +102,20 @@ def parted_units_note(pairs: Pairs, data: Dataset) -> tuple[str, ...]:
     return (f"{what} fall on both sides of a split, so the held-out figures may be too good.",)
 
 
-def _layout(pairs: Pairs, tests: RowSets, n_rows: int) -> tuple[Layout, int]:
+def _check_test_rows_differ(pairs: Pairs, tests: RowSets) -> None:
+    """Intervals come from the spread between splits, which hides the luck of rows that all of them test."""
+    share = np.mean([len(test) / (len(train) + len(test)) for train, test in pairs])
+    if_drawn_afresh = (1 - (1 - share) ** len(pairs)) / share
+    if len(np.unique(tests.rows)) < 1.2 * tests.sizes.mean() and if_drawn_afresh > 1.4:
+        raise InputError(
+            "The splits all test nearly the same rows, so their intervals would be far too narrow. "
+            "Give just one of them, or splits whose test rows differ."
+        )
+
+
+def _layout(pairs: Pairs, tests: RowSets, data: Dataset) -> tuple[Layout, int]:
     """The layout that the splits amount to, and their number of repeats."""
+    n_rows = data.n_rows
     if len(pairs) == 1:
         return "single", 1
     times_tested = np.bincount(tests.rows, minlength=n_rows)
@@ -104,7 +126,8 @@ def _layout(pairs: Pairs, tests: RowSets, n_rows: int) -> tuple[Layout, int]:
         passes = np.sort(tests.rows.reshape(n_repeats, n_rows), axis=1)
         if (passes == np.arange(n_rows)).all():
             return "folds", n_repeats
-    if all(train.max() < test.min() for train, test in pairs):
+    times = np.arange(n_rows) if data.times is None else data.times
+    if all(times[train].max() <= times[test].min() for train, test in pairs):
         return "forward", 1
     return "holdouts", len(pairs)
 

@@ -1,6 +1,7 @@
 """What every scheme has in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -38,7 +39,9 @@ class Scheme(ABC):
         if obstacle := self.obstacle(data):
             raise InputError(obstacle)
         splits = self._split(data, np.random.default_rng(seed))
-        return replace(splits, notes=(*splits.notes, *_class_notes(splits, data)))
+        return replace(
+            splits, notes=(*splits.notes, *_class_notes(splits, data), *_order_notes(splits, data))
+        )
 
     @abstractmethod
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits: ...
@@ -62,6 +65,24 @@ def class_counts(sets: RowSets, data: Dataset) -> np.ndarray:
     n_classes = len(data.classes)
     cells = sets.owners * n_classes + data.target.codes[sets.rows]
     return np.bincount(cells, minlength=len(sets) * n_classes).reshape(-1, n_classes)
+
+
+def _order_notes(splits: Splits, data: Dataset) -> Iterator[str]:
+    """Say where the splits disregard a test file or a time."""
+    if data.first_test_row is None and data.times is None:
+        return
+    ends = [splits[number] for number in (0, len(splits) - 1)]
+    if data.first_test_row is not None:
+        unused = any((data.rows[split.test] < data.first_test_row).any() for split in ends)
+        if unused or any((data.rows[split.train] >= data.first_test_row).any() for split in ends):
+            yield "The test file is pooled with the main table, so it is no longer a separate test."
+    if data.times is not None and any(
+        data.times[split.train].max(initial=-np.inf) > data.times[split.test].min() for split in ends
+    ):
+        yield (
+            f"These splits train on rows later in '{data.roles.time}' than those that they test, so any "
+            "drift over time is hidden. Forward-in-time splits would show it."
+        )
 
 
 def _class_notes(splits: Splits, data: Dataset) -> list[str]:

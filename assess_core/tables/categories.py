@@ -1,6 +1,7 @@
 """Columns that stay text: their missing values, truth values and near-identical spellings."""
 
 import unicodedata
+from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -36,19 +37,26 @@ def as_text(column: Column, options: ReadOptions, account: Account) -> Cells:
     if few and column.name not in (options.types or {}) and all_match(distinct, "^(?i:true|false)$"):
         return pc.utf8_capitalize(cells) if cells.null_count else pc.equal(pc.utf8_lower(cells), "true")
     tidy = normalised(distinct)
-    if len(tidy) <= _MOST_CATEGORIES and (twins := _near_twins(tidy)):
-        account.note_column(
-            column.name,
-            f"{quoted(twins)} look like one category spelt in different ways, and were read as typed.",
-        )
     return cells if tidy is distinct else normalised(cells)
 
 
-def _near_twins(distinct: Cells) -> list[str]:
-    """The first labels that differ only in letter case, letter width or a final full stop."""
+def with_spellings_merged(name: str, cells: Cells, account: Account) -> Cells:
+    """Each category under its commonest spelling."""
+    counts = pc.value_counts(cells.drop_null())
+    labels = counts.field("values").take(pc.array_sort_indices(counts.field("counts"), order="descending"))
+    alike = spelt_alike(labels.to_pylist())
+    if not alike:
+        return cells
+    account.note_column(name, f"spellings such as {quoted(alike[0])} were merged.")
+    usual = {label: spellings[0] for spellings in alike for label in spellings}
+    merged = pa.array([usual.get(label, label) for label in labels.to_pylist()], cells.type)
+    return merged.take(pc.index_in(cells, labels))
+
+
+def spelt_alike(labels: Iterable[str]) -> list[list[str]]:
+    """The sets of labels that differ only in letter case, letter width, spaces or a final full stop."""
     spellings: dict[str, list[str]] = {}
-    for label in distinct.unique().drop_null().to_pylist():
-        spellings.setdefault(unicodedata.normalize("NFKC", label).casefold().removesuffix("."), []).append(
-            label
-        )
-    return next((labels for labels in spellings.values() if len(labels) > 1), [])
+    for label in labels:
+        key = " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
+        spellings.setdefault(key, []).append(label)
+    return [alike for alike in spellings.values() if len(alike) > 1]

@@ -19,8 +19,12 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     table = _with_index(table)
     guarded = table.set_axis([_as_text(str(name)) for name in table.columns], axis=1)
     for place, dtype in enumerate(guarded.dtypes):
+        column = guarded.iloc[:, place]
         if dtype.kind == "O":
-            guarded.isetitem(place, guarded.iloc[:, place].map(_as_text, na_action="ignore").array)
+            guarded.isetitem(place, column.map(_as_text, na_action="ignore").array)
+        elif dtype.kind == "f" and _are_whole(column.dropna()):
+            # One gap turns a column of counts or IDs into floats, which would be written as 500055.0.
+            guarded.isetitem(place, column.astype("Int64").array)
     # With this line ending, a cell that holds a lone carriage return is quoted too.
     return guarded.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
 
@@ -63,6 +67,10 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
 
 def _with_index(table: pd.DataFrame) -> pd.DataFrame:
     return table.reset_index(allow_duplicates=True) if table.index.name else table
+
+
+def _are_whole(numbers: "pd.Series") -> bool:
+    return bool((numbers.abs() < _EXACT_IN_A_SHEET).all() and (numbers % 1 == 0).all())
 
 
 def _is_exact_number(value: object) -> bool:

@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from assess_core.tables.grid import Cells, Mask, Reading
 from assess_core.tables.text import all_match, any_match, byte_range, matching, sample
 
+LIMIT = r"^[<>≤≥]=? ?(-?[\d.,])"
+"""The start of a value beyond what an instrument can measure, such as <0.5."""
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč)"
 _LOOKS_NUMERIC = rf"^[-+−–(]? ?{_CURRENCY}? ?[-−(]?[.,]?\p{{Nd}}"
 _TYPOGRAPHY = str.maketrans("０１２３４５６７８９．，－％−–’\xa0\u202f\u2009", "0123456789.,-%--'   ")  # noqa: RUF001

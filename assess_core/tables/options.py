@@ -67,6 +67,10 @@ class ReadOptions:
         default=None,
         metadata=_about("Keep all rows", "boolean", "Keep rows that look like totals, units or remarks."),
     )
+    merge_spellings: bool | None = field(
+        default=None,
+        metadata=_about("Merge spellings", "boolean", "Read South, SOUTH and south as one category."),
+    )
     types: Mapping[str, str] | None = field(
         default=None,
         metadata=_about(

@@ -38,6 +38,7 @@ def read_table(
     missing: Sequence[str] | None = None,
     day_first: bool | None = None,
     keep_all_rows: bool | None = None,
+    merge_spellings: bool | None = None,
     types: Mapping[str, str] | None = None,
 ) -> Table:
     """Read delimited text, a workbook, Parquet, SPSS, Stata, SAS or ARFF, compressed or not.
@@ -56,6 +57,7 @@ def read_table(
         missing=missing,
         day_first=day_first,
         keep_all_rows=keep_all_rows,
+        merge_spellings=merge_spellings,
         types=types,
     )
     name = name or str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))

@@ -13,13 +13,13 @@ import pyarrow.compute as pc
 
 from assess_core.errors import InputError
 from assess_core.tables.account import Account
-from assess_core.tables.categories import as_text
+from assess_core.tables.categories import as_text, with_spellings_merged
 from assess_core.tables.dates import date_readings, dates_from_numbers
 from assess_core.tables.grid import Cells, Column, Reading, each_column, is_parsed
 from assess_core.tables.missing import NOT_A_VALUE, USUAL_MARKERS
-from assess_core.tables.numbers import are_plain_decimals, mixed_units, number_readings
+from assess_core.tables.numbers import LIMIT, are_plain_decimals, mixed_units, number_readings
 from assess_core.tables.options import THOUSANDS, ReadOptions
-from assess_core.tables.text import all_match, any_match, blanked, sample
+from assess_core.tables.text import all_match, any_match, blanked, matching, sample
 from assess_core.tables.typed import as_declared, without_codes
 from assess_core.wording import counted, quoted
 
@@ -56,7 +56,10 @@ def build_frame(columns: list[Column], options: ReadOptions, account: Account) -
     accounts = {name: Account() for name in names}  # one each, so that threads cannot reorder the notes
 
     def interpret(name: str) -> Cells | _Draft:  # popping frees a column's text as soon as it is read
-        return _interpret(unread.pop(name), types.get(name), options, accounts[name])
+        found = _interpret(unread.pop(name), types.get(name), options, accounts[name])
+        if options.merge_spellings and not isinstance(found, _Draft) and pa.types.is_string(found.type):
+            return with_spellings_merged(name, found, accounts[name])
+        return found
 
     drafts = dict(zip(names, each_column(interpret, names, rows), strict=True))
     for own in accounts.values():
@@ -93,6 +96,10 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
     if not wanted and not options.missing and (plain := _plain_decimals(column, options)):
         return plain
     cells, markers = blanked(column.cells, not_values)
+    if wanted == "number" and any_match(cells, LIMIT):
+        example = quoted(cells.filter(matching(cells, LIMIT))[:1].to_pylist())
+        account.note_column(name, f"a value given as a limit, such as {example}, was read as that limit.")
+        cells = pc.replace_substring_regex(cells, LIMIT, r"\1")
     present = len(cells) - cells.null_count
     if not present:
         if wanted is None and set(markers) - USUAL_MARKERS - set(options.missing or ()):

@@ -199,3 +199,19 @@ def test_a_study_reopens_and_its_roles_can_be_changed(page, heart, tmp_path):
     pd.testing.assert_frame_equal(page.workspace.result.summary(), result.summary())
     data = make(page.go("data"), "age", "ignored").workspace.data
     assert (data.n_rows, data.first_test_row, len(data.predictors)) == (303, 200, 12)
+
+
+def test_spellings_are_merged_in_one_click(page, heart):
+    heart.loc[:19, "sex"] = heart["sex"].str.upper()
+    upload(page, heart).click("Merge the spellings")
+    assert page.workspace.data.frame["sex"].nunique() == 2
+    assert "spelt in more than one way" not in page.text
+
+
+def test_a_model_that_loses_its_last_column_is_said_to_go(dashboard):
+    page = dashboard("data", "heart", run=False)
+    page.workspace.add_model(ac.Model("lda", name="small", columns=["age"]))
+    page.widget("text_input", "Names or ranges of columns").set_value("age")
+    page.widget("selectbox", "Make them").set_value("ignored")
+    page.widget("button", "Apply").click().run()
+    assert "small has no column left" in page.app.toast[0].value

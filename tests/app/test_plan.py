@@ -62,7 +62,11 @@ def test_a_variant_on_some_columns_can_be_added_and_removed(dashboard):
     )
     assert page.workspace.plan().models[-1] == ac.Model("lda", name="small", columns=["age", "sex"])
     assert "51 fits" in page.text
-    assert "already a model called 'small'" in page.click("Add to the plan").text
+    assert (page.widget("text_input", "Name").value, page.widget("multiselect", "Columns").value) == ("", [])
+    assert (
+        "already a model called 'small'"
+        in page.set("text_input", "Name", "small").click("Add to the plan").text
+    )
     assert not page.click("Remove").workspace.is_stale
 
 
@@ -73,3 +77,15 @@ def test_no_model_is_a_message(dashboard):
 @pytest.mark.parametrize("example", ["auto", "penguins", "markers"])
 def test_other_tables_have_a_default_that_runs(dashboard, example):
     assert dashboard("plan", example, run=False).click("Run").workspace.result.verdict().beats_baseline
+
+
+def test_markers_can_be_combined_in_one_click(dashboard):
+    page = dashboard("plan", "markers", run=False).click("Add a logistic model that combines them")
+    figures = page.click("Run").workspace.result.summary()["estimate"]
+    assert (len(figures), figures.idxmax()) == (4, "Combined")
+
+
+def test_a_score_that_runs_backwards_is_pointed_out_before_the_run(dashboard):
+    page = dashboard("plan", "markers", run=False)
+    assert "under 0.5" not in page.text
+    assert "The AUC of radius is under 0.5" in page.set("checkbox", "Higher means the event", False).text

@@ -22,7 +22,7 @@ def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit,
     for words in (
         "'treated' restates",
         "row number or an ID: 'n'",
-        "differ only in case",
+        "spellings of one class",
         "missing in 2 rows",
     ):
         assert words in visitor.text

@@ -1,5 +1,6 @@
 import json
 import socket
+from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
@@ -14,8 +15,8 @@ HEART = str(EXAMPLES / "heart.csv")
 
 @pytest.fixture
 def run_json(capsys):
-    def run(*arguments):
-        assert main(["run", *map(str, arguments), "--json"]) == 0
+    def run(*arguments, exits=0):
+        assert main(["run", *map(str, arguments), "--json"]) == exits
         return json.loads(capsys.readouterr().out)
 
     return run
@@ -52,10 +53,9 @@ def test_flags_give_the_numbers_of_the_same_call_in_python(run_json, example_dat
 
 
 def test_scores_alone_fit_nothing_and_undefined_figures_are_null(run_json):
-    printed = run_json(
-        EXAMPLES / "markers.csv", "--scores", "radius", "--reversed-scores", "texture", "--metric", "brier"
-    )
-    assert printed["scheme"] == "all 569 rows, with nothing fitted"
+    flags = ("--scores", "radius", "--reversed-scores", "texture", "--metric", "brier")
+    printed = run_json(EXAMPLES / "markers.csv", *flags, exits=3)
+    assert (printed["scheme"], printed["judged_by"]) == ("all_rows", "direct evaluation on all 569 rows")
     assert [row["estimate"] for row in printed["summary"]] == [None, None]
     assert "not probabilities" in printed["notes"][-1]
 
@@ -74,7 +74,7 @@ def test_scores_alone_fit_nothing_and_undefined_figures_are_null(run_json):
     ],
 )
 def test_every_scheme_has_its_flags(run_json, flags, scheme):
-    assert scheme in run_json(HEART, "--models", "lda", *flags)["scheme"]
+    assert scheme in run_json(HEART, "--models", "lda", *flags)["judged_by"]
 
 
 def test_a_test_file_and_reading_flags(run_json, tmp_path):
@@ -100,6 +100,7 @@ def test_a_test_file_and_reading_flags(run_json, tmp_path):
         (["--level", "95"], "between 0 and 1"),
         (["--seed", "x"], "invalid int value"),
         (["--report", "no/such/folder/report.html"], "There is no folder"),
+        (["--report", "same", "--save", "same"], "need a file each"),
         (["--save", HEART], "is the table itself"),
     ],
 )
@@ -131,3 +132,20 @@ def test_it_writes_a_report_and_a_study_with_the_same_verdict(run_json, tmp_path
     reopened = ac.load_study(study)
     assert reopened.result.verdict(**reopened.decisions["judging"]).text == printed["verdict"]["text"]
     assert reopened.result.verdict("brier").headline in report.read_text()
+
+
+def test_a_repeated_flag_adds_models_and_pythons_words_are_understood(run_json):
+    printed = run_json(HEART, "--models", "lda", "--models", "ridge", "--param", "ridge.fit_intercept=False")
+    assert (list(summary(printed).index), printed["failures"]) == (["lda", "ridge"], [])
+
+
+def test_the_threshold_is_printed_and_becomes_the_studys_cut_off(run_json, tmp_path):
+    flags = ("--models", "lda", "--metric", "error", "--threshold", 0.3, "--save", tmp_path / "out.assess")
+    assert run_json(HEART, *flags)["threshold"] == 0.3
+    assert ac.load_study(tmp_path / "out.assess").decisions["threshold"] == 0.3
+
+
+def test_it_gives_its_version(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out.strip() == version("model-assessment") == ac.__version__

@@ -23,7 +23,7 @@ from assess_core.models.reshaping import forward_order
 TWO_VALUES = {
     "ridge": (1000, 1),
     "lasso": (0.2, 0.01),
-    "neighbours": (30, 2),
+    "knn": (30, 2),
     "svm": (0.05, 30),
     "tree": (2, 9),
 }

@@ -38,3 +38,14 @@ def test_copies_are_found_among_many_categorical_columns(example_data):
     credit = example_data("credit").frame.select_dtypes(exclude="number")
     copies = ac.Dataset(pd.concat([credit, credit]), "credit_risk").copies
     assert (copies[:1000] == copies[1000:]).all()
+
+
+def test_rows_that_agree_only_because_events_are_rare_are_not_copies(frame, rng):
+    doubled = pd.concat([frame, frame]).assign(y=rng.random(800) < 0.03)
+    assert ac.Dataset(doubled, "y").copies is None
+
+
+def test_rows_are_copies_where_they_differ_only_in_a_column_that_no_model_sees(frame, rng):
+    data = ac.Dataset(pd.concat([frame, frame]).assign(stamp=rng.normal(size=800)), "y")
+    model = ac.Model("knn", params={"n_neighbors": 1}, columns=["age", "income", "region"])
+    assert ac.assess(data, [model], ac.KFold(5, 1)).summary().estimate.item() < 0.75

@@ -38,7 +38,7 @@ def test_otherwise_the_rarer_class_is_the_event(rare, common):
 def test_spellings_are_one_class_with_a_note():
     data = dataset(["Yes", "yes ", "YES", "Yes", "no", "no"], positive="yes")
     assert (data.classes, data.target.counts.tolist()) == (("no", "Yes"), [2, 4])
-    assert "differ only in case or spaces" in data.notes[0]
+    assert "spellings of one class" in data.notes[0]
 
 
 def test_rows_without_an_outcome_are_set_aside_and_counted():

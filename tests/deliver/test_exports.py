@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 
 import assess_core as ac
+from assess_core.deliver.coefficients import coefficients
 from assess_core.deliver.exports import csv_zip_bytes, held_out_table, result_tables
+from assess_core.deliver.final import fit_final
 from assess_core.deliver.summary import Summary
 from assess_core.tables.export import csv_bytes, workbook_bytes
 
@@ -62,3 +64,14 @@ def test_the_tables_hold_the_results_numbers(outcome, loans, dataset):
     np.testing.assert_allclose(held_out.filter(like="=1+1").squeeze(), result.predictions["=1+1"].test)
     with zipfile.ZipFile(io.BytesIO(csv_zip_bytes(tables))) as archive:
         assert pd.read_csv(archive.open("summary.csv"))["model"].tolist() == ["baseline", "'=1+1"]
+
+
+def test_whole_numbers_beside_a_gap_are_written_without_a_decimal_point():
+    table = pd.DataFrame({"id": [500055, np.nan], "x": [1, 0.5], "huge": [1e300, np.inf]})
+    assert csv_bytes(table).decode("utf-8-sig").split() == ["id,x,huge", "500055,1.0,1e+300", ",0.5,inf"]
+
+
+def test_the_tables_include_the_deciles_and_the_coefficients(dataset):
+    result = ac.assess(dataset(), ["logistic"], ac.KFold(3))
+    tables = result_tables(Summary.of(result), coefficients(fit_final(result, "logistic")))
+    assert len(tables["Deciles"]) == 10 and "income" in set(tables["Coefficients"]["predictor"])

@@ -14,6 +14,7 @@ import assess_core as ac
 from assess_core.deliver.coefficients import coefficients, has_coefficients
 from assess_core.deliver.final import fit_final
 from assess_core.deliver.importance import importances
+from assess_core.deliver.leaves import leaves
 from assess_core.deliver.provenance import Reopened
 from assess_core.models.catalogue import suited_to
 
@@ -172,3 +173,13 @@ def test_importance_keeps_a_rare_class_when_it_samples_the_rows(dataset):
     result = ac.assess(dataset(frame=frame), ["lda"], ac.KFold(2))
     found = importances(result, result.plan.models[0], result.evidence().metric)
     assert found.n_splits == 5 and found.table["loss"][0] == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_trees_rules_pick_out_the_rows_of_its_leaves(loans, dataset):
+    frame = loans(400, 0).dropna()
+    final = final_of(dataset(frame=frame), "tree")
+    rules = leaves(final)
+    for rule, n_rows, share in rules.itertuples(index=False):
+        rows = frame.query(rule.replace("≤", "<=").replace(" is not ", " != ").replace(" is ", " == "))
+        assert (str(len(rows)), f"{(rows['default'] == 'yes').mean():.0%}") == (n_rows, share)
+    assert len(rules) == 12 and leaves(final_of(dataset(), "lda")) is None

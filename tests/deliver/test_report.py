@@ -8,7 +8,7 @@ from plotly.offline import get_plotlyjs
 
 import assess_core as ac
 from assess_core.deliver.report import write_report
-from assess_core.deliver.report.methods import methods
+from assess_core.deliver.report.methods import methods, references, results
 from assess_core.deliver.summary import Summary
 
 MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}"
@@ -31,8 +31,8 @@ def test_the_verdict_comes_first_and_every_part_follows(dataset):
     page = html.unescape(report(result, decisions=decisions, metric="brier", level=0.9, source="loans.csv"))
     assert page.index(result.verdict("brier", level=0.9).details[0]) < page.index("<h2>")
     assert titles(page) == [
-        *("The data", "Checks", "Methods", "The comparison", "The cut-off", "Lift and calibration"),
-        *("Segments", "The final model", "Seed and versions"),
+        *("The data", "Checks", "Methods and results, for a paper", "The comparison", "The cut-off"),
+        *("Lift and calibration", "Segments", "The final model", "Seed and versions"),
     ]
     for fact in ("loans.csv", "seed 41", "Odds ratio", "5 for a miss", "scikit-learn 1.", "90% interval"):
         assert fact in page
@@ -80,8 +80,27 @@ def test_the_methods_say_what_was_done(loans, dataset):
         "We analysed 237 rows",
         "excluded 3 rows with no outcome",
         "value of client were treated as one unit",
-        "ridge (alpha tuned) and small (Tree, leaves 12, smallest leaf 10, 1 predictor)",
+        "ridge (alpha tuned) and small (Tree, leaves 12, smallest leaf 10, on income)",
         "3-fold cross-validation, repeated 2 times",
-        "Holm",
+        f"missing in debt ({frame['debt'][3:].isna().sum()} rows)",
     ):
         assert phrase in text
+    assert "Holm" not in text
+
+
+def test_the_results_paragraph_gives_the_figures_and_the_sources_of_the_methods(dataset):
+    result = ac.assess(dataset(), [ac.Score("income", higher_is_positive=False), ac.Score("noise")])
+    summary = Summary.of(result, {"threshold": 30})
+    assert f"AUC was {result.summary()['estimate']['income']:.3f}" in results(summary)
+    assert "At a threshold of 30, income had a sensitivity" in results(summary)
+    assert "was set by hand" in methods(summary)
+    assert references(summary)[0].startswith("DeLong")
+
+
+def test_a_likely_leak_stands_above_the_first_section(loans, dataset):
+    frame = loans(240, 0)
+    frame["written_off"] = (frame["default"] == "yes") * (frame.index % 3) * frame["income"]
+    result = ac.assess(dataset(frame=frame), ["lda"], ac.KFold(3))
+    leak = next(finding for finding in result.findings if finding.code == "leak_by_value")
+    page = html.unescape(report(result))
+    assert leak.severity == "warning" and page.index(leak.message) < page.index("<h2>")

@@ -190,3 +190,22 @@ def test_a_new_file_is_read_as_the_studys_was_unless_it_plainly_differs(dataset)
         scored = score(content)
         np.testing.assert_allclose(scored.frame["predicted_loss"], [2500.5, 3000.5])
         assert alarms(scored) == {}
+
+
+@pytest.mark.parametrize(("column", "value"), [("income", np.nan), ("job", "pilot"), ("job", None)])
+def test_a_certainty_that_rests_on_a_few_rows_of_one_class_is_flagged(loans, dataset, new, column, value):
+    frame = loans(240, 0)
+    frame.loc[frame.index[frame["default"] == "no"][:3], column] = value
+    new.loc[[4, 9], column] = value
+    scored = scorer(dataset(frame=frame))(new)
+    assert alarms(scored)["false_certainty"].rows == (4, 9)
+    assert "study's 3 such rows" in alarms(scored)["false_certainty"].message
+    assert list(np.flatnonzero(scored.frame["remarks"].str.contains("too certain"))) == [4, 9]
+    assert "false_certainty" not in alarms(scorer(dataset(frame=frame), "ridge")(new))
+
+
+def test_a_totals_row_is_not_scored_as_a_case(score, new):
+    totals = {"job": "Total", **new.drop(columns="job").sum().round(3)}
+    scored = score(pd.concat([new, pd.DataFrame([totals])])[["job", "income", "debt", "noise"]])
+    assert len(scored.frame) == len(new)
+    assert any("total" in finding.message.lower() for finding in scored.findings)

@@ -120,7 +120,7 @@ def test_a_category_that_only_the_test_part_holds_is_scored():
         (lambda frame: {"total": frame["x0"] + frame["x1"]}, "'x0', 'x1' and 'total': exactly collinear"),
         (
             lambda frame: {"rare": (frame.index < 9) * frame["y"]},
-            "'rare': some values go with only one class",
+            "'rare': some values, or being missing, go with only one class",
         ),
         (lambda frame: {"leak": frame["y"] + frame["x2"].abs() / 10}, "(separation)"),
         (lambda frame: {"leak": frame["y"] * 2.5}, "lda: 'leak': gives the class away"),

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import assess_core as ac
+from assess_core.inference.intervals import arcsine_interval
 from tests.simulated import run, scored, two_classes
 
 
@@ -28,3 +29,18 @@ def test_crossing_curves_get_a_caution_and_others_none():
     narrow = np.where(y, 0.7 + 0.3 * rng.normal(size=600), rng.normal(size=600))
     assert "cross" in scored(y, wide=wide, narrow=narrow).verdict().text
     assert "cross" not in scored(y, a=rng.normal(size=600) + y, b=rng.normal(size=600) + y).verdict().text
+
+
+def test_the_band_rises_and_keeps_some_width_where_no_event_was_missed():
+    frame = two_classes(60, (4,))
+    band = run(ac.Dataset(frame, "y", 1), ["lda"], ac.KFold(5, 2)).curve("lda").band()
+    assert band["lower"].is_monotonic_increasing and band["upper"].is_monotonic_increasing
+    # With 30 events and none missed, the exact lower limit is 0.025 ** (1 / 30) = 0.884.
+    assert 0.85 < band["lower"].iloc[-2] < 0.92
+    assert band["lower"].iloc[len(band) // 4] > 0.6
+
+
+@pytest.mark.parametrize("share", [1, 1 - 1e-9, 0.9999])
+def test_a_share_next_to_one_does_not_get_a_vast_interval(share):
+    lower, upper = arcsine_interval(np.array(share), np.array(0.01))
+    assert (upper, lower) == (1, pytest.approx(0.98, abs=0.005))

@@ -47,3 +47,19 @@ def test_shuffles_keep_the_likeness_within_groups(mixed):
 def test_bad_requests_are_refused(options, message):
     with pytest.raises(ac.InputError, match=message):
         run(ac.Dataset(two_classes(), "y", 1), ["lda"], ac.LeaveOneOut()).permutation_test(**options)
+
+
+def test_weights_that_undo_oversampling_are_no_signal():
+    frame = two_classes(200, (0,)).assign(w=lambda table: np.where(table["y"], 1, 20))
+    result = run(ac.Dataset(frame, "y", 1, weight="w"), ["logistic"], ac.KFold(3))
+    found = result.permutation_test("brier", n_permutations=19, runtime=ONE_CORE)
+    assert found.shuffled.mean() == pytest.approx(found.observed, abs=0.002)
+
+
+def test_a_test_file_with_another_event_rate_is_no_signal():
+    train, test = two_classes(200, (0,)), two_classes(200, (0,), seed=1)
+    train["y"], test["y"] = (train.index % 10 == 0) * 1, (test.index % 2 == 0) * 1
+    found = run(ac.Dataset(train, "y", 1, test=test), ["lda"]).permutation_test(
+        "brier", n_permutations=19, runtime=ONE_CORE
+    )
+    assert found.shuffled.mean() == pytest.approx(found.observed, abs=0.02)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 
 import assess_core as ac
 from tests.simulated import run, scored, two_classes
@@ -16,7 +17,7 @@ def test_better_as_good_and_too_few_rows_are_told_apart():
     twin, rival = best - y / 100, np.roll(best, 2) - y / 10
     verdict = scored(y, best=best, twin=twin, rival=rival, noise=FRAME["x2"]).verdict()
     assert verdict.standings == {"best": "best", "twin": "as good", "rival": "unclear", "noise": "worse"}
-    assert verdict.headline == "best leads, but is not shown to be better than rival."
+    assert verdict.headline == "best leads, but is not shown to be better than twin or rival."
 
 
 def test_the_details_do_not_repeat_the_headline():
@@ -98,3 +99,25 @@ def test_sixty_rows_and_a_hundred_noise_columns_make_no_claim_of_signal(metric):
 def test_many_rows_in_few_groups_are_still_too_few():
     data = ac.Dataset(FRAME.assign(g=np.arange(200) // 40), "y", 1, group="g")
     assert "only 5 tested groups" in run(data, ["lda"]).verdict().cautions[0]
+
+
+def test_a_strong_score_that_runs_backwards_takes_the_headline():
+    verdict = scored(FRAME["y"], weak=FRAME["x1"], strong=-FRAME["x0"]).verdict()
+    assert verdict.headline.startswith("Reverse strong before you choose")
+    assert f"{roc_auc_score(FRAME['y'], FRAME['x0']):.2f}" in verdict.headline
+
+
+def test_existing_scores_beside_a_model_also_get_delongs_test_on_all_rows():
+    scores = [ac.Score("x0"), ac.Score("x2")]
+    gap = run(DATA, scores).differences().iloc[0]
+    said = run(DATA, ["lda", *scores], FOLDS).verdict().details[-1]
+    assert "on all 200 rows" in said and "DeLong" in said
+    assert f"x0 leads x2 by {gap['difference']:.3f}" in said
+
+
+def test_a_lead_that_holms_adjustment_takes_away_is_explained():
+    y, best = FRAME["y"], FRAME["x0"]
+    result = scored(y, best=best, **{f"rival{n}": np.roll(best, 2) - y * (0.4 + n / 1000) for n in range(5)})
+    pairs = result.differences().query("model == 'best'")
+    level = 1 - (pairs["p_value"].max() * pairs["p_adjusted"].min()) ** 0.5
+    assert "could be luck among 15 pairs" in result.verdict(level=level).text

@@ -79,3 +79,24 @@ def test_a_one_class_test_part_is_left_out_of_the_mean_not_counted_as_zero():
 def test_bad_splits_are_refused(scheme, message):
     with pytest.raises(ac.InputError, match=message):
         run(DATA, ["lda"], scheme)
+
+
+def test_a_predefined_split_holds_positions_in_the_frame_when_rows_are_set_aside():
+    frame = two_classes(40).astype(float)
+    frame.loc[2, "y"] = np.nan
+    result = run(ac.Dataset(frame, "y", 1), ["lda"], sk.PredefinedSplit([-1] * 30 + [0] * 10))
+    assert list(result.held_out_predictions("lda")["row"]) == list(range(30, 40))
+
+
+def test_splits_that_all_test_the_same_rows_are_refused():
+    with pytest.raises(ac.InputError, match="nearly the same rows"):
+        run(DATA, ["lda"], [(range(start, start + 20), range(30, 40)) for start in range(5)])
+
+
+def test_splits_that_disregard_a_time_or_a_test_file_say_so():
+    timed = ac.Dataset(DATA.frame.assign(day=range(40)), "y", 1, time="day")
+    assert "later in 'day'" in " ".join(run(timed, ["lda"], ac.KFold(3)).notes())
+    assert "later in" not in " ".join(run(timed, ["lda"]).notes())
+    tested = ac.Dataset(DATA.frame, "y", 1, test=two_classes(40, seed=1))
+    assert "test file is pooled" in " ".join(run(tested, ["lda"], ac.KFold(3)).notes())
+    assert "pooled" not in " ".join(run(tested, ["lda"]).notes())

@@ -67,8 +67,7 @@ def test_numbers_as_people_write_them(column, cells, expected, said):
         (["18-25", "26-35"], ""),
         (["jan", "may"], ""),
         (["10²", "5²"], ""),
-        (["Yes", "yes", "YES"], "'Yes', 'yes' and 'YES' look like one category"),
-        (["admin", "admin.", "other"], "look like one category"),
+        (["Yes", "yes", "YES"], ""),
         (["NA", "EU", "APAC"], "'NA' was kept"),
     ],
 )
@@ -230,3 +229,18 @@ def test_threads_change_neither_the_frame_nor_the_order_of_the_notes(read, monke
     assert len(alone.notes) > 4
     assert shared.notes == alone.notes
     assert shared.frame.equals(alone.frame)
+
+
+def test_spellings_are_merged_under_the_commonest_on_request(read):
+    cells = ["south", "South", "South", "SOUTH", "admin.", "admin", "admin", "?", "north"]
+    table = read(
+        "n,region\n" + "".join(f"{n * n},{cell}\n" for n, cell in enumerate(cells)), merge_spellings=True
+    )
+    assert table.frame["region"].fillna("").tolist() == [*["South"] * 4, *["admin"] * 3, "", "north"]
+    assert "were merged" in " ".join(table.notes)
+
+
+def test_a_limit_of_detection_is_read_as_that_limit_and_not_as_missing(read):
+    table = read("id;crp\na;1,5\nb;<0,5\nc;> 200\nd;lost\ne;7,25\n", types={"crp": "number"})
+    assert table.frame["crp"].fillna(-1).tolist() == [1.5, 0.5, 200, -1, 7.25]
+    assert "'<0,5', was read as that limit" in " ".join(table.notes)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from assess_core.data.checks import columns, leaks, outcomes, rows
+from assess_core.data.checks import columns, existing_scores, leaks, outcomes, rows
 from assess_core.data.checks.finding import Finding, Fix, worst_first
 from assess_core.data.dataset import Dataset, names
 from assess_core.data.outcome import CLASSES, KINDS, Kind
@@ -30,12 +30,18 @@ CHECKS = (
     Check("few_events few_rows", outcomes.too_few, "There are enough rows to compare models."),
     Check("many_predictors", outcomes.too_wide, "There are enough rows for this many predictors."),
     Check("imbalance", outcomes.imbalance, "No class is very rare.", CLASSES),
-    Check("outcome_spellings", outcomes.spellings, "Each class is spelt in one way.", CLASSES),
+    Check(
+        "outcome_spellings mixed_outcome_codes",
+        outcomes.spellings,
+        "Each class is spelt in one way.",
+        CLASSES,
+    ),
     Check("missing_outcome", outcomes.missing, "Every row has an outcome."),
     Check("duplicate_rows", rows.duplicates, "No row looks like a copy of another."),
     Check("repeated_entity", rows.repeated_entity, "No customer or other entity is seen to span a split."),
     Check("time_order", rows.time_order, "No unused date suggests forward-in-time splits."),
     Check("numbers_as_text", columns.numbers_as_text, "No column mixes numbers with text."),
+    Check("category_spellings", columns.spellings, "Each category is spelt in one way."),
     Check("infinite_values", columns.infinite, "No predictor holds an infinite value."),
     Check("id_column free_text", columns.labels, "No predictor looks like an ID or free text."),
     Check("constant_column", columns.constant, "No predictor is empty or constant."),
@@ -54,6 +60,7 @@ def check(data: Dataset, *, scores: Iterable[str] = ()) -> list[Finding]:
     scores = names(scores)
     data.require(scores)
     findings = [finding for item in CHECKS if data.kind in item.kinds for finding in item.run(data)]
+    findings += existing_scores.gaps(data, scores)
     if not data.predictors and not scores:
         message = "No column is left as a predictor, so no model can be fitted. Give one that role."
         findings.insert(0, Finding("no_predictors", "error", message))

@@ -9,6 +9,8 @@ import pandas as pd
 from assess_core.data.checks.finding import Finding, Fix, first_rows, ignoring
 from assess_core.data.columns import CategoricalColumn, Unusable, is_number, mostly_numbers, stray_text
 from assess_core.data.dataset import Dataset
+from assess_core.tables.categories import spelt_alike
+from assess_core.tables.numbers import LIMIT
 from assess_core.wording import counted, quoted
 
 _MANY_CATEGORIES = 50
@@ -21,13 +23,32 @@ def numbers_as_text(data: Dataset) -> Iterator[Finding]:
         if not mostly_numbers(column) or not (stray := stray_text(column)).any():
             continue
         effect = "It is set aside" if name in data.set_aside_columns else "Each number counts as a category"
+        is_limit = column[stray].astype(str).str.match(LIMIT)
+        fates = ["a value such as '<5' becomes its limit, 5"] * bool(is_limit.any())
+        fates += [f"{'other' if fates else 'such'} text becomes missing"] * (not is_limit.all())
         message = (
             f"'{name}' holds numbers, but text in {counted(int(stray.sum()), 'row')} "
             f"({quoted(column[stray].unique(), most=3)}). {effect}, so what the numbers say is lost; read as "
-            "numbers, those cells become missing."
+            f"numbers, {' and '.join(fates)}."
         )
         fix = Fix("Read as numbers", (name,), type="number")
         yield Finding("numbers_as_text", "warning", message, (name,), first_rows(data.rows[stray]), fix)
+
+
+def spellings(data: Dataset) -> Iterator[Finding]:
+    found = {}
+    for name in filter(None, (*data.predictors, data.roles.segment, data.roles.group)):
+        column = data.column(name)
+        if isinstance(column, CategoricalColumn) and (alike := spelt_alike(filter(None, column.levels))):
+            found[name] = alike[0]
+    if found:
+        examples = "; ".join(f"{quoted(alike, most=3)} in '{name}'" for name, alike in [*found.items()][:3])
+        message = (
+            f"Some categories seem to be spelt in more than one way: {examples}. Each spelling counts as a "
+            "category of its own, with fewer rows to learn from."
+        )
+        fix = Fix("Merge the spellings", tuple(found), option="merge_spellings")
+        yield Finding("category_spellings", "warning", message, tuple(found), fix=fix)
 
 
 def infinite(data: Dataset) -> Iterator[Finding]:

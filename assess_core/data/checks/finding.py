@@ -16,12 +16,13 @@ MOST_ROWS_NAMED = 1000
 
 @dataclass(frozen=True)
 class Fix:
-    """Give `columns` this role, or read them as this type (a value of `read_table`'s `types`)."""
+    """Give `columns` this role, read them as this type, or turn on this option of `read_table`."""
 
     label: str
     columns: tuple[str, ...]
     role: Role | None = None
     type: str | None = None
+    option: str | None = None
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ import numpy as np
 from assess_core.data.checks.finding import Finding, Severity, first_rows
 from assess_core.data.columns import CategoricalColumn
 from assess_core.data.dataset import Dataset
-from assess_core.data.outcome import is_known, spelling_variants
+from assess_core.data.outcome import class_key, is_known, spelling_variants
 from assess_core.wording import counted, quoted
 
 _TOO_FEW = 10
 _FEW = 30
 _MOST_LEVELS = 50
+_YES, _NO = {"yes", "true", "t", "1"}, {"no", "false", "f", "0"}
 
 
 def too_few(data: Dataset) -> Iterator[Finding]:
@@ -59,10 +60,19 @@ def imbalance(data: Dataset) -> Iterator[Finding]:
 def spellings(data: Dataset) -> Iterator[Finding]:
     if variants := spelling_variants(data.series(data.outcome).unique()):
         message = (
-            f"In '{data.outcome}', {'; '.join(map(quoted, variants[:3]))} differ only in case or spaces. "
-            "They are taken as one class, where they would otherwise split it."
+            f"In '{data.outcome}', {'; '.join(map(quoted, variants[:3]))} are taken as spellings of one "
+            "class, which they would otherwise split."
         )
         yield Finding("outcome_spellings", "info", message, (data.outcome,))
+    keys = {class_key(label): label for label in data.series(data.outcome).unique()}
+    if len(keys) > 2 and keys.keys() <= _YES | _NO:
+        alike = (quoted(label for key, label in keys.items() if key in side) for side in (_YES, _NO))
+        codings = "; ".join(filter(None, alike))
+        message = (
+            f"'{data.outcome}' seems to have two classes in several codings ({codings}). "
+            "Each coding counts as a class of its own, which makes every figure wrong. Use one in the file."
+        )
+        yield Finding("mixed_outcome_codes", "error", message, (data.outcome,))
 
 
 def missing(data: Dataset) -> Iterator[Finding]:

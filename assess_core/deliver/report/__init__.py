@@ -19,6 +19,7 @@ from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
 from assess_core.figures.style import Chart
 from assess_core.files import Place, writing
+from assess_core.models.candidates import Model
 
 
 def write_report(
@@ -32,7 +33,7 @@ def write_report(
     """`judging` takes the arguments of `Assessment.verdict`: metric, negligible, level and so on."""
     summary = Summary.of(result, decisions, source=source, **judging)
     final = None
-    if summary.has_model and has_coefficients(summary.candidate, result.data):
+    if summary.has_model and _can_be_written_out(summary):
         with suppress(InputError):  # The checks already say why a model cannot be fitted to all rows.
             final = fit_final(result, summary.model)
     html = report_html(summary, final)
@@ -61,6 +62,11 @@ def report_html(
         plotly=get_plotlyjs(),
         **opening(summary),
     )
+
+
+def _can_be_written_out(summary: Summary) -> bool:
+    model = summary.candidate
+    return has_coefficients(model, summary.result.data) or (isinstance(model, Model) and model.key == "tree")
 
 
 def _figure(chart: Chart) -> Any:

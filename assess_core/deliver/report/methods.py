@@ -1,19 +1,70 @@
-"""The methods paragraph: what was done, in the past tense and in enough detail to repeat it."""
+"""Paragraphs for a paper: what was done, in enough detail to repeat it, and what was found."""
 
+import math
 from collections.abc import Iterator
 
+from assess_core.data.dataset import names
+from assess_core.data.outcome import is_known
+from assess_core.decisions.rules import N_FOLDS
+from assess_core.decisions.sentences import exact
 from assess_core.deliver.provenance import libraries_of
 from assess_core.deliver.summary import Summary
 from assess_core.models.candidates import Candidate, Model, Score
 from assess_core.models.catalogue import RESHAPING
-from assess_core.wording import counted, listed
+from assess_core.wording import counted, listed, p_value_text, with_interval
 
 _EVERY = 1000
+_SOURCES = {
+    "DeLong": "DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44",
+    "Hanley": "Hanley and McNeil (1982), Radiology 143",
+    "Nadeau": "Nadeau and Bengio (2003), Machine Learning 52",
+    ".632": "Efron and Tibshirani (1997), JASA 92",
+    "Holm": "Holm (1979), Scandinavian Journal of Statistics 6",
+    "fission": "Leiner, Duan, Wasserman and Ramdas (2023), JASA",
+}
 
 
 def methods(summary: Summary) -> str:
     return " ".join(
         [*_data(summary), *_models(summary), *_judging(summary), *_choice(summary), _software(summary)]
+    )
+
+
+def results(summary: Summary) -> str:
+    return " ".join([*_figures(summary), *_at_the_threshold(summary)])
+
+
+def references(summary: Summary) -> list[str]:
+    """The sources of the methods that the paragraph names."""
+    text = " ".join([*_judging(summary), *_choice(summary)])
+    return [*(source for word, source in _SOURCES.items() if word in text), "Saporta and Niang (2006), KNEMO"]
+
+
+def _figures(summary: Summary) -> Iterator[str]:
+    evidence, level = summary.evidence, summary.level
+    if not (ranked := evidence.contenders):
+        return
+    table = evidence.summary(level)[["estimate", "lower", "upper"]]
+    each = (f"{with_interval(*table.loc[name].to_numpy(), level=level)} for {name}" for name in ranked)
+    yield f"The {evidence.metric.noun} was {listed(each, most=_EVERY)}."
+    if len(ranked) > 1 and not math.isnan((gap := evidence.between(*ranked[:2])).se):
+        margin, p = gap.margin(level), evidence.adjusted_p(*ranked[:2])
+        adjusted = "adjusted " * (len(evidence.ranked) > 2)
+        size = with_interval(gap.value, gap.value - margin, gap.value + margin, level=level)
+        yield f"The difference between {listed(ranked[:2])} was {size}, {adjusted}{p_value_text(p)}."
+
+
+def _at_the_threshold(summary: Summary) -> Iterator[str]:
+    if not (summary.has_model and summary.cut_off_was_chosen and (decision := summary.decision)):
+        return
+    rates = decision.rates[["estimate", "lower", "upper"]]
+    sensitivity, specificity = (
+        with_interval(*rates.loc[name].to_numpy(), level=summary.level)
+        for name in ("sensitivity", "specificity")
+    )
+    yield (
+        f"At a threshold of {exact(decision.threshold)}, {summary.model} had a sensitivity of {sensitivity} "
+        f"and a specificity of {specificity}{' on rows that did not choose it' * decision.is_cross_fitted}."
     )
 
 
@@ -51,6 +102,10 @@ def _models(summary: Summary) -> Iterator[str]:
             "Numeric predictors were standardised, any missing values were replaced by the mean and marked "
             "by an indicator, and categories were coded as indicators, all within each training part."
         )
+        used = names(name for model in plan.models for name in model.columns or ())
+        gaps = {name: int((~is_known(plan.data.series(name))).sum()) for name in used}
+        if lacking := [f"{name} ({counted(count, 'row')})" for name, count in gaps.items() if count]:
+            yield f"Values were missing in {listed(lacking)}."
     if any(model.grid for model in plan.models):
         inner = "forward-in-time splits" if plan.splits.layout == "forward" else "cross-validation"
         yield f"Tuning minimised the squared error in an inner {inner} of each training part."
@@ -70,7 +125,7 @@ def _described(item: Candidate, n_predictors: int) -> str:
     if tuned:
         facts.append(f"{listed(tuned)} tuned")
     if item.columns and len(item.columns) < n_predictors:
-        facts.append(counted(len(item.columns), "predictor"))
+        facts.append(f"on {listed(item.columns)}")
     if item.select:
         facts.append(f"the {item.select} columns with the highest F statistic in each training part")
     return f"{item.name} ({', '.join(facts)})" if facts else item.name
@@ -98,7 +153,9 @@ def _judging(summary: Summary) -> Iterator[str]:
     )
     yield f"The {summary.level * 100:g}% intervals were obtained by {evidence.method_text}."
     if several:
-        yield "Models were compared through their paired differences, with Holm's adjustment of the p-values."
+        test = "DeLong's test" if evidence.method in ("delong", "hanley_mcneil") else "the same method"
+        adjusted = ", with Holm's adjustment of the p-values" * (len(evidence.ranked) > 2)
+        yield f"Paired differences were assessed by {test}{adjusted}."
 
 
 def _choice(summary: Summary) -> Iterator[str]:
@@ -107,7 +164,7 @@ def _choice(summary: Summary) -> Iterator[str]:
         how = (
             "choosing on the validation parts and reporting on the test parts"
             if plan.splits.layout == "three_way"
-            else "data fission of the estimates"
+            else "data fission, which chooses and judges on uncorrelated perturbations of the estimates"
         )
         yield (
             "We recommended the best model unless the interval of its difference from a simpler one lay "
@@ -123,8 +180,11 @@ def _choice(summary: Summary) -> Iterator[str]:
             "specificity": f"keep a specificity of {chosen.specificity:g}",
             "capacity": f"flag at most {chosen.capacity * 100:g}% of rows",
         }[chosen.rule]
-        judged = ", and its performance was cross-fitted" * decision.is_cross_fitted
-        yield f"The threshold for {summary.model} was chosen on held-out predictions to {aim}{judged}."
+        yield f"The threshold for {summary.model} was chosen to {aim}."
+        if decision.is_cross_fitted:
+            yield f"It was judged in {N_FOLDS} folds, each with a threshold chosen on the others."
+    elif summary.has_model and summary.cut_off_was_chosen and summary.decision:
+        yield f"The threshold for {summary.model} was set by hand."
 
 
 def _software(summary: Summary) -> str:

@@ -11,11 +11,12 @@ from assess_core.decisions import tables as decision_tables
 from assess_core.decisions.calibration import calibration, calibration_obstacle
 from assess_core.decisions.rates import RATES
 from assess_core.decisions.segments import by_segment, segment_columns
+from assess_core.deliver import leaves
 from assess_core.deliver.coefficients import coefficients, has_coefficients
 from assess_core.deliver.final import FinalModel
 from assess_core.deliver.importance import Importances, importance_chart
 from assess_core.deliver.provenance import changed_libraries, libraries_of
-from assess_core.deliver.report.methods import methods
+from assess_core.deliver.report.methods import methods, references, results
 from assess_core.deliver.summary import Summary
 from assess_core.figures import comparison, decisions, decisions_quality, predictions
 from assess_core.figures.style import Chart
@@ -45,7 +46,11 @@ def sections(summary: Summary, final: FinalModel | None, importances: Importance
     found: dict[str, Iterable[Block]] = {
         "The data": _data(summary),
         "Checks": _checks(summary),
-        "Methods": [Block("text", methods(summary))],
+        "Methods and results, for a paper": [
+            Block("text", methods(summary)),
+            Block("text", results(summary)),
+            Block("note", f"References: {'; '.join(references(summary))}."),
+        ],
         "The comparison": _comparison(summary),
     }
     if summary.has_model:
@@ -182,6 +187,9 @@ def _final(summary: Summary, final: FinalModel | None, importances: Importances 
             len(found.table) > _MOST_TERMS
         )
         yield Block("note", " ".join(found.notes) + cut)
+    if (rules := leaves.leaves(final)) is not None:
+        yield Block("table", rules.head(_MOST_TERMS))
+        yield Block("note", leaves.NOTE)
     if importances is not None:
         yield _charts(("Permutation importance", importance_chart(summary.result, importances)))
         yield Block("note", importances.note)
@@ -203,7 +211,7 @@ def opening(summary: Summary) -> dict[str, object]:
     evidence, verdict = summary.evidence, summary.verdict
     return {
         "verdict": verdict,
-        "errors": [finding.message for finding in summary.result.findings if finding.severity == "error"],
+        "errors": summary.alarms,
         "leaderboard": tables.leaderboard(evidence, verdict, summary.level),
         "expected": summary.expected.text if summary.has_model else None,
         "cut_off": summary.has_model

@@ -10,6 +10,7 @@ import pandas as pd
 from assess_core.arrays import Floats
 from assess_core.data.checks.finding import Finding, worst_first
 from assess_core.deliver.final import FinalModel
+from assess_core.deliver.scoring.certainty import flag_false_certainty
 from assess_core.deliver.scoring.drift import drift
 from assess_core.deliver.scoring.matching import Matched, match
 from assess_core.deliver.scoring.promise import Promise, check_promise
@@ -45,6 +46,7 @@ def score_table(summary: Summary, final: FinalModel, table: Table | pd.DataFrame
     matched = match(frame, final)
     blocks = range(0, len(frame), _ROWS_AT_ONCE)
     values = np.concatenate([final.predict(matched.inputs.iloc[at : at + _ROWS_AT_ONCE]) for at in blocks])
+    flag_false_certainty(final, matched, values)
     added = _renamed(_outputs(summary, values) | {"remarks": matched.remarks}, set(frame.columns))
     psi, shifts = drift(final, matched, values)
     promise, about_outcomes = check_promise(summary, final, frame, matched, values)

@@ -11,7 +11,15 @@ import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.data.checks.finding import Finding, Severity, first_rows
-from assess_core.data.columns import CategoricalColumn, Column, NumericColumn, as_numbers, encode, is_number
+from assess_core.data.columns import (
+    CategoricalColumn,
+    Column,
+    NumericColumn,
+    as_numbers,
+    encode,
+    folded,
+    is_number,
+)
 from assess_core.data.outcome import class_key
 from assess_core.deliver.final import FinalModel
 from assess_core.errors import InputError
@@ -44,11 +52,11 @@ def columns_by_name(frame: pd.DataFrame, wanted: Sequence[str]) -> dict[str, str
     """The frame's name for each wanted column that it has: the same, or the same but for case and spaces."""
     alike = defaultdict(list)
     for name in frame.columns.difference(list(wanted), sort=False):
-        alike[class_key(name)].append(name)
+        alike[folded(name)].append(name)
     return {
-        name: name if name in frame.columns else alike[class_key(name)][0]
+        name: name if name in frame.columns else alike[folded(name)][0]
         for name in wanted
-        if name in frame.columns or len(alike[class_key(name)]) == 1
+        if name in frame.columns or len(alike[folded(name)]) == 1
     }
 
 
@@ -173,11 +181,8 @@ def _gaps(rows: Mask, known: Column, final: FinalModel, matched: Matched) -> Non
     had_gaps = None in known.levels if isinstance(known, CategoricalColumn) else np.isnan(known.values).any()
     if had_gaps or not rows.any():
         return
-    fate = (
-        "Such rows have no score." if final.pipeline is None else "Such rows are scored, but less reliably."
-    )
-    message = (
-        f"'{known.name}' is missing in {counted(int(rows.sum()), 'row')}, and never was in the study. {fate}"
-    )
+    fate = "and never was in the study. Such rows are scored, but less reliably"
+    fate = "so they have no score" if final.pipeline is None else fate
+    message = f"'{known.name}' is missing in {counted(int(rows.sum()), 'row')}, {fate}."
     matched.report("new_missing", "warning", message, known.name, rows)
     matched.remark(rows, f"{known.name} missing")

@@ -66,6 +66,8 @@ def check_promise(
         weights=None if weights is None else weights[usable] / weights[usable].mean(),
         groups=groups,
         copies=None,
+        times=None,
+        first_test_row=None,
     )
     return _compared(summary, new, predicted[usable], are_new=not n_seen), findings
 

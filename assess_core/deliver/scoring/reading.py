@@ -21,7 +21,7 @@ def read_new_file(content: bytes, name: str, final: FinalModel, source: Source |
     A file that was plainly saved another way is read on its own terms instead. `given` options always win.
     """
     stored = asdict(source.options if source and source.options else ReadOptions())
-    always = {"missing": stored["missing"], "keep_all_rows": True}
+    always = {"missing": stored["missing"], "keep_all_rows": None}
     attempts = [stored | always | {"types": None} | given, asdict(ReadOptions()) | always | given]
     readings: list[tuple[float, Table]] = []
     for options in attempts[: 1 if attempts[0] == attempts[1] else 2]:
@@ -41,6 +41,11 @@ def read_new_file(content: bytes, name: str, final: FinalModel, source: Source |
 def _with_types(content: bytes, name: str, final: FinalModel, options: Mapping[str, Any]) -> Table:
     """Each column that the model knows takes its type from the study, so that the code 07 stays 07."""
     table, data = read_table(io.BytesIO(content), name=name, **options), final.result.data
+    dropped = {rows.reason for rows in table.dropped} - {"title"}
+    if dropped and dropped <= {"empty", "remark"} and options["keep_all_rows"] is None:
+        # These may be cases with few values or none, unless totals or units show the file to be a report.
+        options = {**options, "keep_all_rows": True}
+        table = read_table(io.BytesIO(content), name=name, **options)
     found = columns_by_name(table.frame, [*final.columns, data.outcome])
     types = {
         theirs: wanted

@@ -22,7 +22,7 @@ FORMAT = "model-assessment-study"
 VERSION = 1
 _READ_OPTIONS = (
     *("separator", "decimal", "thousands", "encoding", "header_row"),
-    *("sheet", "missing", "day_first", "keep_all_rows", "types"),
+    *("sheet", "missing", "day_first", "keep_all_rows", "merge_spellings", "types"),
 )
 
 
@@ -131,5 +131,5 @@ def _read_source(manifest: Record) -> Source | None:
         return None
     source = manifest.record("source")
     options = source.optional("read_options", dict)
-    read = None if options is None else ReadOptions(**{name: options[name] for name in _READ_OPTIONS})
+    read = None if options is None else ReadOptions(**{name: options.get(name) for name in _READ_OPTIONS})
     return Source(source.get("name", str), read)

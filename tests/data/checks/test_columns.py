@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import assess_core as ac
+
 
 @pytest.mark.parametrize("decimals", [0, 4])
 def test_numbers_with_some_text_are_flagged_by_row(frame, rng, found, decimals):
@@ -48,3 +50,16 @@ def test_many_and_rare_categories(frame, rng, found):
         ("town",),
         ("trade",),
     )
+
+
+@pytest.mark.parametrize("spelling", ["SOUTH", "south.", "south "])
+def test_a_category_spelt_in_two_ways(frame, found, spelling):
+    frame.loc[:9, "region"] = spelling
+    finding = found(frame)["category_spellings"]
+    assert (finding.columns, finding.fix.option) == (("region",), "merge_spellings")
+
+
+def test_rows_without_an_existing_score(frame):
+    frame.loc[[3, 8], "income"] = [np.nan, np.inf]
+    findings = ac.check(ac.Dataset(frame, "y", exclude=["income"]), scores=["income"])
+    assert [(finding.code, finding.rows) for finding in findings] == [("missing_score", (3, 8))]

@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import assess_core as ac
+
 
 @pytest.mark.parametrize(("n_events", "severity"), [(5, "error"), (20, "warning"), (30, None)])
 def test_few_events(rng, found, n_events, severity):
@@ -30,3 +32,13 @@ def test_missing_outcomes_name_their_rows(frame, found, count, severity):
     frame.loc[10 : 9 + count, "y"] = None
     missing = found(frame)["missing_outcome"]
     assert (missing.severity, missing.rows) == (severity, tuple(range(10, 10 + count)))
+
+
+def test_y_and_n_are_spellings_of_yes_and_no(frame):
+    frame.loc[:49, "y"] = frame["y"].str[0].str.upper()
+    assert ac.Dataset(frame, "y").classes == ("no", "yes")
+
+
+def test_two_classes_in_two_codings_are_an_error(frame, found):
+    frame.loc[:99, "y"] = frame["y"].map({"yes": "1", "no": "0"})
+    assert found(frame)["mixed_outcome_codes"].severity == "error"

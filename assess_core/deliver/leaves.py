@@ -1,0 +1,61 @@
+"""A final tree written out as one rule for each leaf, in the table's own units."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from assess_core.data.dataset import Dataset
+from assess_core.deliver.final import FinalModel
+from assess_core.deliver.terms import MISSING, Term, terms_of
+from assess_core.models.candidates import Model
+
+NOTE = (
+    "The figures describe the rows that the tree was fitted to, so they are more extreme than new rows will "
+    "be. A missing number counts as its column's mean."
+)
+
+
+def leaves(final: FinalModel) -> pd.DataFrame | None:
+    """As text; None for any other model."""
+    model, pipeline = final.candidate, final.pipeline
+    if not isinstance(model, Model) or model.key != "tree" or model.takes_raw_columns or pipeline is None:
+        return None
+    terms, tree = terms_of(pipeline["prepare"]), pipeline["model"].tree_
+    if "select" in pipeline.named_steps:
+        terms = [terms[place] for place in pipeline["select"].get_support(indices=True)]
+    rows = [
+        {
+            "Rule": " and ".join(_condition(terms[column], *cut) for column, *cut in path) or "Every row",
+            "Rows": f"{tree.n_node_samples[leaf]:,}",
+            **_predictions(tree.value[leaf, 0], final.result.data),
+        }
+        for leaf, path in _paths(tree, 0, [])
+    ]
+    return pd.DataFrame(rows)
+
+
+def _paths(tree: Any, node: int, path: list[Any]) -> Iterator[tuple[int, list[Any]]]:
+    """Each leaf with its steps: an encoded column, whether the rows lie above the cut, and the cut."""
+    if tree.children_left[node] < 0:
+        yield node, path
+        return
+    for is_above, child in ((False, tree.children_left[node]), (True, tree.children_right[node])):
+        side = (tree.feature[node], is_above)
+        # A later cut on the same side of a column is the tighter one.
+        earlier = [step for step in path if step[:2] != side]
+        yield from _paths(tree, child, [*earlier, (*side, tree.threshold[node])])
+
+
+def _condition(term: Term, is_above: bool, cut: float) -> str:
+    if term.level is None:
+        return f"{term.column} {'>' if is_above else '≤'} {term.mean + term.scale * cut:,.6g}"
+    level = "missing" if term.level == MISSING else f"'{term.level}'"
+    return f"{term.column} is {'' if is_above else 'not '}{level}"
+
+
+def _predictions(values: Any, data: Dataset) -> dict[str, str]:
+    if not data.classes:
+        return {f"Mean {data.outcome}": f"{values[0]:,.4g}"}
+    shares = {f"Share '{label}'": f"{share:.0%}" for label, share in zip(data.classes, values, strict=True)}
+    return dict(list(shares.items())[data.kind == "binary" :])

@@ -1,0 +1,104 @@
+"""What to beware of in a verdict."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from assess_core.data.dataset import Dataset
+from assess_core.inference.curves import RocCurve, crossing
+from assess_core.inference.evidence import Evidence
+from assess_core.inference.selection import Rule, chosen_on_validation
+from assess_core.metrics.sample import Sample
+from assess_core.models.candidates import Score
+from assess_core.resampling.units import Units
+from assess_core.wording import counted
+
+FEWEST_TO_RANK = 10
+
+
+def cautions(
+    evidence: Evidence, rule: Rule, choice: str, curve_of: Callable[[str], RocCurve | None]
+) -> tuple[str, ...]:
+    return (
+        *_few_events(evidence),
+        *_reversed(evidence),
+        *_crossings(evidence, curve_of),
+        *_other_choice(evidence, rule, choice),
+        *evidence.notes,
+    )
+
+
+def _few_events(evidence: Evidence) -> list[str]:
+    data = evidence.plan.data
+    units = Units.within(np.unique(evidence.plan.splits.test.rows), data.target, data.units)
+    counts = np.pad(units.holding, (0, max(len(data.classes) - units.n_classes, 0)))
+    if counts.min() >= FEWEST_TO_RANK:
+        return []
+    tested = counted(int(counts.min()), "tested row" if data.groups is None else "tested group")
+    if not data.classes:
+        return [f"With only {tested}, there are too few to rank models; treat every figure as rough."]
+    rare = f"{tested} of class '{data.classes[counts.argmin()]}'"
+    return [f"With only {rare}, there are too few events to rank models; treat every figure as rough."]
+
+
+def _other_choice(evidence: Evidence, rule: Rule, choice: str) -> list[str]:
+    if evidence.plan.splits.layout != "three_way":
+        return []
+    chosen = chosen_on_validation(evidence, rule)
+    times = np.bincount(chosen, minlength=len(rule.names))
+    if times[rule.names.index(choice)] == times.max():
+        return []
+    return [
+        f"The validation rows chose {rule.names[times.argmax()]}{' most often' * (len(chosen) > 1)}. "
+        f"Preferring {choice} for its test figure gives the test rows a say, so that figure flatters it."
+    ]
+
+
+def _reversed(evidence: Evidence) -> list[str]:
+    if evidence.metric.key not in ("auc", "gini"):
+        return []
+    chance = (evidence.metric.low + evidence.metric.high) / 2
+    scores = filter(None, (evidence.held_out[name].score for name in runs_backwards(evidence)))
+    return [_backwards(score, evidence.metric.noun, chance) for score in scores]
+
+
+def direction_hint(score: Score, data: Dataset) -> str | None:
+    """Before any run: whether a score of two classes ranks them the wrong way round."""
+    values = score.values(data)
+    known = ~np.isnan(values)
+    auc = Sample(data.target.values[known], values[known]).roc().auc
+    return _backwards(score, "AUC", 0.5) if auc < 0.5 else None
+
+
+def _backwards(score: Score, noun: str, chance: float) -> str:
+    side, advice = ("lower", "reverse it") if score.higher_is_positive else ("higher", "do not reverse it")
+    return (
+        f"The {noun} of {score.name} is under {chance:g}: in these rows its {side} values go with the event. "
+        f"If it is meant to run that way, {advice}."
+    )
+
+
+def runs_backwards(evidence: Evidence) -> list[str]:
+    """The existing scores that rank the classes the wrong way round, on an AUC or a Gini."""
+    chance = (evidence.metric.low + evidence.metric.high) / 2
+    return [
+        name
+        for name in evidence.ranked
+        if evidence.held_out[name].score and evidence.estimates[name].value < chance
+    ]
+
+
+def _crossings(evidence: Evidence, curve_of: Callable[[str], RocCurve | None]) -> list[str]:
+    contenders = evidence.contenders
+    if evidence.plan.data.kind != "binary" or not evidence.metric.ranks or len(contenders) < 2:
+        return []
+    leader, found = curve_of(contenders[0]), []
+    for name in contenders[1:]:
+        rival = curve_of(name)
+        if leader and rival and (rates := crossing(leader, rival)):
+            found.append(
+                f"The ROC curves of {contenders[0]} and {name} cross: the first leads at a false positive "
+                f"rate near {rates[0]:.0%}, the second near {rates[1]:.0%}. "
+                "Which is better depends on the cut-off."
+            )
+    return found
