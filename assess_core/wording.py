@@ -50,6 +50,11 @@ def figure(value: float, decimals: int = 3) -> str:
     return f"{round(value, decimals) + 0.0:,.{decimals}f}" if math.isfinite(value) else "undefined"
 
 
+def three_digits(value: float) -> str:
+    """For a number of any size. Thousands keep all their digits."""
+    return f"{value:,.0f}" if 999.5 <= abs(value) < 1e9 else f"{value + 0.0:#.3g}".rstrip(".")
+
+
 def with_interval(value: float, lower: float, upper: float, *, level: float = 0.95) -> str:
     decimals = decimals_for(lower, upper)
     if not math.isfinite(upper - lower):

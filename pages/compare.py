@@ -25,11 +25,14 @@ evidence, verdict, chosen = (
 )
 
 overview.show_verdict(workspace, result, verdict, evidence)
-left, right = st.columns(2, gap="medium")
-with left:
-    overview.show_curves(workspace, result, verdict, level)
-with right:
-    overview.show_distributions(evidence, level)
+if verdict.best is None:
+    st.page_link("pages/plan.py", label="Change the plan, or the metric above", icon=":material/checklist:")
+else:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        overview.show_curves(workspace, result, verdict, level)
+    with right:
+        overview.show_distributions(evidence, level)
 overview.show_leaderboard(evidence, verdict, level)
 overview.show_ladder(evidence, chosen, level)
 

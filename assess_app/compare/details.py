@@ -93,7 +93,8 @@ def show_tests(workspace: Workspace, result: Assessment, evidence: Evidence, opt
 def show_fits(result: Assessment) -> None:
     remarks = [finding.message for finding in result.findings if finding.severity == "info"]
     notes = [*remarks, *result.data.notes, *result.run_notes]
-    st.markdown(widgets.bullets(notes) or "Every row was used, and every fit converged.")
+    if notes or result.failures.empty:
+        st.markdown(widgets.bullets(notes) or "Every row was used, and every fit converged.")
     for title, table in (
         ("Failed fits", result.failures),
         ("What tuning chose", tables.tuning_summary(result.tuning())),

@@ -81,6 +81,7 @@ class Controls:
                 list(RULES),
                 format_func=RULES.__getitem__,
                 required=True,
+                wrap=True,
                 help=_RULE_HELP,
                 **self._bound("rule", rule, lambda chosen: {"rule": chosen, "threshold": threshold}),
             )

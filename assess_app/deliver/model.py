@@ -105,7 +105,8 @@ def show(workspace: Workspace, summary: Summary, refit: Refit) -> None:
     if refit.coefficients is not None:
         _show_coefficients(refit.coefficients)
     if (rules := leaves.leaves(final)) is not None:
-        st.table(rules.map(literal).rename(columns=literal), border="horizontal", hide_index=True)
+        as_typed = rules.map(literal).rename(columns=literal)
+        st.container(key="rules").table(as_typed, border="horizontal", hide_index=True)
         st.caption(leaves.NOTE)
         widgets.download(lambda: rules, "tree_rules")
     if isinstance(final.candidate, Model) and final.columns:

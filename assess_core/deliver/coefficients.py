@@ -17,6 +17,7 @@ from assess_core.engine.isolation import one_quiet_thread
 from assess_core.inference.intervals import t_quantile
 from assess_core.models.candidates import Candidate, Model
 from assess_core.models.preprocessing import commonest
+from assess_core.wording import three_digits
 
 _LINEAR = ("linear", "logistic", "lda", "ridge", "lasso", "pls")
 _MOST_TERMS = 2000
@@ -35,11 +36,11 @@ class Coefficients:
     def as_text(self) -> pd.DataFrame:
         table, odds = self.table, "odds_ratio" in self.table
         shown = {"Predictor": table["predictor"], "Change": table["change"]}
-        shown["Coefficient"] = table["coefficient"].map(_digits)
+        shown["Coefficient"] = table["coefficient"].map(three_digits)
         if odds:
             shown["Odds ratio"] = table["odds_ratio"].map(_ratio)
         if table["lower"].notna().any():
-            prefix, write = ("odds_ratio_", _ratio) if odds else ("", _digits)
+            prefix, write = ("odds_ratio_", _ratio) if odds else ("", three_digits)
             shown[f"{self.level * 100:g}% interval"] = pd.Series(
                 "none" if math.isnan(lower) else f"{write(lower)} to {write(upper)}"
                 for lower, upper in zip(table[f"{prefix}lower"], table[f"{prefix}upper"], strict=True)
@@ -166,15 +167,11 @@ def _margins(x: Floats, beta: Floats, contrasts: Any, data: Dataset, level: floa
     return np.where(withheld, np.nan, quantile * se), note
 
 
-def _digits(value: float) -> str:
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value + 0.0:#.3g}".rstrip(".")
-
-
 def _ratio(value: float) -> str:
     """Enough digits to show how far it is from 1."""
     distance = abs(value - 1)
     return (
         f"{value:.{min(1 - math.floor(math.log10(distance)), 9)}f}"
         if 1e-9 < distance < 0.1
-        else _digits(value)
+        else three_digits(value)
     )

@@ -9,6 +9,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.deliver.final import FinalModel
 from assess_core.deliver.terms import MISSING, Term, terms_of
 from assess_core.models.candidates import Model
+from assess_core.wording import three_digits
 
 NOTE = (
     "The figures describe the rows that the tree was fitted to, so they are more extreme than new rows will "
@@ -56,6 +57,6 @@ def _condition(term: Term, is_above: bool, cut: float) -> str:
 
 def _predictions(values: Any, data: Dataset) -> dict[str, str]:
     if not data.classes:
-        return {f"Mean {data.outcome}": f"{values[0]:,.4g}"}
+        return {f"Mean {data.outcome}": three_digits(values[0])}
     shares = {f"Share '{label}'": f"{share:.0%}" for label, share in zip(data.classes, values, strict=True)}
     return dict(list(shares.items())[data.kind == "binary" :])

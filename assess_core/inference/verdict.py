@@ -103,7 +103,7 @@ def with_scores_alone(found: Verdict, alone: Evidence, level: float) -> Verdict:
     test = "DeLong's test" if alone.method else "a bootstrap"
     sentence = (
         f"Existing scores need no splits, and are compared more sharply on all {alone.plan.data.n_rows:,} "
-        f"rows: there {first} leads {second} by {lead}; {p_value_text(gap.p_value)} by {test}, unadjusted."
+        f"rows: there {first} less {second} is {lead}; {p_value_text(gap.p_value)} by {test}, unadjusted."
     )
     return replace(found, details=(*found.details, sentence))
 

@@ -112,7 +112,7 @@ def test_existing_scores_beside_a_model_also_get_delongs_test_on_all_rows():
     gap = run(DATA, scores).differences().iloc[0]
     said = run(DATA, ["lda", *scores], FOLDS).verdict().details[-1]
     assert "on all 200 rows" in said and "DeLong" in said
-    assert f"x0 leads x2 by {gap['difference']:.3f}" in said
+    assert f"x0 less x2 is {gap['difference']:.3f}" in said
 
 
 def test_a_lead_that_holms_adjustment_takes_away_is_explained():
