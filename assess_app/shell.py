@@ -1,6 +1,8 @@
 """What surrounds every page: navigation, the visitor's workspace, job progress and error handling."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
@@ -52,8 +54,15 @@ def run() -> None:
     with st.sidebar:
         _sidebar(workspace)
     st.session_state["in_shell"] = True
-    try:
+    with errors_shown():
         page.run()
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Around a page, and around a fragment, which can run without its page."""
+    try:
+        yield
     except InputError as error:
         st.error(literal(error), icon=":material/error:")
     except Exception:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from assess_app import widgets
-from assess_app.shell import open_page
+from assess_app.shell import errors_shown, open_page
 from assess_app.text import literal
 
 workspace = open_page()
@@ -36,19 +36,29 @@ if reason:
 
 with header:
     controls.choose_event()
-decision = decide(result, controls.decisions, level=level)
 
-threshold.show_answer(decision)
-controls.choose_rule(decision)
-controls.move_threshold(decision)
-threshold.show_charts(decision, controls)
 
-sections: dict[str, Callable[[], None]] = {
-    "Rates": lambda: threshold.show_rates(decision),
-    "Costs": lambda: tabs.show_costs(decision, controls),
-    "Gains and lift": lambda: tabs.show_gains(decision),
-    "Precision-recall and hull": lambda: tabs.show_curves(result, decision),
-    "Calibration": lambda: tabs.show_calibration(result, decision),
-    "Segments": lambda: tabs.show_segments(controls, level),
-}
-widgets.lazy_tabs(sections, "decide.tab")
+# A fragment, so that the browser redraws only this part when the threshold moves.
+@st.fragment
+@errors_shown()
+def show_decision() -> None:
+    controls = Controls.of(workspace, result)
+    decision = decide(result, controls.decisions, level=level)
+
+    threshold.show_answer(decision)
+    controls.choose_rule(decision)
+    controls.move_threshold(decision)
+    threshold.show_charts(decision, controls)
+
+    sections: dict[str, Callable[[], None]] = {
+        "Rates": lambda: threshold.show_rates(decision),
+        "Costs": lambda: tabs.show_costs(decision, controls),
+        "Gains and lift": lambda: tabs.show_gains(decision),
+        "Precision-recall and hull": lambda: tabs.show_curves(result, decision),
+        "Calibration": lambda: tabs.show_calibration(result, decision),
+        "Segments": lambda: tabs.show_segments(controls, level),
+    }
+    widgets.lazy_tabs(sections, "decide.tab")
+
+
+show_decision()

@@ -31,6 +31,8 @@ ROC_HOVER = "Sensitivity %{y:.1%}<br>False positive rate %{x:.1%}<extra></extra>
 _LONGEST_LABEL = 18
 _CELLS = (("True positive", "False positive"), ("False negative", "True negative"))
 _FIXED = {"xaxis_fixedrange": True, "yaxis_fixedrange": True}
+# Plotly finds margins by drawing a chart several times over, which would slow every move of the threshold.
+_SET_MARGINS = {"margin": {"l": 62, "r": 16, "t": 30, "b": 56, "autoexpand": False}}
 
 
 def roc_chart(decision: Decision) -> Chart:
@@ -50,7 +52,7 @@ def roc_chart(decision: Decision) -> Chart:
     )
     here = _dot(scored.roc.fpr[decision.point], scored.roc.tpr[decision.point])
     titles = {"xaxis_title_text": "1 − specificity", "yaxis_title_text": "Sensitivity"}
-    figure = roc_figure([curve, here], height=HEIGHT, hoverdistance=60, **titles, **_FIXED)
+    figure = roc_figure([curve, here], height=HEIGHT, hoverdistance=60, **titles, **_FIXED, **_SET_MARGINS)
     return Chart(figure, lambda: points)
 
 
@@ -82,7 +84,10 @@ def distributions_chart(decision: Decision) -> Chart:
         )
         for column, label, colour in (("others", other, NON_EVENT), ("events", event, EVENT))
     ]
-    figure = _against_threshold(decision, outlines, "Share of its class", yaxis_tickformat=".0%")
+    layout: dict[str, Any] = {"yaxis_tickformat": ".0%", **_SET_MARGINS}
+    if len(other + event) > _LONGEST_LABEL:  # The legend may take two lines.
+        layout["margin_t"] = 54
+    figure = _against_threshold(decision, outlines, "Share of its class", **layout)
     scale = scale_of(scored)
     edge, far = scale.clipped(decision.threshold), scale.high if decision.higher_is_positive else scale.low
     if edge != far:
@@ -104,8 +109,9 @@ def confusion_html(decision: Decision) -> str:
     cell = (
         '<td style="background:{};height:6.5em;border:0"><b style="font-size:1.6em">{:,.{}f}</b><br>{}</td>'
     )
+    longest_word = max(map(len, f"Called {other} {event}".split()))
     rows = [
-        '<td style="width:22%;border:0"></td>'
+        f'<td style="width:{22 if longest_word <= 6 else 32}%;border:0"></td>'
         + "".join(heading.format("col", "Really", label) for label in (event, other))
     ]
     for row, label in enumerate((event, other)):

@@ -36,9 +36,9 @@ class RocCurve:
             points = roc.thinned(_MOST_POINTS)
             fpr, tpr, thresholds = roc.fpr[points], roc.tpr[points], np.append(np.nan, roc.thresholds)[points]
         else:
-            typical = (
-                pd.DataFrame(np.array([roc.threshold_at(GRID) for roc in self.rocs])).median().to_numpy()
-            )
+            by_split = pd.DataFrame(np.array([roc.threshold_at(GRID) for roc in self.rocs]))
+            # Unlike median, this does not warn of a point that no split has a threshold for.
+            typical = by_split.quantile(0.5).to_numpy()
             fpr, tpr, thresholds = np.append(0, GRID), np.append(0, self.heights), np.append(np.nan, typical)
         score = self.held_out.score
         return pd.DataFrame(
