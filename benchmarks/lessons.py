@@ -1,10 +1,13 @@
-"""The server's time to redraw each lesson after a control moves, with nothing cached for the new settings."""
+"""The time to redraw each lesson after a control moves: the server's with nothing cached, and Chromium's."""
 
 import importlib
+import statistics
 import time
 
 from assess_app.learn.lesson import OWN_TABLE, Choice, Marks, Slider
 from assess_app.shell import PAGES
+from benchmarks.driver import Visitor, chromium, serving
+from benchmarks.redraw import slider_moves
 
 TARGET_SECONDS = 0.3
 LESSONS = {page: importlib.import_module(f"assess_app.learn.{page}").LESSON for page in PAGES["Learn"]}
@@ -32,26 +35,48 @@ def one_step_away(idea):
         yield idea.read({"seed": "1"})
 
 
-def redraw_seconds(idea, settings, clock):
-    start = clock()
+def redraw_seconds(idea, settings):
+    start = time.perf_counter()
     for chart in idea.draw(**settings).charts:
         chart.figure.to_json()
-    return clock() - start
+    return time.perf_counter() - start
 
 
-def measure(clock=time.perf_counter) -> list[tuple[str, str, str, str]]:
+def measure() -> list[tuple[str, str, str, str]]:
     rows = []
     for lesson in LESSONS.values():
         slowest = {}
         for slug, idea in lesson.ideas.items():
-            redraw_seconds(idea, idea.read({}), clock)  # The visitor has the default picture before them.
-            slowest[slug] = max(redraw_seconds(idea, settings, clock) for settings in one_step_away(idea))
+            redraw_seconds(idea, idea.read({}))  # The visitor has the default picture before them.
+            slowest[slug] = max(redraw_seconds(idea, settings) for settings in one_step_away(idea))
         slug, seconds = max(slowest.items(), key=lambda item: item[1])
         work = f"{lesson.title}: the slowest control of {len(slowest)} ideas ({slug})"
         rows.append(
             (work, f"{seconds:.3f} s", f"target {TARGET_SECONDS} s", f"{seconds / TARGET_SECONDS:.2f}×")
         )
-    return rows
+    return [*rows, in_the_browser()]
+
+
+def in_the_browser():
+    """The first slider of every idea that has one, moved a step and back."""
+    times = []
+    with serving() as (address, _), chromium() as browser:
+        visitor = Visitor(browser, address)
+        for page, lesson in LESSONS.items():
+            for slug, idea in lesson.ideas.items():
+                sliders = [name for name, control in idea.controls.items() if isinstance(control, Slider)]
+                if sliders:
+                    defaults, keys = idea.read({}), ["ArrowLeft", "ArrowRight"]
+                    if defaults[sliders[0]] == idea.controls[sliders[0]].allowed(defaults)[0]:
+                        keys.reverse()
+                    times.append(slider_moves(visitor.open(f"{page}?idea={slug}"), keys)[1])
+    typical, slowest = statistics.median(times), max(times)
+    return (
+        f"A slider of each of {len(times)} ideas: the whole page redrawn in Chromium",
+        f"median {typical:.2f} s, slowest {slowest:.2f} s",
+        f"target {TARGET_SECONDS} s",
+        f"{typical / TARGET_SECONDS:.2f}×",
+    )
 
 
 if __name__ == "__main__":

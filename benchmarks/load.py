@@ -115,7 +115,7 @@ def is_own_verdict(key, seed, text):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=8)
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--students", type=int, default=30)
     arguments, rounds = parser.parse_args(), []
