@@ -40,6 +40,17 @@ def find_copies(columns: Sequence[Column], outcome: Floats) -> Indices | None:
     return _codes(labels)
 
 
+def joined_sets(first: Indices | None, second: Indices | None) -> Indices | None:
+    """Labels under which rows are together if either labelling, or a chain of both, puts them together."""
+    if first is None or second is None:
+        return second if first is None else first
+    from scipy.sparse import coo_array, csgraph
+
+    n_rows = len(first)
+    links = coo_array((np.ones(n_rows), (first, n_rows + second)), shape=(2 * n_rows, 2 * n_rows))
+    return _codes(csgraph.connected_components(links, directed=False)[1][first])
+
+
 def _in_natural_block(pattern: Indices, outcome: Floats, n_rows: int) -> Mask:
     """Rows among so many equal ones, such as all the empty rows, that they would hide real copies."""
     sizes, with_outcome = np.bincount(pattern)[pattern], _joined(pattern, outcome)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.data.columns import Column, as_numbers, encode, is_number, reason_to_set_aside
-from assess_core.data.copies import find_copies
+from assess_core.data.copies import find_copies, joined_sets
 from assess_core.data.outcome import Kind, Target, is_known, read_target
 from assess_core.errors import InputError
 from assess_core.wording import counted, quoted, unknown
@@ -179,16 +179,8 @@ class Dataset:
     @cached_property
     def units(self) -> Indices | None:
         """Labels, from 0, of the sets of rows that no split may part; None where rows are independent."""
-        if self.groups is None or self.copies is None:
-            return self.copies if self.groups is None else self.groups
-        from scipy.sparse import coo_array, csgraph
-
         # Groups that share a copied row are joined.
-        size = 2 * self.n_rows
-        links = coo_array(
-            (np.ones(self.n_rows), (self.groups, self.n_rows + self.copies)), shape=(size, size)
-        )
-        return pd.factorize(csgraph.connected_components(links, directed=False)[1][self.groups])[0]
+        return joined_sets(self.groups, self.copies)
 
     def without_rows(self, unwanted: Mask, reason: str) -> "Dataset":
         """A copy with more rows set aside."""
@@ -203,11 +195,12 @@ class Dataset:
         narrowed.roles, narrowed.outcome_notes = self.roles, self.outcome_notes
         return narrowed
 
-    def with_copies_in(self, columns: Sequence[str]) -> "Dataset":
-        """Rows are also copies where they differ only in columns that no model sees."""
-        if self.copies is not None or set(columns) >= set(self.predictors):
-            return self
-        if (copies := find_copies([self.column(name) for name in columns], self.target.values)) is None:
+    def with_copies_in(self, views: Iterable[Sequence[str]]) -> "Dataset":
+        """Rows are also copies where one model, which sees only the columns of its view, finds them equal."""
+        copies = self.copies
+        for view in dict.fromkeys(tuple(each) for each in views if set(each) != set(self.predictors)):
+            copies = joined_sets(copies, find_copies([*map(self.column, view)], self.target.values))
+        if copies is None or (self.copies is not None and copies.max() == self.copies.max()):
             return self
         narrowed = copy.copy(self)
         vars(narrowed).pop("units", None)

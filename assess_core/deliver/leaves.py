@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from assess_core.arrays import Floats
 from assess_core.data.dataset import Dataset
 from assess_core.deliver.final import FinalModel
 from assess_core.deliver.terms import MISSING, Term, terms_of
@@ -13,7 +15,8 @@ from assess_core.wording import three_digits
 
 NOTE = (
     "The figures describe the rows that the tree was fitted to, so they are more extreme than new rows will "
-    "be. A missing number counts as its column's mean."
+    "be. Shares and means follow any weights of rows or classes. A missing number counts as its column's "
+    "mean."
 )
 
 
@@ -25,11 +28,12 @@ def leaves(final: FinalModel) -> pd.DataFrame | None:
     terms, tree = terms_of(pipeline["prepare"]), pipeline["model"].tree_
     if "select" in pipeline.named_steps:
         terms = [terms[place] for place in pipeline["select"].get_support(indices=True)]
+    data = final.result.data
     rows = [
         {
-            "Rule": " and ".join(_condition(terms[column], *cut) for column, *cut in path) or "Every row",
+            "Rule": " and ".join(_condition(data, terms[at], *cut) for at, *cut in path) or "Every row",
             "Rows": f"{tree.n_node_samples[leaf]:,}",
-            **_predictions(tree.value[leaf, 0], final.result.data),
+            **_predictions(tree.value[leaf, 0], data),
         }
         for leaf, path in _paths(tree, 0, [])
     ]
@@ -48,11 +52,26 @@ def _paths(tree: Any, node: int, path: list[Any]) -> Iterator[tuple[int, list[An
         yield from _paths(tree, child, [*earlier, (*side, tree.threshold[node])])
 
 
-def _condition(term: Term, is_above: bool, cut: float) -> str:
-    if term.level is None:
-        return f"{term.column} {'>' if is_above else '≤'} {term.mean + term.scale * cut:,.6g}"
-    level = "missing" if term.level == MISSING else f"'{term.level}'"
-    return f"{term.column} is {'' if is_above else 'not '}{level}"
+def _condition(data: Dataset, term: Term, is_above: bool, cut: float) -> str:
+    if term.level is not None:
+        level = "missing" if term.level == MISSING else f"'{term.level}'"
+        return f"{term.column} is {'' if is_above else 'not '}{level}"
+    column, cut = data.frame[term.column], term.mean + term.scale * cut
+    if pd.api.types.is_bool_dtype(column):
+        return f"{term.column} is {is_above}"
+    values = np.asarray(data.column(term.column).values, float)
+    if pd.api.types.is_datetime64_any_dtype(column):
+        when = pd.Timestamp(cut, unit="D", tz=column.dt.tz)
+        shown = f"{when:%Y-%m-%d %H:%M:%S}" if np.nanmax(values % 1) else f"{when:%Y-%m-%d}"
+    else:
+        shown = _parting(values, cut)
+    return f"{term.column} {'>' if is_above else '≤'} {shown}"
+
+
+def _parting(values: Floats, cut: float) -> str:
+    """The cut, with enough digits to leave every value on its own side."""
+    written = (np.format_float_positional(cut, digits, fractional=False, trim="-") for digits in range(6, 18))
+    return next(text for text in written if ((values <= float(text)) == (values <= cut)).all())
 
 
 def _predictions(values: Any, data: Dataset) -> dict[str, str]:

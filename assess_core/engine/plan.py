@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from assess_core.data.dataset import Dataset, names
+from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.models.candidates import Candidate, Model, Score, as_list, resolve
 from assess_core.resampling import AllRows, Scheme
@@ -48,14 +48,15 @@ class Plan:
         """The same splits, with more candidates."""
         plan = replace(self, candidates=resolve([*self.candidates, *as_list(models)], self.data))
         has_every_column = any(model.columns == self.data.predictors for model in self.models)
-        for score in plan.candidates[len(self.candidates) :]:
-            if not isinstance(score, Score):
-                continue
-            remedy = "Assess it with the others from the start."
-            if np.isnan(score.values(self.data)).any():
-                raise InputError(f"'{score.column}' has missing values. {remedy}")
-            if has_every_column and score.column in self.data.predictors:
-                raise InputError(f"'{score.column}' was a predictor of the models already fitted. {remedy}")
+        remedy = "Assess it with the others from the start."
+        for item in plan.candidates[len(self.candidates) :]:
+            if isinstance(item, Model):
+                if self.data.with_copies_in([item.columns or ()]) is not self.data:
+                    raise InputError(f"The splits part rows that are copies to {item.name}. {remedy}")
+            elif np.isnan(item.values(self.data)).any():
+                raise InputError(f"'{item.column}' has missing values. {remedy}")
+            elif has_every_column and item.column in self.data.predictors:
+                raise InputError(f"'{item.column}' was a predictor of the models already fitted. {remedy}")
         _check_fitting_is_allowed(plan.candidates, self.scheme)
         return plan
 
@@ -69,8 +70,7 @@ def make_plan(data: Dataset, models: Iterable[Any], scheme: Any = None, *, seed:
     candidates = resolve(models, data)
     data = with_every_score(data, [item for item in candidates if isinstance(item, Score)])
     fitted = [item for item in candidates if isinstance(item, Model)]
-    if seen := names(name for model in fitted for name in model.columns or ()):
-        data = data.with_copies_in(seen)
+    data = data.with_copies_in(model.columns or () for model in fitted)
     fits = bool(fitted)
     chosen = recommend(data, fits=fits).scheme if scheme is None else _as_scheme(scheme)
     _check_fitting_is_allowed(candidates, chosen)

@@ -13,7 +13,7 @@ from assess_core.engine.plan import Plan
 from assess_core.inference.estimates import AUC_METHODS, Estimate, estimate
 from assess_core.inference.held_out import HeldOut, scheme_obstacle
 from assess_core.inference.intervals import holm, interval_within, t_quantile, two_sided_p, unseen_share
-from assess_core.inference.spread import METHODS
+from assess_core.inference.spread import method_of
 from assess_core.metrics.catalogue import Metric
 from assess_core.models.candidates import Model, simplicity
 from assess_core.parameters import check_level
@@ -79,7 +79,7 @@ class Evidence:
         """How the intervals are made, to follow 'by'."""
         if self.method:
             return AUC_METHODS[self.method]
-        return METHODS["single" if len(self.plan.splits) == 1 else self.plan.splits.layout]
+        return method_of(self.plan.splits)
 
     def interval(self, found: Estimate, level: float) -> tuple[float, float]:
         if found.spread is None:

@@ -113,12 +113,11 @@ def _dealt(values: Floats, labels: Indices | None, rng: np.random.Generator) -> 
     if labels is None:
         return rng.permutation(values)
     units = np.unique(labels, return_inverse=True)[1]
-    by_unit = pd.Series(values).groupby(units)
-    if (by_unit.nunique() == 1).all():
-        return rng.permutation(by_unit.first().to_numpy())[units]
-    # Groups of one size swap their outcomes as blocks, which are shuffled too.
     sizes = np.bincount(units)
-    sources = np.lexsort((rng.random(len(units)), rng.permutation(len(sizes))[units], sizes[units]))
-    shuffled = np.empty_like(values)
-    shuffled[np.lexsort((units, sizes[units]))] = values[sources]
-    return shuffled
+    starts = np.cumsum(sizes) - sizes
+    # Each group takes another's outcomes, shuffled, and cut short or repeated to fit its own size.
+    order = np.lexsort((rng.random(len(units)), units))
+    donors = rng.permutation(len(sizes))[units]
+    places = pd.Series(units).groupby(units).cumcount().to_numpy()
+    dealt: Floats = values[order[starts[donors] + places % sizes[donors]]]
+    return dealt

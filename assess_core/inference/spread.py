@@ -21,8 +21,8 @@ SHARED_TRAINING = 1.5
 _SHARED_TRAINING_IN_PAIRS = 2.0
 _OUT_OF_BAG_SHARE = 0.81
 
-METHODS: dict[Layout, str] = {
-    "folds": "Nadeau and Bengio's corrected t, widened by the variation between repeats",
+_METHODS: dict[Layout, str] = {
+    "folds": "Nadeau and Bengio's corrected t",
     "holdouts": "Nadeau and Bengio's corrected t, with its variance raised by half",
     "three_way": "Nadeau and Bengio's corrected t",
     "five_by_two": "a t interval on the standard deviation of the ten halves",
@@ -44,6 +44,13 @@ class Spread:
     def se(self) -> Floats:
         se: Floats = np.sqrt((self.deviations**2).sum(axis=0))
         return se
+
+
+def method_of(splits: Splits) -> str:
+    """How the intervals are made, to follow 'by'."""
+    is_widened = splits.layout == "folds" and splits.n_repeats > 1
+    method = _METHODS["single" if len(splits) == 1 else splits.layout]
+    return method + ", widened by the variation between repeats" * is_widened
 
 
 def over_splits(values: Floats, splits: Splits, *, repeat_weight: float | None = None) -> Spread | None:

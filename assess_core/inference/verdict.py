@@ -116,8 +116,10 @@ def _unfair_to_a_score(evidence: Evidence, level: float) -> str | None:
     for name in runs_backwards(evidence)[::-1]:
         found = evidence.estimates[name]
         if evidence.interval(found, level)[1] < ends / 2:
+            score = evidence.held_out[name].score
+            act = "Stop reversing" if score and not score.higher_is_positive else "Reverse"
             return (
-                f"Reverse {name} before you choose: it runs backwards, and the other way round its "
+                f"{act} {name} before you choose: it runs backwards, and the other way round its "
                 f"{evidence.metric.noun} is {figure(ends - found.value)}."
             )
     return None

@@ -53,10 +53,14 @@ def with_spellings_merged(name: str, cells: Cells, account: Account) -> Cells:
     return merged.take(pc.index_in(cells, labels))
 
 
+def spelling_key(label: str) -> str:
+    """The same for labels that differ only in letter case, letter width, spaces or a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
+
+
 def spelt_alike(labels: Iterable[str]) -> list[list[str]]:
-    """The sets of labels that differ only in letter case, letter width, spaces or a final full stop."""
+    """The sets of labels that share a `spelling_key`."""
     spellings: dict[str, list[str]] = {}
     for label in labels:
-        key = " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
-        spellings.setdefault(key, []).append(label)
+        spellings.setdefault(spelling_key(label), []).append(label)
     return [alike for alike in spellings.values() if len(alike) > 1]

@@ -45,7 +45,9 @@ def test_rows_that_agree_only_because_events_are_rare_are_not_copies(frame, rng)
     assert ac.Dataset(doubled, "y").copies is None
 
 
-def test_rows_are_copies_where_they_differ_only_in_a_column_that_no_model_sees(frame, rng):
+def test_rows_are_copies_where_they_differ_only_in_a_column_that_one_model_does_not_see(frame, rng):
     data = ac.Dataset(pd.concat([frame, frame]).assign(stamp=rng.normal(size=800)), "y")
     model = ac.Model("knn", params={"n_neighbors": 1}, columns=["age", "income", "region"])
-    assert ac.assess(data, [model], ac.KFold(5, 1)).summary().estimate.item() < 0.75
+    assert ac.assess(data, ["lda", model], ac.KFold(5, 1)).summary().estimate["knn"] < 0.75
+    with pytest.raises(ac.InputError, match="copies to knn"):
+        ac.assess(data, ["lda"], ac.KFold(5, 1)).add([model])

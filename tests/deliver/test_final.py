@@ -183,3 +183,16 @@ def test_a_trees_rules_pick_out_the_rows_of_its_leaves(loans, dataset):
         rows = frame.query(rule.replace("≤", "<=").replace(" is not ", " != ").replace(" is ", " == "))
         assert (str(len(rows)), f"{(rows['default'] == 'yes').mean():.0%}") == (n_rows, share)
     assert len(rules) == 12 and leaves(final_of(dataset(), "lda")) is None
+
+
+@pytest.mark.parametrize(
+    ("values", "rule"),
+    [
+        ([202403, 202404], "x ≤ 202403.5"),
+        (pd.to_datetime(["2021-03-01", "2021-03-02"]), "x ≤ 2021-03-01"),
+        ([False, True], "x is False"),
+    ],
+)
+def test_a_rule_is_in_the_columns_own_terms_and_parts_its_neighbours(values, rule):
+    frame = pd.DataFrame({"x": values, "y": [0, 1]}).loc[[0, 1] * 30]
+    assert leaves(final_of(ac.Dataset(frame, "y", keep=["x"]), "tree"))["Rule"][0] == rule

@@ -92,7 +92,7 @@ def test_the_results_paragraph_gives_the_figures_and_the_sources_of_the_methods(
     result = ac.assess(dataset(), [ac.Score("income", higher_is_positive=False), ac.Score("noise")])
     summary = Summary.of(result, {"threshold": 30})
     assert f"AUC was {result.summary()['estimate']['income']:.3f}" in results(summary)
-    assert "At a threshold of 30, income had a sensitivity" in results(summary)
+    assert "At a threshold of 30 for 'yes', income had a sensitivity" in results(summary)
     assert "was set by hand" in methods(summary)
     assert references(summary)[0].startswith("DeLong")
 
@@ -104,3 +104,11 @@ def test_a_likely_leak_stands_above_the_first_section(loans, dataset):
     leak = next(finding for finding in result.findings if finding.code == "leak_by_value")
     page = html.unescape(report(result))
     assert leak.severity == "warning" and page.index(leak.message) < page.index("<h2>")
+
+
+@pytest.mark.parametrize("n_repeats", [1, 2])
+def test_the_methods_name_the_prevalence_and_speak_of_repeats_only_if_there_are_any(dataset, n_repeats):
+    result = ac.assess(dataset(), ["lda"], ac.KFold(3, n_repeats))
+    text = methods(Summary.of(result, {"rule": "costs", "prevalence": 0.05}))
+    assert "population with 5% of events" in text
+    assert ("between repeats" in text) == (n_repeats > 1)

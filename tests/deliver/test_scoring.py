@@ -209,3 +209,9 @@ def test_a_totals_row_is_not_scored_as_a_case(score, new):
     scored = score(pd.concat([new, pd.DataFrame([totals])])[["job", "income", "debt", "noise"]])
     assert len(scored.frame) == len(new)
     assert any("total" in finding.message.lower() for finding in scored.findings)
+
+
+def test_a_spelling_that_could_be_merged_finds_its_category_whatever_the_other_rows(score, new):
+    respelt = score(new.replace({"manual": "Manual."}))
+    assert alarms(respelt) == {}
+    assert respelt.frame["probability_yes"].equals(score(new).frame["probability_yes"])

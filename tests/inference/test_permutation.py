@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -63,3 +64,12 @@ def test_a_test_file_with_another_event_rate_is_no_signal():
         "brier", n_permutations=19, runtime=ONE_CORE
     )
     assert found.shuffled.mean() == pytest.approx(found.observed, abs=0.02)
+
+
+def test_a_signal_between_groups_of_unequal_sizes_is_shuffled_away():
+    rng = np.random.default_rng(0)
+    groups = np.repeat(np.arange(25), np.arange(10, 35))
+    frame = pd.DataFrame({"g": groups, "s": rng.normal(size=25)[groups]})
+    frame["y"] = 2 * frame["s"] + rng.normal(size=len(frame)) > 0
+    result = run(ac.Dataset(frame, "y", True, group="g"), [ac.Score("s")])
+    assert result.permutation_test(n_permutations=19, runtime=ONE_CORE).p_value == 1 / 20

@@ -121,3 +121,8 @@ def test_a_lead_that_holms_adjustment_takes_away_is_explained():
     pairs = result.differences().query("model == 'best'")
     level = 1 - (pairs["p_value"].max() * pairs["p_adjusted"].min()) ** 0.5
     assert "could be luck among 15 pairs" in result.verdict(level=level).text
+
+
+def test_a_score_that_was_reversed_by_mistake_is_not_told_to_be_reversed():
+    verdict = run(DATA, [ac.Score("x0", higher_is_positive=False), ac.Score("x2")]).verdict()
+    assert verdict.headline.startswith("Stop reversing x0")

@@ -35,8 +35,8 @@ def duplicates(data: Dataset) -> Iterator[Finding]:
             yield Finding("duplicate_rows", "warning", message, rows=first_rows(data.rows[seen]))
             return
     message = (
-        f"{found} an earlier row in every predictor and the outcome. Copies stay on one side of each split, "
-        "so no model is tested on a row that it has seen, but they count more than once in every fit."
+        f"{found} an earlier row in a model's predictors and the outcome. Copies stay on one side of each "
+        "split, so no model is tested on a row that it has seen, but they count more than once in every fit."
     )
     severity: Severity = "warning" if count > 0.05 * data.n_rows else "info"
     yield Finding("duplicate_rows", severity, message, rows=first_rows(data.rows[is_copy]))

@@ -63,8 +63,9 @@ def _at_the_threshold(summary: Summary) -> Iterator[str]:
         for name in ("sensitivity", "specificity")
     )
     yield (
-        f"At a threshold of {exact(decision.threshold)}, {summary.model} had a sensitivity of {sensitivity} "
-        f"and a specificity of {specificity}{' on rows that did not choose it' * decision.is_cross_fitted}."
+        f"At a threshold of {exact(decision.threshold)} for '{decision.event}', {summary.model} had a "
+        f"sensitivity of {sensitivity} and a "
+        f"specificity of {specificity}{' on rows that did not choose it' * decision.is_cross_fitted}."
     )
 
 
@@ -107,7 +108,7 @@ def _models(summary: Summary) -> Iterator[str]:
         if lacking := [f"{name} ({counted(count, 'row')})" for name, count in gaps.items() if count]:
             yield f"Values were missing in {listed(lacking)}."
     if any(model.grid for model in plan.models):
-        inner = "forward-in-time splits" if plan.splits.layout == "forward" else "cross-validation"
+        inner = "forward-in-time validation" if plan.splits.layout == "forward" else "cross-validation"
         yield f"Tuning minimised the squared error in an inner {inner} of each training part."
 
 
@@ -180,6 +181,8 @@ def _choice(summary: Summary) -> Iterator[str]:
             "specificity": f"keep a specificity of {chosen.specificity:g}",
             "capacity": f"flag at most {chosen.capacity * 100:g}% of rows",
         }[chosen.rule]
+        if chosen.prevalence is not None:
+            aim += f", in a population with {chosen.prevalence * 100:g}% of events"
         yield f"The threshold for {summary.model} was chosen to {aim}."
         if decision.is_cross_fitted:
             yield f"It was judged in {N_FOLDS} folds, each with a threshold chosen on the others."

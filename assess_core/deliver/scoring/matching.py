@@ -24,6 +24,7 @@ from assess_core.data.outcome import class_key
 from assess_core.deliver.final import FinalModel
 from assess_core.errors import InputError
 from assess_core.models.candidates import Model
+from assess_core.tables.categories import spelling_key
 from assess_core.wording import counted, quoted
 
 _TRUTHS = {"true": "1", "false": "0"}
@@ -91,14 +92,14 @@ def match(frame: pd.DataFrame, final: FinalModel) -> Matched:
 def level_positions(column: "pd.Series", levels: Sequence[str | None]) -> tuple[Indices, list[str], Indices]:
     """Each cell's position among its own labels, those labels, and each label's among `levels` (-1 for none).
 
-    A label finds the level that is spelt the same, or else the only one that differs just in case or
-    spaces, or else the only one that is the same number or truth value.
+    A label finds the level that is spelt the same, or else the only one that differs just in case,
+    spaces or a full stop, or else the only one that is the same number or truth value.
     """
     own = encode(column.astype(object) if column.dtype.kind != "O" else column)
     assert isinstance(own, CategoricalColumn)
     labels = [label for label in own.levels if label is not None]
     positions = np.full(len(own.levels), -1)
-    for key in (str, class_key, _as_value):
+    for key in (str, class_key, spelling_key, _as_value):
         places = defaultdict(list)
         for place, level in enumerate(levels):
             if level is not None:
