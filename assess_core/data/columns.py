@@ -147,7 +147,8 @@ def reason_to_set_aside(column: "pd.Series") -> Unusable | None:
         return Unusable.CONSTANT
     if len(present) < _FEWEST_ROWS_FOR_AN_ID / 2 or distinct <= 0.9 * len(present):
         return None
-    if mostly_numbers(column) and stray_text(present).any():
+    # The text may stand in a row that was set aside. Decimals are no ID in any case.
+    if mostly_numbers(column) and (stray_text(present) | present.astype(str).str.contains(r"\.\d")).any():
         return Unusable.MIXED
     return (
         Unusable.FREE_TEXT if spread_sample(present).astype(str).str.count(" ").mean() >= 3 else Unusable.ID

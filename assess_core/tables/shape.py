@@ -126,7 +126,8 @@ def _drop_units_and_repeats(grid: Grid, keep: Mask, header: int, body: Body, acc
         ruled = any("-" in cell for cell in row) and not "".join(row).strip("-=:+ ")
         bracketed = any(re.fullmatch(r"[(\[].*[)\]]", row[column]) for column in body.numeric)
         wordy = body.words_in(row) > max(1, len(body.numeric) / 2) or (bracketed and body.words_in(row))
-        if ruled or (wordy and not body.values_in(row)):
+        signs = any(row[column] in ("$", "€", "£", "¥", "%") for column in body.numeric)
+        if ruled or ((wordy or signs) and not body.values_in(row)):
             _drop(keep, np.arange(len(keep)) == header + 1, "units", "giving units or descriptions", account)
 
 

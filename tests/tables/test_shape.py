@@ -29,6 +29,7 @@ UNTIDY = {
     "title": ([["Churn, 2024"], [], NAMES, *DATA], {"title": 1, "empty": 1}),
     "export details": ([["Rows", 6], ["Source", "CRM"], NAMES, *DATA], {"title": 2}),
     "group names": ([["name", "Facts", None, "Result"], [None, *NAMES[1:]], *DATA], {"title": 1}),
+    "signs for units": ([NAMES, [None, "-", "$", None], *DATA], {"units": 1}),
     "units": ([NAMES, [None, "years", "k€", None], *DATA], {"units": 1}),
     "empty row": ([NAMES, *DATA[:2], [None] * 4, *DATA[2:]], {"empty": 1}),
     "repeated header": ([NAMES, *DATA[:3], NAMES, *DATA[3:]], {"repeated header": 1}),

@@ -19,7 +19,7 @@ _RARE = 5
 
 def numbers_as_text(data: Dataset) -> Iterator[Finding]:
     for name in (data.outcome, *data.predictors, *_set_aside(data, Unusable.MIXED)):
-        column = data.series(name)
+        column = data.frame[name]
         if not mostly_numbers(column) or not (stray := stray_text(column)).any():
             continue
         effect = "It is set aside" if name in data.set_aside_columns else "Each number counts as a category"
@@ -32,7 +32,7 @@ def numbers_as_text(data: Dataset) -> Iterator[Finding]:
             f"numbers, {' and '.join(fates)}."
         )
         fix = Fix("Read as numbers", (name,), type="number")
-        yield Finding("numbers_as_text", "warning", message, (name,), first_rows(data.rows[stray]), fix)
+        yield Finding("numbers_as_text", "warning", message, (name,), first_rows(np.flatnonzero(stray)), fix)
 
 
 def spellings(data: Dataset) -> Iterator[Finding]:

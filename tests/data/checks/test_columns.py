@@ -63,3 +63,10 @@ def test_rows_without_an_existing_score(frame):
     frame.loc[[3, 8], "income"] = [np.nan, np.inf]
     findings = ac.check(ac.Dataset(frame, "y", exclude=["income"]), scores=["income"])
     assert [(finding.code, finding.rows) for finding in findings] == [("missing_score", (3, 8))]
+
+
+def test_text_in_a_row_that_is_set_aside_still_explains_its_column(frame, rng, found):
+    frame["fee"] = rng.normal(1000, 300, 400).round(2).astype(str)
+    frame.loc[5, ["fee", "y"]] = ["waived", None]
+    findings = found(frame)
+    assert (set(findings), findings["numbers_as_text"].rows) == ({"numbers_as_text", "missing_outcome"}, (5,))
