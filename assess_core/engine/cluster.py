@@ -43,6 +43,11 @@ class Cluster:
             # every copy is lost.
             with warnings.catch_warnings(action="ignore", category=UserWarning):  # It advises scattering.
                 held = client.submit(_Parcel(shared).open, pure=False)
+            # Dask drops the copies that no task waits for, and sends them again if work then moves. So one
+            # task for each worker waits, for a resource that none has, until the client closes.
+            _waiting = [
+                client.submit(id, held, resources={"never": 1}, pure=False) for _ in client.nthreads()
+            ]
             running = {
                 client.submit(_Parcel(task).run, function, held, pure=False): position
                 for position, task in enumerate(tasks)

@@ -3,8 +3,10 @@ import os
 import signal
 import socket
 import threading
+import time
 from pathlib import Path
 
+import dask
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
@@ -26,7 +28,11 @@ SCHEME = ac.KFold(10, 2)
 
 @pytest.fixture(scope="module")
 def cluster():
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as started:
+    # Dask looks for spare copies of data every 2 s, which these short runs would mostly escape.
+    with (
+        dask.config.set({"distributed.scheduler.active-memory-manager.interval": "20ms"}),
+        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as started,
+    ):
         yield started
 
 
@@ -46,10 +52,20 @@ def test_the_numbers_equal_the_local_ones(cluster, local):
     assert_same_predictions(result, local)
 
 
-def test_the_data_goes_to_each_worker_once(cluster, local):
+def assess_there(address, data):
+    ac.assess(data, MODELS, SCHEME, runtime=ac.Runtime(scheduler=address))
+
+
+def leave_a_worker_idle_until_it_steals_a_task(address, data):
+    naps = [0.1] * 8 + [2] + [0.1] * 3
+    list(cluster_module.Cluster(address).map(lambda _, nap: time.sleep(nap), data, naps, threading.Event()))
+
+
+@pytest.mark.parametrize("work", [assess_there, leave_a_worker_idle_until_it_steals_a_task])
+def test_the_data_goes_to_each_worker_once(cluster, local, work):
     with Client(cluster, set_as_default=False) as client:
         client.run(lambda dask_worker: dask_worker.transfer_incoming_log.clear())
-        ac.assess(local.data, MODELS, SCHEME, runtime=ac.Runtime(scheduler=cluster.scheduler_address))
+        work(cluster.scheduler_address, local.data)
         received = client.run(
             lambda dask_worker: [key for entry in dask_worker.transfer_incoming_log for key in entry["keys"]]
         )
