@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from assess_app import session
 from assess_app.jobs import QUEUE, Job
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 _QUICK_SECONDS = 0.6
+_POLL_SECONDS = 0.5
 
 
 def start(
@@ -95,18 +97,33 @@ def brief(workspace: Workspace) -> None:
             st.button("Cancel", on_click=QUEUE.cancel, args=(job,), key="job.cancel_in_brief")
 
 
-@st.fragment(run_every=0.5)
 def progress(workspace: Workspace) -> None:
-    job = workspace.job
-    if job is None or job.finished.is_set():
-        st.rerun()
+    """Call this on every run, job or no job, so that a late poll always finds the fragment."""
+    job, page, drawn_for = workspace.job, st.session_state["page"], _page_hash()
+
+    @st.fragment(run_every=_POLL_SECONDS if job else None)
+    def poll() -> None:
+        # A poll that was on its way during a switch names the old page, and the browser then clears the new.
+        if _page_hash() != drawn_for:
+            st.switch_page(f"pages/{page or 'data'}.py")
+        if job is None:
+            return
+        if job is not workspace.job or job.finished.is_set():
+            st.rerun()
+        with st.container(key="job"):
+            st.progress(job.progress, f"{job.label}: {_status(job)}")
+            st.button("Cancel", icon=":material/cancel:", on_click=QUEUE.cancel, args=(job,), width="stretch")
+
+    poll()
+
+
+def _page_hash() -> str:
+    context = get_script_run_ctx()
+    return context.page_script_hash if context else ""
+
+
+def _status(job: Job) -> str:
+    if job.cancel.is_set():
+        return "stopping"
     place = QUEUE.place(job)
-    status = (
-        "stopping"
-        if job.cancel.is_set()
-        else f"number {place} in the queue"
-        if place
-        else f"{job.progress:.0%}"
-    )
-    st.progress(job.progress, f"{job.label}: {status}")
-    st.button("Cancel", icon=":material/cancel:", on_click=QUEUE.cancel, args=(job,), width="stretch")
+    return f"number {place} in the queue" if place else f"{job.progress:.0%}"

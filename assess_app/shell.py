@@ -97,10 +97,9 @@ def _go_to_data() -> None:
 
 
 def _sidebar(workspace: Workspace) -> None:
-    if workspace.job:
-        with st.container(key="job"):
-            running.progress(workspace)
-    elif workspace.source:
+    with st.container(key="job_progress"):
+        running.progress(workspace)
+    if workspace.source and not workspace.job:
         st.caption(f":material/description: {literal(workspace.source.name)}", wrap=False)
         with st.popover("Clear my work", type="tertiary", icon=":material/delete:"):
             st.write("This removes your table and results from the server.")

@@ -107,8 +107,10 @@ class Visitor:
         return self.settle()
 
     def upload(self, path, *, nth=0):
-        self.page.locator("input[type=file]").nth(nth).set_input_files(path)
-        self.page.wait_for_timeout(500)
+        chooser = self.page.locator("input[type=file]").nth(nth).element_handle()
+        chooser.set_input_files(path)
+        # The page replaces an uploader once it has read the file.
+        self.page.wait_for_function("chooser => !chooser.isConnected", arg=chooser)
         return self.settle()
 
     def run_example(self, key):

@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeVar
 
 import cloudpickle
 import loky
+from loky.process_executor import ShutdownExecutorError
 
 from assess_core.engine.isolation import one_quiet_thread
 from assess_core.errors import Cancelled, WorkerError
@@ -118,6 +119,8 @@ class Processes:
                     "A worker process stopped before it finished, most likely for lack of memory. "
                     "Run again, with fewer or simpler models if it recurs."
                 ) from error
+            if isinstance(error, ShutdownExecutorError):
+                raise WorkerError("The workers were shut down, because the program is ending.") from error
             raise
         if _waiting.setdefault(self.workers, pool) is not pool:
             pool.shutdown(wait=False)

@@ -40,6 +40,30 @@ def test_from_an_upload_to_the_charts(visit, tmp_path):
     assert ac.read_table(download.value.path()).frame.shape == (10, 7)
 
 
+# Holds back what the server sends, so that the browser still polls for a page that the server has left.
+SLOW_NETWORK = """
+const listen = WebSocket.prototype.addEventListener;
+WebSocket.prototype.addEventListener = function (kind, listener) {
+    const late = event => setTimeout(listener, window.delay ?? 0, event);
+    listen.call(this, kind, kind === "message" ? late : listener);
+};
+const every = window.setInterval;
+window.setInterval = (action, ms) => every(action, ms === 500 ? 20 : ms);
+"""
+
+
+def test_a_late_poll_of_a_job_does_not_empty_the_page_that_it_led_to(visit):
+    visitor = visit()
+    visitor.context.add_init_script(SLOW_NETWORK)
+    visitor.run_example("heart").go("Plan").click("Forest")
+    visitor.page.evaluate("window.delay = 1000")
+    visitor.page.get_by_role("button").filter(has=visitor.page.get_by_text("Run", exact=True)).click()
+    visitor.page.wait_for_url("**/compare")
+    visitor.page.wait_for_timeout(3000)
+    expect(visitor.page.locator(".st-key-roc_curves")).to_contain_text("Forest")
+    assert visitor.settle().page.url.endswith("/compare")
+
+
 def test_a_cold_link_to_each_page_works(browser):
     # On a server that nobody has visited, Streamlit runs the linked page without app.py.
     with serving() as (address, _):
@@ -76,9 +100,9 @@ def test_a_run_leaves_the_pages_usable_and_cancel_reaches_only_its_owner(visit):
     def start_slow_run(visitor):
         visitor.go("Plan").click("Forest").click("Boosting").click("Neural net")
         visitor.page.get_by_role("button").filter(has=visitor.page.get_by_text("Run", exact=True)).click()
-        expect(visitor.page.get_by_role("button", name="Cancel")).to_be_visible()
+        expect(visitor.page.get_by_role("button", name="Cancel")).to_be_in_viewport()
 
-    first, second = visit().run_example("heart"), visit().run_example("heart")
+    first, second = visit(height=560).run_example("heart"), visit().run_example("heart")
     start_slow_run(first)
     first.page.get_by_role("link", name="Compare").click()
     expect(first.page.get_by_text("These results are stale")).to_be_visible()

@@ -19,7 +19,7 @@ def test_awkward_names_appear_as_typed_on_every_page_and_cause_no_request(visit,
     frame.to_csv(path, index=False)
 
     visitor = visit(height=2400).open().upload(path).go("Plan")
-    visitor.page.get_by_text("Add a model on fewer columns").click()
+    visitor.page.get_by_text("Add a model on columns of your choice").click()
     visitor.page.get_by_role("textbox", name="Name").fill(SCORE)
     visitor.page.keyboard.press("Enter")
     visitor.settle().click("Add to the plan").click("Run").page.wait_for_url("**/compare")

@@ -74,6 +74,13 @@ def test_a_worker_that_dies_gives_a_message_and_the_next_run_works():
     assert run(Processes(2), lambda shared, task: shared * task, [2]) == {0: 20}
 
 
+def test_a_pool_that_is_shut_down_as_python_exits_gives_a_message():
+    run(Processes(2), lambda *_: None, [0])
+    executors._waiting[2].shutdown()
+    with pytest.raises(ac.WorkerError, match="the program is ending"):
+        run(Processes(2), lambda *_: None, [0])
+
+
 def test_a_worker_that_dies_between_runs_costs_nothing():
     worker = psutil.Process(run(Processes(2), lambda *_: os.getpid(), [0])[0])
     worker.kill()
