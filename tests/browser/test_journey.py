@@ -48,7 +48,7 @@ WebSocket.prototype.addEventListener = function (kind, listener) {
     listen.call(this, kind, kind === "message" ? late : listener);
 };
 const every = window.setInterval;
-window.setInterval = (action, ms) => every(action, ms === 500 ? 20 : ms);
+window.setInterval = (action, ms) => every(action, window.delay && ms === 500 ? 100 : ms);
 """
 
 
