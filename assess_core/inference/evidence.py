@@ -196,7 +196,7 @@ class Evidence:
     def _effective_rows(self) -> float:
         """The independent rows behind a figure; for a ranking, as many as two equal classes would need."""
         data, tested = self.plan.data, np.unique(self.plan.splits.test.rows)
-        share = 1 if data.units is None else len(np.unique(data.units[tested])) / len(tested)
+        share = self._units_per_row
         if not self.metric.ranks:
             return share * len(tested)
         fewest = np.bincount(data.target.codes[tested]).min()
@@ -204,7 +204,15 @@ class Evidence:
 
     @property
     def _rows_in_a_test_part(self) -> float:
-        """Of the rarest class."""
-        return float(
-            self.plan.splits.test.sizes.mean() * self.plan.data.target.counts.min() / self.plan.data.n_rows
-        )
+        """The independent rows of the rarest class."""
+        rarest = self.plan.data.target.counts.min() / self.plan.data.n_rows
+        return float(self.plan.splits.test.sizes.mean() * rarest * self._units_per_row)
+
+    @cached_property
+    def _units_per_row(self) -> float:
+        """A group, or a set of copies, counts as one independent row."""
+        units = self.plan.data.units
+        if units is None:
+            return 1
+        tested = np.unique(self.plan.splits.test.rows)
+        return len(np.unique(units[tested])) / len(tested)

@@ -185,3 +185,13 @@ def test_every_metric_has_an_ordered_interval_on_grouped_weighted_rows(kind, sch
         after = result.after_selection(metric.key)
         assert after.lower <= after.estimate <= after.upper, metric.key
         assert result.verdict(metric.key).best == result.names[1], metric.key
+
+
+def test_a_test_part_of_a_few_large_groups_counts_as_small():
+    rng, group = np.random.default_rng(0), np.repeat(np.arange(20), 40)
+    x = rng.normal(size=20)[group] + rng.normal(0, 0.3, 800)
+    frame = pd.DataFrame({"x": x, "g": group, "y": x + rng.normal(size=20)[group] + rng.normal(0, 0.3, 800)})
+    grouped = run(ac.Dataset(frame, "y", group="g"), ["linear"], ac.KFold(10))
+    assert grouped.summary("r2").loc["linear", "estimate"] < 0.25  # It is 0.5 in the population.
+    assert "too low" in " ".join(grouped.evidence("r2").notes)
+    assert run(ac.Dataset(frame.drop(columns="g"), "y"), ["linear"], ac.KFold(10)).evidence("r2").notes == []
