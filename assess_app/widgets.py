@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from assess_app import running, session
+from assess_app import canvas, running, session
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.data.dataset import Dataset
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from streamlit.runtime.uploaded_file_manager import UploadedFile
 
     from assess_core.assessment import Assessment
-
-_PLOTLY = {"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "resetScale2d"]]}
 
 
 def kept(name: str, default: Any, options: Collection[Any] | None = None) -> str:
@@ -62,16 +60,21 @@ def bullets(texts: Sequence[str]) -> str:
     return "\n".join("- " * (len(texts) > 1) + literal(text) for text in texts)
 
 
-def chart(shown: Chart, name: str, *, footer: DeltaGenerator | None = None, **plotly: Any) -> Any:
+def chart(
+    shown: Chart,
+    name: str,
+    *,
+    footer: DeltaGenerator | None = None,
+    on_click: Callable[[Any], None] | None = None,
+) -> None:
     """Draw a chart, with a download of its table: below it, or in `footer` beside other controls.
 
     `name` is unique on the page, and names the file.
     """
     with st.container(gap=None):
-        event = st.plotly_chart(shown.figure, key=name, config=_PLOTLY, alt=name.replace("_", " "), **plotly)
+        canvas.draw(shown.figure, name, on_click)
         with footer or st.container():
             download(shown.table, name)
-    return event
 
 
 def download(table: Callable[[], pd.DataFrame], name: str) -> None:

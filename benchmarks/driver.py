@@ -78,7 +78,7 @@ class Visitor:
             """() => {
                 const busy = '[data-test-script-state="running"], [data-test-script-state="rerunRequested"],'
                     + '[data-stale="true"], [data-testid="stSkeleton"], .st-key-job';
-                const undrawn = [...document.querySelectorAll('[data-testid="stPlotlyChart"]')]
+                const undrawn = [...document.querySelectorAll(".canvas")]
                     .some(chart => chart.offsetHeight && !chart.querySelector(".main-svg"));
                 if (undrawn || document.querySelector(busy) || !document.querySelector("h1"))
                     window.busyAt = performance.now();

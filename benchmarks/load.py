@@ -13,6 +13,7 @@ import psutil
 from websockets.asyncio.client import connect
 
 import assess_core as ac
+from assess_app import canvas
 from assess_app.glossary import TERMS
 from assess_app.text import literal
 from assess_core.examples import EXAMPLES
@@ -56,7 +57,8 @@ async def student(address, number, until, record):
         await client.open(page, f"idea={idea}")
         while (now := time.monotonic()) < until:
             record.redraws.append(await move(client, rng))
-            record.errors += ["a lesson drew no chart"] * (not client.widgets("plotly_chart"))
+            drawn = any(each.component_name == canvas.NAME for each in client.widgets("bidi_component"))
+            record.errors += ["a lesson drew no chart"] * (not drawn)
             await asyncio.sleep(now + MOVE_SECONDS - time.monotonic())
         await client.open("compare")
         record.crossed += "There is no data yet" not in client.text

@@ -12,7 +12,8 @@ WebSocket.prototype.send = function (message) {
     return send.call(this, message);
 };
 new MutationObserver(() => requestAnimationFrame(() => (window.drawnAt = performance.now()))).observe(
-    document.querySelector('[data-testid="stMain"]'), {subtree: true, childList: true, characterData: true}
+    document.querySelector('[data-testid="stMain"]'),
+    {subtree: true, childList: true, characterData: true, attributes: true}
 );
 """
 

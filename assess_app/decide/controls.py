@@ -15,7 +15,6 @@ from assess_core.decisions.scored import default_event, recommended_model, usabl
 from assess_core.decisions.segments import segment_columns
 from assess_core.parameters import parameters_of
 
-ROC_KEY = "threshold_roc"
 _PARAMETERS = parameters_of(Decisions)
 _RULE_HELP = (
     "**Costs**: the lowest mean cost. **Youden**: the highest sensitivity plus specificity. "
@@ -123,11 +122,9 @@ class Controls:
                 ),
             )
 
-    def take_click(self) -> None:
+    def take_click(self, point: list[float]) -> None:
         """Move the threshold to the point of the ROC curve that was clicked."""
-        for point in st.session_state[ROC_KEY]["selection"]["points"][:1]:
-            if "customdata" in point:
-                self.change(**_by_hand(point["customdata"][0]))
+        self.change(**_by_hand(float(point[0])))
 
     def choose_costs(self) -> None:
         for name in ("miss_cost", "false_alarm_cost"):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from assess_app import widgets
-from assess_app.decide.controls import ROC_KEY, Controls
+from assess_app.decide.controls import Controls
 from assess_app.glossary import explain
 from assess_app.text import literal
 from assess_core.decisions import Decision
@@ -33,8 +33,7 @@ def show_charts(decision: Decision, controls: Controls) -> None:
             widgets.chart(figures.trade_off_chart(decision), "sensitivity_and_specificity")
         else:
             st.markdown("**ROC curve**: click to move the threshold", help=explain("roc"))
-            chart = figures.roc_chart(decision)
-            widgets.chart(chart, ROC_KEY, on_select=controls.take_click, selection_mode="points")
+            widgets.chart(figures.roc_chart(decision), "threshold_roc", on_click=controls.take_click)
     with spread:
         overlap = "Where the two classes overlap, any threshold makes mistakes."
         st.markdown("**Scores of each class**", help=explain("roc", overlap))

@@ -46,7 +46,6 @@ def roc_chart(decision: Decision) -> Chart:
         mode="lines+markers",
         line=pen.line(),
         marker={"color": pen.colour, "size": 7, "opacity": float(len(points) <= 25)},
-        unselected={"marker": {"opacity": float(len(points) <= 25)}},
         hovertemplate="Threshold %{customdata[0]:.4~g}<br>" + ROC_HOVER,
         showlegend=False,
     )
@@ -193,7 +192,6 @@ def _dot(x: float, y: float) -> go.Scatter:
         y=[y],
         mode="markers",
         marker={"size": 15, "color": EVENT, "line": {"color": "white", "width": 2}},
-        unselected={"marker": {"opacity": 1}},
         name="Threshold",
         hoverinfo="skip",
         showlegend=False,

@@ -1,9 +1,11 @@
+import json
 import sys
 from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from assess_app import canvas
 from assess_app.running import load_example
 from assess_app.shell import UNEXPECTED
 from assess_app.workspace import Workspace
@@ -50,6 +52,12 @@ class Dashboard:
     def click(self, label):
         self.widget("button", label).click()
         return self.settle()
+
+    @property
+    def charts(self):
+        mounted = (element.proto for element in self.app.get("bidi_component"))
+        sent = (json.loads(each.json) for each in mounted if each.component_name == canvas.NAME)
+        return [json.loads(data["figure"]) for data in sent]
 
     @property
     def text(self):

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 import assess_core as ac
@@ -20,10 +18,6 @@ def workspace_for(data, models, scheme=None, scores=()):
     return workspace
 
 
-def charts(page):
-    return [json.loads(chart.proto.spec) for chart in page.app.get("plotly_chart")]
-
-
 def open_tab(page, title):
     page.app.session_state["compare.tab"] = title
     return page.settle()
@@ -41,7 +35,7 @@ def test_the_page_shows_the_cores_own_numbers(dashboard):
         f"{best.apparent:.4f}",
     ]
     assert page.app.metric[-1].value == f"{result.after_selection().estimate:.3f}"
-    assert [trace["name"] for trace in charts(page)[0]["data"] if "name" in trace] == result.names
+    assert [trace["name"] for trace in page.charts[0]["data"] if "name" in trace] == result.names
 
 
 @pytest.mark.parametrize("example", ["heart", "markers", "auto", "penguins"])
@@ -75,7 +69,7 @@ def test_every_tab_draws_under_every_scheme(dashboard, example_data, scheme):
 )
 def test_other_outcomes_get_their_own_charts(dashboard, example, tab, axis):
     page = open_tab(dashboard("compare", example), tab)
-    assert charts(page)[-1]["layout"]["yaxis"]["title"]["text"] == axis
+    assert page.charts[-1]["layout"]["yaxis"]["title"]["text"] == axis
 
 
 def test_a_larger_negligible_difference_recommends_a_simpler_model(dashboard):

@@ -1,5 +1,3 @@
-import json
-
 import pandas as pd
 import pytest
 
@@ -69,8 +67,8 @@ def test_every_tab_draws_for_two_classes(page):
 
 
 def test_a_penalty_falls_to_the_right(page):
-    chart = page("auto", "ridge").app.get("plotly_chart")[0]
-    assert json.loads(chart.proto.spec)["layout"]["xaxis"]["autorange"] == "reversed"
+    chart = page("auto", "ridge").charts[0]
+    assert chart["layout"]["xaxis"]["autorange"] == "reversed"
 
 
 def test_forward_selection_withholds_the_tests(page):
@@ -84,7 +82,7 @@ def test_forward_selection_withholds_the_tests(page):
 def test_slow_work_waits_for_its_button(page, monkeypatch):
     monkeypatch.setattr(work, "_UNASKED_SECONDS", 0)
     shown = page("auto", "ridge")
-    assert not shown.app.get("plotly_chart")
+    assert not shown.charts
     assert "Use penalty" in shown.click("Fit the family").text
 
 

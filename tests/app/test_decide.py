@@ -111,7 +111,8 @@ def test_outcomes_and_a_score_alone_are_a_complete_use(open_on):
     assert "or less" in page.text
     assert "no calibration to check" in texts["Calibration"]
     assert not any(raw in text for text in texts.values() for raw in (name, "<b>"))
-    assert not any("<b>x" in chart.proto.spec for chart in page.app.get("plotly_chart"))
+    assert page.charts
+    assert "<b>x" not in str(page.charts)
 
 
 def test_a_numeric_outcome_has_segments(open_on, example_data):

@@ -61,7 +61,7 @@ def test_next_leads_through_every_idea(dashboard, page):
         if place:
             shown.click("Next")
         assert idea.try_this in shown.text
-        assert shown.app.get("plotly_chart")
+        assert shown.charts
         assert not shown.app.error
     assert shown.widget("button", "Next").disabled
 

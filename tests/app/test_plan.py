@@ -35,7 +35,7 @@ def test_every_scheme_draws_its_picture_or_says_why_not(dashboard):
             page.set("selectbox", SCHEME, key)
             needs_more = key in ("grouped", "forward", "test_file")
             assert scheme.when in page.text
-            assert (len(page.app.error), len(page.app.get("plotly_chart"))) == (needs_more, not needs_more)
+            assert (len(page.app.error), len(page.charts)) == (needs_more, not needs_more)
 
 
 def test_choices_reach_the_plan_and_outlast_a_page_change(dashboard):

@@ -1,0 +1,81 @@
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.driver import Visitor, serving
+
+pytestmark = pytest.mark.browser
+
+
+def x_range(plot):
+    return plot.evaluate("plot => plot.layout.xaxis.range")
+
+
+def zoom_in(visitor, plot):
+    plot.scroll_into_view_if_needed()
+    box, mouse = plot.locator(".nsewdrag").bounding_box(), visitor.page.mouse
+    mouse.move(box["x"] + 0.3 * box["width"], box["y"] + 0.2 * box["height"])
+    mouse.down()
+    mouse.move(box["x"] + 0.6 * box["width"], box["y"] + 0.8 * box["height"], steps=5)
+    mouse.up()
+    visitor.settle()
+
+
+def press_tool(visitor, plot, name):
+    plot.hover()
+    plot.get_by_role("button", name=name).click()
+    visitor.settle()
+
+
+def test_a_chart_is_updated_in_place_and_resets_to_its_present_axes(visit):
+    visitor = visit().run_example("markers")
+    # A handle, unlike a locator, would not follow a chart that had been built afresh.
+    plot = visitor.page.get_by_role("figure", name="differences")
+    element, first = plot.element_handle(), x_range(plot)
+    visitor.choose("Metric", "KS")
+    second = x_range(element)
+    assert second != pytest.approx(first, rel=0.05)
+    assert element.evaluate("plot => plot.isConnected")
+
+    zoom_in(visitor, plot)
+    assert x_range(plot) != pytest.approx(second, rel=0.05)
+    press_tool(visitor, plot, "Reset axes")
+    assert x_range(plot) == pytest.approx(second, rel=0.01)
+
+    zoom_in(visitor, plot)
+    assert x_range(plot) != pytest.approx(second, rel=0.05)
+    plot.locator(".nsewdrag").dblclick(force=True, delay=30)
+    visitor.settle()
+    assert x_range(plot) == pytest.approx(second, rel=0.01)
+
+
+def test_a_chart_follows_the_theme_the_window_and_the_full_screen(visit):
+    visitor = visit().open("roc")
+    plot = visitor.page.locator(".canvas").first
+    paper = plot.locator(".main-svg").first
+    expect(paper).to_have_css("background-color", "rgb(255, 255, 255)")
+    visitor.page.emulate_media(color_scheme="dark")
+    expect(paper).to_have_css("background-color", "rgb(17, 22, 28)")
+
+    wide = paper.bounding_box()
+    press_tool(visitor, plot, "Full screen")
+    assert paper.bounding_box() == {"x": 0, "y": 0, **visitor.page.viewport_size}
+    press_tool(visitor, plot, "Full screen")
+    assert paper.bounding_box() == wide
+
+    visitor.page.set_viewport_size({"width": 1000, "height": 720})
+    visitor.settle()
+    assert paper.bounding_box()["width"] == pytest.approx(plot.bounding_box()["width"], abs=1)
+    assert paper.bounding_box()["width"] < 0.8 * wide["width"]
+
+
+def test_a_lost_download_of_plotly_is_said(visit):
+    visitor = visit()
+    visitor.page.route("**/plotly.min.js", lambda route: route.abort())
+    assert "The charts could not be loaded" in visitor.open("roc").text
+
+
+def test_charts_load_under_a_base_path(browser):
+    with serving(STREAMLIT_SERVER_BASE_URL_PATH="assess") as (address, _):
+        visitor = Visitor(browser, address).open("assess").go("ROC and AUC")
+        expect(visitor.page.locator(".canvas .main-svg").first).to_be_visible()
+        visitor.context.close()
