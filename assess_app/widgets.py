@@ -64,17 +64,18 @@ def chart(
     shown: Chart,
     name: str,
     *,
+    file: str | None = None,
     footer: DeltaGenerator | None = None,
     on_click: Callable[[Any], None] | None = None,
 ) -> None:
     """Draw a chart, with a download of its table: below it, or in `footer` beside other controls.
 
-    `name` is unique on the page, and names the file.
+    `name` is unique on the page, and names the file unless `file` does. A chart with a new name is rebuilt.
     """
     with st.container(gap=None):
         canvas.draw(shown.figure, name, on_click)
         with footer or st.container():
-            download(shown.table, name)
+            download(shown.table, file or name)
 
 
 def download(table: Callable[[], pd.DataFrame], name: str) -> None:

@@ -24,7 +24,8 @@ evidence, verdict, chosen = (
     result.after_selection(**judging),
 )
 
-overview.show_verdict(workspace, result, verdict, evidence)
+with st.container():  # A caution that comes and goes must not move, and so rebuild, all that follows.
+    overview.show_verdict(workspace, result, verdict, evidence)
 if verdict.best is None:
     st.page_link("pages/plan.py", label="Change the plan, or the metric above", icon=":material/checklist:")
 else:

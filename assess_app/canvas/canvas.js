@@ -31,19 +31,20 @@ function addPlot(parent, name) {
 async function draw(plot, { reset = false } = {}) {
     const { figure, name } = plot.wanted;
     const look = { width: plot.clientWidth, height: plot.clientHeight, template: template(plot) };
-    // An unchanged chart keeps the reader's zoom and hidden curves.
-    const picture = figure + JSON.stringify(look);
-    if (!look.width || (picture === plot.picture && !reset)) return;
-    const isNew = !plot.picture;
-    plot.picture = picture;
+    const last = plot.drawn ?? { revision: 0 };
+    const afresh = reset || figure !== last.figure;
+    if (!look.width || (!afresh && JSON.stringify(look) === last.look)) return;
+    // Within one revision, Plotly keeps the reader's zoom and hidden curves.
+    const revision = last.revision + afresh;
+    plot.drawn = { figure, look: JSON.stringify(look), revision };
     const { data, layout } = JSON.parse(figure);
-    await Plotly.react(plot, data, { ...layout, ...look }, {
+    await Plotly.react(plot, data, { ...layout, ...look, uirevision: revision }, {
         displaylogo: false,
         doubleClick: false,
         modeBarButtons: [buttons()],
         toImageButtonOptions: { filename: name },
     });
-    if (isNew) {
+    if (!last.revision) {
         plot.on("plotly_click", ({ points }) => plot.onPoint?.(points[0]));
         plot.on("plotly_doubleclick", () => resetAxes(plot));
     }
@@ -53,12 +54,12 @@ let toolbar;
 
 // Made once, since Plotly rebuilds a chart whose buttons are new.
 function buttons() {
-    const fullScreen = plot => (document.fullscreenElement ? document.exitFullscreen() : plot.requestFullscreen());
+    const click = plot => (document.fullscreenElement ? document.exitFullscreen() : plot.requestFullscreen());
     return (toolbar ??= [
         "toImage",
         "zoom2d",
         { name: "Reset axes", icon: Plotly.Icons.home, click: resetAxes },
-        ...(document.fullscreenEnabled ? [{ name: "Full screen", icon: Plotly.Icons.autoscale, click: fullScreen }] : []),
+        ...(document.fullscreenEnabled ? [{ name: "Full screen", icon: Plotly.Icons.autoscale, click }] : []),
     ]);
 }
 

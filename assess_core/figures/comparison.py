@@ -80,6 +80,7 @@ def roc_chart(
         legend={**(corner if is_short else {}), "font": {"size": 13 if is_short else 11}},
         showlegend=True,
         xaxis_constraintoward="right" if is_short else "center",
+        yaxis_constraintoward="bottom",
     )
 
     def table() -> pd.DataFrame:

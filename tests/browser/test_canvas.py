@@ -49,16 +49,20 @@ def test_a_chart_is_updated_in_place_and_resets_to_its_present_axes(visit):
 
 
 def test_a_chart_follows_the_theme_the_window_and_the_full_screen(visit):
-    visitor = visit().open("roc")
+    visitor = visit().open("bias_variance")
     plot = visitor.page.locator(".canvas").first
     paper = plot.locator(".main-svg").first
     expect(paper).to_have_css("background-color", "rgb(255, 255, 255)")
     visitor.page.emulate_media(color_scheme="dark")
     expect(paper).to_have_css("background-color", "rgb(17, 22, 28)")
 
-    wide = paper.bounding_box()
+    wide, shown = paper.bounding_box(), plot.locator(".scatterlayer .trace")
+    curves = shown.count()
+    plot.locator(".legend .traces").first.click()
+    expect(shown).not_to_have_count(curves)
     press_tool(visitor, plot, "Full screen")
     assert paper.bounding_box() == {"x": 0, "y": 0, **visitor.page.viewport_size}
+    assert shown.count() < curves
     press_tool(visitor, plot, "Full screen")
     assert paper.bounding_box() == wide
 
