@@ -30,7 +30,7 @@ def cautions(
 
 def _few_events(evidence: Evidence) -> list[str]:
     data = evidence.plan.data
-    units = Units.within(np.unique(evidence.plan.splits.test.rows), data.target, data.units)
+    units = Units.within(evidence.plan.splits.test.distinct, data.target, data.units)
     counts = np.pad(units.holding, (0, max(len(data.classes) - units.n_classes, 0)))
     if counts.min() >= FEWEST_TO_RANK:
         return []

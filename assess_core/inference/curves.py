@@ -91,7 +91,7 @@ def roc_curve(held_out: HeldOut, event: int = 1) -> RocCurve | None:
         spread = over_resamples(
             lambda sample: sample.roc(event).tpr_at(GRID), samples[0], units, n_resamples, plan.seed
         )
-    n_events = np.count_nonzero(plan.data.target.codes[np.unique(splits.test.rows)] == event)
+    n_events = np.count_nonzero(plan.data.target.codes[splits.test.distinct] == event)
     return RocCurve(np.nanmean(heights, axis=0), spread, defined, held_out, int(n_events))
 
 

@@ -195,7 +195,7 @@ class Evidence:
     @cached_property
     def _effective_rows(self) -> float:
         """The independent rows behind a figure; for a ranking, as many as two equal classes would need."""
-        data, tested = self.plan.data, np.unique(self.plan.splits.test.rows)
+        data, tested = self.plan.data, self.plan.splits.test.distinct
         share = self._units_per_row
         if not self.metric.ranks:
             return share * len(tested)
@@ -214,5 +214,5 @@ class Evidence:
         units = self.plan.data.units
         if units is None:
             return 1
-        tested = np.unique(self.plan.splits.test.rows)
+        tested = self.plan.splits.test.distinct
         return len(np.unique(units[tested])) / len(tested)

@@ -47,6 +47,11 @@ class RowSets:
         """The split of each entry of `rows`."""
         return np.repeat(np.arange(len(self)), self.sizes)
 
+    @cached_property
+    def distinct(self) -> Indices:
+        """The rows that are in any set, once each."""
+        return np.unique(self.rows)
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
