@@ -1,6 +1,6 @@
 """Where Plotly figures are drawn.
 
-`st.plotly_chart` builds a changed chart afresh, which blanks it and doubles the time that a slider takes.
+`st.plotly_chart` builds a changed chart afresh, which blanks it and slows every move of a slider.
 This one updates the chart in place.
 """
 

@@ -24,7 +24,7 @@ function addPlot(parent, name) {
     Object.assign(plot, { className: "canvas", role: "figure", ariaLabel: name.replaceAll("_", " ") });
     plot.style.cssText = `width: 100%; height: 100%; contain: size; font-family: var(--st-font);
         color: var(--st-text-color); background: var(--st-background-color)`;
-    new ResizeObserver(() => loading?.then(() => draw(plot))).observe(plot);
+    new ResizeObserver(() => loading.then(() => draw(plot))).observe(plot);
     return plot;
 }
 

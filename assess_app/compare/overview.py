@@ -85,7 +85,8 @@ def show_distributions(evidence: Evidence, level: float) -> None:
         else f"{metric.label} with its interval"
     )
     st.subheader(title, help=explain("auc", metric.explanation))
-    widgets.chart(comparison.distribution_chart(evidence, level), "by_split", file=f"{metric.key}_by_split")
+    chart = comparison.distribution_chart(evidence, level)
+    widgets.chart(chart, "metric_by_split", file=f"{metric.key}_by_split")
 
 
 def show_leaderboard(evidence: Evidence, verdict: Verdict, level: float) -> None:

@@ -29,10 +29,12 @@ def test_from_an_upload_to_the_charts(visit, tmp_path):
     assert area["width"] == pytest.approx(area["height"], abs=2)
     visitor.page.mouse.move(area["x"] + 0.3 * area["width"], area["y"] + 0.1 * area["height"], steps=4)
     expect(roc.locator(".hovertext")).to_contain_text(re.compile(r"Threshold: 0\.\d+"))
-    assert visitor.page.locator(".st-key-by_split .point").count() >= 6 * 10
+    assert visitor.page.locator(".st-key-metric_by_split .point").count() >= 6 * 10
 
     visitor.choose("Metric", "Brier score")
-    expect(visitor.page.locator(".st-key-by_split .xtitle")).to_have_text("Brier score (lower is better)")
+    expect(visitor.page.locator(".st-key-metric_by_split .xtitle")).to_have_text(
+        "Brier score (lower is better)"
+    )
     with visitor.page.expect_download() as download:
         visitor.page.locator(".st-key-brier_by_split-csv button").first.click()
     assert ac.read_table(download.value.path()).frame.shape == (10, 7)
