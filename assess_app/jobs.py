@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,6 +20,7 @@ class Job:
     work: Callable[[Runtime], Any]
     keep: Callable[[Any], None]
     """Stores what `work` returned. It is called from the visitor's own page, never from the job's thread."""
+    key: Hashable = None
     started_on: str = ""
     leads_to: str | None = None
     """The page to open at the end, if the visitor is still on `started_on`."""

@@ -3,7 +3,7 @@
 import gc
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,6 +59,10 @@ class Keeper:
         with self._lock:
             everyone = list(self._kept.values())
         sizes = {kept.workspace: size_of(kept.workspace) for kept in everyone}
+        for workspace in sorted(sizes, key=sizes.__getitem__, reverse=True):
+            if sum(sizes.values()) > self._settings.keep_mb * 1e6:
+                workspace.forget_the_way_back()
+                sizes[workspace] = size_of(workspace)
         self._bytes = sum(sizes.values())
         for kept in sorted(everyone, key=lambda kept: kept.last_seen):
             if self._is_connected(kept.session):
@@ -67,7 +71,7 @@ class Keeper:
             away, job = now - kept.last_seen, kept.workspace.job
             if job and not job.finished.is_set() and away > self._settings.abandon_seconds:
                 QUEUE.cancel(job)
-            expired = away > 60 * self._settings.keep_minutes or kept.workspace.source is None
+            expired = away > 60 * self._settings.keep_minutes or not kept.workspace.steps
             if expired or self._bytes > self._settings.keep_mb * 1e6:
                 self.forget(kept.workspace)
                 self._bytes -= sizes[kept.workspace]
@@ -83,28 +87,20 @@ class Keeper:
 
 def size_of(workspace: Workspace) -> int:
     """The bytes in its files, tables and arrays, each counted once."""
-    return sum(_sizes(workspace, set(), depth=9))
-
-
-def _sizes(thing: object, seen: set[int], depth: int) -> Iterator[int]:
-    while isinstance(thing, np.ndarray) and isinstance(thing.base, np.ndarray):
-        thing = thing.base
-    if depth == 0 or id(thing) in seen:
-        return
-    seen.add(id(thing))
-    if isinstance(thing, np.ndarray | bytes):
-        yield thing.nbytes if isinstance(thing, np.ndarray) else len(thing)
-    elif isinstance(thing, pd.DataFrame):
-        yield int(thing.memory_usage().sum())
-    else:
-        for item in _contents(thing):
-            yield from _sizes(item, seen, depth - 1)
-
-
-def _contents(thing: object) -> list[object]:
-    """A copy, since the visitor's page may be changing the original."""
-    if type(thing).__module__.startswith("assess_"):
-        thing = getattr(thing, "__dict__", {})
-    if isinstance(thing, Mapping):
-        return list(thing.values())
-    return list(thing) if isinstance(thing, list | tuple) else []
+    total, seen, pending = 0, dict[int, object](), list[object]([workspace])
+    while pending:
+        thing = pending.pop()
+        if id(thing) in seen:
+            continue
+        seen[id(thing)] = thing
+        if isinstance(thing, np.ndarray) and isinstance(thing.base, np.ndarray):
+            pending.append(thing.base)
+        elif isinstance(thing, np.ndarray | bytes):
+            total += thing.nbytes if isinstance(thing, np.ndarray) else len(thing)
+        elif isinstance(thing, pd.DataFrame):
+            total += int(thing.memory_usage().sum())
+        elif isinstance(thing, dict | list | tuple) or type(thing).__module__.startswith(
+            ("assess_", "cachetools")
+        ):
+            pending += gc.get_referents(thing)  # In one step, since the visitor's page may be changing it.
+    return total

@@ -1,39 +1,27 @@
 """Starting a job from a page, and its progress and Cancel in the sidebar."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Hashable
+from typing import TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from assess_app import session
+from assess_app import internals, session
 from assess_app.jobs import QUEUE, Job
-from assess_app.text import literal
-from assess_app.workspace import Source, Workspace
-from assess_core.data.dataset import Dataset
+from assess_app.workspace import Notice, Run, Workspace
 from assess_core.engine.runtime import Runtime
-from assess_core.examples import Example
-from assess_core.models.candidates import Score
-
-if TYPE_CHECKING:
-    from assess_core.assessment import Assessment
+from assess_core.errors import InputError
+from assess_core.wording import duration
 
 Value = TypeVar("Value")
 _QUICK_SECONDS = 0.6
 _POLL_SECONDS = 0.5
+_UNASKED_SECONDS = 6
 
 
-def start(
-    workspace: Workspace,
-    label: str,
-    work: Callable[[Runtime], Value],
-    keep: Callable[[Value], None],
-    *,
-    leads_to: str | None = None,
-) -> None:
-    """Queue `work`, in place of any job of this visitor, and redraw. `work` must not call Streamlit."""
-    session.keeper().check_room(workspace)
-    job = Job(label, work, keep, st.session_state["page"], leads_to)
+def _start(workspace: Workspace, job: Job) -> None:
+    """Queue it, in place of any job of this visitor, and redraw."""
+    session.KEEPER.check_room(workspace)
+    job.started_on = st.session_state["page"]
     QUEUE.submit(job)
     if workspace.job:
         QUEUE.cancel(workspace.job)
@@ -43,48 +31,86 @@ def start(
 
 
 def start_assessment(workspace: Workspace, *, leads_to: str | None = "compare") -> None:
-    plan, source, inputs, earlier = workspace.plan(), workspace.source, workspace.inputs, workspace.result
+    plan, choices, earlier = workspace.plan(), workspace.choices, workspace.run
 
-    def work(runtime: Runtime) -> "Assessment":
+    def work(runtime: Runtime) -> Run:
         from assess_core.assessment import carry_out
 
-        result = carry_out(plan, runtime, earlier=earlier)
+        result = carry_out(plan, runtime, earlier=earlier.result if earlier else None)
         _ = result.findings  # Computed, with the verdict, here, so that Compare opens at once.
-        return result
+        return Run(choices, result)
 
-    start(
-        workspace,
-        "Fitting the models",
-        work,
-        lambda result: workspace.use_result(result, source, inputs),
-        leads_to=leads_to,
-    )
+    _start(workspace, Job("Fitting the models", work, workspace.land, leads_to=leads_to))
 
 
-def load_example(workspace: Workspace, example: Example) -> None:
-    frame = example.load()
-    data = Dataset(frame, example.outcome, example.positive, example.scores)
-    workspace.use_table(
-        Source(example.title, frame, example=example), data, tuple(map(Score, example.scores))
-    )
+def computed(
+    key: Hashable,
+    work: Callable[[Runtime], Value],
+    *,
+    label: str,
+    button: str,
+    seconds: Callable[[], float] | None = None,
+    is_optional: bool = False,
+    then: Callable[[], object] | None = None,
+) -> Value | None:
+    """What `work` returns or refuses. Until it has run, its progress or the button that starts it is drawn.
+
+    `key` is all that the value depends on. Work starts unasked, once, unless it is optional or slow.
+    """
+    workspace = session.current()
+    if key in workspace.computed:
+        value: Value | InputError = workspace.computed[key]
+        if isinstance(value, InputError):
+            raise value
+        return value
+    was_started = hash(key) in workspace.started
+    if workspace.job and (workspace.job.key == key or not (seconds or is_optional)):
+        st.info(f"{workspace.job.label}. The result will appear here.", icon=":material/hourglass_top:")
+        return None
+
+    def attempt(runtime: Runtime) -> Value | InputError:
+        try:
+            return work(runtime)
+        except InputError as refusal:
+            return refusal.with_traceback(None)
+
+    def keep(value: Value | InputError) -> None:
+        workspace.computed[key] = value
+        workspace.started.discard(hash(key))
+        if then and not isinstance(value, InputError):
+            then()
+
+    estimate = seconds() if seconds else 0
+    if is_optional or was_started or workspace.job or estimate >= _UNASKED_SECONDS:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            pressed = st.button(button, type="primary", icon=":material/play_arrow:")
+            displaces = " It will stop the job that is running." if workspace.job else ""
+            st.caption((f"It takes {duration(estimate)}." if seconds else "") + displaces)
+        if not pressed:
+            return None
+    workspace.started.add(hash(key))
+    _start(workspace, Job(label, attempt, keep, key))
+    return None
 
 
 def collect(workspace: Workspace) -> None:
     """Take in a finished job: keep its value, or say why there is none."""
-    job = workspace.job
+    job, page = workspace.job, st.session_state["page"]
     if job is None or not job.finished.is_set():
         return
-    is_watched = job.started_on == st.session_state["page"]
     if job.error:
-        st.error(literal(job.error), icon=":material/error:", title=f"{job.label} failed")
+        workspace.notice = Notice(f"{job.label} failed. {job.error}", is_error=True)
     elif job.cancel.is_set():
         st.toast("Cancelled. Earlier results are kept.", icon=":material/cancel:")
-    elif is_watched and job.leads_to not in (None, job.started_on):
+    elif job.started_on == page and job.leads_to not in (None, page):
+        if workspace.notice:
+            workspace.notice.page = None
         # The job is left to be collected there, since a late poll of its progress can undo the switch.
         st.switch_page(f"pages/{job.leads_to}.py")
     else:
-        job.keep(job.value)
-        if not is_watched and job.leads_to != st.session_state["page"]:
+        with workspace.lock:
+            job.keep(job.value)
+        if page not in (job.started_on, job.leads_to):
             st.toast(f"{job.label}: finished.", icon=":material/check_circle:")
     workspace.job = None
 
@@ -99,12 +125,12 @@ def brief(workspace: Workspace) -> None:
 
 def progress(workspace: Workspace) -> None:
     """Call this on every run, job or no job, so that a late poll always finds the fragment."""
-    job, page, drawn_for = workspace.job, st.session_state["page"], _page_hash()
+    job, page, drawn_for = workspace.job, st.session_state["page"], internals.page_asked_for()
 
     @st.fragment(run_every=_POLL_SECONDS if job else None)
     def poll() -> None:
         # A poll that was on its way during a switch names the old page, and the browser then clears the new.
-        if _page_hash() != drawn_for:
+        if internals.page_asked_for() != drawn_for:
             st.switch_page(f"pages/{page or 'data'}.py")
         if job is None:
             return
@@ -115,11 +141,6 @@ def progress(workspace: Workspace) -> None:
             st.button("Cancel", icon=":material/cancel:", on_click=QUEUE.cancel, args=(job,), width="stretch")
 
     poll()
-
-
-def _page_hash() -> str:
-    context = get_script_run_ctx()
-    return context.page_script_hash if context else ""
 
 
 def _status(job: Job) -> str:

@@ -1,37 +1,36 @@
 """Tying a browser tab to its workspace.
 
 The token lives in the tab's session storage, never in the address, so a refresh finds the work again and
-a link that is sent on does not.
+a link that is sent on does not. A duplicated tab inherits that storage, but not the mark that a page leaves
+as it closes, and so it gets a copy.
 """
 
 import threading
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from assess_app import internals
 from assess_app.keeping import Keeper
 from assess_app.settings import SETTINGS
-from assess_app.workspace import Workspace
+from assess_app.workspace import Notice, Workspace
 
 _SCRIPT = """
 export default function ({ data, setStateValue }) {
-    const stored = sessionStorage.getItem("assess-workspace");
-    if (stored && stored !== data.token && !data.settled) setStateValue("claim", stored);
-    else sessionStorage.setItem("assess-workspace", data.token);
+    const stored = JSON.parse(sessionStorage.getItem("assess-tab"));
+    if (stored && stored.token !== data.token && !data.settled) {
+        return setStateValue("claim", { ...stored, owns: stored.owns || Boolean(window.onpagehide) });
+    }
+    const store = owns => sessionStorage.setItem("assess-tab", JSON.stringify({ ...data, owns }));
+    window.onpagehide = () => store(true);
+    (window.onpageshow = () => store(false))();
 }
 """
-
-
-@st.cache_resource(show_spinner=False)
-def keeper() -> Keeper:
-    shared = Keeper(
-        SETTINGS, lambda session: runtime.exists() and runtime.get_instance().is_active_session(session)
-    )
-    threading.Thread(target=shared.sweep_for_ever, name="keeper", daemon=True).start()
-    return shared
+_LOST = (
+    "Your work is no longer on the server, which was restarted or kept it as long as it may. "
+    "Load your table or a saved study again."
+)
+KEEPER = Keeper(SETTINGS, internals.is_connected)
+threading.Thread(target=KEEPER.sweep_for_ever, name="keeper", daemon=True).start()
 
 
 def current() -> Workspace:
@@ -40,31 +39,35 @@ def current() -> Workspace:
 
 
 def attach() -> Workspace:
-    """This tab's workspace: the one that it had before a refresh, or a new one."""
+    """This tab's workspace: the one that it had before a refresh, a copy of another tab's, or a new one."""
     state = st.session_state
-    if "workspace" not in state:
-        state["workspace"] = Workspace()
+    state.setdefault("workspace", Workspace())
     claim = state.get("tab", {}).get("claim")
-    if isinstance(claim, str) and not state.get("settled"):
-        state["workspace"], state["settled"] = keeper().find(claim) or current(), True
-    context = get_script_run_ctx()
-    keeper().keep(current(), context.session_id if context else "")
-    with st.sidebar.container(key="unseen"):
-        data = {"token": current().token, "settled": state.get("settled", False)}
-        st.components.v2.component("tab_token", js=_SCRIPT)(
-            key="tab", data=data, on_claim_change=lambda: None
-        )
+    if isinstance(claim, dict) and not state.get("settled"):
+        if kept := KEEPER.find(str(claim.get("token"))):
+            state["workspace"] = kept if claim.get("owns") else kept.copy()
+        elif claim.get("hasWork"):
+            current().notice = Notice(_LOST, is_error=True)
+        state["settled"] = True
+    KEEPER.keep(current(), internals.session_id())
     return current()
 
 
-def release(file: UploadedFile) -> None:
-    """Drop Streamlit's own copy of an upload, which it would keep until the session ends."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+def mark_tab() -> None:
+    """Tell the browser which workspace is this tab's, and whether there is anything in it to lose."""
+    data = {
+        "token": current().token,
+        "hasWork": bool(current().steps),
+        "settled": "settled" in st.session_state,
+    }
+    with st.container(key="unseen"):
+        st.components.v2.component("tab_token", js=_SCRIPT)(
+            key="tab", data=data, on_claim_change=lambda: None
+        )
 
 
 def start_over() -> None:
     """Drop this visitor's data and results from the server at once."""
-    keeper().forget(current())
+    KEEPER.forget(current())
+    st.session_state.clear()
     st.session_state["workspace"], st.session_state["settled"] = Workspace(), True

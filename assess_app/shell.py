@@ -1,18 +1,13 @@
-"""What surrounds every page: navigation, the visitor's workspace, job progress and error handling."""
+"""What surrounds every page: navigation, the visitor's workspace, notices, undo and job progress."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
 
-from assess_app import running, session
+from assess_app import binding, inputs, running, session, widgets
 from assess_app.text import literal
 from assess_app.workspace import Workspace
-from assess_core.errors import InputError
-
-logger = logging.getLogger(__name__)
 
 PAGES = {
     "Assess": {
@@ -32,42 +27,31 @@ PAGES = {
         "case_study": ("Case study", "mail"),
     },
 }
-UNEXPECTED = (
-    "Something went wrong on this page. Your data and results are kept; try again or change a setting."
-)
 _HERE = Path(__file__).parent
 
 
 def run() -> None:
     # Set before the navigation, or the browser would fetch the page's own icon from an outside host.
     st.set_page_config(page_icon=_HERE / "icon.svg", layout="wide")
+    workspace = session.attach()
+    binding.take_edits()
     st.html(_HERE / "style.css")
     st.logo(_HERE / "logo.svg", size="large", icon_image=_HERE / "icon.svg")
     page = st.navigation(_pages(), expanded=True)
     st.set_page_config(f"{page.title} · Model Assessment")
     st.session_state["page"] = page.url_path
-    workspace = session.attach()
-    with st.container(key="job_outcome"):
+    with st.container(key="unless_empty_toasts"):
         running.collect(workspace)
     with st.container(key="job_in_brief"):
         running.brief(workspace)
+    with st.container(key="notices"):
+        _notices(workspace, page.url_path)
     with st.sidebar:
+        session.mark_tab()
         _sidebar(workspace)
     st.session_state["in_shell"] = True
-    with errors_shown():
+    with widgets.errors_shown():
         page.run()
-
-
-@contextmanager
-def errors_shown() -> Iterator[None]:
-    """Around a page, and around a fragment, which can run without its page."""
-    try:
-        yield
-    except InputError as error:
-        st.error(literal(error), icon=":material/error:")
-    except Exception:
-        logger.exception("A page failed")
-        st.error(UNEXPECTED, icon=":material/error:")
 
 
 def open_page() -> Workspace:
@@ -96,11 +80,52 @@ def _go_to_data() -> None:
     st.switch_page("pages/data.py")
 
 
+def fragment(show: Callable[[], None]) -> None:
+    """A part of a page that is redrawn alone when one of its widgets is moved."""
+
+    @st.fragment
+    def alone() -> None:
+        binding.take_edits()
+        if st.session_state["notices shown"] != (session.current().notice, binding.refusals()):
+            st.rerun()
+        with widgets.errors_shown():
+            show()
+
+    alone()
+
+
+def _notices(workspace: Workspace, page: str) -> None:
+    """They float over the foot of the window, so they are in view wherever the change was made."""
+    if workspace.notice and workspace.notice.page not in (None, page):
+        workspace.notice = None
+    notice, refusals = st.session_state["notices shown"] = workspace.notice, binding.refusals()
+    widgets.alert("error", *refusals)
+    if notice:
+        notice.page = page
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            widgets.alert("error" if notice.is_error else "info", notice.text)
+            if notice.offers:
+                way = workspace.undo if notice.offers == "Undo" else workspace.redo
+                inputs.button(notice.offers, way, key="notice.offer", type="primary")
+            inputs.button("Close", setattr, workspace, "notice", None, key="notice.close")
+
+
 def _sidebar(workspace: Workspace) -> None:
     with st.container(key="job_progress"):
         running.progress(workspace)
-    if workspace.source and not workspace.job:
-        st.caption(f":material/description: {literal(workspace.source.name)}", wrap=False)
-        with st.popover("Clear my work", type="tertiary", icon=":material/delete:"):
-            st.write("This removes your table and results from the server.")
-            st.button("Clear it", type="primary", on_click=session.start_over)
+    if workspace.steps and not workspace.job:
+        st.caption(f":material/description: {literal(workspace.choices.file.name)}", wrap=False)
+        with st.container(horizontal=True):
+            inputs.button(
+                "Undo",
+                workspace.undo,
+                type="tertiary",
+                icon=":material/undo:",
+                disabled=len(workspace.steps) < 2 and not workspace.run,
+            )
+            inputs.button(
+                "Redo", workspace.redo, type="tertiary", icon=":material/redo:", disabled=not workspace.undone
+            )
+            with st.popover("Clear my work", type="tertiary", icon=":material/delete:"):
+                st.write("This removes your table and results from the server, with no undo.")
+                st.button("Clear it", type="primary", on_click=session.start_over)

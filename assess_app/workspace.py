@@ -1,147 +1,156 @@
-"""One visitor's work: the table, the plan, the result and the choices made on it."""
+"""One visitor's work: their choices, the run that they led to, and the way back. No Streamlit here."""
 
 import secrets
-from collections.abc import Callable
+import threading
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+from cachetools import LRUCache
 
-from assess_core.data.dataset import Dataset
+from assess_app.choices import Choices, File
+from assess_core.decisions.choices import Decisions
 from assess_core.engine.plan import Plan, make_plan
-from assess_core.examples import Example
-from assess_core.models.candidates import Model, Score
-from assess_core.models.catalogue import CATALOGUE, default_models
-from assess_core.resampling import Scheme
-from assess_core.tables import Table
+from assess_core.memory import remembered
 
 if TYPE_CHECKING:
     from assess_app.jobs import Job
     from assess_core.assessment import Assessment
+    from assess_core.study import Study
 
-Value = TypeVar("Value")
+MOST_STEPS = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
-    """Where a table came from: an upload (`table`, `content`), an example, or a study (neither)."""
+class Run:
+    choices: Choices
+    result: "Assessment"
 
-    name: str
-    frame: pd.DataFrame
-    table: Table | None = None
-    content: bytes | None = None
-    """The file itself, to be read again with other options."""
-    example: Example | None = None
+    @remembered(1)
+    def study(self, decisions: Decisions) -> "Study":
+        # These load scikit-learn, which a page without a result has no need of.
+        from assess_core.decisions.carrying import carried_to
+        from assess_core.study import Study
+
+        return Study(self.result, carried_to(self.result, decisions).to_mapping(), source=self.choices.source)
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    label: str
+    """What was changed, to follow 'Undid'."""
+    choices: Choices
+    run: Run | None
+
+
+@dataclass(eq=False)
+class Notice:
+    text: str
+    is_error: bool = False
+    offers: str | None = None
+    """Undo or Redo."""
+    page: str | None = None
+    """Where it was first shown. It goes when that page is left."""
 
 
 @dataclass(frozen=True)
-class Request:
-    """What the Plan page asks for."""
+class Waiting:
+    """A file that cannot be used yet. Earlier work stays in use meanwhile."""
 
-    models: tuple[Model, ...] = ()
-    scheme: Scheme | None = None
-    """None is the recommended one."""
-    seed: int = 0
+    file: File
+    is_test: bool = False
+    outcome: str | None = None
+    is_read: bool = False
+    problem: str = ""
 
 
 @dataclass(eq=False)
 class Workspace:
-    token: str = field(default_factory=secrets.token_urlsafe, repr=False)
-    source: Source | None = None
-    test_source: Source | None = None
-    data: Dataset | None = None
-    scores: tuple[Score, ...] = ()
-    request: Request = field(default_factory=Request)
-    result: "Assessment | None" = None
-    result_source: Source | None = None
-    """The table behind `result`, which a later upload does not change."""
-    judging: dict[str, Any] = field(default_factory=dict)
-    """Compare's settings, as arguments for `result.verdict` and `result.after_selection`."""
-    decisions: dict[str, Any] = field(default_factory=dict)
-    outputs: dict[str, Any] = field(default_factory=dict)
-    """What other jobs and pages have computed, by name. Emptied by a new table."""
-    choices: dict[str, Any] = field(default_factory=dict)
-    """The values of the widgets that use `widgets.kept`."""
-    edition: str = field(default_factory=lambda: secrets.token_hex(4))
-    """Part of every kept widget's key, so that a new table starts them afresh."""
+    steps: tuple[Step, ...] = ()
+    """The last is in force."""
+    undone: tuple[Step, ...] = ()
+    view: dict[str, Any] = field(default_factory=dict)
+    """How the pages are set to look at the work. None of it changes what is run or delivered."""
+    waiting: Waiting | None = None
+    notice: Notice | None = None
     job: "Job | None" = None
-    _result_inputs: object = None
+    computed: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(16))
+    """What jobs other than runs have returned."""
+    started: set[Hashable] = field(default_factory=set)
+    """The hashes of their keys while they run, and after they are cancelled or fail."""
+    token: str = field(default_factory=secrets.token_urlsafe, repr=False)
+    lock: threading.RLock = field(default_factory=threading.RLock)
+    """A script that has been told to stop may still be making its edit when the next one starts."""
     _planned: tuple[object, Plan] | None = None
 
-    def use_table(self, source: Source, data: Dataset | None, scores: tuple[Score, ...] = ()) -> None:
-        """Start on a new table. An earlier result stays, marked stale, until the next run."""
-        self.source, self.test_source, self.data, self._planned = source, None, None, None
-        self.outputs, self.choices, self.edition = {}, {}, secrets.token_hex(4)
-        self.request, self.scores = Request(), scores
-        if data is not None:
-            self.use_data(data, scores)
-
-    def use_data(self, data: Dataset, scores: tuple[Score, ...] = ()) -> None:
-        """Take new roles for the same table, keeping as much of the plan as still applies."""
-        earlier, self.data, self.scores = self.data, data, scores
-        can_fit = bool(set(data.predictors) - {score.column for score in scores})
-        could_fit = earlier is not None and bool(earlier.predictors)
-        if not can_fit:
-            scored = {score.column for score in scores}
-            staying = (model for model in self.request.models if model.columns and scored >= {*model.columns})
-            self.request = replace(self.request, models=tuple(staying))
-        elif earlier is None or earlier.kind != data.kind or not (could_fit or self.request.models):
-            keys = default_models(data.kind, data.n_rows)
-            self.request = Request(tuple(Model(key, name=CATALOGUE[key].label) for key in keys))
-
-    def use_study(self, source: Source, result: "Assessment", decisions: dict[str, Any]) -> None:
-        """Take up a saved run as if it had just finished."""
-        plan = result.plan
-        self.use_table(
-            source, result.data, tuple(item for item in plan.candidates if isinstance(item, Score))
-        )
-        scored = {score.column for score in self.scores}
-        every = tuple(name for name in result.data.predictors if name not in scored)
-        models = (
-            replace(model, columns=None) if model.columns in (every, ()) else model for model in plan.models
-        )
-        self.request = Request(tuple(models), plan.scheme, plan.seed)
-        self._planned = (self.inputs, plan)
-        self.use_result(result, source, self.inputs)
-        self.decisions = decisions
-
-    def use_result(self, result: "Assessment", source: Source | None, inputs: object) -> None:
-        earlier = self.result
-        if earlier is None or source is not self.result_source or earlier.data.classes != result.data.classes:
-            self.decisions = {}
-        if self.decisions.get("model") not in (None, *result.names):
-            # A threshold belongs to the scale of its model; a rule, such as costs, carries over.
-            self.decisions = self.decisions | {"model": None, "threshold": None}
-        self.result, self.result_source, self._result_inputs, self.judging = result, source, inputs, {}
-
-    def remembered(self, name: str, basis: tuple[object, ...], compute: Callable[[], Value]) -> Value:
-        """Computed again only when `basis` changes. It stays with this visitor."""
-        earlier, value = self.outputs.get(name, (None, None))
-        if earlier != basis:
-            value = compute()
-            self.outputs[name] = (basis, value)
-        kept: Value = value
-        return kept
-
-    def add_model(self, model: Model) -> None:
-        """Add a model to the plan, in place of any of the same name."""
-        others = (other for other in self.request.models if other.name != model.name)
-        self.request = replace(self.request, models=(*others, model))
+    @property
+    def choices(self) -> Choices:
+        return self.steps[-1].choices
 
     @property
-    def inputs(self) -> object:
-        """Everything that a run depends on."""
-        return self.source, self.test_source, self.data and self.data.roles, self.scores, self.request
+    def run(self) -> Run | None:
+        return self.steps[-1].run if self.steps else None
+
+    @property
+    def study(self) -> "Study":
+        """The run, even a stale one, with the decisions that were made for its own outcome."""
+        assert self.run is not None
+        return self.run.study(self.choices.decided.get(self.run.choices.question, Decisions()))
 
     @property
     def is_stale(self) -> bool:
-        return self.result is not None and self._result_inputs != self.inputs
+        return self.run is not None and self.run.choices.inputs != self.choices.inputs
 
     def plan(self) -> Plan:
         """The current plan, split once. Raises InputError where it cannot work."""
-        assert self.data is not None
-        if self._planned is None or self._planned[0] != self.inputs:
-            request = self.request
-            plan = make_plan(self.data, [*request.models, *self.scores], request.scheme, seed=request.seed)
-            self._planned = (self.inputs, plan)
+        choices = self.choices
+        if self.run and not self.is_stale:
+            return self.run.result.plan
+        if self._planned is None or self._planned[0] != choices.inputs:
+            plan = make_plan(choices.data, choices.candidates, choices.scheme, seed=choices.seed)
+            self._planned = (choices.inputs, plan)
         return self._planned[1]
+
+    def edit(self, label: str, choices: Choices, *, notice: str = "", run: Run | None = None) -> None:
+        """Put new choices in force. An edit that discards work, or does more than was asked, has a notice."""
+        if run or not self.steps or choices != self.choices:
+            self.notice = Notice(notice, offers="Undo") if notice and self.steps else None
+            self.steps, self.undone = (*self.steps, Step(label, choices, run or self.run))[-MOST_STEPS:], ()
+
+    def decide(self, label: str, **changes: Any) -> None:
+        """Several moves of one control in a row are undone together."""
+        assert self.run is not None
+        decided = {**self.choices.decided, self.run.choices.question: self.study.decide(**changes).given}
+        self.edit(label, replace(self.choices, decided=decided))
+        if len(self.steps) > 2 and self.steps[-2].label == self.steps[-1].label == label:
+            self.steps = (*self.steps[:-2], self.steps[-1])
+
+    def land(self, run: Run) -> None:
+        """A run joins the steps that asked for it, so undoing them also brings back the results before it."""
+        self.steps, self.undone = (
+            tuple(
+                replace(step, run=run) if step.choices.inputs == run.choices.inputs else step
+                for step in steps
+            )
+            for steps in (self.steps, self.undone)
+        )
+        if (self.run is None or self.is_stale) and all(step.run is not run for step in self.undone):
+            self.edit("the run", self.choices, run=run)
+
+    def undo(self) -> None:
+        if len(self.steps) > 1:
+            self.steps, self.undone = self.steps[:-1], (*self.undone, self.steps[-1])
+            self.notice = Notice(f"Undid {self.undone[-1].label}.", offers="Redo")
+
+    def redo(self) -> None:
+        if self.undone:
+            self.steps, self.undone = (*self.steps, self.undone[-1]), self.undone[:-1]
+            self.notice = Notice(f"Redid {self.steps[-1].label}.", offers="Undo")
+
+    def forget_the_way_back(self) -> None:
+        with self.lock:
+            self.steps, self.undone = self.steps[-1:], ()
+
+    def copy(self) -> "Workspace":
+        """For a duplicated tab. Steps never change, so they can be shared."""
+        return Workspace(self.steps, self.undone, dict(self.view), self.waiting)

@@ -1,5 +1,6 @@
 """`assess`, and the result that every later question is put to."""
 
+import html
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -16,14 +17,15 @@ from assess_core.engine.plan import Plan, make_plan
 from assess_core.engine.predictions import Predictions, score_predictions, yardstick_predictions
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
-from assess_core.inference import paired_tests, permutation, selection, verdict
+from assess_core.inference import paired_tests, permutation, selection, tables, verdict
 from assess_core.inference.checks import check_run
 from assess_core.inference.curves import RocCurve, roc_curve
 from assess_core.inference.estimates import checked_method, estimate
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.held_out import HeldOut, held_out_by_name
-from assess_core.metrics.catalogue import configured
-from assess_core.models.candidates import Score
+from assess_core.memory import MEMORY, remembered
+from assess_core.metrics.catalogue import METRICS, Metric, configured
+from assess_core.models.candidates import Model
 from assess_core.resampling import AllRows
 from assess_core.wording import counted, listed, unknown
 
@@ -98,16 +100,20 @@ class Assessment:
         self.plan = plan
         self.predictions = {item.name: predictions[item.name] for item in plan.candidates}
         self.held_out = held_out_by_name(plan, predictions)
-        self._evidence: dict[object, Evidence] = {}
-        self._curves: dict[tuple[str, int], RocCurve | None] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         """What has been computed holds the metrics' formulas, which cannot be pickled."""
-        fresh = Assessment(self.plan, self.predictions)
-        return {name: value for name, value in vars(self).items() if name != "_baseline"} | vars(fresh)
+        computed = ("_baseline", "_scores_alone", MEMORY)
+        given = {name: value for name, value in vars(self).items() if name not in computed}
+        return given | vars(Assessment(self.plan, self.predictions))
 
     def __repr__(self) -> str:
         return f"Assessment({listed(self.names)}, judged by {self.plan.description})"
+
+    def _repr_html_(self) -> str:
+        answer = self.verdict()
+        table = tables.leaderboard(self.evidence(), answer).to_html(index=False, border=0)
+        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(answer.text)}</p>{table}</div>'
 
     @property
     def data(self) -> Dataset:
@@ -119,9 +125,9 @@ class Assessment:
 
     @property
     def default_metric(self) -> str:
-        if self.data.kind == "numeric":
-            return "rmse"
-        return "brier" if self.plan.splits.layout == "rows" else "auc"
+        outcome = self.data.traits
+        cannot_rank = self.plan.splits.traits.pools_rows and METRICS[outcome.default_metric].ranks
+        return outcome.squared_loss if cannot_rank else outcome.default_metric
 
     def summary(
         self, metric: str | None = None, *, level: float = 0.95, **options: Unpack[MetricOptions]
@@ -150,10 +156,10 @@ class Assessment:
         """The best model and the recommended one, in plain words."""
         evidence = self.evidence(metric, **options)
         # KS and average precision are above chance even for noise, so the AUC speaks for every ranking.
-        signal = self.evidence("auc") if evidence.metric.ranks and evidence.metric.key != "auc" else evidence
+        signal = self.evidence("auc", method=evidence.method) if evidence.metric.ranks else evidence
         baseline = estimate(self._baseline, signal.metric, signal.method)
         found = verdict.verdict(evidence, (signal, baseline), self.curve, negligible, level)
-        if self._scores_alone is None or evidence.metric.key not in ("auc", "gini"):
+        if self._scores_alone is None or not evidence.metric.is_concordance:
             return found
         return verdict.with_scores_alone(found, self._scores_alone.evidence(metric), level)
 
@@ -175,7 +181,7 @@ class Assessment:
     @cached_property
     def findings(self) -> list[Finding]:
         """The checks of the data and of the run together. Internal."""
-        scores = [held_out.score.column for held_out in self.held_out.values() if held_out.score]
+        scores = [score.column for score in self.plan.scores]
         return worst_first([*check(self.data, scores=scores), *self.checks()])
 
     def mcnemar(self, *, threshold: float | None = None) -> pd.DataFrame:
@@ -231,9 +237,9 @@ class Assessment:
         With three or more classes, a column `p(class)` for each stands in for `predicted`.
         """
         self.require(model)
-        data, tests, score = self.data, self.plan.splits.test, self.held_out[model].score
+        data, tests = self.data, self.plan.splits.test
         observed = np.array(data.classes)[data.target.codes] if data.classes else data.target.values
-        values = score.oriented(self.predictions[model].test) if score else self.predictions[model].test
+        values = self.held_out[model].candidate.oriented(self.predictions[model].test)
         names = [f"p({label})" for label in data.classes] if values.ndim == 2 else ["predicted"]
         columns = dict(zip(names, values.reshape(len(values), -1).T, strict=True))
         splits = pd.Categorical.from_codes(tests.owners, pd.Index(self.plan.splits.labels))
@@ -270,18 +276,15 @@ class Assessment:
             threshold=options.get("threshold"),
             band=options.get("band"),
         )
-        key = (chosen, checked_method(self.plan, chosen, options.get("method")))
-        if key not in self._evidence:
-            if len(self._evidence) == _EVIDENCE_KEPT:
-                self._evidence.clear()
-            self._evidence[key] = Evidence(self.plan, self.held_out, *key)
-        return self._evidence[key]
+        return self._evidence(chosen, checked_method(self.plan, chosen, options.get("method")))
+
+    @remembered(_EVIDENCE_KEPT)
+    def _evidence(self, metric: Metric, method: str | None) -> Evidence:
+        return Evidence(self.plan, self.held_out, metric, method)
 
     def curve(self, model: str, event: int = 1) -> RocCurve | None:
-        """A model's held-out ROC curve for one class, computed once. Internal."""
-        if (model, event) not in self._curves:
-            self._curves[model, event] = roc_curve(self.held_out[model], event)
-        return self._curves[model, event]
+        """A model's held-out ROC curve for one class. Internal."""
+        return roc_curve(self.held_out[model], event)
 
     def require(self, model: str) -> None:
         if model not in self.names:
@@ -289,13 +292,13 @@ class Assessment:
 
     @cached_property
     def _baseline(self) -> HeldOut:
-        return HeldOut(self.plan, yardstick_predictions(self.data, self.plan.splits))
+        return HeldOut(self.plan, Model("baseline"), yardstick_predictions(self.data, self.plan.splits))
 
     @cached_property
     def _scores_alone(self) -> "Assessment | None":
         """Several existing scores on all rows at once, where the splits only divide up those same rows."""
-        scores = [item for item in self.plan.candidates if isinstance(item, Score)]
-        if len(scores) < 2 or self.plan.splits.layout in ("single", "forward"):
+        scores = self.plan.scores
+        if len(scores) < 2 or self.plan.splits.traits.has_fixed_test_rows:
             return None
         plan = make_plan(self.data, scores, AllRows(), seed=self.plan.seed)
         return Assessment(

@@ -4,10 +4,13 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
+import msgspec
+
 from assess_core.errors import InputError
 from assess_core.wording import quoted
 
 Value = bool | int | float | str
+T = TypeVar("T")
 V = TypeVar("V", bool, int, float, str)
 
 
@@ -52,6 +55,14 @@ def setting(default: V, label: str, help: str, *bounds: float, choices: tuple[st
 def parameters_of(described: Any) -> dict[str, Parameter]:
     """The Parameters of a dataclass, or of one of its instances, by field name."""
     return {item.name: item.metadata["parameter"] for item in fields(described) if item.metadata}
+
+
+def typed(value: Any, kind: type[T], name: str) -> T:
+    """Plain values, such as JSON's, as that type."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(value, enc_hook=lambda array: array.tolist()), kind)
+    except (msgspec.ValidationError, AttributeError) as error:
+        raise InputError(f"The {name} cannot be {value!r}: {error}") from None
 
 
 def check_level(level: float) -> None:

@@ -4,6 +4,8 @@ import difflib
 import math
 from collections.abc import Iterable
 
+import numpy as np
+
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
@@ -37,6 +39,13 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     return f"There is no {what} '{name}'. Choose from {quoted(by_folded.values(), most=16) or 'none'}."
 
 
+def unused(name: str, taken: Iterable[str]) -> str:
+    """The name, with a number after it if it is taken."""
+    folded = {other.casefold() for other in taken}
+    names = (name, *(f"{name} ({number})" for number in range(2, len(folded) + 2)))
+    return next(each for each in names if each.casefold() not in folded)
+
+
 def decimals_for(lower: float, upper: float) -> int:
     """The decimals that an interval supports: about two digits of its width."""
     width = upper - lower
@@ -61,6 +70,30 @@ def with_interval(value: float, lower: float, upper: float, *, level: float = 0.
         return figure(value, decimals)
     bounds = f"{figure(lower, decimals)} to {figure(upper, decimals)}"
     return f"{figure(value, decimals)} ({level * 100:g}% interval {bounds})"
+
+
+def figure_and_range(estimate: float, lower: float, upper: float, *, share: bool = False) -> tuple[str, str]:
+    """The figure and its interval, to the digits that the interval supports; a share is in per cent."""
+    if not math.isfinite(estimate):
+        return "undefined", ""
+    factor, unit = (100, "%") if share else (1, "")
+    decimals = decimals_for(factor * lower, factor * upper) if upper > lower or not share else 1
+    value, low, high = (figure(factor * number, decimals) for number in (estimate, lower, upper))
+    return value + unit, f"{low} to {high}{unit}" if math.isfinite(upper - lower) else ""
+
+
+def percent(share: float) -> str:
+    """Whole percentages, with more digits near either end so that nearly all never reads as all."""
+    if math.isnan(share):
+        return "undefined"
+    margin = min(share, 1 - share)
+    decimals = 0 if margin < 1e-9 or margin >= 0.095 else min(-math.floor(math.log10(margin)) - 1, 4)
+    return f"{round(share * 100, decimals):g}%"
+
+
+def exact(number: float) -> str:
+    """With all its digits, so that a reader who copies a threshold makes the same calls."""
+    return np.format_float_positional(number, trim="-")
 
 
 def p_value_text(p: float) -> str:

@@ -1,38 +1,44 @@
 """Complexity: is the model too simple or too complex, and would more rows help?"""
 
-from collections.abc import Callable
-
 import streamlit as st
 
-from assess_app import widgets
+from assess_app import inputs, widgets
+from assess_app.binding import view
 from assess_app.shell import open_page
 
 workspace = open_page()
-header = st.container(horizontal=True, vertical_alignment="center")
-header.title("Complexity")
+header = widgets.heading("Complexity")
 data = widgets.require_data(workspace)
 if not data.predictors:
-    st.info("This table has only fixed scores, so there is no model to make simpler or more complex.")
-    st.page_link("pages/data.py", label="Choose predictors", icon=":material/table:")
+    widgets.alert(
+        "info", "This table has only fixed scores, so there is no model to make simpler or more complex."
+    )
+    widgets.link("data", "Choose predictors")
     st.stop()
 
 # These load scikit-learn, which an empty page has no need of.
-from assess_app.complexity import controls, details, overview  # noqa: E402
+from assess_app import analyses, complexity  # noqa: E402
+from assess_core.analyses.sweeps import likelihood_blocks  # noqa: E402
+from assess_core.metrics.catalogue import metrics_for  # noqa: E402
 
 with header:
-    metric = controls.choose_metric(data)
-curve = controls.require_curve(workspace, data, controls.choose_family(workspace, data))
+    metrics = {metric.key: metric.label for metric in metrics_for(data.kind)}
+    metric = inputs.select(
+        "Metric", metrics, view("complexity.metric", data.traits.squared_loss, metrics), **inputs.METRIC_BOX
+    )
+wanted = complexity.choose_family(data)
+if (curve := complexity.fitted_family(data, wanted, workspace.choices.seed)) is None:
+    st.stop()
 
-overview.show_answer(curve, metric)
-overview.show_choices(curve, metric, *details.srm_settings(workspace, curve))
-value = overview.choose_member(workspace, curve, metric)
-
-sections: dict[str, Callable[[], None]] = {
-    "Would more rows help?": lambda: details.show_learning(workspace, curve, value, metric),
-    "Bias and variance": lambda: details.show_bias_variance(workspace, curve),
-    "AIC and BIC": lambda: details.show_criteria(curve),
-    "SRM bound": lambda: details.show_srm(workspace, curve),
-    "Measured VC dimension": lambda: details.show_dimensions(workspace, curve, value),
-    "Notes on the fits": lambda: details.show_notes(curve, metric),
+page = complexity.Sections(workspace, wanted, curve, metric)
+page.show_answer()
+value = page.choose_member()
+sections = {
+    "Would more rows help?": lambda: page.show_learning(value),
+    "Bias and variance": page.show_bias_variance,
+    "AIC and BIC": lambda: analyses.draw(likelihood_blocks(page.curve)),
+    "SRM bound": page.show_srm,
+    "Measured VC dimension": lambda: page.show_dimensions(value),
+    "Notes on the fits": page.show_notes,
 }
 widgets.lazy_tabs(sections, "complexity.tab")

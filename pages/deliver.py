@@ -1,38 +1,52 @@
 """Deliver: what do I hand over, and how do I score next month's file?"""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from assess_app import widgets
 from assess_app.shell import open_page
 
 workspace = open_page()
-header = st.container(horizontal=True, vertical_alignment="center")
-header.title("Deliver")
-result = widgets.require_result(workspace)
+header = widgets.heading("Deliver")
+study = widgets.require_study(workspace)
 
 # These load scikit-learn, which an empty page has no need of.
-from assess_app.deliver import downloads, model, scoring  # noqa: E402
-from assess_app.deliver.reopen import summary_of  # noqa: E402
+from assess_app import analyses, decide  # noqa: E402
+from assess_app.deliver import downloads, scoring  # noqa: E402
 
-summary = summary_of(workspace, result)
-if not summary.has_model:
-    st.info("Every model failed, so there is no final model. The report says why.", icon=":material/info:")
-    st.page_link("pages/plan.py", label="Change the plan", icon=":material/checklist:")
-    downloads.show(summary, model.Refit())
-    st.stop()
+if study.has_model:
+    with header:
+        decide.choose_model(study)
+    # Compare opens with the verdict. Here it is repeated only as a warning.
+    verdict, *overview = study.analysis("overview").blocks
+    analyses.draw_with_answer(overview if study.verdict.beats_baseline else [*overview, verdict])
+else:
+    widgets.alert("info", "Every model failed, so there is no final model. The report says why.")
+    widgets.link("plan", "Change the plan")
+offers = st.container()
+with st.container(key="unless_empty_fits"):
+    is_ready = downloads.has_its_fits(study)
+with offers:
+    downloads.show(workspace, study, is_ready)
 
-with header:
-    model.choose(workspace, result)
-model.show_answer(summary)
-refit = model.refit(workspace, summary)
-model.show_alarms(refit)
-downloads.show(summary, refit)
 
-sections: dict[str, Callable[[], None]] = {
-    "The final model": lambda: model.show(workspace, summary, refit),
-    "Score a new file": lambda: scoring.show(workspace, summary, refit),
-    "Methods and script": lambda: downloads.show_script(summary),
-}
-widgets.lazy_tabs(sections, "deliver.tab")
+def show_model() -> None:
+    analyses.show(study, "final_model")
+    if not study.obstacle("importance"):
+        basis = (study.model, study.evidence.metric)
+        analyses.show_on_request(
+            study,
+            "importance",
+            basis,
+            {},
+            label="Shuffling the predictors",
+            button="Find which predictors matter",
+        )
+
+
+if study.has_model and is_ready:
+    sections = {
+        "The final model": show_model,
+        "Score a new file": lambda: scoring.show(workspace, study),
+        "Methods and script": lambda: downloads.show_script(study),
+    }
+    widgets.lazy_tabs(sections, "deliver.tab")

@@ -3,8 +3,10 @@
 import streamlit as st
 
 from assess_app import running, widgets
+from assess_app.binding import refusals
 from assess_app.plan.models import choose_models
 from assess_app.plan.scheme import choose_scheme
+from assess_app.plan.scores import show_scores
 from assess_app.shell import open_page
 from assess_app.text import literal
 from assess_core.engine.cost import cost_of
@@ -20,6 +22,8 @@ top = st.container()
 models_column, scheme_column = st.columns(2, gap="large")
 with models_column:
     choose_models(workspace, data)
+    if workspace.choices.scores:
+        show_scores(workspace, data)
 with scheme_column:
     choose_scheme(workspace, data)
 
@@ -28,7 +32,7 @@ try:
 except InputError as error:
     top.error(literal(error), icon=":material/error:", title="This plan cannot run")
     st.stop()
-cost = cost_of(plan, earlier=workspace.result.plan if workspace.result else None)
+cost = cost_of(plan, earlier=workspace.run.result.plan if workspace.run else None)
 
 with scheme_column:
     widgets.chart(splits_chart(plan), "splits")
@@ -37,16 +41,11 @@ with top:
     with sentence:
         widgets.answer(cost.text)
         st.caption(literal(f"{plan.data.description}."))
+    is_barred = bool(workspace.job or refusals())
     run = button.button(
-        "Run",
-        type="primary",
-        icon=":material/play_arrow:",
-        width="stretch",
-        disabled=workspace.job is not None,
+        "Run", type="primary", icon=":material/play_arrow:", width="stretch", disabled=is_barred
     )
-    for warning in cost.warnings:
-        st.warning(literal(warning), icon=":material/schedule:")
-    if plan.splits.notes:
-        st.info(literal(" ".join(plan.splits.notes)), icon=":material/info:")
-    if run:
+    widgets.alert("warning", *cost.warnings, icon=":material/schedule:")
+    widgets.alert("info", *plan.splits.notes)
+    if run and not is_barred:
         running.start_assessment(workspace)

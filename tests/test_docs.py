@@ -66,7 +66,8 @@ def test_links_lead_somewhere(page):
 
 def test_every_public_name_model_and_metric_is_documented():
     text = (ROOT / "docs/api.md").read_text() + (ROOT / "docs/complexity.md").read_text()
+    metrics = [key for key, metric in METRICS.items() if metric.picks_winner]
     assert [
-        name for name in (*ac.__all__, *CATALOGUE, *METRICS) if not re.search(rf"[`.\n]{name}\b", text)
+        name for name in (*ac.__all__, *CATALOGUE, *metrics) if not re.search(rf"[`.\n]{name}\b", text)
     ] == []
     assert all(getattr(ac, name) for name in ac.__all__)

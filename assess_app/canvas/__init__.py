@@ -10,25 +10,25 @@ from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.components.v1 import declare_component
+
+from assess_app import internals
 
 NAME = "plotly_canvas"
 _SCRIPT = files(__name__).joinpath("canvas.js").read_text("utf-8")
 
 
-def draw(figure: go.Figure, key: str, on_click: Callable[[Any], None] | None = None) -> None:
+def draw(figure: go.Figure, key: str, on_click: Callable[[Any], object] | None = None) -> None:
     """`on_click` is given the `customdata` of the point that was clicked."""
 
     def clicked() -> None:
         if on_click and (point := st.session_state[key].get("click")) is not None:
             on_click(point)
 
-    # Never mounted: declaring a folder makes our own server serve it, and this one holds plotly.js.
-    library = declare_component("plotly", path=str(files("plotly") / "package_data"))
+    library = internals.served_folder("plotly", str(files("plotly") / "package_data"))
     data = {
         "figure": figure.to_json(validate=False),
         "name": key,
-        "library": f"component/{library.name}/plotly.min.js",
+        "library": f"{library}/plotly.min.js",
         "clickable": on_click is not None,
     }
     st.components.v2.component(NAME, js=_SCRIPT, isolate_styles=False)(

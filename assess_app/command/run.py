@@ -3,33 +3,34 @@
 import argparse
 import contextlib
 import json
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from assess_app.command import printing
 from assess_app.command.reading import add_reading_arguments, assignment, flag, reading_options
+from assess_core.analyses import ANALYSES, recipe_for
+from assess_core.analyses.significance import shuffled
 from assess_core.assessment import carry_out
 from assess_core.data.columns import expand_ranges
 from assess_core.data.dataset import Dataset
 from assess_core.data.guess import guess_outcome
-from assess_core.data.outcome import KINDS
-from assess_core.deliver.provenance import Source
-from assess_core.deliver.report import write_report
-from assess_core.deliver.study import save_study
-from assess_core.deliver.summary import Summary
-from assess_core.engine.plan import make_plan
+from assess_core.data.kinds import KINDS
+from assess_core.decisions.choices import Decisions, Judging
+from assess_core.engine.plan import Plan, make_plan
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.inference.estimates import AUC_METHODS
 from assess_core.metrics.catalogue import METRICS, configured
 from assess_core.models.candidates import Model, Score
 from assess_core.models.catalogue import CATALOGUE, default_models
-from assess_core.parameters import Parameter, check_level, parameters_of
+from assess_core.parameters import Parameter, parameters_of
 from assess_core.resampling import SCHEMES, Scheme
 from assess_core.resampling.default import recommend
+from assess_core.study import Study
 from assess_core.tables import Table, read_table
-from assess_core.wording import listed
+from assess_core.tables.source import Source
+from assess_core.wording import listed, unknown
 
 _ROLES = {
     "group": "rows that share its value stay on one side of every split",
@@ -40,6 +41,7 @@ _ROLES = {
 }
 _JUDGING = ("metric", "threshold", "band", "method", "negligible", "level")
 _PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
+_DECIDED = ("model", "threshold", *parameters_of(Decisions), "prevalence", "event")
 _NOTHING_RANKED = 3
 _LISTS: dict[str, Any] = {"action": "append", "default": [], "metavar": "COLUMNS"}
 
@@ -77,22 +79,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--scheduler", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
 
     add = parser.add_argument_group("the verdict").add_argument
-    add("--metric", choices=METRICS, metavar="KEY", help=f"one of {', '.join(METRICS)}")
+    metrics = [key for key, metric in METRICS.items() if metric.picks_winner]
+    add("--metric", choices=metrics, metavar="KEY", help=f"one of {', '.join(metrics)}")
     add("--negligible", type=float, metavar="X", help="a difference too small to matter")
     add("--level", type=float, default=0.95, metavar="X", help="the confidence level (default: 0.95)")
-    add(
-        "--threshold",
-        type=float,
-        metavar="X",
-        help="the cut-off for the error rate, the report and later scoring",
-    )
     add("--band", type=float, nargs=2, metavar=("FROM", "TO"), help="the specificities of the partial AUC")
     add("--method", choices=AUC_METHODS, help="the interval for the AUC of one test set")
     add("--permutations", type=int, metavar="N", help="also test against no signal, with N shuffles")
 
+    add = parser.add_argument_group("the decisions, for the report and later scoring").add_argument
+    add("--model", metavar="NAME", help="the model to use (default: the recommended one)")
+    add("--threshold", type=float, metavar="X", help="a cut-off set by hand, also for the error rate")
+    for name, parameter in parameters_of(Decisions).items():
+        add(flag(name), help=parameter.help.rstrip(".").lower(), **_typed(parameter))
+    add("--prevalence", type=float, metavar="X", help="the share of events in the population")
+    add("--event", metavar="CLASS", help="of three or more classes, the one to flag")
+
     add = parser.add_argument_group("the output").add_argument
+    slow = [name for name in ANALYSES if recipe_for(name).on_request]
+    add("--analysis", action="append", default=[], choices=slow, help="add one that needs further fits")
     add("--json", action="store_true", help="print JSON, for scripts")
     add("--report", metavar="FILE.html", help="write a report that opens offline")
+    add("--export", metavar="FILE.xlsx", help="write every table to a workbook, or to a .zip of CSV files")
     add("--save", metavar="FILE.assess", help="save the study, for the dashboard or 'assess score'")
     add_reading_arguments(parser)
 
@@ -100,41 +108,62 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     table = read_table(arguments.file, **reading_options(arguments))
     scores = _scores(arguments, table)
-    data, notes = _dataset(arguments, table, scores)
+    test = read_table(arguments.test, **reading_options(arguments)) if arguments.test else None
+    data, notes = _dataset(arguments, table, test, scores)
     models = _models(arguments, data, scores)
     plan = make_plan(data, [*models, *scores], _scheme(arguments, data, bool(models)), seed=arguments.seed)
-    judging = {name: getattr(arguments, name) for name in _JUDGING}
-    _check_before_fitting(arguments, data)
-    runtime = Runtime(arguments.workers, arguments.scheduler)
-    result = carry_out(plan, runtime)
-    cut_off = None if arguments.threshold is None else {"threshold": arguments.threshold}
-    summary = Summary.of(result, cut_off, source=Source(Path(arguments.file).name, table.options), **judging)
-    test = None
+    decisions = _decisions(arguments, plan)
+    _check_outputs(arguments)
+    runtime, source = (
+        Runtime(arguments.workers, arguments.scheduler),
+        Source.of(Path(arguments.file).name, table, test),
+    )
+    study = Study(carry_out(plan, runtime), decisions, source=source, runtime=runtime)
+    shuffles = None if arguments.permutations is None else shuffled(study, arguments.permutations)
+    print((printing.as_json if arguments.json else printing.as_text)(study, notes, shuffles))
+    for path, write in (
+        (arguments.save, study.save),
+        (arguments.report, study.report),
+        (arguments.export, study.export),
+    ):
+        if path:
+            write(path)
+    return 0 if study.verdict.best else _NOTHING_RANKED
+
+
+def _decisions(arguments: argparse.Namespace, plan: Plan) -> dict[str, Any]:
+    """Checked before the run, since a mistake that shows only in the output would cost every fit."""
+    judging = Judging(**{item.name: getattr(arguments, item.name) for item in fields(Judging)})
+    metric = configured(judging.metric or plan.data.traits.default_metric, plan.data.kind, band=judging.band)
+    if not metric.uses_threshold:
+        judging = replace(judging, threshold=None)
+        if arguments.threshold is not None and arguments.rule not in (None, "fixed"):
+            raise InputError(f"--rule {arguments.rule} chooses the threshold. Leave out --threshold.")
+    if arguments.threshold is not None and not plan.data.classes:
+        raise InputError("The outcome is a number, so there is no cut-off. Leave out --threshold.")
+    for noun, name, known in (
+        ("model", arguments.model, [item.name for item in plan.candidates]),
+        ("class", arguments.event, plan.data.classes),
+    ):
+        if name not in (None, *known):
+            raise InputError(unknown(noun, name, known))
+    extra: dict[str, dict[str, Any]] = {name: {} for name in arguments.analysis}
     if arguments.permutations is not None:
-        shuffles = arguments.permutations
-        test = result.permutation_test(n_permutations=shuffles, runtime=runtime, **summary.metric_options)
-    print((printing.as_json if arguments.json else printing.as_text)(summary, notes, test))
-    if arguments.save:
-        save_study(result, arguments.save, summary.decisions, source=summary.source)
-    if arguments.report:
-        write_report(result, arguments.report, decisions=summary.decisions, source=summary.source)
-    return 0 if summary.verdict.best else _NOTHING_RANKED
+        extra["permutation_test"] = {"n_permutations": arguments.permutations}
+    given = {name: value for name in _DECIDED if (value := getattr(arguments, name)) is not None}
+    return Decisions(**given, judging=judging, extra_analyses=extra).to_mapping(keeping=given)
 
 
-def _check_before_fitting(arguments: argparse.Namespace, data: Dataset) -> None:
-    """A mistake that would show only in the output should not cost a whole run."""
-    check_level(arguments.level)
-    if arguments.metric:
-        configured(arguments.metric, data.kind, threshold=arguments.threshold, band=arguments.band)
-    outputs = list(filter(None, (arguments.report, arguments.save)))
-    if len({Path(path).resolve() for path in outputs}) < len(outputs):
-        raise InputError("The report and the study need a file each. Give them different names.")
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    outputs = [Path(path) for path in (arguments.report, arguments.save, arguments.export) if path]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError("The report, the tables and the study need a file each. Give them different names.")
+    if arguments.export and Path(arguments.export).suffix.lower() not in (".xlsx", ".zip"):
+        raise InputError(f"--export takes an .xlsx or a .zip file, not '{arguments.export}'.")
     for path in outputs:
-        if not Path(path).parent.is_dir():
-            raise InputError(f"There is no folder '{Path(path).parent}' to write '{Path(path).name}' in.")
-        if Path(path).resolve() in [
-            Path(read).resolve() for read in (arguments.file, arguments.test) if read
-        ]:
+        if not path.parent.is_dir():
+            raise InputError(f"There is no folder '{path.parent}' to write '{path.name}' in.")
+        if path.resolve() in [Path(read).resolve() for read in (arguments.file, arguments.test) if read]:
             raise InputError(f"'{path}' is the table itself. Give the output another name.")
 
 
@@ -153,7 +182,9 @@ def _scores(arguments: argparse.Namespace, table: Table) -> list[Score]:
     ]
 
 
-def _dataset(arguments: argparse.Namespace, table: Table, scores: list[Score]) -> tuple[Dataset, list[str]]:
+def _dataset(
+    arguments: argparse.Namespace, table: Table, test: Table | None, scores: list[Score]
+) -> tuple[Dataset, list[str]]:
     """The dataset, and the notes on how its files were read."""
     notes, outcome = list(table.notes), arguments.outcome
     if outcome is None:
@@ -162,7 +193,6 @@ def _dataset(arguments: argparse.Namespace, table: Table, scores: list[Score]) -
     only = _columns(arguments.predictors, table)
     exclude = [*_columns(arguments.exclude, table), *(score.column for score in scores)]
     exclude += [name for name in table.frame.columns if only and name not in (*only, outcome)]
-    test = read_table(arguments.test, **reading_options(arguments)) if arguments.test else None
     notes += [f"Test file: {note}" for note in test.notes] if test else []
     data = Dataset(
         table.frame,

@@ -6,13 +6,11 @@ from pathlib import Path
 
 from assess_app.command.printing import finding_line, printable
 from assess_app.command.reading import add_reading_arguments, reading_options
-from assess_core.deliver.final import fit_final
-from assess_core.deliver.scoring import ScoredFile, read_new_file, score_table
-from assess_core.deliver.study import load_study
-from assess_core.deliver.summary import Summary
+from assess_core.decisions import sentences
+from assess_core.deliver.scoring import ScoredFile
 from assess_core.errors import InputError
-from assess_core.files import reading, writing
-from assess_core.tables import limits
+from assess_core.files import writing
+from assess_core.study import Study, load_study
 from assess_core.tables.export import csv_bytes, workbook_bytes
 
 _ALARMED = 3
@@ -40,16 +38,10 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"The output must be a .csv or .xlsx file, not '{output.name}'.")
     if output and output.resolve() == Path(arguments.file).resolve():
         raise InputError(f"'{output}' is the table itself. Give the output another name.")
-    with reading(arguments.file) as file:
-        content = file.read(limits.max_upload_mb() * limits.MEGABYTE + 1)
     study = load_study(arguments.study)
-    summary = Summary.of(study.result, study.decisions)
-    if arguments.model not in (None, summary.model):
-        # One model's threshold means nothing on another's scale; a rule, such as costs, carries over.
-        summary = Summary.of(study.result, study.decisions | {"model": arguments.model, "threshold": None})
-    final = fit_final(study.result, summary.model)
-    table = read_new_file(content, arguments.file, final, study.source, **reading_options(arguments))
-    scored = score_table(summary, final, table)
+    if arguments.model is not None:
+        study = study.decide(model=arguments.model)
+    scored = study.score(arguments.file, **reading_options(arguments))
     if output:
         with writing(output) as file:
             is_csv = output.suffix.lower() == ".csv"
@@ -57,15 +49,15 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         sys.stdout.buffer.write(csv_bytes(scored.frame).removeprefix(b"\xef\xbb\xbf"))
         sys.stdout.flush()
-    _give_account(summary, scored)
+    _give_account(study, scored)
     broken = scored.promise is not None and scored.promise.standing == "worse"
     alarmed = broken or any(finding.severity != "info" for finding in scored.findings)
     return _ALARMED if arguments.strict and alarmed else 0
 
 
-def _give_account(summary: Summary, scored: ScoredFile) -> None:
-    lines = [scored.headline, scored.promise.text if scored.promise else summary.expected.text]
-    if summary.decision is not None:
-        lines.append(f"In the study: {summary.decision.headline}")
+def _give_account(study: Study, scored: ScoredFile) -> None:
+    lines = [scored.headline, scored.promise.text if scored.promise else study.expected.text]
+    if study.makes_calls:
+        lines.append(f"In the study: {sentences.headline(study.decision)}")
     for line in (*lines, *map(finding_line, scored.findings)):
         print(printable(line), file=sys.stderr)

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from streamlit.web import cli
+    from assess_app import internals
 
     _check_free(arguments.address, arguments.port or 0)
     # A wheel carries the pages inside the package; a checkout has them beside it.
@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
         "browser.serverAddress": "localhost" if arguments.address in ("0.0.0.0", "::") else arguments.address,
     }
     flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
-    cli.main(["run", str(site / "app.py"), *flags], prog_name="assess", standalone_mode=False)
+    internals.serve([str(site / "app.py"), *flags])
     return 0
 
 

@@ -1,178 +1,171 @@
-"""Every change that the page makes to the workspace. One that fails raises InputError and changes nothing."""
+"""Every change to the table and its roles. One that fails raises InputError and changes nothing."""
 
 import io
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-import streamlit as st
-
-from assess_app.text import literal
-from assess_app.workspace import Source, Workspace
+from assess_app.choices import Choices, File
+from assess_app.workspace import Run, Waiting, Workspace
 from assess_core.data.dataset import Roles
 from assess_core.data.guess import guess_outcome
 from assess_core.data.profile import outcome_choices
-from assess_core.data.roles import Casting
+from assess_core.data.roles import RolesAndScores
 from assess_core.errors import InputError
+from assess_core.examples import Example
 from assess_core.models.candidates import Score
-from assess_core.tables import ReadOptions, read_table
+from assess_core.tables import ReadOptions
+from assess_core.wording import listed, quoted
 
-_WAITING, _ASKED, _GUESS = "data.waiting", "data.asked", "data.guess"
-
-
-@dataclass(frozen=True, eq=False)
-class Upload:
-    """A file on its way in. While it has a `problem` it waits, and earlier work stays in use."""
-
-    name: str
-    content: bytes
-    options: ReadOptions
-    is_test: bool = False
-    source: Source | None = None
-    """None until the file has been read."""
-    outcome: str | None = None
-    problem: str | None = None
-
-    def read(self) -> Source:
-        table = read_table(io.BytesIO(self.content), name=self.name, **asdict(self.options))
-        return Source(self.name, table.frame, table, self.content)
+_SHARED_WITH_TEST = ("missing", "merge_spellings", "types")
 
 
-def waiting(workspace: Workspace) -> Upload | None:
-    return workspace.outputs.get(_WAITING)
+def load_example(workspace: Workspace, example: Example) -> None:
+    file = File(example.title, example.load(), example=example)
+    roles = Roles(example.outcome, example.positive, example.scores)
+    start_on(workspace, Choices(file, roles, tuple(map(Score, example.scores))))
 
 
-def discard(workspace: Workspace) -> None:
-    workspace.outputs.pop(_WAITING, None)
+def load_upload(workspace: Workspace, file: File) -> None:
+    if file.name.lower().endswith(".assess"):
+        _open_study(workspace, file)
+    else:
+        take(workspace, Waiting(file))
 
 
-def in_use(workspace: Workspace, *, is_test: bool = False) -> Upload | None:
-    """The file behind the table, with the overrides that were asked for; None for an example or a study."""
-    source = workspace.test_source if is_test else workspace.source
-    if source is None or source.content is None:
-        return None
-    options = workspace.outputs.get(f"{_ASKED}.{is_test}", ReadOptions())
-    return Upload(source.name, source.content, options, is_test, source)
+def _open_study(workspace: Workspace, file: File) -> None:
+    from assess_core.study import load_study
+
+    try:
+        assert isinstance(file.content, bytes)
+        study = load_study(io.BytesIO(file.content))
+        _ = study.verdict  # Refuses decisions that the pages could not show.
+    except InputError as error:
+        raise InputError(f"{file.name} cannot be opened. {error}") from None
+    plan, data = study.result.plan, study.data
+    name, first = study.source.name if study.source else file.name, data.first_test_row
+    main = File(name, data.frame.iloc[:first], saved_plan=plan, saved_source=study.source)
+    test = File("The test file", data.frame.iloc[first:], token=main.token) if first else None
+    every = tuple(name for name in data.predictors if name not in {score.column for score in plan.scores})
+    models = (
+        replace(model, columns=None) if model.columns in (every, ()) else model for model in plan.models
+    )
+    choices = Choices(main, data.roles, tuple(plan.scores), test, scheme=plan.scheme, seed=plan.seed)
+    choices = replace(choices.with_models(models), decided={choices.question: study.given})
+    start_on(workspace, choices, Run(choices, study.result))
 
 
-def outcome_is_guessed(workspace: Workspace) -> bool:
-    return workspace.data is not None and workspace.outputs.get(_GUESS) == workspace.data.outcome
+def start_on(workspace: Workspace, choices: Choices, run: Run | None = None) -> None:
+    """Another table. An earlier run stays, marked stale, with its decisions."""
+    title = choices.file.name + (f", sheet {sheet}" if (sheet := choices.file.sheet[1]) else "")
+    decided = {**(workspace.choices.decided if workspace.steps else {}), **choices.decided}
+    notice = f"{title} has taken the place of your earlier table, with its roles and plan."
+    workspace.edit(f"loading {title}", replace(choices, decided=decided), notice=notice, run=run)
+    workspace.view.clear()
+    workspace.waiting = None
 
 
-def casting(workspace: Workspace) -> Casting:
-    assert workspace.data is not None
-    return Casting(workspace.data.roles, tuple(score.column for score in workspace.scores))
-
-
-def take(workspace: Workspace, upload: Upload) -> None:
+def take(workspace: Workspace, arrival: Waiting) -> None:
     """Start on a new table or test file or, if it cannot be used yet, keep it waiting with the cause."""
     try:
-        source = upload.source or upload.read()
-        upload = replace(upload, source=source)
-        if upload.is_test:
-            _use(workspace, casting(workspace), _frames(workspace)[0], source.frame)
-            workspace.test_source = source
+        frame, is_guessed = arrival.file.frame, arrival.outcome is None
+        arrival = replace(arrival, is_read=True)
+        if arrival.is_test:
+            use_test_file(workspace, arrival.file)
         else:
-            guess = None if upload.outcome else guess_outcome(source.frame)
-            upload = replace(upload, outcome=upload.outcome or guess)
-            workspace.use_table(source, Casting(Roles(str(upload.outcome))).dataset(source.frame))
-            workspace.outputs[_GUESS] = guess
+            arrival = replace(arrival, outcome=arrival.outcome or guess_outcome(frame))
+            start_on(
+                workspace, Choices(arrival.file, Roles(str(arrival.outcome)), outcome_is_guessed=is_guessed)
+            )
     except InputError as error:
-        workspace.outputs[_WAITING] = replace(upload, problem=str(error))
-    else:
-        workspace.outputs[f"{_ASKED}.{upload.is_test}"] = upload.options
-        discard(workspace)
+        workspace.waiting = replace(arrival, problem=str(error))
 
 
-def take_test_file(workspace: Workspace, name: str, content: bytes) -> None:
+def take_test_file(workspace: Workspace, file: File) -> None:
     """A test file's values are read in the way that was set for the main file."""
-    main = in_use(workspace)
-    asked = main.options if main else ReadOptions()
-    table = workspace.source and workspace.source.table
+    main = workspace.choices.file
     options = ReadOptions(
-        decimal=asked.decimal,
-        thousands=asked.thousands,
-        **_shared_with_test(asked),
-        day_first=table.options.day_first if table else None,
+        **_some(main.options, "decimal", "thousands", *_SHARED_WITH_TEST),
+        day_first=main.table.options.day_first if main.table else None,
     )
-    take(workspace, Upload(name, content, options, is_test=True))
+    take(workspace, Waiting(replace(file, options=options), is_test=True))
 
 
-def remove_test_file(workspace: Workspace) -> None:
-    _use(workspace, casting(workspace), _frames(workspace)[0], None)
-    workspace.test_source = None
+def use_test_file(workspace: Workspace, file: File | None) -> None:
+    """The scheme goes back to the recommended one, which is to judge by a test file where there is one."""
+    earlier = workspace.choices
+    notice = f"{earlier.test.name} is no longer used." if earlier.test and not file else ""
+    workspace.edit("the change of test file", replace(earlier, test=file, scheme=None), notice=notice)
+    workspace.waiting = None
 
 
-def recast(workspace: Workspace, wanted: Casting) -> None:
-    _use(workspace, wanted, *_frames(workspace))
-    if not outcome_is_guessed(workspace):
-        workspace.outputs.pop(_GUESS, None)
+def change_roles(workspace: Workspace, wanted: RolesAndScores) -> None:
+    before = workspace.choices
+    if wanted.roles.outcome != before.roles.outcome:
+        # An outcome that is taken up again is predicted as it was before.
+        for step in workspace.steps:
+            if step.choices.question[:2] == (before.file.sheet, wanted.roles.outcome):
+                wanted = wanted.predicting(step.choices.roles.positive, step.choices.roles.kind)
+    after = before.with_roles(wanted)
+    workspace.edit("the change of roles", after, notice=_side_effects(before, after))
 
 
-def read_again(workspace: Workspace, upload: Upload, options: ReadOptions) -> None:
+def _side_effects(before: Choices, after: Choices) -> str:
+    """Nothing, where one column took another role and that was all."""
+    was, now = (choices.roles_and_scores.by_column(choices.data) for choices in (before, after))
+    moved = defaultdict(list)
+    for name, role in now.items():
+        if was.get(name, role) != role:
+            moved[role].append(name)
+    effects = []
+    if sum(map(len, moved.values())) > 1:
+        effects += [
+            f"{role[0].upper()}{role[1:]} now: {quoted(names, most=3)}." for role, names in moved.items()
+        ]
+    staying = [model.name for model in after.models]
+    if before.data.kind == after.data.kind and (
+        gone := [model.name for model in before.models if model.name not in staying]
+    ):
+        effects.append(f"With no column left, {listed(gone)} left the plan.")
+    if before.scheme != after.scheme:
+        effects.append("The scheme is now the recommended one, which keeps time in order.")
+    return " ".join(effects)
+
+
+def read_again(workspace: Workspace, file: File, options: ReadOptions) -> None:
     """Read a file with other overrides, keeping the roles and the plan if its outcome is still there."""
-    assert workspace.data is not None and upload.source is not None
-    earlier, upload = upload.source, replace(upload, options=options)
-    source = upload.read()
-    if upload.is_test or workspace.data.outcome not in source.frame.columns:
-        take(workspace, replace(upload, source=source))
-        return
-    wanted = casting(workspace).without(list(earlier.frame.columns.difference(source.frame.columns)))
-    before, after = (outcome_choices(item.frame[workspace.data.outcome]) for item in (earlier, source))
-    if before != after:
-        wanted = replace(wanted, roles=replace(wanted.roles, positive=None, kind=None))
-    test = in_use(workspace, is_test=True)
-    if test is not None and _shared_with_test(test.options) != _shared_with_test(options):
-        test = replace(test, options=replace(test.options, **_shared_with_test(options)))
-        test = replace(test, source=test.read())
-    _use(workspace, wanted, source.frame, test.source.frame if test and test.source else None)
-    workspace.source, workspace.outputs[f"{_ASKED}.False"] = source, options
-    if test is not None:
-        workspace.test_source, workspace.outputs[f"{_ASKED}.True"] = test.source, test.options
+    choices, fresh = workspace.choices, replace(file, options=options)
+    same_sheet = [step for step in workspace.steps if step.choices.file.sheet == fresh.sheet]
+    notice = f"The sheet {fresh.sheet[1]} is now in use." if fresh.sheet != file.sheet else ""
+    if file is choices.test:
+        workspace.edit("the reading of the test file", replace(choices, test=fresh))
+    elif notice and same_sheet:
+        resumed, run = replace(same_sheet[-1].choices, decided=choices.decided), same_sheet[-1].run
+        workspace.edit("the change of sheet", resumed, notice=f"{notice} It is as you left it.", run=run)
+    elif choices.roles.outcome in fresh.frame.columns:
+        workspace.edit("the reading of the file", _carried_over(choices, fresh), notice=notice)
+    else:
+        take(workspace, Waiting(fresh))
+
+
+def _carried_over(choices: Choices, fresh: File) -> Choices:
+    file, outcome = choices.file, choices.roles.outcome
+    wanted = choices.roles_and_scores.without(list(file.frame.columns.difference(fresh.frame.columns)))
+    if outcome_choices(file.frame[outcome]) != outcome_choices(fresh.frame[outcome]):
+        wanted = wanted.predicting(None, None)
+    test, shared = choices.test, _some(fresh.options, *_SHARED_WITH_TEST)
+    if test and _some(test.options, *_SHARED_WITH_TEST) != shared:
+        test = replace(test, options=replace(test.options, **shared))
+    return choices.with_roles(wanted, fresh, test)
 
 
 def retype(workspace: Workspace, types: Mapping[str, str]) -> None:
-    upload = in_use(workspace)
-    if upload is None:
+    file = workspace.choices.file
+    if file.table is None:
         raise InputError("Types can be changed only in a file that you upload.")
-    read_again(workspace, upload, replace(upload.options, types={**(upload.options.types or {}), **types}))
+    read_again(workspace, file, replace(file.options, types={**(file.options.types or {}), **types}))
 
 
-def _shared_with_test(options: ReadOptions) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in ("missing", "merge_spellings", "types")}
-
-
-def _frames(workspace: Workspace) -> tuple[pd.DataFrame, pd.DataFrame | None]:
-    """The main table and the test table. A study holds the two as one."""
-    data, source, test = workspace.data, workspace.source, workspace.test_source
-    assert data is not None and source is not None
-    if data.first_test_row is None:
-        return data.frame, None
-    if test is None or len(source.frame) != data.first_test_row:
-        return data.frame.iloc[: data.first_test_row], data.frame.iloc[data.first_test_row :]
-    return source.frame, test.frame
-
-
-def _use(workspace: Workspace, wanted: Casting, frame: pd.DataFrame, test: pd.DataFrame | None) -> None:
-    data = wanted.dataset(frame, test)
-    earlier = {score.column: score for score in workspace.scores}
-    scores = tuple(earlier.get(name, Score(name)) for name in wanted.scores)
-    for score in scores:
-        score.values(data)  # Refuses a column that cannot be a score.
-    assert workspace.data is not None
-    _withdraw(workspace, {*workspace.data.predictors, *earlier} - {*data.predictors, *wanted.scores})
-    workspace.use_data(data, scores)
-
-
-def _withdraw(workspace: Workspace, columns: set[str]) -> None:
-    """Columns that are no longer predictors or scores also leave the models that name their own."""
-    models = []
-    for model in workspace.request.models:
-        if not columns.intersection(model.columns or ()):
-            models.append(model)
-        elif left := [name for name in model.columns or () if name not in columns]:
-            models.append(replace(model, columns=left))
-        else:
-            st.toast(literal(f"{model.name} has no column left, so it was taken out of the plan."))
-    workspace.request = replace(workspace.request, models=tuple(models))
+def _some(options: ReadOptions, *names: str) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in names}

@@ -6,14 +6,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from assess_app.binding import Bound, act
+from assess_app.choices import File
 from assess_app.data import changes
-from assess_app.data.common import attempt, once, refusal
 from assess_app.workspace import Workspace
 from assess_core.data.columns import expand_ranges
 from assess_core.data.dataset import Dataset
 from assess_core.data.profile import profile
 from assess_core.data.roles import ROLE_MEANINGS, ROLES
 from assess_core.errors import InputError
+from assess_core.memory import remembered
 from assess_core.tables.options import COLUMN_TYPES
 from assess_core.wording import counted, listed
 
@@ -22,99 +24,90 @@ _ROLES_HELP = "\n".join(f"- **{role}**: {meaning}" for role, meaning in ROLE_MEA
 _TYPES = {f"type {kind}": kind for kind in COLUMN_TYPES}
 
 
+@remembered(1)
+def _profile(file: File, test: File | None) -> pd.DataFrame:
+    return profile(pd.concat([file.frame, test.frame])[file.frame.columns] if test else file.frame)
+
+
 def show_columns(workspace: Workspace, data: Dataset) -> None:
-    table = once(workspace, "profile", (workspace.source, workspace.test_source), lambda: profile(data.frame))
-    roles = changes.casting(workspace).by_column(data)
+    choices = workspace.choices
+    table, roles = _profile(choices.file, choices.test), choices.roles_and_scores.by_column(data)
     notes = {name: f"Set aside: it {reason}" for name, reason in data.set_aside_columns.items()}
     table = table.assign(
         role=table["column"].map(roles),
-        values=[
-            notes.get(name, values) for name, values in zip(table["column"], table["values"], strict=True)
-        ],
+        values=table["values"].mask(table["column"].isin(notes), table["column"].map(notes)),
         missing=100 * table["missing"],
     )
-    _change_many(workspace, data)
-    refusal("columns")
+    has_types = choices.file.table is not None
+    _change_many(workspace, list(data.frame.columns), has_types)
     counts = Counter(roles.values())
-    tally = listed(
-        (counted(counts[role], role, role if role == "ignored" else None) for role in ROLES if counts[role]),
-        most=9,
+    tally = (
+        counted(counts[role], role, role if role == "ignored" else None) for role in ROLES if counts[role]
     )
-    st.caption(f"{tally}. Double-click a role{' or a type' * bool(changes.in_use(workspace))} to change it.")
-    _editor(workspace, table)
+    st.caption(
+        f"{listed(tally, most=9)}. Double-click a role{' or a type' if has_types else ''} to change it."
+    )
+    _editor(workspace, table, has_types)
 
 
-def _change_many(workspace: Workspace, data: Dataset) -> None:
-    names, prefix = list(data.frame.columns), f"data.many.{workspace.edition}"
+def _change_many(workspace: Workspace, names: list[str], has_types: bool) -> None:
+    form = f"data.many.{workspace.choices.file.token}"
 
-    def apply() -> None:
-        chosen, wanted = (
-            expand_ranges(st.session_state[f"{prefix}.names"], names),
-            st.session_state[f"{prefix}.to"],
-        )
+    def apply(typed: str, wanted: Any) -> None:
+        chosen, roles = expand_ranges(typed, names), workspace.choices.roles_and_scores
         if not chosen:
             raise InputError("Type or paste the names of the columns first.")
-        casting = changes.casting(workspace)
+        if wanted is None:
+            raise InputError("Choose what to make of those columns, under 'Make them'.")
         if wanted in _TYPES:
             changes.retype(workspace, dict.fromkeys(chosen, _TYPES[wanted]))
-        elif wanted == _ONLY:
-            changes.recast(workspace, casting.predicting_from(chosen, names))
         else:
-            changes.recast(workspace, casting.giving(wanted, chosen))
+            changed = (
+                roles.predicting_from(chosen, names) if wanted == _ONLY else roles.giving(wanted, chosen)
+            )
+            changes.change_roles(workspace, changed)
 
-    with st.form(prefix, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.form(form, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input(
             "Names or ranges of columns",
-            key=f"{prefix}.names",
+            key=f"{form}.names",
             placeholder="Type or paste, for example: age, v1-v61, score_*",
             help="A range follows the order of the table, and `*` stands for any text.",
         )
-        options = [_ONLY, *ROLES, *(_TYPES if changes.in_use(workspace) else ())]
-        st.selectbox("Make them", options, key=f"{prefix}.to", width=220, help=_ROLES_HELP)
-        st.form_submit_button("Apply", on_click=attempt, args=("columns", apply))
+        options = [_ONLY, *ROLES, *(_TYPES if has_types else ())]
+        st.selectbox("Make them", options, None, key=f"{form}.to", width=220, help=_ROLES_HELP)
+        state = st.session_state
+        st.form_submit_button(
+            "Apply", on_click=lambda: act(apply, state[f"{form}.names"], state[f"{form}.to"])
+        )
 
 
-def _editor(workspace: Workspace, table: pd.DataFrame) -> None:
-    def key() -> str:
-        return f"data.editor.{workspace.edition}.{st.session_state.get('data.editors', 0)}"
-
-    def not_in_force() -> list[tuple[str, str, Any]]:
-        edits = st.session_state.get(key(), {}).get("edited_rows", {})
+def _editor(workspace: Workspace, table: pd.DataFrame, has_types: bool) -> None:
+    def not_in_force(sent: Any) -> list[tuple[str, str, Any]]:
         return [
             (str(table.at[int(row), "column"]), field, value)
-            for row, cells in edits.items()
+            for row, cells in sent["edited_rows"].items()
             for field, value in cells.items()
-            if int(row) < len(table) and value != table.at[int(row), field]
+            if value != table.at[int(row), field]
         ]
 
-    def apply() -> None:
-        edits, casting = not_in_force(), changes.casting(workspace)
+    def apply(sent: Any) -> None:
+        edits = not_in_force(sent)
         if types := {name: value for name, field, value in edits if field == "type"}:
             changes.retype(workspace, types)
-        wanted = casting
+        wanted = workspace.choices.roles_and_scores
         for name, field, value in edits:
             wanted = wanted.giving(value, [name]) if field == "role" and value else wanted
-        if wanted != casting:
-            changes.recast(workspace, wanted)
+        changes.change_roles(workspace, wanted)
 
     # The editor keeps its edits, and its scroll position, until one is refused or overruled elsewhere.
-    if not_in_force():
-        st.session_state["data.editors"] = st.session_state.get("data.editors", 0) + 1
-    config = st.column_config
+    bound, config = Bound("data.editor", {"edited_rows": {}}, apply, list(table["column"])), st.column_config
     st.data_editor(
         table[["column", "role", "type", "missing", "distribution", "values"]],
-        key=key(),
-        on_change=attempt,
-        args=("columns", apply),
+        key=bound.key(agrees=lambda heard: not not_in_force(heard)),
         hide_index=True,
         height="content" if len(table) <= 20 else 563,
-        disabled=[
-            "column",
-            "missing",
-            "distribution",
-            "values",
-            *([] if changes.in_use(workspace) else ["type"]),
-        ],
+        disabled=["column", "missing", "distribution", "values", *([] if has_types else ["type"])],
         alt="The columns of the table",
         column_config={
             "column": config.TextColumn("Column", width=170),

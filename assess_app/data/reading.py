@@ -7,13 +7,13 @@ from typing import Any
 import streamlit as st
 
 from assess_app import widgets
+from assess_app.binding import act
+from assess_app.choices import File
 from assess_app.data import changes
-from assess_app.data.changes import Upload
-from assess_app.data.common import attempt, refusal
 from assess_app.settings import SETTINGS
 from assess_app.text import literal
 from assess_app.workspace import Workspace
-from assess_core.tables import ReadOptions, limits
+from assess_core.tables import ReadOptions, Table, limits
 from assess_core.wording import counted
 
 _AUTOMATIC = "Automatic"
@@ -29,31 +29,26 @@ def limits_text() -> str:
     )
 
 
-def how_it_was_read(workspace: Workspace, *, is_test: bool = False) -> None:
-    upload = changes.in_use(workspace, is_test=is_test)
-    if upload is None or upload.source is None or upload.source.table is None:
+def how_it_was_read(workspace: Workspace, file: File) -> None:
+    if (table := file.table) is None:
         st.write("This table came ready to use, so there was nothing to assume in reading it.")
         return
-    table = upload.source.table
     size = f"{counted(len(table.frame), 'row')} and {counted(table.frame.shape[1], 'column')}"
     ending = "" if table.notes else " Nothing was in doubt."
-    st.markdown(literal(f"{upload.name} was read as {table.format}, with {size}.{ending}"))
+    st.markdown(literal(f"{file.name} was read as {table.format}, with {size}.{ending}"))
     if table.notes:
         st.markdown(widgets.bullets(table.notes))
-    overrides(
-        upload, "test" if is_test else "main", lambda options: changes.read_again(workspace, upload, options)
-    )
+    overrides("used", file, table, lambda options: changes.read_again(workspace, file, options))
 
 
-def overrides(upload: Upload, name: str, use: Callable[[ReadOptions], None]) -> None:
+def overrides(place: str, file: File, table: Table | None, use: Callable[[ReadOptions], None]) -> None:
     """A form with each of the reader's options. It starts afresh whenever the file has been read again."""
-    table = upload.source and upload.source.table
-    found = table.options if table else ReadOptions()
-    prefix = f"data.read.{name}.{hash((upload.name, len(upload.content), repr(upload.options)))}"
+    resolved, prefix = table.options if table else ReadOptions(), f"read.{place}.{file.token}.{file.options}"
     readers: dict[str, Callable[[], Any]] = {}
 
     def submit() -> None:
-        attempt(name, lambda: use(ReadOptions(**{option: read() for option, read in readers.items()})))
+        options = {option: read() for option, read in readers.items()}
+        act(lambda: use(ReadOptions(**options)))
 
     with st.form(prefix, border=False):
         cells = [cell for _ in range(3) for cell in st.columns(4)]
@@ -63,13 +58,12 @@ def overrides(upload: Upload, name: str, use: Callable[[ReadOptions], None]) -> 
                     f"{prefix}.{option.name}",
                     option.metadata,
                     _choices(option.name, option.metadata, table.sheets if table else ()),
-                    getattr(upload.options, option.name),
-                    getattr(found, option.name),
+                    getattr(file.options, option.name),
+                    getattr(resolved, option.name),
                 )
         st.form_submit_button(
             "Read the file again", icon=":material/refresh:", on_click=submit, key=f"{prefix}.go"
         )
-    refusal(name)
 
 
 def _choices(option: str, about: Mapping[str, Any], sheets: tuple[str, ...]) -> dict[str, Any]:
@@ -81,15 +75,15 @@ def _choices(option: str, about: Mapping[str, Any], sheets: tuple[str, ...]) -> 
 
 
 def _control(
-    key: str, about: Mapping[str, Any], choices: dict[str, Any], asked: Any, found: Any
+    key: str, about: Mapping[str, Any], choices: dict[str, Any], asked: Any, resolved: Any
 ) -> Callable[[], Any]:
     """Draw one option, and return the function that reads its value. An empty control means automatic."""
     words = {value: word for word, value in choices.items()}
-    shown = asked is None and isinstance(found, str | int)
+    shown = asked is None and isinstance(resolved, str | int)
     common: dict[str, Any] = {
         "key": key,
         "help": about["help"],
-        "placeholder": f"{_AUTOMATIC}: {words.get(found, found)}" if shown else _AUTOMATIC,
+        "placeholder": f"{_AUTOMATIC}: {words.get(resolved, resolved)}" if shown else _AUTOMATIC,
     }
     state = st.session_state
     if about["kind"] == "mapping":

@@ -1,1 +1,1 @@
-"""The sections of the Deliver page, and reopening a study."""
+"""The sections of the Deliver page."""

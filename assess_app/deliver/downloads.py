@@ -1,100 +1,102 @@
-"""What can be taken away. Each file is made only when its button is pressed."""
+"""What can be taken away. Each file is made when its button is pressed, from the choices then in force."""
 
 import io
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
-from assess_app.deliver.model import Refit
+from assess_app import inputs, running, widgets
+from assess_app.binding import Bound
 from assess_app.settings import SETTINGS
 from assess_app.text import literal
-from assess_core.deliver.exports import csv_zip_bytes, held_out_table, result_tables
-from assess_core.deliver.report import report_html
-from assess_core.deliver.report.methods import methods, references, results
+from assess_app.workspace import Workspace
+from assess_core.analyses import recipe_for
+from assess_core.analyses.paper import methods, references, results
 from assess_core.deliver.script import file_stem, script, script_input, usage
-from assess_core.deliver.study import EXTENSION, save_study
-from assess_core.deliver.summary import Summary
-from assess_core.tables.export import fits_a_sheet, workbook_bytes
+from assess_core.deliver.study_file import EXTENSION
+from assess_core.engine.runtime import Runtime
+from assess_core.study import Study
 from assess_core.wording import counted
 
 
-def button(label: str, make: Callable[[], bytes | str], name: str, **options: Any) -> None:
-    st.download_button(label, make, name, on_click="ignore", icon=":material/download:", **options)
+def has_its_fits(study: Study) -> bool:
+    """Make the fits that the report needs, in the queue. The study keeps them."""
+    slow = [name for name in study.analyses if name == "final_model" or recipe_for(name).on_request]
+
+    def work(runtime: Runtime) -> bool:
+        _ = study.result.findings  # A reopened study has yet to run its checks.
+        for done, name in enumerate(slow):
+            study.on(runtime.stage(done / len(slow), (done + 1) / len(slow))).analysis(name)
+        return True
+
+    extra, model = study.given.extra_analyses, study.model if study.has_model else None
+    key = (study.result, model, repr(extra), study.evidence.metric if extra else None)
+    return bool(running.computed(key, work, label="Refitting on all rows", button="Refit on all rows"))
 
 
-def show(summary: Summary, refit: Refit) -> None:
-    stem = file_stem(summary)
-    report, study, tables, model = st.columns(4, border=True, gap="xsmall")
-    with report:
-        button(
-            "Report",
-            lambda: report_html(summary, refit.final, refit.importances),
-            f"{stem}_report.html",
-            type="primary",
-            width="stretch",
+def show(workspace: Workspace, study: Study, is_ready: bool) -> None:
+    def offer(label: str, write: Callable[[Study, io.BytesIO], object], ending: str, **more: Any) -> None:
+        def make() -> bytes:
+            write(workspace.study, file := io.BytesIO())
+            return file.getvalue()
+
+        widgets.download(
+            label, make, file_stem(study) + ending, **{"width": "stretch", "disabled": not is_ready, **more}
         )
+
+    report, saved, tables, model = st.columns(4, border=True, gap="xsmall")
+    with report:
+        offer("Report", Study.report, "_report.html", type="primary")
         st.caption("One HTML file with the verdict, checks, methods and charts. It opens offline and prints.")
-    with study:
-        button("Save the study", lambda: _study(summary), f"{stem}.{EXTENSION}", width="stretch")
+    with saved:
+        offer("Save the study", Study.save, f".{EXTENSION}", disabled=False)
+        kept = counted(SETTINGS.keep_minutes, "minute")
         st.caption(
-            f"Holds all your data; reopen it on Data. The server keeps work only "
-            f"{counted(SETTINGS.keep_minutes, 'minute')} after you leave."
+            f"Holds all your data; reopen it on Data. The server keeps work only {kept} after you leave."
         )
     with tables:
-        _show_tables(summary, refit, stem)
+        with st.container(horizontal=True, gap="xsmall"):
+            offer("Excel", Study.export, "_tables.xlsx")
+            offer("CSV", partial(Study.export, format="zip"), "_tables.zip")
+        st.caption("The tables, unrounded, and every held-out prediction.")
     with model:
-        final = refit.final
-        button(
+        has_file = study.has_model and study.candidate.is_fitted and not study.candidate.refit_obstacle
+        offer(
             "Model",
-            final.as_pickle if final else bytes,
-            f"{stem}_model.pkl",
-            disabled=final is None or final.pipeline is None,
-            width="stretch",
+            lambda study, file: file.write(study.final.as_pickle()),
+            "_model.pkl",
+            disabled=not (is_ready and has_file),
         )
-        is_score = final is not None and final.pipeline is None
-        st.caption(
-            "An existing score needs no model file."
-            if is_score
-            else "A scikit-learn pipeline, fitted on all rows. It loads without this product."
+        is_score = study.has_model and not study.candidate.is_fitted
+        pipeline = "A scikit-learn pipeline, fitted on all rows. It loads without this product."
+        st.caption("An existing score needs no model file." if is_score else pipeline)
+    with st.container(key="unless_empty_extra"):
+        _list_extra_analyses(workspace, study)
+
+
+def _list_extra_analyses(workspace: Workspace, study: Study) -> None:
+    def keep_only(names: list[str]) -> None:
+        workspace.decide("the change to the report", extra_analyses={name: extra[name] for name in names})
+
+    if extra := study.given.extra_analyses:
+        titles = {name: recipe_for(name).title if name in study.analyses else name for name in extra}
+        inputs.several(
+            st.multiselect, "Also in the report", titles, Bound("deliver.extra", list(extra), keep_only)
         )
 
 
-def show_script(summary: Summary) -> None:
-    stem = file_stem(summary)
+def show_script(study: Study) -> None:
     st.markdown("**Methods and results**, for a paper or a model document")
-    paragraphs = (methods(summary), results(summary), "\n".join(references(summary)))
-    st.code("\n\n".join(paragraphs), language=None, wrap_lines=True)
-    st.markdown(f"**A script that reproduces the comparison**, run beside {literal(script_input(summary))}")
-    st.code(script(summary), wrap_lines=True)
-    button("Script", lambda: script(summary), f"{stem}_assessment.py")
-    if summary.model in [model.name for model in summary.result.plan.models]:
+    st.code(
+        "\n\n".join((methods(study), results(study), "\n".join(references(study)))),
+        language=None,
+        wrap_lines=True,
+    )
+    st.markdown(f"**A script that reproduces the comparison**, run beside {literal(script_input(study))}")
+    st.code(script(study), wrap_lines=True)
+    widgets.download("Script", lambda: script(study), f"{file_stem(study)}_assessment.py")
+    if study.candidate.is_fitted:
         st.markdown("**Using the downloaded model**")
-        st.code(usage(summary), wrap_lines=True)
-
-
-def _study(summary: Summary) -> bytes:
-    file = io.BytesIO()
-    save_study(summary.result, file, summary.decisions, source=summary.source)
-    return file.getvalue()
-
-
-def _show_tables(summary: Summary, refit: Refit, stem: str) -> None:
-    result = summary.result
-    width = 4 + len(result.names) * (len(result.data.classes) if result.data.kind == "multiclass" else 1)
-    fits = fits_a_sheet(len(result.plan.splits.test.rows), width)
-
-    def tables() -> dict[str, pd.DataFrame]:
-        return result_tables(summary, refit.coefficients) | {"Held-out predictions": held_out_table(result)}
-
-    with st.container(horizontal=True, gap="xsmall"):
-        button(
-            "Excel",
-            lambda: workbook_bytes(tables()),
-            f"{stem}_tables.xlsx",
-            width="stretch",
-            disabled=not fits,
-        )
-        button("CSV", lambda: csv_zip_bytes(tables()), f"{stem}_tables.zip", width="stretch")
-    st.caption("The tables, unrounded, and every held-out prediction." + " Too many for Excel." * (not fits))
+        st.code(usage(study), wrap_lines=True)

@@ -1,102 +1,61 @@
 """Scoring a new file on the Deliver page."""
 
-from dataclasses import dataclass
+import io
+from dataclasses import asdict, replace
 from typing import Any
 
 import streamlit as st
 
-from assess_app import running, session, widgets
-from assess_app.deliver.downloads import button
-from assess_app.deliver.model import Refit, require_final
+from assess_app import inputs, running, widgets
+from assess_app.choices import File
+from assess_app.data.reading import overrides
 from assess_app.text import literal
 from assess_app.workspace import Workspace
-from assess_core.deliver.final import FinalModel
-from assess_core.deliver.scoring import ScoredFile, read_new_file, score_table
+from assess_core.deliver.scoring import ScoredFile
 from assess_core.deliver.scoring.drift import LARGE, MODERATE
-from assess_core.deliver.summary import Summary
-from assess_core.engine.runtime import Runtime
-from assess_core.errors import InputError
+from assess_core.study import Study
 from assess_core.tables.export import csv_bytes, fits_a_sheet, workbook_bytes
 
-_FILE, _ASKED, _DONE = "deliver.file", "deliver.file.asked", "deliver.file.done"
 _PREVIEW_ROWS = 200
-_ALERTS = {"error": (st.error, ":material/error:"), "warning": (st.warning, ":material/warning:")}
 
 
-@dataclass(frozen=True, eq=False)
-class Upload:
-    name: str
-    content: bytes
+def show(workspace: Workspace, study: Study) -> None:
+    def use(file: File) -> None:
+        workspace.view["deliver.file"] = file
 
-
-def show(workspace: Workspace, summary: Summary, refit: Refit) -> None:
-    if (final := require_final(workspace, refit)) is None:
-        return
-    _uploader(workspace)
-    if (upload := workspace.outputs.get(_FILE)) is None:
+    if inputs.uploader("A table to score", use):
+        st.rerun()
+    if (file := workspace.view.get("deliver.file")) is None:
         st.caption(
             "Columns are matched by name, and every row comes back in its order. "
             "If the file has outcomes, the model is held to its promise."
         )
         return
-    scored = _scored(workspace, summary, final, upload)
-    if isinstance(scored, str):
-        st.error(literal(scored), icon=":material/error:", title=literal(f"{upload.name} cannot be scored"))
-    elif scored is not None:
-        _show_outcome(scored, upload.name)
-        _show_rows(scored)
-
-
-def _uploader(workspace: Workspace) -> None:
-    """The bytes move to the workspace, where they outlast a change of page."""
-    if (file := widgets.new_upload("A table to score", "deliver.upload")) is not None:
-        session.keeper().check_room(workspace)
-        workspace.outputs[_FILE] = Upload(file.name, file.getvalue())
-        st.rerun()
-
-
-def _scored(
-    workspace: Workspace, summary: Summary, final: FinalModel, upload: Upload
-) -> ScoredFile | str | None:
-    """The scores or the reason for refusing, made afresh whenever the model or the cut-off changes."""
-    asked = (upload, final, summary.decisions)
-    done: tuple[object, ScoredFile | str | None] = workspace.outputs.get(_DONE, (None, None))
-    if done[0] == asked:
-        return done[1]
-
-    def work(_: Runtime) -> ScoredFile | str:
-        try:
-            return score_table(
-                summary, final, read_new_file(upload.content, upload.name, final, summary.source)
-            )
-        except InputError as error:
-            return str(error)
-
-    if workspace.job:
-        st.info(
-            "The scores will appear here once the work in progress ends.", icon=":material/hourglass_top:"
-        )
-    elif workspace.outputs.get(_ASKED) != asked or st.button(literal(f"Score {upload.name}"), type="primary"):
-        workspace.outputs[_ASKED] = asked
-        running.start(
-            workspace,
-            "Scoring the file",
-            work,
-            lambda found: workspace.outputs.update({_DONE: (asked, found)}),
-        )
-    return None
+    given = {name: value for name, value in asdict(file.options).items() if value is not None}
+    with st.container(), widgets.errors_shown(title=literal(f"{file.name} cannot be scored")):
+        if scored := running.computed(
+            (file, study.result, study.choices),
+            lambda runtime: study.on(runtime).score(io.BytesIO(file.content), name=file.name, **given),
+            label="Scoring the file",
+            button=literal(f"Score {file.name}"),
+        ):
+            _show_outcome(scored, file.name)
+            _show_rows(scored)
+    with st.expander("Read it another way"):
+        overrides("scored", file, None, lambda options: use(replace(file, options=options)))
 
 
 def _show_outcome(scored: ScoredFile, name: str) -> None:
     stem = f"{name.partition('.')[0]}_scored"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{literal(f'{name}: {scored.headline}')}**", width="stretch")
-        button("Scored CSV", lambda: csv_bytes(scored.frame), f"{stem}.csv", type="primary")
+        widgets.download("Scored CSV", lambda: csv_bytes(scored.frame), f"{stem}.csv", type="primary")
         if fits_a_sheet(*scored.frame.shape):
-            button("Scored Excel", lambda: workbook_bytes({"Scored": scored.frame}), f"{stem}.xlsx")
-    for severity, (show_alert, icon) in _ALERTS.items():
-        if messages := [finding.message for finding in scored.findings if finding.severity == severity]:
-            show_alert(widgets.bullets(messages), icon=icon)
+            widgets.download("Scored Excel", lambda: workbook_bytes({"Scored": scored.frame}), f"{stem}.xlsx")
+    for severity in ("error", "warning"):
+        widgets.alert(
+            severity, *(finding.message for finding in scored.findings if finding.severity == severity)
+        )
     if promise := scored.promise:
         alert = {"worse": st.warning, "unknown": st.info}.get(promise.standing, st.success)
         alert(literal(promise.text), icon=":material/fact_check:")
@@ -122,4 +81,4 @@ def _show_rows(scored: ScoredFile) -> None:
             "change": "Shift",
         }
         st.dataframe(scored.drift, hide_index=True, height=318, column_config=columns)
-        widgets.download(lambda: scored.drift, "drift")
+        widgets.download_table(lambda: scored.drift, "drift")

@@ -52,8 +52,7 @@ _PHASES = {
 def _fitted(table: str) -> tuple[Assessment, Assessment]:
     """The run, and its fits to all rows as fixed scores."""
     if table == OWN_TABLE:
-        found = own_table.followed()
-        return found.splits, found.resubstitution
+        return own_table.followed()
     return case_study.simulated_splits(10, 0.3, 0), case_study.simulated_resubstitution()
 
 
@@ -141,7 +140,7 @@ def _table1(table: str, level: float, method: str) -> View:
 )
 def _splits(table: str, splits: int, test: float, seed: int) -> View:
     result = (
-        own_table.followed((splits, test, seed)).splits
+        own_table.followed((splits, test, seed))[0]
         if table == OWN_TABLE
         else case_study.simulated_splits(splits, test, seed)
     )

@@ -1,13 +1,14 @@
-"""Choosing the models, their parameters, and how existing scores are read."""
+"""Choosing the models and their parameters."""
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from assess_app.plan.scores import show_scores
+from assess_app import inputs
+from assess_app.binding import Bound, view
 from assess_app.text import literal
-from assess_app.widgets import kept, parameter_input, set_kept
 from assess_app.workspace import Workspace
 from assess_core.data.columns import expand_ranges
 from assess_core.data.dataset import Dataset
@@ -21,7 +22,7 @@ def choose_models(workspace: Workspace, data: Dataset) -> None:
     st.subheader("Models")
     if data.predictors:
         _pick_from_catalogue(workspace, data)
-    elif not workspace.request.models:
+    elif not workspace.choices.models:
         st.caption("The table has no predictors, so only its existing scores are compared.")
     # One container, so that the expanders below keep their place and stay open as the list grows.
     with st.container():
@@ -29,11 +30,23 @@ def choose_models(workspace: Workspace, data: Dataset) -> None:
     if data.predictors:
         with st.expander("Parameters, tuning and variable selection"):
             _edit_parameters(workspace)
-    if data.predictors or workspace.scores:
+    if data.predictors or workspace.choices.scores:
         with st.expander("Add a model on columns of your choice, or a second of one kind"):
             _add_variant(workspace, data)
-    if workspace.scores:
-        show_scores(workspace, data)
+
+
+def add_model(workspace: Workspace, model: Model) -> None:
+    workspace.edit(f"adding {model.name}", workspace.choices.with_another(model))
+
+
+def _replace_model(workspace: Workspace, name: str, changes: dict[str, Any] | None) -> None:
+    """No changes at all removes it."""
+    models = [
+        replace(model, **changes or {}) if model.name == name else model
+        for model in workspace.choices.models
+        if changes or model.name != name
+    ]
+    workspace.edit(f"the change to {name}", workspace.choices.with_models(models))
 
 
 def _is_standard(model: Model) -> bool:
@@ -42,139 +55,119 @@ def _is_standard(model: Model) -> bool:
 
 
 def _pick_from_catalogue(workspace: Workspace, data: Dataset) -> None:
+    def edit(picked: list[str]) -> None:
+        models = workspace.choices.models
+        staying = [model for model in models if not _is_standard(model) or model.key in picked]
+        present, taken = (
+            [model.key for model in staying if _is_standard(model)],
+            [model.name for model in staying],
+        )
+        added = [Model(key, name=CATALOGUE[key].label) for key in picked if key not in present]
+        if clashes := [model.name for model in added if model.name in taken]:
+            raise InputError(f"Another model is called {listed(clashes)}. Remove it first.")
+        workspace.edit("the choice of models", workspace.choices.with_models([*staying, *added]))
+
     offered = suited_to(data.kind)
-    standard = {model.key: model for model in workspace.request.models if _is_standard(model)}
-    key = f"plan.models.{workspace.edition}"
-
-    def update() -> None:
-        picked = st.session_state[key]
-        staying = [
-            model for model in workspace.request.models if not _is_standard(model) or model.key in picked
-        ]
-        added = [Model(each, name=CATALOGUE[each].label) for each in picked if each not in standard]
-        workspace.request = replace(workspace.request, models=(*staying, *added))
-
-    st.session_state[key] = list(standard)
-    st.pills(
+    inputs.several(
+        st.pills,
         "Every model is fitted on the same splits.",
-        [model.key for model in offered],
+        {model.key: model.label for model in offered},
+        Bound("plan.models", [model.key for model in workspace.choices.models if _is_standard(model)], edit),
         selection_mode="multi",
-        format_func=lambda each: CATALOGUE[each].label,
-        key=key,
-        on_change=update,
         wrap=True,
         help="\n".join(f"- **{model.label}.** {model.explanation}" for model in offered),
     )
 
 
 def _list_variants(workspace: Workspace) -> None:
-    def remove(unwanted: Model) -> None:
-        models = tuple(model for model in workspace.request.models if model.name != unwanted.name)
-        workspace.request = replace(workspace.request, models=models)
-
-    for model in workspace.request.models:
+    for model in workspace.choices.models:
         if not _is_standard(model):
             with st.container(horizontal=True, vertical_alignment="center"):
-                columns = (
-                    "all predictors" if model.columns is None else literal(listed(model.columns, most=5))
-                )
-                st.markdown(f"**{literal(model.name)}**, on {columns}")
-                st.button(
+                columns = listed(model.columns, most=5) if model.columns else "all predictors"
+                st.markdown(f"**{literal(model.name)}**, on {literal(columns)}")
+                remove = partial(_replace_model, workspace, model.name, None)
+                inputs.button(
                     "Remove",
+                    remove,
                     key=f"plan.remove.{model.name}",
                     type="tertiary",
                     icon=":material/close:",
-                    on_click=partial(remove, model),
                 )
 
 
 def _edit_parameters(workspace: Workspace) -> None:
     editable = {
-        model.name: model for model in workspace.request.models if model.type and model.key != "baseline"
+        model.name: model
+        for model in workspace.choices.models
+        if model.type and not model.traits.ignores_predictors
     }
     if not editable:
         st.caption("Choose a model first.")
         return
     first = next((name for name, model in editable.items() if model.settings), next(iter(editable)))
-    model = editable[st.selectbox("Model", list(editable), key=kept("plan.editing", first, editable))]
-    edited = _with_inputs(model)
-    models = tuple(edited if other is model else other for other in workspace.request.models)
-    workspace.request = replace(workspace.request, models=models)
+    model = editable[inputs.select("Model", editable.keys(), view("plan.editing", first, editable))]
+    parameters, change = model.traits.parameters, partial(_replace_model, workspace, model.name)
 
+    def params() -> dict[str, Any]:
+        return next((dict(each.params) for each in workspace.choices.models if each.name == model.name), {})
 
-def _with_inputs(model: Model) -> Model:
-    assert model.type is not None
-    st.caption(model.type.explanation)
-    parameters, tune, prefix = model.type.parameters, model.tune, f"plan.model.{model.name}"
-    grids = [
-        f"{item.label.lower()} {', '.join(map(str, item.grid))}" for item in parameters.values() if item.grid
-    ]
-    if grids:
-        hint = f"Five-fold cross-validation within the training rows chooses among: {'; '.join(grids)}."
-        ticked = st.checkbox(
-            "Tune inside each training part", key=kept(f"{prefix}.tune", bool(tune)), help=hint
+    def set_parameter(name: str, value: Any) -> None:
+        others = {other: each for other, each in params().items() if other != name}
+        change({"params": others if value == parameters[name].default else others | {name: value}})
+
+    def set_tuning(is_on: bool) -> None:
+        free = {name: value for name, value in params().items() if name not in grids}
+        change({"tune": is_on, "params": free})
+
+    st.caption(model.traits.explanation)
+    if grids := {
+        name: f"{item.label.lower()} {', '.join(map(str, item.grid))}"
+        for name, item in parameters.items()
+        if item.grid
+    }:
+        hint = (
+            f"Five-fold cross-validation within the training rows chooses among: {'; '.join(grids.values())}."
         )
-        tune = (tune or True) if ticked else False
-    params = model.estimator_params
+        inputs.tick(
+            "Tune inside each training part",
+            Bound("plan.tune", bool(model.tune), set_tuning, model.name),
+            help=hint,
+        )
     for column, (name, parameter) in zip(st.columns(len(parameters) or 1), parameters.items(), strict=False):
-        is_tuned, current = bool(tune and parameter.grid), model.settings[name]
-        with column:
-            value = (
-                current
-                if current is None
-                else parameter_input(parameter, f"{prefix}.{name}", current, disabled=is_tuned)
-            )
-        if not is_tuned and (value != parameter.default or name in model.params):
-            params[name] = value
-    select = st.number_input(
+        if (value := model.settings[name]) is not None:
+            with column:
+                bound = Bound(f"plan.parameter.{name}", value, partial(set_parameter, name), model.name)
+                inputs.parameter(parameter, bound, disabled=any(name in each for each in model.grid))
+    inputs.optional_number(
         "Keep only the strongest columns",
-        1,
-        100_000,
-        value=None,
-        key=kept(f"{prefix}.select", model.select),
+        Bound("plan.select", model.select, lambda count: change({"select": count}), model.name),
         placeholder="All columns",
         help="How many encoded columns to keep. They are chosen anew inside each training part.",
     )
-    return replace(model, params=params, tune=tune, select=select)
 
 
 def _add_variant(workspace: Workspace, data: Dataset) -> None:
-    if st.session_state.pop("plan.variant.added", False):
-        set_kept("plan.variant.name", "")
-        set_kept("plan.variant.columns", [])
-    keys = [model.key for model in suited_to(data.kind) if model.key != "baseline"]
-    left, right = st.columns(2)
-    key = left.selectbox(
-        "Kind",
-        keys,
-        format_func=lambda each: CATALOGUE[each].label,
-        key=kept("plan.variant.kind", keys[0], keys),
-    )
-    name = right.text_input(
-        "Name", key=kept("plan.variant.name", ""), placeholder=f"{CATALOGUE[key].label} 2"
-    )
-    columns = [*data.predictors, *(score.column for score in workspace.scores)]
-    picked = st.multiselect(
+    kinds = {model.key: model.label for model in suited_to(data.kind) if not model.ignores_predictors}
+    columns, draft = [*data.predictors, *workspace.choices.roles_and_scores.scores], workspace.view
+
+    def add() -> None:
+        key, name = view("plan.kind", next(iter(kinds)), kinds).value, draft.get("plan.name", "").strip()
+        if name in (*(item.name for item in workspace.choices.candidates), *kinds.values(), *kinds):
+            raise InputError(f"There is already a model called '{name}'. Choose another name.")
+        chosen = [column for text in draft.get("plan.columns", ()) for column in expand_ranges(text, columns)]
+        add_model(workspace, Model(key, name=name or kinds[key], columns=chosen or None))
+        draft.update({"plan.name": "", "plan.columns": []})
+
+    with st.container(horizontal=True):
+        key = inputs.select("Kind", kinds, view("plan.kind", next(iter(kinds)), kinds))
+        inputs.text("Name", view("plan.name", ""), placeholder=f"{kinds[key]} (2)")
+    hint = "All predictors; pick some, or type a range such as v1-v20"
+    inputs.several(
+        st.multiselect,
         "Columns",
         columns,
-        key=kept("plan.variant.columns", []),
-        placeholder="All predictors; pick some, or type a range such as v1-v20",
+        view("plan.columns", []),
+        placeholder=hint,
         accept_new_options=True,
     )
-    if st.button("Add to the plan", icon=":material/add:"):
-        try:
-            chosen = [column for text in picked for column in expand_ranges(text, columns)]
-            workspace.add_model(Model(key, name=_unused(workspace, name, key), columns=chosen or None))
-        except InputError as error:
-            st.error(literal(error), icon=":material/error:")
-        else:
-            st.session_state["plan.variant.added"] = True
-            st.rerun()
-
-
-def _unused(workspace: Workspace, name: str, key: str) -> str:
-    taken = {model.name for model in workspace.request.models} | {score.name for score in workspace.scores}
-    if name.strip() in taken:
-        raise InputError(f"There is already a model called '{name.strip()}'. Choose another name.")
-    numbered = (f"{CATALOGUE[key].label} {number}" for number in range(2, len(taken) + 3))
-    return name.strip() or next(each for each in numbered if each not in taken)
+    inputs.button("Add to the plan", add, icon=":material/add:")

@@ -53,7 +53,7 @@ def bias_variance(sweep: Sweep, runtime: Runtime | None = None) -> BiasVariance:
 def paired_halves(plan: Plan) -> Plan:
     """Splits 2i and 2i + 1 test the same rows, and train on the two halves of the others."""
     data, splits = plan.data, plan.splits
-    if splits.layout in ("rows", "pairs", "bootstrap"):
+    if not splits.traits.has_plain_parts:
         splits = quick_scheme(data).split(data, plan.seed)
     # Whole repeats, so that no row is tested more often than another.
     n_pairs = splits.per_repeat * -(-_FEWEST_PAIRS // splits.per_repeat)

@@ -1,7 +1,9 @@
 """How much a model fitted to all rows could have learnt: its rank, or what stands for its VC dimension."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.linalg import qr, solve_triangular
@@ -9,7 +11,6 @@ from sklearn.metrics.pairwise import pairwise_kernels
 
 from assess_core.arrays import Floats
 from assess_core.complexity.bounds import margin_dimension
-from assess_core.complexity.families import UNPENALISED
 from assess_core.engine.fitter import Fitter
 from assess_core.engine.problem import Problem
 from assess_core.models.candidates import Model
@@ -37,36 +38,31 @@ def capacity_of(fitter: Fitter, fitted: tuple[Model, Floats]) -> Capacity:
     (model, apparent), problem = fitted, fitter.problem
     if np.isnan(apparent).any():
         return Capacity(math.nan)
-    if model.key == "baseline":
+    if model.traits.ignores_predictors:
         return Capacity(1)
-    if model.key in UNPENALISED:
+    if model.traits.is_plain_linear:
         x, selected = _design(problem, model)
         independent, triangle = _independent(x)
-        separated = model.key == "logistic" and _is_separated(independent, triangle, apparent)
-        return Capacity(len(triangle), separated, selected)
-    return Capacity(math.nan if problem.target.kind == "multiclass" else _proxy(fitter, model, apparent))
+        can_separate = model.traits.has_likelihood and bool(problem.target.classes)
+        return Capacity(
+            len(triangle), can_separate and _is_separated(independent, triangle, apparent), selected
+        )
+    if model.traits.capacity is None or problem.target.traits.per_class:
+        return Capacity(math.nan)
+    return Capacity(float(MEASURES[model.traits.capacity](fitter, model, apparent)))
 
 
-def _proxy(fitter: Fitter, model: Model, apparent: Floats) -> float:
-    problem, settings = fitter.problem, model.settings
-    if model.key == "ridge":
-        curvature = apparent * (1 - apparent) if problem.target.classes else np.ones(len(apparent))
-        return _effective_parameters(_design(problem, model)[0], curvature, settings["alpha"])
-    if model.key == "pls":
-        return float(min(settings["n_components"], problem.predictors_of(model).width) + 1)
-    if model.key == "knn":
-        return float(max(problem.n_rows / settings["n_neighbors"], 1))
-    if model.key == "boosting":
-        return float(settings["max_iter"] * (settings["max_leaf_nodes"] - 1) + 1)
-    pipeline = fitter.pipeline(model)[0]
-    estimator = getattr(pipeline[-1], "regressor_", pipeline[-1])
-    if model.key == "tree":
-        return float(estimator.get_n_leaves())
-    if model.key == "lasso":
-        return float(np.count_nonzero(estimator.coef_) + 1)
+def _estimator(fitter: Fitter, model: Model) -> Any:
+    last = fitter.pipeline(model)[0][-1]
+    return getattr(last, "regressor_", last)
+
+
+def _margin_dimension(fitter: Fitter, model: Model, apparent: Floats) -> float:
+    problem = fitter.problem
     if not problem.target.classes:
         return math.nan
-    svc = estimator.calibrated_classifiers_[0].estimator
+    pipeline = fitter.pipeline(model)[0]
+    svc = pipeline[-1].calibrated_classifiers_[0].estimator
     x = pipeline[:-1].transform(problem.predictors_of(model).frame(np.arange(problem.n_rows)))
     if svc.kernel == "linear":
         radius = np.linalg.norm(x - x.mean(axis=0), axis=1).max()
@@ -82,7 +78,10 @@ def _proxy(fitter: Fitter, model: Model, apparent: Floats) -> float:
 def _design(problem: Problem, model: Model) -> tuple[Floats, tuple[str, ...]]:
     """The columns that the estimator is fitted on, and the predictors behind any that were selected."""
     prepared = prepare(problem.predictors_of(model), np.arange(problem.n_rows), NO_ROWS)
-    prepared, target = prepared.without_reference if model.key in UNPENALISED else prepared, problem.target
+    prepared, target = (
+        prepared.without_reference if model.traits.is_plain_linear else prepared,
+        problem.target,
+    )
     steps, x = reshape(model.reshaping, prepared.train, target.values, problem.weights, target.kind)
     kept = steps[0][1].transformers[0][2] if steps and steps[0][0] == "forward_steps" else ()
     return x, tuple(dict.fromkeys(prepared.sources[column] for column in kept))
@@ -107,9 +106,24 @@ def _is_separated(x: Floats, triangle: Floats, probabilities: Floats) -> bool:
     return bool(np.linalg.eigvalsh(hessian)[0] < _FLAT_LIKELIHOOD)
 
 
-def _effective_parameters(x: Floats, curvature: Floats, alpha: float) -> float:
+def _effective_parameters(fitter: Fitter, model: Model, apparent: Floats) -> float:
     """The trace of ridge's hat matrix, with the free intercept."""
+    x, alpha = _design(fitter.problem, model)[0], model.settings["alpha"]
+    curvature = apparent * (1 - apparent) if fitter.problem.target.classes else np.ones(len(apparent))
     centred = (x - curvature @ x / curvature.sum()) * np.sqrt(curvature)[:, None]
     gram = centred.T @ centred if len(x) >= x.shape[1] else centred @ centred.T
     eigenvalues = np.maximum(np.linalg.eigvalsh(gram), 0)
     return float(1 + (eigenvalues / (eigenvalues + alpha)).sum())
+
+
+MEASURES: dict[str, Callable[[Fitter, Model, Floats], float]] = {
+    "effective_parameters": _effective_parameters,
+    "margin": _margin_dimension,
+    "components": lambda fitter, model, _: (
+        min(model.settings["n_components"], fitter.problem.predictors_of(model).width) + 1
+    ),
+    "neighbourhoods": lambda fitter, model, _: max(fitter.problem.n_rows / model.settings["n_neighbors"], 1),
+    "splits": lambda _, model, __: model.settings["max_iter"] * (model.settings["max_leaf_nodes"] - 1) + 1,
+    "leaves": lambda fitter, model, _: _estimator(fitter, model).get_n_leaves(),
+    "coefficients": lambda fitter, model, _: int(np.count_nonzero(_estimator(fitter, model).coef_)) + 1,
+}

@@ -1,5 +1,6 @@
 """`complexity_curve`, and the result that each criterion is put to."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,11 +10,10 @@ import numpy as np
 import pandas as pd
 
 from assess_core.assessment import Assessment, carry_out
-from assess_core.complexity import choices
+from assess_core.complexity import criteria
 from assess_core.complexity.bias_variance import BiasVariance, bias_variance
 from assess_core.complexity.capacity import Capacity, capacity_of
-from assess_core.complexity.families import UNPENALISED
-from assess_core.complexity.learning import default_metric
+from assess_core.complexity.learning import LearningCurve, learning_curve
 from assess_core.complexity.likelihood import criteria_table, likelihood_obstacle
 from assess_core.complexity.srm import Srm, srm_obstacle, srm_table
 from assess_core.complexity.sweep import Sweep, make_sweep
@@ -25,6 +25,7 @@ from assess_core.engine.problem import Problem
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.inference.evidence import Evidence
+from assess_core.memory import remembered
 from assess_core.metrics import formulas
 from assess_core.models.candidates import Model
 from assess_core.wording import listed
@@ -68,7 +69,7 @@ def run_sweep(sweep: Sweep, runtime: Runtime) -> "ComplexityCurve":
     problem = Problem.of(data, models, sweep.plan.seed)
     tasks = [(model, result.predictions[model.name].apparent) for model in models]
     seconds = [fit_seconds(problem, model, data.n_rows) for model in models]
-    in_blas = sweep.base.key in (*UNPENALISED, "ridge")
+    in_blas = bool(sweep.base.traits.fast_fits)
     found = dict(runtime.stage(0.9, 1).map(capacity_of, Fitter(problem), tasks, seconds, in_blas=in_blas))
     return ComplexityCurve(sweep, result, [found[place] for place in range(len(models))])
 
@@ -109,15 +110,28 @@ class ComplexityCurve:
         table.insert(3, "se", [evidence.estimates[name].se for name in names])
         return table.set_axis(self._index)
 
-    def choice(self, metric: str | None = None) -> choices.Choice:
+    def choice(self, metric: str | None = None) -> criteria.HeldOutChoice:
         """By held-out performance: .best, .recommended (the one-standard-error choice) and .text."""
-        return choices.held_out_choice(self.sweep, self.evidence(metric))
+        return criteria.held_out_choice(self.sweep, self.evidence(metric))
 
     def choices(
         self, metric: str | None = None, *, alpha: float = 0.05, measured: Measured | None = None
     ) -> pd.DataFrame:
         """A row for each criterion: the value that it picks, model, its held-out estimate, and note."""
-        return choices.compare(self, metric, alpha, measured)
+        _check_alpha(alpha)
+        picks = criteria.by_held_out(self.choice(metric))
+        picks |= criteria.by_likelihood(self.information_criteria, self.is_nested_in_advance)
+        picks |= criteria.by_srm(lambda: self.srm(alpha=alpha, measured=measured))
+        estimates = self.summary(metric)["estimate"].to_dict()
+        rows = [
+            (math.nan, "", math.nan, note)
+            if value is None
+            else (value, self.model(value).name, estimates[value], note)
+            for value, note in picks.values()
+        ]
+        return pd.DataFrame(
+            rows, pd.Index(list(picks), name="criterion"), ["value", "model", "estimate", "note"]
+        )
 
     def information_criteria(self) -> pd.DataFrame:
         """The columns of `information_criteria`, for the family's members."""
@@ -137,8 +151,7 @@ class ComplexityCurve:
     def srm(self, *, alpha: float = 0.05, measured: Measured | None = None) -> Srm:
         """Bounds that all hold with probability 1 - alpha. `measured` is from `measure_vc_dimensions`."""
         data, family = self.assessment.data, self.sweep.family
-        if not 0 < alpha < 1:
-            raise InputError(f"alpha must lie between 0 and 1, such as 0.05, not {alpha!r}.")
+        _check_alpha(alpha)
         if reason := srm_obstacle(data):
             raise InputError(reason)
         if family.key == "svm" and not data.classes:
@@ -154,10 +167,18 @@ class ComplexityCurve:
         is_plain = self.sweep.base.reshaping.keys() <= {"degree"} and not self.sweep.base.select
         return Srm(table, family.capacity_kind if is_plain else "proxy", family.capacity, level)
 
+    @remembered(2)
+    def learning(self, value: float, *, runtime: Runtime | None = None) -> LearningCurve:
+        """A member's learning curve, on the family's splits. Internal."""
+        plan = self.sweep.plan
+        return learning_curve(plan.data, self.model(value), plan.scheme, seed=plan.seed, runtime=runtime)
+
+    @remembered(1)
     def bias_variance(self, *, runtime: Runtime | None = None) -> BiasVariance:
         """Refit on pairs of disjoint halves, to split the squared loss into variance and noise + bias^2."""
         return bias_variance(self.sweep, runtime)
 
+    @remembered(1)
     def measure_vc_dimensions(
         self, *, n_trials: int = FAMILY_TRIALS, runtime: Runtime | None = None
     ) -> Measured:
@@ -172,7 +193,7 @@ class ComplexityCurve:
 
     def evidence(self, metric: str | None = None) -> Evidence:
         """One metric applied to the members. Internal."""
-        return self.assessment.evidence(metric or default_metric(self.assessment.data))
+        return self.assessment.evidence(metric or self.assessment.data.traits.squared_loss)
 
     @property
     def is_nested_in_advance(self) -> bool:
@@ -196,3 +217,8 @@ class ComplexityCurve:
         return pd.Series(risks, self._index).mask(
             np.array([np.isnan(each.predicted).any() for each in samples])
         )
+
+
+def _check_alpha(alpha: float) -> None:
+    if not 0 < alpha < 1:
+        raise InputError(f"alpha must lie between 0 and 1, such as 0.05, not {alpha!r}.")

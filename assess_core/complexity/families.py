@@ -6,17 +6,18 @@ from typing import Literal
 
 import numpy as np
 
-from assess_core.data.outcome import Kind
+from assess_core.data.kinds import KINDS, Kind
+from assess_core.models.catalogue import CATALOGUE
 from assess_core.wording import counted
 
 CapacityKind = Literal["exact", "proxy", "measured"]
-UNPENALISED = ("linear", "logistic", "lda")
+UNPENALISED = tuple(key for key, model in CATALOGUE.items() if model.is_plain_linear)
 _MOST_MEMBERS = 20
 _MOST_COLUMNS = 200
 
 
 @dataclass(frozen=True)
-class Room:
+class Limits:
     """How much the table allows."""
 
     n_rows: int
@@ -43,7 +44,7 @@ class Family:
     """The model's parameter that it varies; None where it varies the columns."""
     phrase: Callable[[float], str]
     """A member, to follow 'with'."""
-    values: Callable[[Room], Sequence[float]]
+    values: Callable[[Limits], Sequence[float]]
     capacity: str
     """What stands for the VC dimension, to follow 'h is'."""
     capacity_kind: CapacityKind = "proxy"
@@ -58,9 +59,8 @@ class Family:
         return self.key != "forward"
 
     def default_model(self, kind: Kind) -> str:
-        if self.models != UNPENALISED:
-            return self.models[0]
-        return "linear" if kind == "numeric" else "logistic"
+        plain = KINDS[kind].plain_model
+        return plain if plain in self.models else self.models[0]
 
 
 def _counts(first: int, last: int, most: int = _MOST_MEMBERS) -> list[int]:
@@ -102,7 +102,7 @@ _FAMILIES = (
         UNPENALISED,
         None,
         _count_of("variable"),
-        lambda room: _counts(0, min(room.n_predictors, room.columns)),
+        lambda limits: _counts(0, min(limits.n_predictors, limits.columns)),
         _HYPERPLANE,
         "exact",
     ),
@@ -115,7 +115,7 @@ _FAMILIES = (
         UNPENALISED,
         "forward_steps",
         _count_of("selected column"),
-        lambda room: _counts(0, min(room.columns, 60), 16),
+        lambda limits: _counts(0, min(limits.columns, 60), 16),
         "the number of selected columns plus one, which leaves out the search among all the others",
     ),
     Family(
@@ -126,7 +126,9 @@ _FAMILIES = (
         UNPENALISED,
         "degree",
         lambda value: f"degree {value:g}",
-        lambda room: range(1, int(np.clip(min(room.n_rows // 2, _MOST_COLUMNS) // room.width, 2, 8)) + 1),
+        lambda limits: range(
+            1, int(np.clip(min(limits.n_rows // 2, _MOST_COLUMNS) // limits.width, 2, 8)) + 1
+        ),
         _HYPERPLANE,
         "exact",
     ),
@@ -138,7 +140,7 @@ _FAMILIES = (
         ("ridge",),
         "alpha",
         _penalty,
-        lambda room: _ladder(room.n_rows / 2e4, 50 * room.n_rows, (1, 3)),
+        lambda limits: _ladder(limits.n_rows / 2e4, 50 * limits.n_rows, (1, 3)),
         "the effective number of parameters that the penalty leaves",
         simpler_when_larger=True,
         logarithmic=True,
@@ -151,7 +153,7 @@ _FAMILIES = (
         ("lasso",),
         "alpha",
         _penalty,
-        lambda room: _ladder(0.001, 0.5, (1, 2, 5)),
+        lambda limits: _ladder(0.001, 0.5, (1, 2, 5)),
         "the number of coefficients that are not zero plus one, which leaves out the search for them",
         simpler_when_larger=True,
         logarithmic=True,
@@ -164,7 +166,7 @@ _FAMILIES = (
         ("pls",),
         "n_components",
         _count_of("component"),
-        lambda room: range(1, min(room.columns, 10) + 1),
+        lambda limits: range(1, min(limits.columns, 10) + 1),
         "the number of components plus one, which is too low since the components follow the outcome",
     ),
     Family(
@@ -175,7 +177,7 @@ _FAMILIES = (
         UNPENALISED,
         "principal_components",
         _count_of("principal component"),
-        lambda room: _counts(1, min(room.columns, 60), 12),
+        lambda limits: _counts(1, min(limits.columns, 60), 12),
         "the number of components plus one, as if they had been fixed beforehand",
     ),
     Family(
@@ -186,10 +188,10 @@ _FAMILIES = (
         ("tree",),
         "max_leaf_nodes",
         _count_of("leaf", "leaves"),
-        lambda room: [
+        lambda limits: [
             leaves
             for leaves in (2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64, 128, 256)
-            if leaves <= max(room.n_rows / 8, 4)
+            if leaves <= max(limits.n_rows / 8, 4)
         ],
         "the number of leaves, which leaves out the search for the splits",
         logarithmic=True,
@@ -203,7 +205,7 @@ _FAMILIES = (
         ("knn",),
         "n_neighbors",
         _count_of("neighbour"),
-        lambda room: _whole(_ladder(1, min(max(room.n_rows / 2, 2), 500), (1, 2, 3, 5))),
+        lambda limits: _whole(_ladder(1, min(max(limits.n_rows / 2, 2), 500), (1, 2, 3, 5))),
         "the number of rows divided by the number of neighbours",
         simpler_when_larger=True,
         logarithmic=True,
@@ -216,7 +218,7 @@ _FAMILIES = (
         ("svm",),
         "C",
         lambda value: f"cost {value:,.10g}",
-        lambda room: _ladder(0.01, 100, (1, 3)),
+        lambda limits: _ladder(0.01, 100, (1, 3)),
         "Vapnik's R²/D² + 1 for the fitted margin D and the data's radius R, which is an upper bound only "
         "if no row lies inside the margin",
         logarithmic=True,
@@ -229,7 +231,7 @@ _FAMILIES = (
         ("boosting",),
         "max_iter",
         _count_of("round"),
-        lambda room: _whole(_ladder(2, 500, (1, 2, 5))),
+        lambda limits: _whole(_ladder(2, 500, (1, 2, 5))),
         "the number of splits that the trees may make plus one, which ignores their shrinkage",
         logarithmic=True,
     ),

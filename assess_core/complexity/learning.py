@@ -57,7 +57,7 @@ def learning_curve(
         raise InputError(f"shares must be at most {_MOST_SHARES} numbers above 0 and up to 1, such as 0.5.")
     data = without_test_file(data) if scheme is None else data
     plan = make_plan(data, [chosen], quick_scheme(data) if scheme is None else scheme, seed=seed)
-    if plan.splits.layout in ("bootstrap", "rows", "pairs"):
+    if not plan.splits.traits.has_plain_parts:
         raise InputError("A learning curve needs cross-validation or a holdout. Choose such a scheme.")
     rng = np.random.default_rng(seed)
     queues = [(split.train, _places(data, split, rng)) for split in plan.splits]
@@ -73,7 +73,9 @@ def learning_curve(
         stage = runtime.stage(place / len(sizes), (place + 1) / len(sizes))
         predictions = run_plan(replace(plan, splits=splits), stage)[chosen.name]
         # The whole training parts stay in place, so that all sizes share one correction and can be paired.
-        held_out[size] = HeldOut(replace(plan, splits=replace(plan.splits, extra=trains)), predictions)
+        held_out[size] = HeldOut(
+            replace(plan, splits=replace(plan.splits, extra=trains)), chosen, predictions
+        )
     return LearningCurve(plan, held_out)
 
 
@@ -118,16 +120,11 @@ class LearningCurve:
 
     def metric(self, key: str | None = None) -> Metric:
         """The metric's description. Internal."""
-        return configured(key or default_metric(self.plan.data), self.plan.data.kind)
+        return configured(key or self.plan.data.traits.squared_loss, self.plan.data.kind)
 
     def _evidence(self, key: str | None) -> Evidence:
         metric, by_name = self.metric(key), {str(size): each for size, each in self.held_out.items()}
         return Evidence(self.plan, by_name, metric, checked_method(self.plan, metric, None))
-
-
-def default_metric(data: Dataset) -> str:
-    """Squared loss: it is smooth along a family, and it is what bias and variance add up to."""
-    return "brier" if data.classes else "rmse"
 
 
 def _places(data: Dataset, split: Split, rng: np.random.Generator) -> Floats:

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from assess_core.arrays import Floats
 from assess_core.complexity import bounds
 from assess_core.complexity.capacity import Capacity, capacity_of
 from assess_core.complexity.families import FAMILIES
@@ -65,12 +64,12 @@ def information_criteria(
 def likelihood_obstacle(data: Dataset, model: Model) -> str | None:
     """Why AIC and BIC do not exist here, if they do not."""
     instead = "Go by the held-out error instead."
-    if model.key in ("ridge", "lasso", "pls"):
+    if model.traits.is_penalised:
         return (
             f"AIC and BIC count freely fitted parameters, and '{model.name}' shrinks its coefficients, so it "
             f"has no such count. {instead}"
         )
-    if model.key not in ("logistic", "linear") or model.estimator_params or model.select or model.grid:
+    if not model.traits.has_likelihood or model.estimator_params or model.select or model.grid:
         return (
             f"AIC and BIC need a maximised likelihood of the outcome and a count of parameters, which "
             f"'{model.name}' lacks: only plain logistic and least-squares models have both. {instead}"
@@ -129,7 +128,6 @@ def _log_likelihood(data: Dataset, fit: Fit, capacity: Capacity) -> tuple[float,
 def _fit_all_rows(fitter: Fitter, model: Model) -> tuple[Fit, Capacity]:
     target, n = fitter.problem.target, fitter.problem.n_rows
     if model.is_plain_baseline:
-        means: Floats = target.counts / n if target.kind == "multiclass" else target.values.mean()
-        return Fit(np.broadcast_to(means, (n, *np.shape(means)))), Capacity(1)
+        return Fit(np.broadcast_to(target.perfect.mean(axis=0), (n, *target.shape))), Capacity(1)
     fit = fitter.fit([model], [Split.apparent(n)])[0][0]
     return fit, Capacity(math.nan) if fit.values is None else capacity_of(fitter, (model, fit.values))

@@ -66,7 +66,7 @@ class Srm:
 
 def srm_obstacle(data: Dataset) -> str | None:
     """Why the bound does not apply to this table, if it does not."""
-    if data.kind == "multiclass":
+    if data.traits.per_class:
         return (
             f"Vapnik's bound is for two classes, and this outcome has {len(data.classes)}. Name an event "
             "class to judge it against the rest."

@@ -8,8 +8,9 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
-from assess_core.complexity.families import FAMILIES, Family, Room
+from assess_core.complexity.families import FAMILIES, Family, Limits
 from assess_core.data.columns import NumericColumn
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import Plan, make_plan
@@ -17,9 +18,10 @@ from assess_core.errors import InputError
 from assess_core.models.candidates import Model, Score, resolve
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.models.preprocessing import Predictors
+from assess_core.parameters import typed
 from assess_core.resampling import KFold, Scheme
 from assess_core.resampling.default import recommend
-from assess_core.wording import quoted, unknown
+from assess_core.wording import listed, quoted, unknown
 
 MAX_MEMBERS = 250
 _MOST_ROWS_FOR_TWO_REPEATS = 500
@@ -34,6 +36,32 @@ class Sweep:
     """By the family's value, from the simplest."""
     plan: Plan
     """The members and the baseline."""
+
+
+class Wanted(Struct, frozen=True, forbid_unknown_fields=True):
+    """A sweep in plain values, as a page or a study file asks for one."""
+
+    family: str = "forward"
+    model: str | None = None
+    columns: tuple[str, ...] | None = None
+    values: tuple[int | float, ...] | None = None
+
+    @classmethod
+    def of(cls, options: dict[str, Any]) -> "Wanted":
+        return typed(options, cls, "options")
+
+    def sweep(self, data: Dataset, seed: int) -> Sweep:
+        if self.family not in FAMILIES:
+            raise InputError(unknown("family", self.family, FAMILIES))
+        model = Model(self.model or FAMILIES[self.family].default_model(data.kind), columns=self.columns)
+        on = f" on {listed(self.columns, most=2)}" if self.columns and self.family != "variables" else ""
+        return make_sweep(
+            data,
+            self.family,
+            model=replace(model, name=model.traits.label + on),
+            values=self.values,
+            seed=seed,
+        )
 
 
 def make_sweep(
@@ -65,7 +93,7 @@ def make_sweep(
     plan = make_plan(data, [base], quick_scheme(data) if scheme is None else scheme, seed=seed)
     if values is None:
         width = max(predictors.width - len(predictors.categorical), 1)
-        values = chosen.values(Room(int(plan.splits.train_sizes.min()), len(predictors.columns), width))
+        values = chosen.values(Limits(int(plan.splits.train_sizes.min()), len(predictors.columns), width))
     members = _members(chosen, base, values)
     candidates = resolve([*members.values(), "baseline"], data)
     return Sweep(chosen, base, members, replace(plan, candidates=candidates))
@@ -76,7 +104,7 @@ def quick_scheme(data: Dataset) -> Scheme:
     scheme = recommend(data).scheme
     if isinstance(scheme, KFold):
         # With three or more classes most fits have no fast path.
-        is_cheap = data.n_rows <= _MOST_ROWS_FOR_TWO_REPEATS and data.kind != "multiclass"
+        is_cheap = data.n_rows <= _MOST_ROWS_FOR_TWO_REPEATS and not data.traits.per_class
         return replace(scheme, n_repeats=2 if is_cheap else 1)
     return scheme
 

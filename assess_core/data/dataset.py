@@ -10,11 +10,15 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
-from assess_core.data.columns import Column, as_numbers, encode, is_number, reason_to_set_aside
+from assess_core.data.columns import Column, Unusable, as_numbers, encode, is_number, reason_to_set_aside
 from assess_core.data.copies import find_copies, joined_sets
-from assess_core.data.outcome import Kind, Target, is_known, read_target
+from assess_core.data.kinds import Kind, OutcomeTraits
+from assess_core.data.outcome import Target, is_known, read_target
 from assess_core.errors import InputError
 from assess_core.wording import counted, quoted, unknown
+
+COLUMN_ROLES = ("group", "time", "weight", "segment", "identifier")
+"""The roles, besides the outcome, that one column at most can have."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Roles:
     @property
     def special(self) -> list[str]:
         """The columns that have a role other than predictor."""
-        names = (self.outcome, self.group, self.time, self.weight, self.segment, self.identifier)
+        names = (self.outcome, *(getattr(self, role) for role in COLUMN_ROLES))
         return [name for name in names if name is not None]
 
 
@@ -129,18 +133,32 @@ class Dataset:
         return self.target.kind
 
     @property
+    def traits(self) -> OutcomeTraits:
+        return self.target.traits
+
+    @property
     def classes(self) -> tuple[str, ...]:
         return self.target.classes
 
     @property
     def positive(self) -> str | None:
         """The event class of a two-class outcome."""
-        return self.classes[1] if self.kind == "binary" else None
+        return self.classes[1] if self.traits.has_event else None
+
+    @property
+    def identifiers(self) -> list[str]:
+        """The column that names the rows, or else those that look as if they do."""
+        found = [
+            name
+            for name, reason in self.set_aside_columns.items()
+            if reason in (Unusable.ID, Unusable.ROW_NUMBER)
+        ]
+        return [self.roles.identifier] if self.roles.identifier else found
 
     @property
     def description(self) -> str:
         size = f"{counted(self.n_rows, 'row')} and {counted(len(self.predictors), 'predictor')}"
-        if self.kind == "binary":
+        if self.traits.has_event:
             events = self.target.counts[1]
             share = f"{events:,} rows, {events / self.n_rows:.1%}"
             return f"{size}; the event is {self.outcome} = {self.positive} ({share})"

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from assess_core.data.columns import is_number, reason_to_set_aside, spread_sample, words_of
-from assess_core.data.outcome import MAX_CLASSES, class_key
+from assess_core.data.kinds import MAX_CLASSES
+from assess_core.data.outcome import class_key
 from assess_core.errors import InputError
 
 _NAMES = {

@@ -4,25 +4,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices
 from assess_core.data.columns import as_label, folded, is_number
+from assess_core.data.kinds import KINDS, MAX_CLASSES, Kind, OutcomeTraits
 from assess_core.errors import InputError
 from assess_core.wording import counted, quoted, unknown
 
-Kind = Literal["binary", "multiclass", "numeric"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
-CLASSES: tuple[Kind, ...] = ("binary", "multiclass")
-KIND_LABELS: dict[Kind, str] = {
-    "binary": "two classes",
-    "multiclass": "three or more classes",
-    "numeric": "a number",
-}
-MAX_CLASSES = 50
 _MOST_CODED_CLASSES = 7
 _EVENT_WORDS = frozenset(
     "1 yes true t positive pos bad default fraud churn event disease present malignant dead died "  # noqa: SIM905
@@ -47,6 +38,20 @@ class Target:
     @property
     def counts(self) -> Indices:
         return np.bincount(self.codes, minlength=len(self.classes))
+
+    @property
+    def traits(self) -> OutcomeTraits:
+        return KINDS[self.kind]
+
+    @property
+    def perfect(self) -> Floats:
+        """The predictions that would make no error. Their mean is the baseline."""
+        return np.eye(len(self.classes))[self.codes] if self.traits.per_class else self.values
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Of one row's prediction."""
+        return (len(self.classes),) if self.traits.per_class else ()
 
 
 def squared_loss(observed: Floats, predicted: Floats) -> Floats:

@@ -8,7 +8,8 @@ import pandas as pd
 from assess_core.arrays import Floats
 from assess_core.data.columns import as_label, as_numbers, is_number
 from assess_core.data.dataset import Dataset
-from assess_core.data.outcome import MAX_CLASSES, Kind, class_key, is_known
+from assess_core.data.kinds import MAX_CLASSES, Kind
+from assess_core.data.outcome import class_key, is_known
 from assess_core.tables import Table
 from assess_core.wording import counted, listed, shortened
 
@@ -79,7 +80,7 @@ def question(data: Dataset, n_scores: int = 0) -> str:
     means = [counted(len(data.predictors), "predictor")] * bool(data.predictors or not n_scores)
     means += [counted(n_scores, "existing score")] * bool(n_scores)
     rows = counted(data.n_rows, "row")
-    if data.kind == "binary":
+    if data.traits.has_event:
         events = int(data.target.counts[1])
         share = f"{events:,} of {rows}, {100 * events / data.n_rows:.3g}%"
         return f"Predicting whether {data.outcome} is '{data.positive}' ({share}) from {listed(means)}."

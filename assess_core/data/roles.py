@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 import pandas as pd
 
 from assess_core.data.dataset import Dataset, Roles
+from assess_core.data.kinds import Kind
 from assess_core.errors import InputError
 from assess_core.wording import counted
 
@@ -35,7 +36,7 @@ _FIELDS: dict[Role, str] = {
 
 
 @dataclass(frozen=True)
-class Casting:
+class RolesAndScores:
     """A Dataset's roles, with the columns that are existing scores. Those are among `roles.exclude`."""
 
     roles: Roles
@@ -51,8 +52,8 @@ class Casting:
         roles |= {name: role for role, field in _FIELDS.items() if (name := getattr(self.roles, field))}
         return roles | {self.roles.outcome: "outcome"}
 
-    def giving(self, role: Role, columns: Sequence[str]) -> "Casting":
-        """The columns take the role. A column that loses a role to one of them goes back to its default."""
+    def giving(self, role: Role, columns: Sequence[str]) -> "RolesAndScores":
+        """The columns take the role. One that they displace is ignored, unless it was the outcome."""
         if len(columns) != 1 and role in ("outcome", *_FIELDS):
             raise InputError(f"Only one column can be the {role}, not {counted(len(columns), 'column')}.")
         if list(columns) == [self.roles.outcome]:
@@ -65,25 +66,30 @@ class Casting:
         freed = self.without(columns)
         roles, change = freed.roles, dict[str, Any]()
         if role == "outcome":
-            change = {"outcome": columns[0], "positive": None, "kind": None}
+            # A column that was ignored is so again once it is no longer the outcome.
+            change = {"outcome": columns[0], "positive": None, "kind": None, "exclude": self.roles.exclude}
         elif role in _FIELDS:
-            change = {_FIELDS[role]: columns[0]}
+            displaced = filter(None, [getattr(roles, _FIELDS[role])])
+            change = {_FIELDS[role]: columns[0], "exclude": (*roles.exclude, *displaced)}
         elif role != "predictor":
             change = {"exclude": (*roles.exclude, *columns)}
         elif len(columns) == 1:
             # Only a column that is asked for on its own overrules being set aside.
             change = {"keep": (*roles.keep, *columns)}
         scores = (*freed.scores, *columns) if role == "existing score" else freed.scores
-        return Casting(replace(roles, **change), scores)
+        return RolesAndScores(replace(roles, **change), scores)
 
-    def predicting_from(self, chosen: Sequence[str], columns: Sequence[str]) -> "Casting":
+    def predicting(self, positive: object, kind: Kind | None) -> "RolesAndScores":
+        return replace(self, roles=replace(self.roles, positive=positive, kind=kind))
+
+    def predicting_from(self, chosen: Sequence[str], columns: Sequence[str]) -> "RolesAndScores":
         """Of all `columns`, only the chosen are predictors. Those with another role keep it."""
         wanted, special = set(chosen) - set(self.scores), set(self.roles.special)
         exclude = tuple(name for name in columns if name not in wanted and name not in special)
         keep = tuple(name for name in self.roles.keep if name in wanted)
         return replace(self, roles=replace(self.roles, exclude=exclude, keep=keep))
 
-    def without(self, columns: Sequence[str]) -> "Casting":
+    def without(self, columns: Sequence[str]) -> "RolesAndScores":
         """With nothing said about these columns, unless one is the outcome."""
         gone = set(columns)
 
@@ -96,4 +102,4 @@ class Casting:
         roles = replace(
             self.roles, exclude=others(self.roles.exclude), keep=others(self.roles.keep), **cleared
         )
-        return Casting(roles, others(self.scores))
+        return RolesAndScores(roles, others(self.scores))

@@ -8,22 +8,14 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from assess_core.arrays import Floats
-from assess_core.assessment import Assessment
 from assess_core.decisions.prevalence import odds_ratio, shifted
-from assess_core.decisions.rates import EVENTS, Interval, Tally
-from assess_core.decisions.scored import Scored, Tested, remembered
-from assess_core.decisions.sentences import percent
+from assess_core.decisions.rates import Interval, Tally
+from assess_core.decisions.scored import Scored, Tested
 from assess_core.inference.intervals import interval_within
+from assess_core.memory import remembered
+from assess_core.metrics.catalogue import METRICS
+from assess_core.wording import percent
 
-FIGURES = {
-    "intercept": (
-        "Intercept",
-        "With the slope held at 1. Ideally 0; below 0, the probabilities are too high.",
-    ),
-    "slope": ("Slope", "Ideally 1. Below 1 the probabilities are too extreme; above 1, too timid."),
-    "line_intercept": ("Intercept of the line", "Fitted together with the slope. Ideally 0."),
-    "brier": ("Brier score", "The mean squared error of the probabilities. Lower is better."),
-}
 _MOST_STEPS = 60
 
 
@@ -32,7 +24,7 @@ class Calibration:
     curve: pd.DataFrame
     """A row for each bin of similar probabilities: predicted, observed, lower, upper and rows."""
     figures: dict[str, Interval]
-    """By the keys of FIGURES."""
+    """By the keys of their metrics."""
     predicted: float
     """The mean probability."""
     observed: float
@@ -40,12 +32,16 @@ class Calibration:
 
     @property
     def table(self) -> pd.DataFrame:
-        rows = [(FIGURES[key][0], *found) for key, found in self.figures.items()]
-        return pd.DataFrame(rows, index=list(self.figures), columns=["label", "estimate", "lower", "upper"])
+        rows = [(METRICS[key].label, *found) for key, found in self.figures.items()]
+        return pd.DataFrame(
+            rows,
+            index=pd.Index(list(self.figures), name="metric"),
+            columns=["label", "estimate", "lower", "upper"],
+        )
 
     @property
     def text(self) -> str:
-        intercept, slope = self.figures["intercept"], self.figures["slope"]
+        intercept, slope = self.figures["calibration_intercept"], self.figures["calibration_slope"]
         shown = {
             "too high on the whole": intercept.upper < 0,
             "too low on the whole": intercept.lower > 0,
@@ -67,36 +63,29 @@ def calibration_obstacle(scored: Scored) -> str | None:
     return reason and f"{scored.model} {reason}, so there is no calibration to check."
 
 
-def calibration(
-    result: Assessment, scored: Scored, prevalence: float | None = None, level: float = 0.95
-) -> Calibration:
+@remembered(2)
+def calibration(scored: Scored, prevalence: float | None = None, level: float = 0.95) -> Calibration:
     """For a model without a `calibration_obstacle`."""
-    key = ("calibration", prevalence, level)
-    return remembered(scored.memory, key, lambda: _calibration(result, scored, prevalence, level))
-
-
-def _calibration(result: Assessment, scored: Scored, prevalence: float | None, level: float) -> Calibration:
     sample_ratio = odds_ratio(scored.event_share, prevalence)
-    tested = replace(
-        scored.tested, scores=shifted(scored.tested.scores, odds_ratio(scored.training_share, prevalence))
-    )
+    risks = shifted(scored.tested.predicted, odds_ratio(scored.training_share, prevalence))
+    tested = replace(scored.tested, predicted=risks, _rankings={})
     population = replace(tested, weights=tested.weights * np.where(tested.codes, sample_ratio, 1))
     figures, notes = _line(tested, -math.log(sample_ratio), level)
-    if prevalence is None and result.data.kind == "binary" and scored.plan.splits.layout != "pairs":
+    if prevalence is None and scored.plan.data.traits.has_event and not scored.plan.splits.traits.tests_pairs:
         # The run's own figure, so that two pages never give two Brier scores.
-        evidence = result.evidence("brier")
+        evidence = scored.result.evidence("brier")
         found = evidence.estimates[scored.model]
         figures["brier"] = Interval(found.value, *evidence.interval(found, level))
     else:
         figures["brier"] = _brier(population, prevalence is not None, level)
     curve = _binned(scored, population, sample_ratio, level)
     return Calibration(
-        curve, figures, population.mean(tested.scores), population.mean(tested.observed), notes
+        curve, figures, population.mean(tested.predicted), population.mean(tested.observed), notes
     )
 
 
 def _brier(tested: Tested, share_is_known: bool, level: float) -> Interval:
-    losses = (tested.scores - tested.observed) ** 2
+    losses = (tested.predicted - tested.observed) ** 2
     value = tested.mean(losses)
     class_means = np.bincount(tested.codes, tested.weights * losses) / np.bincount(
         tested.codes, tested.weights
@@ -115,8 +104,8 @@ def _binned(scored: Scored, population: Tested, sample_ratio: float, level: floa
     bins, rows = (places if len(sizes) > n_bins else np.arange(len(sizes)))[levels], []
     for number in np.unique(bins)[::-1]:
         entries = np.flatnonzero(bins == number)
-        share = Tally.of(tested.part(entries), np.zeros(len(entries))).interval(EVENTS, level)
-        predicted = np.average(population.scores[entries], weights=population.weights[entries])
+        share = Tally.of(tested.part(entries), np.zeros(len(entries))).rate("events", level)
+        predicted = np.average(population.predicted[entries], weights=population.weights[entries])
         observed = (shifted(value, sample_ratio) for value in share)
         rows.append((predicted, *observed, (1 / tested.times[entries]).sum()))
     return pd.DataFrame(rows, columns=["predicted", "observed", "lower", "upper", "rows"])
@@ -124,10 +113,12 @@ def _binned(scored: Scored, population: Tested, sample_ratio: float, level: floa
 
 def _line(tested: Tested, offset: float, level: float) -> tuple[dict[str, Interval], tuple[str, ...]]:
     """Cox's (1958) logistic regression of the outcome on the log odds. `offset` undoes any oversampling."""
-    figures = dict.fromkeys(("intercept", "slope", "line_intercept"), Interval(math.nan))
-    certain, notes = (tested.scores <= 0) | (tested.scores >= 1), []
+    figures = dict.fromkeys(
+        ("calibration_intercept", "calibration_slope", "line_intercept"), Interval(math.nan)
+    )
+    certain, notes = (tested.predicted <= 0) | (tested.predicted >= 1), []
     if certain.any():
-        wrong = certain & (tested.scores != tested.observed)
+        wrong = certain & (tested.predicted != tested.observed)
         notes.append(
             f"{percent(tested.mean(certain))} of the predictions are exactly 0 or 1, and "
             f"{percent(tested.mean(wrong))} are so and wrong. They have no log odds, so the intercept and "
@@ -136,8 +127,8 @@ def _line(tested: Tested, offset: float, level: float) -> tuple[dict[str, Interv
         tested = tested.part(np.flatnonzero(~certain))
     if len(np.unique(tested.codes)) < 2:
         return figures, (*notes, "The rows that remain lack a class, so there is no intercept or slope.")
-    log_odds, ones = logit(tested.scores), np.ones(len(tested.scores))
-    (figures["intercept"],) = _logistic(tested, ones[:, None], log_odds + offset, level)
+    log_odds, ones = logit(tested.predicted), np.ones(len(tested.predicted))
+    (figures["calibration_intercept"],) = _logistic(tested, ones[:, None], log_odds + offset, level)
     events, others = log_odds[tested.codes == 1], log_odds[tested.codes == 0]
     if np.ptp(log_odds) == 0:
         notes.append("The probabilities do not vary, so there is no slope.")
@@ -145,7 +136,7 @@ def _line(tested: Tested, offset: float, level: float) -> tuple[dict[str, Interv
         notes.append("The probabilities part the classes perfectly, so the slope is infinite.")
     else:
         line = _logistic(tested, np.column_stack([ones, log_odds]), offset * ones, level)
-        figures["line_intercept"], figures["slope"] = line
+        figures["line_intercept"], figures["calibration_slope"] = line
     if tested.n_units < 2:
         notes.append("There are no intervals, since the rows form a single group.")
     return figures, tuple(notes)

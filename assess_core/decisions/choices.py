@@ -1,13 +1,13 @@
-"""What the user has decided: the model, the rule for its cut-off, and the population it will meet."""
+"""What the user has decided: how models are judged, which one to use, and the rule for its cut-off."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
 from numbers import Real
 from typing import Any
 
 from assess_core.errors import InputError
-from assess_core.parameters import parameters_of, setting
+from assess_core.parameters import check_level, parameters_of, setting, typed
 
 RULES = {
     "fixed": "By hand",
@@ -19,10 +19,38 @@ RULES = {
 }
 _COSTS = (1e-6, 1e12)
 
+Subject = tuple[str | None, str | None]
+"""A model and, with three or more classes, the one that it flags."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judging:
+    """The arguments of `Assessment.verdict`. None is the default for the run."""
+
+    metric: str | None = None
+    threshold: float | None = None
+    band: tuple[float, float] | None = None
+    method: str | None = None
+    negligible: float | None = None
+    level: float = 0.95
+
+    def __post_init__(self) -> None:
+        check_level(self.level)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """Those that are not at their defaults."""
+        return {name: value for name, value in vars(self).items() if value != getattr(Judging, name)}
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The arguments that say which figure is computed."""
+        return replace(self, negligible=None, level=Judging.level).arguments
+
 
 @dataclass(frozen=True, kw_only=True)
 class Decisions:
-    """Every field is a plain value that JSON can hold."""
+    """Each field but `notes` is a key of `Study.decide` and of the study file."""
 
     model: str | None = None
     """None is the recommended one."""
@@ -42,6 +70,13 @@ class Decisions:
     """The column by which performance is broken down. None is the dataset's segment column."""
     event: str | None = None
     """With three or more classes, the one that is judged against the rest. None is the rarest."""
+    judging: Judging = field(default_factory=Judging)
+    other_thresholds: tuple[tuple[str | None, str | None, float], ...] = ()
+    """Model, event and threshold, for those that were set by hand and are not in use."""
+    extra_analyses: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, hash=False)
+    """The options of the analyses that were asked for."""
+    notes: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """Any other keys, which are the user's own."""
 
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(self).items():
@@ -60,14 +95,52 @@ class Decisions:
 
     @classmethod
     def from_mapping(cls, mapping: Mapping[str, Any] | None) -> "Decisions":
-        """Unknown keys are ignored, since a study file may keep notes of its own beside these."""
-        known = {item.name for item in fields(cls)}
-        return cls(**{key: value for key, value in (mapping or {}).items() if key in known})
+        given = {key: value for key, value in (mapping or {}).items() if key in KEYS}
+        judging, extra = given.get("judging"), given.get("extra_analyses") or {}
+        judging = judging if isinstance(judging, Mapping) else {}
+        extra = {name: {} for name in extra} if isinstance(extra, list | tuple) else extra
+        nested: dict[str, Any] = {
+            "judging": typed(
+                {name: value for name, value in judging.items() if value is not None}, Judging, "judging"
+            ),
+            "other_thresholds": typed(
+                given.get("other_thresholds", ()),
+                tuple[tuple[str | None, str | None, float], ...],
+                "other_thresholds",
+            ),
+            "extra_analyses": typed(extra, dict[str, dict[str, Any]], "extra_analyses"),
+        }
+        return cls(
+            **given | nested, notes={key: value for key, value in (mapping or {}).items() if key not in KEYS}
+        )
 
-    def to_mapping(self) -> dict[str, Any]:
-        return asdict(self)
+    def to_mapping(self, keeping: Collection[str] = ()) -> dict[str, Any]:
+        """The notes, the keys in `keeping`, and whatever is not at its default."""
+        plain, default = asdict(self) | {"judging": self.judging.arguments}, Decisions()
+        keys = (key for key in KEYS if key in keeping or getattr(self, key) != getattr(default, key))
+        return {**self.notes, **{key: plain[key] for key in keys}}
+
+    @property
+    def subject(self) -> Subject:
+        """Whose scale the threshold is on."""
+        return self.model, self.event
+
+    @property
+    def thresholds(self) -> dict[Subject, float | None]:
+        return {(model, event): value for model, event, value in self.other_thresholds}
+
+    def with_thresholds(self, thresholds: Mapping[Subject, float | None], in_use: Subject) -> "Decisions":
+        others = (
+            (*subject, value)
+            for subject, value in thresholds.items()
+            if subject != in_use and value is not None
+        )
+        return replace(self, threshold=thresholds.get(in_use), other_thresholds=tuple(others))
 
     @property
     def has_costs(self) -> bool:
         """Whether costs say more than the accuracy does."""
         return self.rule == "costs" or (self.miss_cost, self.false_alarm_cost) != (1, 1)
+
+
+KEYS = tuple(item.name for item in fields(Decisions) if item.name != "notes")

@@ -10,12 +10,11 @@ import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.assessment import Assessment
-from assess_core.decisions import sentences
 from assess_core.decisions.choices import Decisions
 from assess_core.decisions.prevalence import odds_ratio, shifted
 from assess_core.decisions.rates import Interval, Tally
 from assess_core.decisions.rules import chosen_threshold, cross_fitted_calls
-from assess_core.decisions.scored import Scored, Tested, obstacle, remembered, scored_for
+from assess_core.decisions.scored import Scored, Tested, obstacle, scored_for
 from assess_core.errors import InputError
 from assess_core.parameters import check_level
 
@@ -24,7 +23,7 @@ USUAL_THRESHOLD = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Decision:
-    """A cut-off and its held-out performance. All text is plain, and may hold the user's own."""
+    """A cut-off and its held-out performance. `sentences` puts it in words."""
 
     decisions: Decisions
     """As they were applied: the model is named, and so is the rule that stood in for a default."""
@@ -104,42 +103,29 @@ class Decision:
         miss, false_alarm = self.decisions.miss_cost, self.decisions.false_alarm_cost
         costs = {"all": false_alarm * (1 - self.prevalence), "none": miss * self.prevalence}
         if self.scored.is_probability:
-            usual = self._tally(self.scored.tested, self.scored.tested.scores >= USUAL_THRESHOLD)
+            usual = self._tally(self.scored.tested, self.scored.tested.predicted >= USUAL_THRESHOLD)
             costs["usual"] = float(usual.shares @ (0, miss, false_alarm, 0))
         return costs
 
-    @property
-    def headline(self) -> str:
-        """The rule to follow, and what it finds."""
-        return sentences.headline(self)
+    @cached_property
+    def recounted(self) -> "Decision":
+        """As anyone would find who applied the threshold to the held-out predictions."""
+        called = self.scored.tested.predicted >= self.scored.sign * self.threshold
+        return replace(self, called=called.astype(float), is_cross_fitted=False)
 
     @property
-    def details(self) -> list[str]:
-        """What it costs, and how it was chosen and judged."""
-        return sentences.details(self)
-
-    @property
-    def cautions(self) -> list[str]:
-        return sentences.cautions(self)
-
-    @property
-    def method(self) -> str:
-        """How the figures and their intervals were made."""
-        return sentences.method(self)
-
-    @property
-    def text(self) -> str:
-        return " ".join([self.headline, *self.details, *self.cautions])
-
-    def __str__(self) -> str:
-        return self.text
+    def count_weights(self) -> Floats:
+        """What each entry counts for in the confusion matrix."""
+        tested = self.scored.tested
+        weights = tested.weights * np.where(tested.codes, self.tally.odds_ratio or 1, 1)
+        return weights * tested.n_rows / float(weights.sum())
 
     def tally_of(self, part: Tested, entries: Indices | slice) -> Tally:
         """For the part of `scored.tested` that has these entries."""
         tally = self._tally(part, self.called[entries])
         if not self.is_cross_fitted:
             return tally
-        return replace(tally, final=self._tally(part, part.scores >= self.scored.sign * self.threshold))
+        return replace(tally, final=self._tally(part, part.predicted >= self.scored.sign * self.threshold))
 
     def _tally(self, part: Tested, called: Floats | Mask) -> Tally:
         tally, prevalence = Tally.of(part, called), self.decisions.prevalence
@@ -179,17 +165,12 @@ def decide(
     else:
         oriented = chosen_threshold(scored.roc, chosen)
         if not scored.is_constant:
-            called = _remembered_calls(scored, chosen)
+            called = cross_fitted_calls(scored, replace(chosen, threshold=None, segment=None))
     return Decision(
         chosen,
         scored,
         scored.sign * oriented + 0.0,
-        (scored.tested.scores >= oriented).astype(float) if called is None else called,
+        (scored.tested.predicted >= oriented).astype(float) if called is None else called,
         called is not None,
         level,
     )
-
-
-def _remembered_calls(scored: Scored, decisions: Decisions) -> Floats | None:
-    rule = replace(decisions, threshold=None, segment=None)
-    return remembered(scored.memory, rule, lambda: cross_fitted_calls(scored, rule))

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from assess_core.decisions.rules import threshold_at
-from assess_core.decisions.scored import Scored, remembered
+from assess_core.decisions.scored import Scored
+from assess_core.memory import remembered
 
 _MOST_POINTS = 140
 _TAIL = 0.005
@@ -48,46 +49,42 @@ def scale_of(scored: Scored) -> Scale:
     )
 
 
+@remembered(3)
 def operating_points(scored: Scored, *, including: int = 0) -> pd.DataFrame:
     """Columns threshold, fpr and tpr, from flagging no row to flagging all; two hundred at most.
 
     Thresholds are on the user's scale and finite, so each can be given back as a fixed threshold.
     """
 
-    def make() -> pd.DataFrame:
-        roc, scale = scored.roc, scale_of(scored)
-        # Even steps along the curve, and along the scale for charts that are drawn against it.
-        along_scale = np.searchsorted(-roc.thresholds, -scored.sign * np.linspace(scale.low, scale.high, 50))
-        points = np.unique([*roc.thinned(_MOST_POINTS), *along_scale, 0, including, len(roc.thresholds)])
-        top, bottom = float(roc.thresholds[0]), float(roc.thresholds[-1])
-        above_all = max(round(top + scale.step, scale.decimals), math.nextafter(top, math.inf))
-        thresholds = np.clip([threshold_at(roc, int(point)) for point in points], bottom, above_all)
-        return pd.DataFrame(
-            {"threshold": scored.sign * thresholds + 0.0, "fpr": roc.fpr[points], "tpr": roc.tpr[points]}
-        )
-
-    return remembered(scored.memory, ("points", including), make)
+    roc, scale = scored.roc, scale_of(scored)
+    # Even steps along the curve, and along the scale for charts that are drawn against it.
+    along_scale = np.searchsorted(-roc.thresholds, -scored.sign * np.linspace(scale.low, scale.high, 50))
+    points = np.unique([*roc.thinned(_MOST_POINTS), *along_scale, 0, including, len(roc.thresholds)])
+    top, bottom = float(roc.thresholds[0]), float(roc.thresholds[-1])
+    above_all = max(round(top + scale.step, scale.decimals), math.nextafter(top, math.inf))
+    thresholds = np.clip([threshold_at(roc, int(point)) for point in points], bottom, above_all)
+    return pd.DataFrame(
+        {"threshold": scored.sign * thresholds + 0.0, "fpr": roc.fpr[points], "tpr": roc.tpr[points]}
+    )
 
 
+@remembered(1)
 def distributions(scored: Scored) -> pd.DataFrame:
     """A histogram of each class: columns low, high, events and others. The end bins hold any outliers."""
 
-    def make() -> pd.DataFrame:
-        roc, scale = scored.roc, scale_of(scored)
-        values = np.clip(scored.sign * roc.thresholds, scale.low, scale.high)
-        n_bins = 20 if scored.tested.n_rows < 500 else 40
-        width = (scale.high - scale.low) / n_bins
-        edges = np.linspace(scale.low, scale.high, n_bins + 1)
-        if not scored.is_probability and not (roc.thresholds % 1).any():
-            # Bins of whole widths, or a points score would look like a comb.
-            edges = np.arange(math.floor(scale.low) - 0.5, scale.high + math.ceil(width), math.ceil(width))
-        events, others = (
-            np.histogram(values, edges, weights=weights)[0] / weights.sum()
-            for weights in (roc.events, roc.others)
-        )
-        return pd.DataFrame({"low": edges[:-1], "high": edges[1:], "events": events, "others": others})
-
-    return remembered(scored.memory, "distributions", make)
+    roc, scale = scored.roc, scale_of(scored)
+    values = np.clip(scored.sign * roc.thresholds, scale.low, scale.high)
+    n_bins = 20 if scored.tested.n_rows < 500 else 40
+    width = (scale.high - scale.low) / n_bins
+    edges = np.linspace(scale.low, scale.high, n_bins + 1)
+    if not scored.is_probability and not (roc.thresholds % 1).any():
+        # Bins of whole widths, or a points score would look like a comb.
+        edges = np.arange(math.floor(scale.low) - 0.5, scale.high + math.ceil(width), math.ceil(width))
+    events, others = (
+        np.histogram(values, edges, weights=weights)[0] / weights.sum()
+        for weights in (roc.events, roc.others)
+    )
+    return pd.DataFrame({"low": edges[:-1], "high": edges[1:], "events": events, "others": others})
 
 
 def finite_threshold(scored: Scored, threshold: float) -> float:

@@ -6,15 +6,14 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Mask
-from assess_core.assessment import Assessment
-from assess_core.decisions.scored import Scored, remembered
-from assess_core.decisions.sentences import percent
+from assess_core.decisions.scored import Scored
 from assess_core.inference.curves import curve_obstacle
 from assess_core.inference.intervals import rising_band, t_quantile
 from assess_core.inference.spread import Spread, over_resamples, over_splits, resamples_for
+from assess_core.memory import remembered
 from assess_core.metrics.roc import Roc
 from assess_core.metrics.sample import Sample
-from assess_core.wording import listed
+from assess_core.wording import listed, percent
 
 DECILES = np.arange(1, 11) / 10
 _DEPTHS = np.unique(np.round([*np.linspace(0.001, 0.02, 20), *np.linspace(0.005, 1, 200)], 6))
@@ -76,11 +75,6 @@ def ranking_obstacle(scored: Scored) -> str | None:
     return None
 
 
-def gains(scored: Scored, prevalence: float | None = None, level: float = 0.95) -> Gains:
-    """For a run without a `ranking_obstacle`."""
-    return remembered(scored.memory, ("gains", prevalence, level), lambda: _gains(scored, prevalence, level))
-
-
 def gain_at(roc: Roc, depths: Floats, prevalence: float | None = None) -> Floats:
     """The share of the events among each top share of the rows."""
     if not roc.is_defined:
@@ -90,22 +84,19 @@ def gain_at(roc: Roc, depths: Floats, prevalence: float | None = None) -> Floats
     return found
 
 
-def hull(result: Assessment, scored: Scored) -> Hull:
+@remembered(1)
+def hull(scored: Scored) -> Hull:
     """Over all the run's models, for the event that `scored` judges."""
-    return remembered(scored.memory, "hull", lambda: _hull(result, scored.event))
-
-
-def _hull(result: Assessment, event: int) -> Hull:
     from scipy.spatial import ConvexHull
 
     lines, points = {}, []
-    for name in result.names:
-        if (curve := result.curve(name, event)) is None:
+    for name in scored.result.names:
+        if (curve := scored.result.curve(name, scored.event)) is None:
             continue
         lines[name] = exact = curve.line()
         if len(curve.rocs) == 1:
-            roc, score = curve.rocs[0], curve.held_out.score
-            thresholds = np.append(np.nan, score.oriented(roc.thresholds) if score else roc.thresholds)
+            roc = curve.rocs[0]
+            thresholds = np.append(np.nan, curve.held_out.candidate.oriented(roc.thresholds))
             exact = pd.DataFrame({"fpr": roc.fpr, "tpr": roc.tpr, "threshold": thresholds})
         points.append(exact[exact["tpr"] > exact["fpr"] + 1e-12].assign(model=name))
     frame = pd.DataFrame(
@@ -116,18 +107,18 @@ def _hull(result: Assessment, event: int) -> Hull:
     return Hull(lines, corners.sort_values(["fpr", "tpr"], ignore_index=True))
 
 
+@remembered(1)
 def _split_samples(scored: Scored) -> tuple[list[Sample], Mask]:
-    def make() -> tuple[list[Sample], Mask]:
-        tested, tests = scored.tested, scored.plan.splits.test
-        weights = tested.weights * tested.times
-        spans = [tests.span(split) for split in range(len(tests))]
-        samples = [Sample(tested.observed[span], tested.scores[span], weights[span]) for span in spans]
-        return samples, np.array([np.ptp(sample.observed) > 0 for sample in samples])
-
-    return remembered(scored.memory, "samples", make)
+    tested, tests = scored.tested, scored.plan.splits.test
+    weights = tested.weights * tested.times
+    spans = [tests.span(split) for split in range(len(tests))]
+    samples = [Sample(tested.observed[span], tested.predicted[span], weights[span]) for span in spans]
+    return samples, np.array([np.ptp(sample.observed) > 0 for sample in samples])
 
 
-def _gains(scored: Scored, prevalence: float | None, level: float) -> Gains:
+@remembered(2)
+def gains(scored: Scored, prevalence: float | None = None, level: float = 0.95) -> Gains:
+    """For a run without a `ranking_obstacle`."""
     samples, has_both = _split_samples(scored)
     share, rocs = prevalence or scored.event_share, [sample.roc() for sample in samples]
     depths = _DEPTHS

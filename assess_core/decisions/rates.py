@@ -11,68 +11,16 @@ from assess_core.arrays import Floats, Mask
 from assess_core.decisions.prevalence import shifted
 from assess_core.decisions.scored import Tested
 from assess_core.inference.intervals import t_quantile
+from assess_core.metrics.catalogue import METRICS, Rate
 
-Cells = tuple[float, float, float, float]
-"""A number for each of: true positive, false negative, false positive, true negative."""
-ALL: Cells = (1, 1, 1, 1)
+RATES = ("sensitivity", "specificity", "precision", "npv", "accuracy", "f1", "flagged")
+"""The metrics that describe a cut-off."""
 
 
 class Interval(NamedTuple):
     estimate: float
     lower: float = math.nan
     upper: float = math.nan
-
-
-@dataclass(frozen=True)
-class Rate:
-    """A ratio of two weighted sums of the cells, which lies between 0 and 1."""
-
-    label: str
-    explanation: str
-    above: Cells
-    below: Cells = ALL
-    undefined: str = ""
-    """Why the denominator can be empty."""
-
-
-_NO_EVENTS = "there are no events"
-RATES = {
-    "sensitivity": Rate(
-        "Sensitivity",
-        "The share of events that are flagged (recall).",
-        (1, 0, 0, 0),
-        (1, 1, 0, 0),
-        _NO_EVENTS,
-    ),
-    "specificity": Rate(
-        "Specificity",
-        "The share of non-events that are left alone.",
-        (0, 0, 0, 1),
-        (0, 0, 1, 1),
-        "there are only events",
-    ),
-    "precision": Rate(
-        "Precision",
-        "Positive predictive value (PPV): the share of flagged rows that are events.",
-        (1, 0, 0, 0),
-        (1, 0, 1, 0),
-        "no row is flagged",
-    ),
-    "npv": Rate(
-        "NPV",
-        "Negative predictive value: the share of unflagged rows that are non-events.",
-        (0, 0, 0, 1),
-        (0, 1, 0, 1),
-        "every row is flagged",
-    ),
-    "accuracy": Rate("Accuracy", "The share of all rows that are called rightly.", (1, 0, 0, 1)),
-    # The cells give Jaccard's index J, a plain share. F1 is 2J / (1 + J).
-    "f1": Rate(
-        "F1", "The harmonic mean of precision and sensitivity.", (1, 0, 0, 0), (1, 1, 1, 0), _NO_EVENTS
-    ),
-    "flagged": Rate("Flagged", "The share of all rows that are flagged.", (1, 0, 1, 0)),
-}
-EVENTS = Rate("Events", "The share of rows that are events.", (1, 1, 0, 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,40 +71,41 @@ class Tally:
         return Interval(found.estimate, min(found.lower, final.lower), max(found.upper, final.upper))
 
     def rate(self, key: str, level: float) -> Interval:
-        found = self.interval(RATES[key], level)
-        return Interval(*(2 * value / (1 + value) for value in found)) if key == "f1" else found
+        rate = METRICS[key].rate
+        assert rate is not None
+        return Interval(*map(rate.rescaled, self.interval(rate, level)))
 
     def cost(self, miss: float, false_alarm: float, level: float) -> Interval:
         """The mean cost of a row."""
         most = max(miss, false_alarm)
-        found = self.interval(Rate("Cost", "", (0, miss / most, false_alarm / most, 0)), level)
+        found = self.interval(Rate((0, miss / most, false_alarm / most, 0)), level)
         return Interval(*(most * value for value in found))
 
     def table(self, level: float) -> pd.DataFrame:
         """A row for each key of RATES: label, estimate, lower, upper, and the reason for any gap."""
         rows = []
-        for key, rate in RATES.items():
-            found, note = self.rate(key, level), ""
-            if math.isnan(found.estimate):
-                note = f"Undefined, since {rate.undefined}."
+        for key in RATES:
+            metric, found, note = METRICS[key], self.rate(key, level), ""
+            if math.isnan(found.estimate) and metric.rate:
+                note = f"Undefined, since {metric.rate.undefined}."
             elif math.isnan(found.lower):
                 note = "No interval, since the rows form a single group."
-            rows.append((rate.label, *found, note))
+            rows.append((metric.label, *found, note))
         index = pd.Index(list(RATES), name="rate")
         return pd.DataFrame(rows, index=index, columns=["label", "estimate", "lower", "upper", "note"])
 
     def _wilson(self, rate: Rate, level: float) -> Interval:
         """Wilson's (1927) interval on the effective number of rows, as in Korn and Graubard (1998)."""
-        above, below = np.array(rate.above), np.array(rate.below)
-        total = float(below @ self.totals)
+        numerator, denominator = np.array(rate.numerator), np.array(rate.denominator)
+        total = float(denominator @ self.totals)
         if total <= 0:
             return Interval(math.nan)
-        share = float(above @ self.totals) / total
+        share = float(numerator @ self.totals) / total
         if self.products is not None and self.n_units < 2:
             return Interval(share)
-        variance = self._sum_of_squares(above - share * below) / total**2
+        variance = self._sum_of_squares(numerator - share * denominator) / total**2
         varies = variance > 1e-20 and 0 < share < 1
-        n = share * (1 - share) / variance if varies else total**2 / self._sum_of_squares(below)
+        n = share * (1 - share) / variance if varies else total**2 / self._sum_of_squares(denominator)
         z = t_quantile(math.inf if self.products is None else self.n_units - 1, level)
         centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
         half = z * math.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
@@ -171,7 +120,7 @@ class Tally:
     def _in_population(self, rate: Rate, level: float) -> Interval:
         """The limits of sensitivity, specificity and prevalence, added in squares (Zou and Donner 2008)."""
         sample = replace(self, odds_ratio=None, final=None)
-        share = [shifted(value, self.odds_ratio or 1) for value in sample.interval(EVENTS, level)]
+        share = [shifted(value, self.odds_ratio or 1) for value in sample.rate("events", level)]
         parts = [
             sample.rate("sensitivity", level),
             sample.rate("specificity", level),
@@ -184,8 +133,8 @@ class Tally:
             sensitivity, specificity, events = point
             cells = np.array([sensitivity, 1 - sensitivity, 1 - specificity, specificity])
             cells *= (events, events, 1 - events, 1 - events)
-            total = cells @ rate.below
-            return float(cells @ rate.above / total) if total > 0 else math.nan
+            total = cells @ rate.denominator
+            return float(cells @ rate.numerator / total) if total > 0 else math.nan
 
         centre = [part.estimate for part in parts]
         value = ratio(centre)

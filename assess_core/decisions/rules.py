@@ -6,7 +6,8 @@ import numpy as np
 
 from assess_core.arrays import Floats, Indices
 from assess_core.decisions.choices import Decisions
-from assess_core.decisions.scored import Scored, Tested, remembered
+from assess_core.decisions.scored import Scored, Tested
+from assess_core.memory import remembered
 from assess_core.metrics.roc import Roc
 
 N_FOLDS = 10
@@ -61,6 +62,7 @@ def chosen_threshold(roc: Roc, decisions: Decisions) -> float:
     return threshold_at(roc, int(best_points(roc, decisions)[0]))
 
 
+@remembered(4)
 def cross_fitted_calls(scored: Scored, decisions: Decisions) -> Floats | None:
     """How often each entry is flagged by thresholds chosen without its row or group.
 
@@ -69,7 +71,7 @@ def cross_fitted_calls(scored: Scored, decisions: Decisions) -> Floats | None:
     tested, roc, levels = scored.tested, scored.roc, scored.ranking.levels
     n_repeats = int(np.clip(_ENTRIES_TO_SPEND // len(levels), 1, _MOST_REPEATS))
     rng, called = np.random.default_rng(scored.plan.seed), np.zeros(len(levels))
-    strata = remembered(scored.memory, "strata", lambda: _strata(tested))
+    strata = _strata(tested)
     for _ in range(n_repeats):
         dealt = np.concatenate([rng.permutation(stratum) for stratum in strata])
         fold_of_unit = np.zeros(tested.units.max() + 1, np.int8)
@@ -82,10 +84,11 @@ def cross_fitted_calls(scored: Scored, decisions: Decisions) -> Floats | None:
             rest = Roc(roc.thresholds[present], events[present], others[present])
             if not rest.is_defined:
                 return None
-            called += held & (tested.scores >= chosen_threshold(rest, decisions))
+            called += held & (tested.predicted >= chosen_threshold(rest, decisions))
     return called / n_repeats
 
 
+@remembered(1)
 def _strata(tested: Tested) -> list[Indices]:
     """The units with only non-events, with both classes and with only events.
 
@@ -95,7 +98,7 @@ def _strata(tested: Tested) -> list[Indices]:
     units = np.flatnonzero(weights)
     events, scores = (
         np.bincount(tested.units, tested.weights * values)[units] / weights[units]
-        for values in (tested.observed, tested.scores)
+        for values in (tested.observed, tested.predicted)
     )
     order = np.lexsort([values.astype(np.float32) for values in (weights[units], events, scores)])
     kinds = ((events > 0).astype(int) + (events > 1 - 1e-9))[order]

@@ -14,26 +14,15 @@ from assess_core.data.dataset import Dataset
 from assess_core.decisions.choices import Decisions
 from assess_core.decisions.decision import Decision, decide
 from assess_core.decisions.prevalence import odds_ratio, shifted
-from assess_core.decisions.rates import EVENTS, Interval
-from assess_core.decisions.scored import Scored, Tested, remembered, scored_for
+from assess_core.decisions.rates import Interval
+from assess_core.decisions.scored import Scored, Tested, scored_for
 from assess_core.errors import InputError
 from assess_core.inference.intervals import interval_within, t_quantile, unseen_share
-from assess_core.inference.spread import SHARED_TRAINING
-from assess_core.metrics.roc import Ranking
+from assess_core.memory import remembered
+from assess_core.metrics.catalogue import METRICS
+from assess_core.resampling.layouts import SHARED_TRAINING
 from assess_core.wording import counted, quoted, with_interval
 
-MEASURES = {
-    "auc": "AUC",
-    "sensitivity": "Sensitivity",
-    "specificity": "Specificity",
-    "precision": "Precision",
-    "flagged": "Flagged",
-    "events": "Event rate",
-    "predicted": "Mean probability",
-    "rmse": "RMSE",
-    "mae": "MAE",
-    "bias": "Mean error",
-}
 MOST_SEGMENTS = 12
 FEWEST_ROWS = 30
 FEWEST_OF_A_CLASS = 10
@@ -48,9 +37,10 @@ class Segments:
     sizes: pd.DataFrame
     """A row for each segment, by name: rows, and whether it is thin."""
     figures: dict[str, pd.DataFrame]
-    """For keys of MEASURES, a row for each segment: estimate, lower and upper."""
+    """By the keys of their metrics, a row for each segment: estimate, lower and upper."""
     overall: dict[str, float]
     notes: tuple[str, ...]
+    level: float
 
     @property
     def table(self) -> pd.DataFrame:
@@ -64,8 +54,10 @@ class Segments:
         solid = self.figures[measure][~self.sizes["thin"]].dropna().sort_values("estimate", kind="stable")
         if len(solid) < 2:
             return f"Fewer than two segments of '{self.column}' are large enough to compare."
-        low, high = (f"{with_interval(*solid.iloc[end])} for '{solid.index[end]}'" for end in (0, -1))
-        return f"By '{self.column}', {_noun(measure)} runs from {low} to {high}."
+        low, high = (
+            f"{with_interval(*solid.iloc[end], level=self.level)} for '{solid.index[end]}'" for end in (0, -1)
+        )
+        return f"By '{self.column}', the {METRICS[measure].noun} runs from {low} to {high}."
 
 
 def segment_columns(data: Dataset) -> list[str]:
@@ -86,48 +78,38 @@ def by_segment(result: Assessment, decisions: Decisions, level: float = 0.95) ->
     decision = decide(result, decisions, level=level) if data.classes else None
     scored = decision.scored if decision else scored_for(result, decisions)
     tested = scored.tested
-    parts = remembered(scored.memory, ("segments", column), lambda: dict(_parts(data.series(column), tested)))
+    parts = _parts(scored, column)
     index = pd.Index(list(parts), name="segment")
 
-    def measured(entries: Indices, part: Tested, key: object) -> dict[str, Interval]:
+    def measured(entries: Indices, part: Tested) -> dict[str, Interval]:
         if decision is None:
             return _errors(part, level)
         figures = _rates(decision, part, entries)
-        if scored.plan.splits.layout == "rows":
+        if scored.plan.splits.traits.pools_rows:
             return figures
-        if key not in aucs:
-            aucs[key] = _auc(scored, part, level)
-        return {"auc": aucs[key], **figures}
+        return {"auc": _auc(part, scored.is_fitted and len(scored.plan.splits) > 1, level), **figures}
 
-    aucs: dict[object, Interval] = remembered(scored.memory, ("aucs", column, level), dict)
-    rows = [measured(entries, part, name) for name, (entries, part) in parts.items()]
-    overall = measured(np.arange(len(tested.rows)), tested, None)
+    rows = [measured(entries, part) for entries, part in parts.values()]
+    overall = measured(np.arange(len(tested.rows)), tested)
     figures = {key: pd.DataFrame([row[key] for row in rows], index=index) for key in overall}
     sizes = pd.DataFrame(
         [(part.n_rows, _is_thin(part, bool(decision))) for _, part in parts.values()], index, ["rows", "thin"]
     )
     notes = tuple(_notes(scored, sizes, figures))
-    return Segments(
-        scored.model, column, sizes, figures, {key: found.estimate for key, found in overall.items()}, notes
-    )
+    estimates = {key: value.estimate for key, value in overall.items()}
+    return Segments(scored.model, column, sizes, figures, estimates, notes, level)
 
 
-def _noun(measure: str) -> str:
-    label = MEASURES[measure]
-    return (
-        "the share flagged" if measure == "flagged" else f"the {label if label.isupper() else label.lower()}"
-    )
-
-
-def _parts(column: "pd.Series", tested: Tested) -> Iterator[tuple[str, tuple[Indices, Tested]]]:
-    codes, names = _levels(column)
-    taken = set()
+@remembered(2)
+def _parts(scored: Scored, column: str) -> dict[str, tuple[Indices, Tested]]:
+    (codes, names), tested = _levels(scored.plan.data.series(column)), scored.tested
+    parts: dict[str, tuple[Indices, Tested]] = {}
     for code, name in enumerate(names):
         if len(entries := np.flatnonzero(codes[tested.rows] == code)):
-            while name in taken:
+            while name in parts:
                 name += " (again)"
-            taken.add(name)
-            yield name, (entries, tested.part(entries))
+            parts[name] = entries, tested.part(entries)
+    return parts
 
 
 def _levels(column: "pd.Series") -> tuple[Indices, list[str]]:
@@ -176,12 +158,10 @@ def _is_thin(part: Tested, has_classes: bool) -> bool:
 def _rates(decision: Decision, part: Tested, entries: Indices) -> dict[str, Interval]:
     scored, ratio = decision.scored, decision.tally.odds_ratio
     tally = decision.tally_of(part, entries)
-    figures = {
-        key: tally.rate(key, decision.level) for key in ("sensitivity", "specificity", "precision", "flagged")
-    }
-    figures["events"] = tally.interval(EVENTS, decision.level)
+    keys = ("sensitivity", "specificity", "precision", "flagged", "events")
+    figures = {key: tally.rate(key, decision.level) for key in keys}
     if scored.is_probability:
-        risks = shifted(part.scores, odds_ratio(scored.training_share, decision.decisions.prevalence))
+        risks = shifted(part.predicted, odds_ratio(scored.training_share, decision.decisions.prevalence))
         population = replace(part, weights=part.weights * np.where(part.codes, ratio or 1, 1))
         figures["predicted"] = _mean(population, risks, decision.level, 0, 1)
     return figures
@@ -198,7 +178,7 @@ def _mean(
 
 
 def _errors(part: Tested, level: float) -> dict[str, Interval]:
-    errors = part.scores - part.observed
+    errors = part.predicted - part.observed
     return {
         "rmse": Interval(*map(math.sqrt, _mean(part, errors**2, level, 0))),
         "mae": _mean(part, np.abs(errors), level, 0),
@@ -206,9 +186,10 @@ def _errors(part: Tested, level: float) -> dict[str, Interval]:
     }
 
 
-def _auc(scored: Scored, part: Tested, level: float) -> Interval:
+@remembered(1)
+def _auc(part: Tested, shares_training: bool, level: float) -> Interval:
     """The concordance of the segment's pairs that one fit scored, with a DeLong-type variance."""
-    weights, ranking = part.weights * part.times, Ranking.of(part.scores)
+    weights, ranking = part.weights * part.times, part.ranking()
     size = len(ranking.thresholds)
     cells, cell_of = np.unique(part.splits.astype(np.int64) * size + ranking.levels, return_inverse=True)
     first, past = (np.searchsorted(cells, (cells // size + shift) * size)[cell_of] for shift in (0, 1))
@@ -229,7 +210,7 @@ def _auc(scored: Scored, part: Tested, level: float) -> Interval:
         return Interval(auc)
     terms = weights * (concordant - auc * rivals) / pairs * np.sqrt(in_class / (in_class - 1))[part.codes]
     variance = float((np.bincount(part.units, terms) ** 2).sum())
-    if scored.is_fitted and len(scored.plan.splits) > 1:
+    if shares_training:
         variance *= SHARED_TRAINING
     lower, upper = interval_within(auc, t_quantile(part.n_units - 1, level) * math.sqrt(variance), 0, 1)
     room = unseen_share(4 * in_class.prod() / in_class.sum(), level)
@@ -255,4 +236,4 @@ def _notes(scored: Scored, sizes: pd.DataFrame, figures: dict[str, pd.DataFrame]
     }
     for key, reason in reasons.items():
         if key in figures and len(absent := sizes.index[figures[key]["estimate"].isna()]):
-            yield f"{MEASURES[key]} is undefined for {quoted(absent)}: {reason}."
+            yield f"{METRICS[key].label} is undefined for {quoted(absent)}: {reason}."

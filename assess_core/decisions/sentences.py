@@ -1,34 +1,17 @@
 """A decision in plain words."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from assess_core.decisions.decision import Decision
 from assess_core.decisions.rules import N_FOLDS
-from assess_core.wording import counted, decimals_for, figure, with_interval
-
-if TYPE_CHECKING:
-    from assess_core.decisions.decision import Decision
+from assess_core.wording import counted, decimals_for, exact, figure, percent, with_interval
 
 FEWEST_OF_A_CLASS = 10
 
 
-def percent(share: float) -> str:
-    """Whole percentages, with more digits near either end so that nearly all never reads as all."""
-    if math.isnan(share):
-        return "undefined"
-    room = min(share, 1 - share)
-    decimals = 0 if room < 1e-9 or room >= 0.095 else min(-math.floor(math.log10(room)) - 1, 4)
-    return f"{share * 100:.{decimals}f}".rstrip("0" * bool(decimals)).rstrip(".") + "%"
-
-
-def exact(threshold: float) -> str:
-    """A threshold with all its digits, so that a reader who copies it makes the same calls."""
-    return np.format_float_positional(threshold, trim="-")
-
-
-def headline(decision: "Decision") -> str:
+def headline(decision: Decision) -> str:
     scored, model, event = decision.scored, decision.model, decision.event
     if math.isinf(decision.threshold):
         who = "no row" if scored.sign * decision.threshold > 0 else "every row"
@@ -45,7 +28,7 @@ def headline(decision: "Decision") -> str:
     )
 
 
-def details(decision: "Decision") -> list[str]:
+def details(decision: Decision) -> list[str]:
     said = _costs(decision) if decision.decisions.has_costs else []
     if decision.decisions.prevalence is not None:
         said.append(
@@ -67,7 +50,7 @@ def details(decision: "Decision") -> list[str]:
     return said
 
 
-def cautions(decision: "Decision") -> list[str]:
+def cautions(decision: Decision) -> list[str]:
     scored, chosen, said = decision.scored, decision.decisions, []
     tested = scored.tested
     if scored.is_constant:
@@ -106,7 +89,7 @@ def cautions(decision: "Decision") -> list[str]:
     return said
 
 
-def method(decision: "Decision") -> str:
+def method(decision: Decision) -> str:
     """How the figures were made, for a caption or a methods paragraph."""
     tested = decision.scored.tested
     said = [f"From the held-out predictions for {counted(tested.n_rows, 'row')}."]
@@ -122,7 +105,7 @@ def method(decision: "Decision") -> str:
     return " ".join([*said, f"{intervals}."])
 
 
-def _as_chosen(decision: "Decision") -> str:
+def _as_chosen(decision: Decision) -> str:
     """What anyone who counts the rows will find, and why the other figures differ."""
     if not decision.is_cross_fitted:
         return ""
@@ -133,7 +116,7 @@ def _as_chosen(decision: "Decision") -> str:
     )
 
 
-def _aim(decision: "Decision") -> str:
+def _aim(decision: Decision) -> str:
     chosen = decision.decisions
     return {
         "costs": "has the lowest cost",
@@ -144,7 +127,7 @@ def _aim(decision: "Decision") -> str:
     }[chosen.rule]
 
 
-def _costs(decision: "Decision") -> list[str]:
+def _costs(decision: Decision) -> list[str]:
     cost, others = decision.cost, decision.other_costs
     decimals = decimals_for(cost.lower, cost.upper)
     said = [

@@ -15,11 +15,11 @@ from assess_core.deliver.final import FinalModel
 from assess_core.deliver.terms import MISSING, Term, terms_of
 from assess_core.engine.isolation import one_quiet_thread
 from assess_core.inference.intervals import t_quantile
+from assess_core.memory import remembered
 from assess_core.models.candidates import Candidate, Model
 from assess_core.models.preprocessing import commonest
 from assess_core.wording import three_digits
 
-_LINEAR = ("linear", "logistic", "lda", "ridge", "lasso", "pls")
 _MOST_TERMS = 2000
 _SINGULAR = 1e-10
 _SEPARATED_SE = 100
@@ -51,14 +51,15 @@ class Coefficients:
 def has_coefficients(candidate: Candidate, data: Dataset) -> bool:
     return (
         isinstance(candidate, Model)
-        and candidate.key in _LINEAR
-        and data.kind != "multiclass"
+        and candidate.traits.is_linear
+        and not data.traits.per_class
         and not candidate.takes_raw_columns
         and "degree" not in candidate.reshaping
         and "degree" not in {name for point in candidate.grid for name in point}
     )
 
 
+@remembered(1)
 def coefficients(final: FinalModel, level: float = 0.95) -> Coefficients:
     """For a model that `has_coefficients`."""
     model, pipeline, data = final.candidate, final.pipeline, final.result.data
@@ -131,7 +132,7 @@ def _reference(data: Dataset, name: str) -> str:
 def _why_no_intervals(model: Model, n_terms: int) -> str | None:
     if model.select or model.reshaping:
         return "There are no intervals, since the columns were chosen on these same rows."
-    if model.key not in ("linear", "logistic") or model.estimator_params:
+    if not model.traits.has_likelihood or model.estimator_params:
         return "Only plain logistic and least-squares fits have intervals; this model's are not known."
     return "There are too many terms for intervals." if n_terms > _MOST_TERMS else None
 

@@ -15,7 +15,6 @@ from assess_core.assessment import Assessment
 from assess_core.data.dataset import Dataset
 from assess_core.deliver.intake import intake
 from assess_core.deliver.provenance import changed_libraries
-from assess_core.deliver.study.candidates import refit_obstacle
 from assess_core.engine.cost import fit_seconds
 from assess_core.engine.fitter import Fitter
 from assess_core.engine.isolation import one_quiet_thread
@@ -23,6 +22,7 @@ from assess_core.engine.plan import Plan
 from assess_core.engine.problem import Problem
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
+from assess_core.memory import remembered
 from assess_core.models import fitting
 from assess_core.models.candidates import Candidate, Model, Score
 from assess_core.wording import listed
@@ -42,8 +42,7 @@ class FinalModel:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        item = self.candidate
-        return (item.column,) if isinstance(item, Score) else tuple(item.columns or ())
+        return tuple(self.candidate.columns or ())
 
     @property
     def description(self) -> str:
@@ -52,7 +51,7 @@ class FinalModel:
             return f"{name} is an existing score, so nothing is fitted."
         settings = listed(f"{setting} = {value}" for setting, value in self.tuned.items())
         tuning = f" Tuning on those rows chose {settings}." if settings else ""
-        both = ", those of the test file included" * (data.first_test_row is not None)
+        both = "" if data.first_test_row is None else ", those of the test file included"
         return f"{name} is refitted on all {data.n_rows:,} rows{both}.{tuning}"
 
     def predict(self, frame: pd.DataFrame) -> Floats:
@@ -67,10 +66,11 @@ class FinalModel:
         return pickle.dumps(self.pipeline)
 
 
-def fit_final(result: Assessment, name: str, runtime: Runtime | None = None) -> FinalModel:
+@remembered(16)
+def fit_final(result: Assessment, name: str, *, runtime: Runtime | None = None) -> FinalModel:
     """Raises InputError where the model cannot be fitted again."""
     result.require(name)
-    candidate = next(item for item in result.plan.candidates if item.name == name)
+    candidate = result.held_out[name].candidate
     if isinstance(candidate, Score):
         return FinalModel(result, candidate, None)
     fitter = fitter_for(result.plan, result.data, candidate)
@@ -89,9 +89,9 @@ def fit_final(result: Assessment, name: str, runtime: Runtime | None = None) -> 
 
 
 def fitter_for(plan: Plan, data: Dataset, model: Model) -> Fitter:
-    if reason := refit_obstacle(model):
+    if reason := model.refit_obstacle:
         raise InputError(reason)
-    return Fitter(Problem.of(data, [model], plan.seed, forward=plan.splits.layout == "forward"))
+    return Fitter(Problem.of(data, [model], plan.seed, forward=plan.splits.traits.is_ordered))
 
 
 def fitted(fitter: Fitter, model: Model) -> tuple[Pipeline, Mapping[str, Any]]:
@@ -112,7 +112,7 @@ def _cautions(final: FinalModel) -> list[str]:
         cautions.append(f"Library versions have changed since the study was run: {listed(changed)}.")
     stored = result.predictions[final.candidate.name].apparent
     gap = np.abs(final.predict(result.data.frame.iloc[result.data.rows]) - stored).max()
-    scale = result.data.target.values.std() if result.data.kind == "numeric" else 1
+    scale = 1 if result.data.classes else result.data.target.values.std()
     if gap > _SAME_PREDICTION * scale:
         cautions.append(
             f"On the study's own rows, the refit's values differ from the stored ones by up to {gap:.2g}. "

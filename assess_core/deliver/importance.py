@@ -15,7 +15,8 @@ from assess_core.engine.cost import fit_seconds
 from assess_core.engine.isolation import one_quiet_thread
 from assess_core.engine.plan import Plan
 from assess_core.engine.runtime import Runtime
-from assess_core.figures.style import GREY, Chart, literal, new_figure, pens
+from assess_core.figures.style import GREY, Chart, line_styles, literal, new_figure
+from assess_core.memory import remembered
 from assess_core.metrics.catalogue import Metric
 from assess_core.metrics.sample import Sample
 from assess_core.models import fitting
@@ -41,7 +42,7 @@ class Importances:
 
     @property
     def note(self) -> str:
-        span = "; the whiskers span them" * (self.n_splits > 1)
+        span = "; the whiskers span them" if self.n_splits > 1 else ""
         return (
             f"How much worse the {self.metric.noun} gets on held-out rows when one predictor is shuffled, "
             f"over {counted(self.n_splits, 'split')}{span}. "
@@ -49,12 +50,14 @@ class Importances:
         )
 
 
+@remembered(2)
 def importances(
-    result: Assessment, model: Model, metric: Metric, runtime: Runtime | None = None
+    result: Assessment, name: str, metric: Metric, *, runtime: Runtime | None = None
 ) -> Importances:
     """The model is fitted once in each of a few splits, and never asked about its own rows."""
     plan = result.plan
-    own = plan.splits.layout in ("single", "forward")
+    model = next(model for model in plan.models if model.name == name)
+    own = plan.splits.traits.has_fixed_test_rows
     splits = list(plan.splits if own else KFold(_MOST_SPLITS).split(plan.data, plan.seed))[-_MOST_SPLITS:]
     one_fit = fit_seconds(fitter_for(plan, plan.data, model).problem, model, plan.data.n_rows)
     seconds = [one_fit * (1 + len(model.columns or ()) / 20)] * len(splits)
@@ -74,7 +77,7 @@ def importance_chart(result: Assessment, found: Importances) -> Chart:
         x=top["loss"],
         y=places,
         orientation="h",
-        marker_color=pens(result.names)[found.model].colour,
+        marker_color=line_styles(result.names)[found.model].colour,
         error_x=whiskers if found.n_splits > 1 else None,
         hovertemplate="%{x:.3g}<extra></extra>",
     )

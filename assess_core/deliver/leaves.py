@@ -23,7 +23,12 @@ NOTE = (
 def leaves(final: FinalModel) -> pd.DataFrame | None:
     """As text; None for any other model."""
     model, pipeline = final.candidate, final.pipeline
-    if not isinstance(model, Model) or model.key != "tree" or model.takes_raw_columns or pipeline is None:
+    if (
+        not isinstance(model, Model)
+        or not model.traits.has_rules
+        or model.takes_raw_columns
+        or pipeline is None
+    ):
         return None
     terms, tree = terms_of(pipeline["prepare"]), pipeline["model"].tree_
     if "select" in pipeline.named_steps:
@@ -78,4 +83,4 @@ def _predictions(values: Any, data: Dataset) -> dict[str, str]:
     if not data.classes:
         return {f"Mean {data.outcome}": three_digits(values[0])}
     shares = {f"Share '{label}'": f"{share:.0%}" for label, share in zip(data.classes, values, strict=True)}
-    return dict(list(shares.items())[data.kind == "binary" :])
+    return dict(list(shares.items())[data.traits.has_event :])

@@ -2,24 +2,15 @@
 
 import platform
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 
 from assess_core.assessment import Assessment
 from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions
-from assess_core.tables.options import ReadOptions
+from assess_core.tables.source import Source
 
 _LIBRARIES = ("model-assessment", "scikit-learn", "numpy", "scipy", "pandas")
-
-
-@dataclass(frozen=True)
-class Source:
-    """The table's name and, if it was read from a file, how."""
-
-    name: str
-    options: ReadOptions | None = None
 
 
 class Reopened(Assessment):

@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 
 from assess_core.data.columns import as_label
-from assess_core.deliver.provenance import libraries_of
-from assess_core.deliver.study import EXTENSION
-from assess_core.deliver.study.values import holds_unstorable, read_parameters, write_parameters
+from assess_core.data.dataset import COLUMN_ROLES
+from assess_core.deliver.study_file import EXTENSION
+from assess_core.deliver.study_file.values import read_parameters, write_parameters
 from assess_core.deliver.summary import Summary
 from assess_core.models.candidates import Candidate, Model, Score
+from assess_core.models.stand_ins import holds_unstorable
 from assess_core.parameters import parameters_of
-from assess_core.resampling import SCHEMES, AllRows, Bootstrap
+from assess_core.resampling import SCHEMES, AllRows
+from assess_core.tables import ReadOptions
 from assess_core.tables.missing import USUAL_MARKERS
-
-_ROLES = ("kind", "group", "time", "weight", "segment", "identifier")
 
 
 def file_stem(summary: Summary) -> str:
@@ -37,8 +37,8 @@ def script_input(summary: Summary) -> str:
 
 
 def script(summary: Summary) -> str:
-    versions = ", ".join(f"{name} {version}" for name, version in libraries_of(summary.result).items())
-    judging, options = dict(summary.judging), summary.metric_options
+    versions = ", ".join(f"{name} {version}" for name, version in summary.libraries.items())
+    judging, options = summary.judging.arguments, summary.judging.options
     with_level = options | {name: judging[name] for name in ("level",) if name in judging}
     lines = [
         "# Reproduces an assessment. Run it in the folder that holds the file named below.",
@@ -58,34 +58,46 @@ def script(summary: Summary) -> str:
 
 def usage(summary: Summary) -> str:
     """How to use the downloaded pipeline, with nothing but pandas and scikit-learn."""
-    data, decision = summary.result.data, summary.decision
-    columns = map(data.column, getattr(summary.candidate, "columns", ()))
-    levels = {level for column in columns for level in getattr(column, "levels", ())}
-    # pandas would take a category such as "None" for a missing value.
-    literally = ", keep_default_na=False, na_values=['']" * bool(levels & USUAL_MARKERS or "None" in levels)
+    data = summary.data
     lines = [
         "import pickle, pandas as pd",
         "",
         f"with open({f'{file_stem(summary)}_model.pkl'!r}, 'rb') as file:",
         "    model = pickle.load(file)  # Use the version of scikit-learn that the report names.",
-        f"frame = pd.read_csv('new.csv'{literally})",
+        f"frame = pd.read_csv({_arguments(_csv_options(summary), 'new.csv')})",
     ]
-    if data.kind == "numeric":
+    if not data.classes:
         lines.append("predicted = model.predict(frame)")
-    elif data.kind == "multiclass":
+    elif data.traits.per_class:
         lines.append("predicted = pd.DataFrame(model.predict_proba(frame), columns=model.class_names_)")
     else:
         lines.append(f"predicted = model.predict_proba(frame)[:, 1]  # The chance of {data.positive!r}.")
-        if decision is not None:
-            lines.append(f"flagged = predicted >= {_code(decision.threshold)}")
+        if summary.makes_calls:
+            lines.append(f"flagged = predicted >= {_code(summary.decision.threshold)}")
     return "\n".join(lines) + "\n"
+
+
+def _csv_options(summary: Summary) -> dict[str, Any]:
+    """What pandas needs to read a file that is saved as the study's was."""
+    read = (summary.source and summary.source.options) or ReadOptions()
+    options: dict[str, Any] = {
+        "sep": None if read.separator == "," else read.separator,
+        "decimal": None if read.decimal == "." else read.decimal,
+        "thousands": read.thousands or None,
+        "encoding": None if read.encoding == "utf-8" else read.encoding,
+        "skiprows": (read.header_row or 1) - 1 or None if read.separator else None,
+        "na_values": read.missing,
+    }
+    columns = map(summary.data.column, summary.candidate.columns or ())
+    levels = {level for column in columns for level in getattr(column, "levels", ())}
+    if levels & {*USUAL_MARKERS, "None"}:  # pandas would take such a category for a missing value.
+        options |= {"keep_default_na": False, "na_values": ["", *(read.missing or ())]}
+    return _given(options)
 
 
 def _can_refit(summary: Summary) -> bool:
     plan = summary.result.plan
-    given = type(plan.scheme) not in SCHEMES.values() or (
-        isinstance(plan.scheme, Bootstrap) and plan.scheme.resamples is not None
-    )
+    given = type(plan.scheme) not in SCHEMES.values() or plan.scheme.is_given
     return not given and all(
         model.type and not holds_unstorable(_plain({"params": model.params, "tune": model.tune}))
         for model in plan.models
@@ -108,11 +120,11 @@ def _refitting(summary: Summary) -> list[str]:
         reading = f"ac.load_study({file!r}).result.data.frame"
     positive = data.positive or (None if roles.positive is None else as_label(roles.positive))
     arguments = {"outcome": data.outcome, "positive": positive, "exclude": roles.exclude, "keep": roles.keep}
-    arguments |= {role: getattr(roles, role) for role in _ROLES}
+    arguments |= {role: getattr(roles, role) for role in ("kind", *COLUMN_ROLES)}
     arguments, frames = {name: value for name, value in arguments.items() if value}, "frame"
     if data.first_test_row is not None:
         frames = f"frame[:{data.first_test_row}], test=frame[{data.first_test_row}:]"
-    scored = {item.column for item in plan.candidates if isinstance(item, Score)}
+    scored = {score.column for score in plan.scores}
     every = tuple(name for name in data.predictors if name not in scored)
     settings = {name: getattr(plan.scheme, name) for name in parameters_of(plan.scheme)}
     scheme = (

@@ -1,26 +1,31 @@
-"""A result with the choices made on it: what the report, the exports and the scoring all speak of."""
+"""A result with the decisions made on it, and what follows from them: what every analysis is given."""
 
+import copy
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from assess_core.assessment import Assessment
-from assess_core.decisions import Decision, Decisions, chosen_model, decide, obstacle
-from assess_core.decisions.scored import usable_models
-from assess_core.deliver.provenance import Source, source_of
+from assess_core.data.dataset import Dataset
+from assess_core.decisions.choices import KEYS, Decisions, Judging
+from assess_core.decisions.decision import Decision, decide
+from assess_core.decisions.scored import chosen_event, chosen_model, obstacle, usable_models
+from assess_core.decisions.segments import segment_columns
+from assess_core.deliver.certainty import false_certainty
+from assess_core.deliver.final import FinalModel, fit_final
+from assess_core.deliver.provenance import libraries_of, source_of
+from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.inference.evidence import Evidence
-from assess_core.inference.selection import AfterSelection, negligible_for
+from assess_core.inference.selection import AfterSelection
 from assess_core.inference.verdict import Verdict
-from assess_core.models.candidates import Candidate, Score
-from assess_core.parameters import check_level
-from assess_core.wording import with_interval
+from assess_core.memory import remembered
+from assess_core.models.candidates import Candidate
+from assess_core.tables.source import Source
+from assess_core.wording import unknown, with_interval
 
-JUDGING = "judging"
-"""The key under which decisions hold the arguments of `Assessment.verdict`."""
-_METRIC_OPTIONS = ("metric", "threshold", "band", "method")
 _LEAKS = ("leak_by_value", "leak_by_missingness", "too_good_to_be_true")
 
 
@@ -34,63 +39,113 @@ class Expected:
     text: str
 
 
-@dataclass(frozen=True, eq=False)
 class Summary:
-    result: Assessment
-    decisions: Mapping[str, Any]
-    """As they are saved in a study, with the judging among them."""
-    judging: Mapping[str, Any]
-    source: Source | None
+    """The decisions are checked when they are first used, so that a study with odd ones still opens."""
 
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         result: Assessment,
-        decisions: Decisions | Mapping[str, Any] | None = None,
+        decisions: Mapping[str, Any] | None = None,
         *,
         source: Source | str | None = None,
-        **judging: Any,
-    ) -> "Summary":
-        """`judging` takes the arguments of `Assessment.verdict`, in place of any that the decisions hold."""
-        decided = decisions.to_mapping() if isinstance(decisions, Decisions) else dict(decisions or {})
-        if given := {name: value for name, value in judging.items() if value is not None}:
-            decided[JUDGING] = given
-        return cls(result, decided, judging_in(result, decided), source_of(result, source))
+        runtime: Runtime | None = None,
+    ) -> None:
+        if not isinstance(result, Assessment):
+            raise InputError(f"A study needs the result of assess(), not {type(result).__name__}.")
+        if not isinstance(decisions, Mapping | None):
+            raise InputError(
+                f"The decisions must be a mapping, such as {{'rule': 'costs'}}, not {decisions!r}."
+            )
+        self.result, self.source, self.runtime = result, source_of(result, source), runtime
+        self._decisions = copy.deepcopy(dict(decisions or {}))
+
+    @property
+    def decisions(self) -> dict[str, Any]:
+        """As a study file holds them."""
+        return copy.deepcopy(self._decisions)
+
+    @property
+    def libraries(self) -> Mapping[str, str]:
+        """The versions that made the predictions."""
+        return libraries_of(self.result)
+
+    def decide(self, **changes: Any) -> Self:
+        """A new study with these decisions changed. docs/study-files.md lists them.
+
+        A `threshold` sets the cut-off by hand, and stays with the model and event that it was set for.
+        """
+        if strangers := changes.keys() - KEYS:
+            raise InputError(unknown("decision", min(strangers), KEYS))
+        by_hand = changes.get("threshold") is not None
+        changes = {"rule": "fixed", **changes} if by_hand else changes
+        changed = self.with_decisions(self._decisions | changes)
+        _ = changed.verdict
+        if not self.has_model:
+            return changed
+        was, now = self.choices, changed.choices
+        thresholds = changed.given.thresholds | {was.subject: was.threshold}
+        if "threshold" in changes:
+            thresholds[now.subject] = changed.given.threshold
+        follows: dict[str, Any] = {"model": now.model} if by_hand else {}
+        if was.event != now.event and "prevalence" not in changes:
+            follows["prevalence"] = None
+        decided = replace(changed.given, **follows).with_thresholds(thresholds, now.subject)
+        return self.with_decisions(decided.to_mapping(keeping=changed.decisions))
+
+    def with_decisions(self, decisions: Mapping[str, Any]) -> Self:
+        return type(self)(self.result, decisions, source=self.source, runtime=self.runtime)
+
+    def on(self, runtime: Runtime) -> Self:
+        return type(self)(self.result, self._decisions, source=self.source, runtime=runtime)
+
+    @cached_property
+    def given(self) -> Decisions:
+        return Decisions.from_mapping(self._decisions)
+
+    @cached_property
+    def choices(self) -> Decisions:
+        """With the model, the event and the segments named. Raises InputError where every model failed."""
+        given = self.given
+        self.data.require(filter(None, [given.segment]))
+        named = replace(
+            given,
+            model=chosen_model(self.result, given.model or self.verdict.recommended),
+            event=chosen_event(self.result, given.event),
+            segment=given.segment or next(iter(segment_columns(self.data)), None),
+        )
+        return (
+            named
+            if given.threshold is not None
+            else replace(named, threshold=given.thresholds.get(named.subject))
+        )
+
+    @property
+    def data(self) -> Dataset:
+        return self.result.data
+
+    @property
+    def judging(self) -> Judging:
+        return self.given.judging
 
     @property
     def level(self) -> float:
-        return float(self.judging.get("level", 0.95))
-
-    @property
-    def metric_options(self) -> dict[str, Any]:
-        return {name: self.judging[name] for name in _METRIC_OPTIONS if name in self.judging}
+        return self.judging.level
 
     @property
     def evidence(self) -> Evidence:
-        return self.result.evidence(**self.metric_options)
-
-    @cached_property
-    def verdict(self) -> Verdict:
-        return self.result.verdict(**self.judging)
-
-    @cached_property
-    def after_selection(self) -> AfterSelection:
-        return self.result.after_selection(**self.judging)
+        return self.result.evidence(**self.judging.options)
 
     @property
-    def score_columns(self) -> list[str]:
-        return [item.column for item in self.result.plan.candidates if isinstance(item, Score)]
+    def verdict(self) -> Verdict:
+        return _verdict(self.result, self.judging)
+
+    @property
+    def after_selection(self) -> AfterSelection:
+        return _after_selection(self.result, self.judging)
 
     @property
     def has_model(self) -> bool:
         return bool(usable_models(self.result))
-
-    @cached_property
-    def choices(self) -> Decisions:
-        """With the model named. Raises InputError where every model failed."""
-        choices = Decisions.from_mapping(self.decisions)
-        choices = replace(choices, model=choices.model or self.verdict.recommended)
-        return replace(choices, model=chosen_model(self.result, choices))
 
     @property
     def model(self) -> str:
@@ -98,27 +153,38 @@ class Summary:
 
     @property
     def candidate(self) -> Candidate:
-        return next(item for item in self.result.plan.candidates if item.name == self.model)
+        return self.result.held_out[self.model].candidate
+
+    @property
+    def final(self) -> FinalModel:
+        """Raises InputError where the model cannot be fitted again."""
+        return fit_final(self.result, self.model, runtime=self.runtime)
 
     @property
     def alarms(self) -> list[str]:
-        """What no one should hand over unawares: every error, and any sign of a leak."""
-        return [
+        """What no one should hand over unawares: every error, any sign of a leak, and false certainty."""
+        serious = [
             finding.message
             for finding in self.result.findings
             if finding.severity == "error" or (finding.severity == "warning" and finding.code in _LEAKS)
         ]
+        return [*serious, *(false_certainty(self.result.held_out[self.model]) if self.has_model else ())]
 
     @property
     def cut_off_was_chosen(self) -> bool:
         return self.choices.rule != "fixed" or self.choices.threshold is not None
 
+    @property
+    def makes_calls(self) -> bool:
+        """Whether rows are flagged. With three or more classes, only once something was decided about one."""
+        if obstacle(self.result):
+            return False
+        asked = self.cut_off_was_chosen or self.given.event or self.given.prevalence or self.given.has_costs
+        return self.data.traits.has_event or bool(asked)
+
     @cached_property
-    def decision(self) -> Decision | None:
-        """The cut-off. With three or more classes there is one only if it was asked for."""
-        asked = self.result.data.kind == "binary" or self.cut_off_was_chosen
-        if obstacle(self.result) or not asked:
-            return None
+    def decision(self) -> Decision:
+        """The cut-off. Raises InputError where there can be none."""
         return decide(self.result, self.choices, level=self.level)
 
     @cached_property
@@ -137,21 +203,11 @@ class Summary:
         return Expected(*figures, f"On new rows, expect of {self.model}: {noun} {figure}{remark}.")
 
 
-def judging_in(result: Assessment, decisions: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments for `result.verdict` that the decisions hold, checked against the result."""
-    stored = decisions.get(JUDGING)
-    stored = stored if isinstance(stored, Mapping) else {}
-    judging: dict[str, Any] = {
-        name: tuple(stored[name]) if isinstance(stored[name], list) else stored[name]
-        for name in (*_METRIC_OPTIONS, "negligible", "level")
-        if stored.get(name) is not None
-    }
-    for name, value in judging.items():
-        numbers = value if name == "band" and isinstance(value, tuple) else [value]
-        kind = str if name in ("metric", "method") else int | float
-        if isinstance(value, tuple) != (name == "band") or not all(isinstance(n, kind) for n in numbers):
-            raise InputError(f"The judging's {name} cannot be {value!r}. Leave it out.")
-    evidence = result.evidence(**{name: judging[name] for name in _METRIC_OPTIONS if name in judging})
-    negligible_for(evidence, judging.get("negligible", 0))
-    check_level(judging.get("level", 0.95))
-    return judging
+@remembered(8)
+def _verdict(result: Assessment, judging: Judging) -> Verdict:
+    return result.verdict(**judging.arguments)
+
+
+@remembered(8)
+def _after_selection(result: Assessment, judging: Judging) -> AfterSelection:
+    return result.after_selection(**judging.arguments)

@@ -1,5 +1,6 @@
 """How many fits a plan needs, and roughly how long they take."""
 
+import math
 from dataclasses import dataclass
 
 from assess_core.engine.executors import POOL_START_SECONDS, available_cores
@@ -46,9 +47,12 @@ def cost_of(plan: Plan, *, workers: int | None = None, earlier: Plan | None = No
 
 def has_closed_form(problem: Problem, model: Model, splits: Splits) -> bool:
     """Whether all of a model's leave-one-out fits come from one."""
-    one_row_each = splits.layout == "rows" and splits.train is None and len(splits.test.rows) == len(splits)
+    one_row_each = splits.traits.pools_rows and splits.train is None and len(splits.test.rows) == len(splits)
     return (
-        one_row_each and model.key in ("lda", "linear") and problem.is_fast(model) and problem.weights is None
+        one_row_each
+        and model.traits.has_closed_leave_one_out
+        and problem.is_fast(model)
+        and problem.weights is None
     )
 
 
@@ -65,16 +69,16 @@ def fit_seconds(problem: Problem, model: Model, n_train: int) -> float:
         return inner * (INNER_FOLDS + 1 / len(variants))
     width = problem.predictors_of(model).width
     if problem.is_fast(model):
-        steps = 3 if model.key != "lda" and problem.target.classes else 1
+        steps = 3 if model.traits.fast_fits[problem.target.kind] == "logistic" else 1
         return steps * (2e-4 + n_train * width * (1.5e-9 + 8e-12 * width) + 1e-10 * width**3)
     # An unknown estimator is taken to cost as much as a forest, which errs towards cancellable workers.
     typical = model if model.type else Model("forest")
     fitting = CATALOGUE[typical.estimator].seconds(n_train, model.fitted_width(width), typical.settings)
-    per_class = len(problem.target.classes) if problem.target.kind == "multiclass" else 1
-    return 1e-8 * n_train * width + fitting * (per_class if model.key in ("boosting", "lasso", "pls") else 1)
+    n_fits = math.prod(problem.target.shape) if model.traits.fits_each_class else 1
+    return 1e-8 * n_train * width + fitting * n_fits
 
 
 def _remedy(model: Model) -> str:
-    if model.key in ("svm", "knn"):
+    if model.traits.is_quadratic:
         return "Its time grows with the square of the rows; gradient boosting is as flexible and far quicker."
     return f"{'Turn its tuning off, use' if model.grid else 'Use'} fewer splits, or leave it out."

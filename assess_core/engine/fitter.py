@@ -12,11 +12,12 @@ from sklearn.pipeline import Pipeline
 from assess_core.arrays import Floats, Indices
 from assess_core.data.outcome import squared_loss
 from assess_core.engine.problem import Problem
+from assess_core.memory import remembered
 from assess_core.models import fitting
 from assess_core.models.candidates import Model
 from assess_core.models.estimators import Training
 from assess_core.models.linear.fast import FastFits
-from assess_core.models.preprocessing import Prepared, prepare, transformer
+from assess_core.models.preprocessing import Predictors, Prepared, prepare, transformer
 from assess_core.resampling.inner import INNER_FOLDS, inner_folds, inner_periods
 from assess_core.resampling.splits import Split
 
@@ -40,20 +41,18 @@ class Fitter:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self._fast: dict[int, FastFits] = {}
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[type["Fitter"], tuple[Problem]]:
         return Fitter, (self.problem,)
 
     def fast_fits(self, model: Model) -> FastFits:
-        predictors = self.problem.predictors_of(model)
-        with self._lock:
-            if id(predictors) not in self._fast:
-                if len(self._fast) == _DESIGNS_KEPT:
-                    del self._fast[next(iter(self._fast))]
-                self._fast[id(predictors)] = FastFits(predictors, self.problem.target, self.problem.weights)
-            return self._fast[id(predictors)]
+        with self._lock:  # So that threads do not each encode the same columns.
+            return self._fast_fits(self.problem.predictors_of(model))
+
+    @remembered(_DESIGNS_KEPT)
+    def _fast_fits(self, predictors: Predictors) -> FastFits:
+        return FastFits(predictors, self.problem.target, self.problem.weights)
 
     def fit(self, models: Sequence[Model], splits: Sequence[Split]) -> list[list[Fit]]:
         """A Fit for each model and split. The models have the same columns."""
@@ -78,9 +77,7 @@ class Fitter:
         model, rows, predictors = model.with_params(chosen), split.train, self.problem.predictors_of(model)
         if model.takes_raw_columns or not model.columns:
             return self._fit_estimator(model, split, self._raw(model, rows)), chosen
-        encoder = transformer(
-            predictors, rows, drop_reference=bool(model.type and model.type.drops_reference)
-        )
+        encoder = transformer(predictors, rows, drop_reference=model.traits.drops_reference)
         fitted = self._fit_estimator(model, split, encoder.fit_transform(predictors.frame(rows)))
         return Pipeline([("prepare", encoder), *fitted.steps]), chosen
 
@@ -124,7 +121,7 @@ class Fitter:
         if model.takes_raw_columns:
             train, predicted = self._raw(model, split.train), self._raw(model, split.predicted)
         else:
-            prepared = shared().without_reference if model.type and model.type.drops_reference else shared()
+            prepared = shared().without_reference if model.traits.drops_reference else shared()
             train, predicted = prepared.train, prepared.predicted
             if not model.type:
                 # An estimator of the user's own might write into the arrays that the others share.

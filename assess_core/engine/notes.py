@@ -10,8 +10,6 @@ from assess_core.models.fitting import takes_weights
 from assess_core.models.preprocessing import MAX_LEVELS
 from assess_core.wording import quoted
 
-_UNPENALISED = ("lda", "logistic", "linear")
-
 
 def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) -> tuple[str, ...]:
     """Each note is a sentence that does not name the model, so that models can share it."""
@@ -23,7 +21,7 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
         return tuple(notes)
     if pooled := [column.name for column in predictors.categorical if len(column.levels) >= MAX_LEVELS]:
         notes.append(f"In {quoted(pooled)}, all but the {MAX_LEVELS - 1} commonest categories are pooled.")
-    if model.key not in _UNPENALISED or model.select or model.reshaping:
+    if not model.traits.is_plain_linear or model.select or model.reshaping:
         return tuple(notes)
     constant = [
         column.name
@@ -32,7 +30,9 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
     ]
     if constant:
         notes.append(f"{quoted(constant)}: constant, and so ignored.")
-    if model.key == "lda" and (restating := _restating(predictors.columns, problem.target.codes)):
+    if model.traits.uses_spread_within_classes and (
+        restating := _restating(predictors.columns, problem.target.codes)
+    ):
         notes.append(
             f"{quoted(restating)}: gives the class away, with no spread inside a class. LDA cannot use such "
             "a column, so its figures understate what the column shows. Check it for a leak."
@@ -50,13 +50,14 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
         notes.append(
             f"{quoted(collinear)}: exactly collinear. The predictions stand; coefficients are not unique."
         )
+    can_separate = model.traits.has_likelihood and bool(problem.target.classes)
     if problem.is_fast(model):
-        if model.key == "logistic" and (separating := fitter.fast_fits(model).separating()):
+        if can_separate and (separating := fitter.fast_fits(model).separating()):
             notes.append(
                 f"{quoted(separating)}: some values, or being missing, go with only one class (separation), "
                 "so such rows get probabilities of almost 0 or 1. Ridge avoids this."
             )
-    elif model.key == "logistic" and np.nanmin(np.minimum(apparent, 1 - apparent), initial=1) < 1e-10:
+    elif can_separate and np.nanmin(np.minimum(apparent, 1 - apparent), initial=1) < 1e-10:
         notes.append(
             f"Together, {quoted(model.columns or (), most=3)} separate some rows from a class entirely, "
             "so those get probabilities of almost 0 or 1. Ridge avoids this."

@@ -32,6 +32,10 @@ class Plan:
         return [candidate for candidate in self.candidates if isinstance(candidate, Model)]
 
     @property
+    def scores(self) -> list[Score]:
+        return [candidate for candidate in self.candidates if isinstance(candidate, Score)]
+
+    @property
     def description(self) -> str:
         """The scheme as it is carried out, to follow 'judged by'."""
         return self.scheme.describe(self.splits)
@@ -69,7 +73,7 @@ def make_plan(data: Dataset, models: Iterable[Any], scheme: Any = None, *, seed:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed!r}.")
     candidates = resolve(models, data)
     data = with_every_score(data, [item for item in candidates if isinstance(item, Score)])
-    fitted = [item for item in candidates if isinstance(item, Model)]
+    fitted = [item for item in candidates if item.is_fitted]
     data = data.with_copies_in(model.columns or () for model in fitted)
     fits = bool(fitted)
     chosen = recommend(data, fits=fits).scheme if scheme is None else _as_scheme(scheme)
@@ -85,7 +89,7 @@ def with_every_score(data: Dataset, scores: Iterable[Score]) -> Dataset:
 
 
 def _check_fitting_is_allowed(candidates: tuple[Candidate, ...], scheme: Scheme) -> None:
-    if isinstance(scheme, AllRows) and any(isinstance(candidate, Model) for candidate in candidates):
+    if isinstance(scheme, AllRows) and any(candidate.is_fitted for candidate in candidates):
         raise InputError("A model cannot be judged on the rows that it was fitted to. Choose another scheme.")
 
 

@@ -50,7 +50,7 @@ def yardstick_predictions(data: Dataset, splits: Splits) -> Predictions:
     towards the others, and mere guessing would beat them. There the shares of all rows stand in.
     """
     baseline = baseline_predictions(data, splits)
-    if splits.layout in ("single", "forward"):
+    if splits.traits.has_fixed_test_rows:
         return baseline
     extra = NO_ROWS if splits.extra is None else splits.extra.rows
     return replace(baseline, test=baseline.apparent[splits.test.rows], extra=baseline.apparent[extra])
@@ -59,15 +59,13 @@ def yardstick_predictions(data: Dataset, splits: Splits) -> Predictions:
 def baseline_predictions(data: Dataset, splits: Splits) -> Predictions:
     """Each training part's mean or class shares; those of all rows where nothing trains."""
     weights = np.ones(data.n_rows) if data.weights is None else data.weights
-    target, sets = data.target, splits.test if splits.train is None else splits.train
-    outcomes = (
-        np.eye(len(data.classes))[target.codes] if data.kind == "multiclass" else target.values[:, None]
-    )
+    sets = splits.test if splits.train is None else splits.train
+    outcomes = data.target.perfect.reshape(data.n_rows, -1)
     terms = np.column_stack([weights, outcomes * weights[:, None]])
     totals, sums = terms.sum(axis=0), np.add.reduceat(terms[sets.rows], sets.offsets[:-1])
     if splits.train is None and splits.train_sizes.max() > 0:
         sums = totals - sums
-    columns = slice(1, None) if data.kind == "multiclass" else 1
+    columns = slice(1, None) if data.traits.per_class else 1
     means = (sums / sums[:, :1])[:, columns]
     extra = NO_ROWS if splits.extra is None else splits.extra.owners
     apparent = np.tile(totals / totals[0], (data.n_rows, 1))[:, columns]

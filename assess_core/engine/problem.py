@@ -13,11 +13,6 @@ from assess_core.data.outcome import Target
 from assess_core.models.candidates import Model
 from assess_core.models.preprocessing import MAX_LEVELS, Predictors
 
-_FAST_KEYS = {
-    "binary": ("lda", "logistic", "ridge"),
-    "multiclass": ("lda",),
-    "numeric": ("linear", "ridge"),
-}
 _WIDEST_FOR_FAST_FITS = 1200
 
 
@@ -72,7 +67,7 @@ class Problem:
         variants = [model.with_params(params) for params in model.grid] or [model]
         return (
             self.fast
-            and model.key in _FAST_KEYS[self.target.kind]
+            and self.target.kind in model.traits.fast_fits
             and not (model.select or model.takes_raw_columns)
             and not any(variant.estimator_params or variant.reshaping for variant in variants)
             and predictors.width <= _WIDEST_FOR_FAST_FITS

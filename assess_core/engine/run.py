@@ -15,7 +15,7 @@ from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions, baseline_predictions, score_predictions
 from assess_core.engine.problem import Problem
 from assess_core.engine.runtime import Runtime
-from assess_core.models.candidates import Model, Score
+from assess_core.models.candidates import Model
 from assess_core.models.fitting import check_buildable
 from assess_core.resampling.splits import Split, Splits
 
@@ -37,7 +37,7 @@ def run_plan(plan: Plan, runtime: Runtime | None = None, *, fast: bool = True) -
     for model in plan.models:
         check_buildable(model, data.kind)
     fitted = [model for model in plan.models if not model.is_plain_baseline]
-    fitter = Fitter(Problem.of(data, fitted, plan.seed, forward=splits.layout == "forward", fast=fast))
+    fitter = Fitter(Problem.of(data, fitted, plan.seed, forward=splits.traits.is_ordered, fast=fast))
     stores = {model.name: _Store(fitter.problem, splits) for model in fitted}
     with one_quiet_thread():
         quick, slow = _tasks(fitter, fitted, splits, stores)
@@ -50,16 +50,14 @@ def run_plan(plan: Plan, runtime: Runtime | None = None, *, fast: bool = True) -
             for position, fits in stage.map(_run_task, fitter, tasks, seconds, in_blas=tasks is quick):
                 for model, row in zip(tasks[position].models, fits, strict=True):
                     stores[model.name].add(tasks[position].splits, row)
-        predictions = {
-            item.name: score_predictions(item, data, splits)
-            if isinstance(item, Score)
-            else stores[item.name].finish(fitter, item)
-            if item.name in stores
+        predictions = {score.name: score_predictions(score, data, splits) for score in plan.scores} | {
+            model.name: stores[model.name].finish(fitter, model)
+            if model.name in stores
             else baseline_predictions(data, splits)
-            for item in plan.candidates
+            for model in plan.models
         }
     runtime.report(1)
-    return predictions
+    return {item.name: predictions[item.name] for item in plan.candidates}
 
 
 def _run_task(fitter: Fitter, task: Task) -> list[list[Fit]]:
@@ -110,9 +108,10 @@ class _Store:
 
     def __init__(self, problem: Problem, splits: Splits) -> None:
         self.splits = splits
-        classes = (len(problem.target.classes),) if problem.target.kind == "multiclass" else ()
         sizes = (len(splits.test.rows), 0 if splits.extra is None else len(splits.extra.rows), splits.n_rows)
-        self.test, self.extra, self.apparent = (np.full((size, *classes), np.nan) for size in sizes)
+        self.test, self.extra, self.apparent = (
+            np.full((size, *problem.target.shape), np.nan) for size in sizes
+        )
         self.remarks: dict[int, Fit] = {}
 
     def add(self, splits: Sequence[Split], fits: Sequence[Fit]) -> None:

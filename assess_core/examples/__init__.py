@@ -5,9 +5,10 @@ from importlib.resources import files
 
 import pandas as pd
 
+from assess_core.data.dataset import Dataset
+from assess_core.errors import InputError
 from assess_core.examples.direct_mail import simulate_direct_mail
-
-__all__ = ["EXAMPLES", "Example"]
+from assess_core.wording import unknown
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,3 +103,14 @@ EXAMPLES: dict[str, Example] = {
         ),
     )
 }
+
+
+def example(key: str) -> Dataset:
+    """An example table with its outcome: "credit", "heart", "direct_mail", "markers", "auto" or "penguins".
+
+    The markers are existing scores, not predictors: assess them as `Score("radius")` and so on.
+    """
+    if key not in EXAMPLES:
+        raise InputError(unknown("example", key, EXAMPLES))
+    chosen = EXAMPLES[key]
+    return Dataset(chosen.load(), chosen.outcome, chosen.positive, chosen.scores)

@@ -14,11 +14,11 @@ from assess_core.figures.style import (
     GREY,
     RED,
     Chart,
-    Pen,
+    LineStyle,
     band,
+    line_styles,
     literal,
     new_figure,
-    pens,
     roc_figure,
     short,
     translucent,
@@ -28,12 +28,14 @@ from assess_core.inference.permutation import PermutationTest
 from assess_core.inference.selection import AfterSelection
 from assess_core.inference.tables import decimals
 from assess_core.inference.verdict import Verdict
+from assess_core.memory import remembered
 from assess_core.wording import p_value_text
 
 _MOST_SPLITS_DRAWN = 200
 _MOST_IN_THE_CORNER = 8
 
 
+@remembered(2)
 def roc_chart(
     result: Assessment,
     *,
@@ -45,9 +47,9 @@ def roc_chart(
 ) -> Chart:
     """Each model's held-out curve. A click on the legend hides a model with its band and its splits."""
     curves = {name: curve for name in result.names if (curve := result.curve(name, event))}
-    behind, lines, pen_of = [], [], pens(result.names)
+    behind, lines, style_of = [], [], line_styles(result.names)
     for name, curve in curves.items():
-        colour, line = pen_of[name].colour, curve.line()
+        colour, line = style_of[name].colour, curve.line()
         if bands and len(limits := curve.band(level)):
             opacity = max(0.24 / len(curves), 0.05)
             behind.append(
@@ -66,7 +68,7 @@ def roc_chart(
                 mode="lines",
                 name=short(name),
                 legendgroup=name,
-                line=pen_of[name].line(),
+                line=style_of[name].line(),
                 hovertemplate="<b>%{fullData.name}</b><br>Threshold: %{text}<br>Events caught: %{y:.1%}"
                 "<br>False alarms: %{x:.1%}<extra></extra>",
             )
@@ -96,12 +98,16 @@ def roc_chart(
 def has_distribution(evidence: Evidence) -> bool:
     """Whether each split has a figure worth drawing."""
     splits = evidence.plan.splits
-    return len(splits) > 1 and splits.layout not in ("rows", "pairs")
+    return len(splits) > 1 and splits.traits.has_curves
 
 
 def distribution_chart(evidence: Evidence, level: float = 0.95, *, height: int = 420) -> Chart:
     """Every split's figure, joined across the models, under the estimates and apparent figures."""
-    names, pen_of, digits = evidence.ranked, pens(evidence.held_out), f".{decimals(evidence, level)}f"
+    names, style_of, digits = (
+        evidence.ranked,
+        line_styles(evidence.held_out),
+        f".{decimals(evidence, level)}f",
+    )
     summary, places = evidence.summary(level).loc[names], np.arange(len(names))
     traces, lift = [], 0.0
     if has_distribution(evidence) and names:
@@ -117,7 +123,7 @@ def distribution_chart(evidence: Evidence, level: float = 0.95, *, height: int =
                 y=heights[:, place],
                 text=values.index.to_numpy(),
                 mode="markers",
-                marker={"color": translucent(pen_of[name].colour, 0.55), "size": 6},
+                marker={"color": translucent(style_of[name].colour, 0.55), "size": 6},
                 name=short(name),
                 showlegend=False,
                 hovertemplate=f"<b>%{{fullData.name}}</b><br>%{{text}}: %{{x:{digits}}}<extra></extra>",
@@ -129,11 +135,11 @@ def distribution_chart(evidence: Evidence, level: float = 0.95, *, height: int =
         hover = (
             f"<b>{literal(name)}</b><br>Held out: {estimate:{digits}} ({lower:{digits}} to {upper:{digits}})"
         )
-        traces.append(_interval(estimate, lower, upper, place - lift, pen_of[name], hover))
+        traces.append(_interval(estimate, lower, upper, place - lift, style_of[name], hover))
     traces.append(_key(f"Held out, with {level * 100:g}% interval", "circle"))
-    fitted = np.array([evidence.held_out[name].score is None for name in names], bool)
+    fitted = np.array([evidence.held_out[name].candidate.is_fitted for name in names], bool)
     if fitted.any():
-        colours = [pen_of[name].colour for name in summary.index[fitted]]
+        colours = [style_of[name].colour for name in summary.index[fitted]]
         marker = {"symbol": "diamond-open", "size": 11, "color": colours, "line": {"width": 2}}
         hover = f"Apparent: %{{x:{digits}}}<extra></extra>"
         x = summary["apparent"].to_numpy()[fitted]
@@ -159,7 +165,7 @@ def differences_chart(
     evidence: Evidence, verdict: Verdict, level: float = 0.95, *, all_pairs: bool = False
 ) -> Chart:
     """Paired differences with their intervals: the best against each other model, or every pair."""
-    table, names, pen_of = evidence.differences(level), evidence.ranked, pens(evidence.held_out)
+    table, names, style_of = evidence.differences(level), evidence.ranked, line_styles(evidence.held_out)
     pairs = [
         (first, second)
         for place, first in enumerate(names if all_pairs else names[:1])
@@ -175,7 +181,7 @@ def differences_chart(
                 lower,
                 upper,
                 place,
-                pen_of[second],
+                style_of[second],
                 f"{gap.value:.3g} ({lower:.3g} to {upper:.3g})",
             )
         )
@@ -205,7 +211,7 @@ def differences_chart(
         annotations=remarks,
         shapes=[
             {"type": "rect", **span, **negligible},
-            {"type": "line", **span, "x0": 0, "x1": 0, "line": Pen(GREY).line(1)},
+            {"type": "line", **span, "x0": 0, "x1": 0, "line": LineStyle(GREY).line(1)},
         ],
         xaxis_autorangeoptions={"include": [-1.25 * verdict.negligible, 1.25 * verdict.negligible]},
         margin_r=90,
@@ -215,12 +221,12 @@ def differences_chart(
 
 def choices_chart(evidence: Evidence, chosen: AfterSelection) -> Chart:
     shares = pd.Series(chosen.times_chosen, name="share").rename_axis("model").sort_values(ascending=False)
-    pen_of = pens(evidence.held_out)
+    style_of = line_styles(evidence.held_out)
     bars = go.Bar(
         x=shares.to_numpy(),
         y=np.arange(len(shares)),
         orientation="h",
-        marker_color=[pen_of[name].colour for name in shares.index],
+        marker_color=[style_of[name].colour for name in shares.index],
         texttemplate="%{x:.0%}",
         textposition="outside",
         hoverinfo="skip",
@@ -264,15 +270,17 @@ def _strands(xs: Iterable[Floats], ys: Iterable[Floats], colour: str, **trace: A
         np.concatenate([np.append(line, np.nan) for line in lines], dtype=np.float32) for lines in (xs, ys)
     )
     return go.Scatter(
-        x=x, y=y, mode="lines", line=Pen(colour).line(1), hoverinfo="skip", showlegend=False, **trace
+        x=x, y=y, mode="lines", line=LineStyle(colour).line(1), hoverinfo="skip", showlegend=False, **trace
     )
 
 
-def _interval(value: float, lower: float, upper: float, place: float, pen: Pen, hover: str) -> go.Scatter:
+def _interval(
+    value: float, lower: float, upper: float, place: float, style: LineStyle, hover: str
+) -> go.Scatter:
     reach = {
         "array": [upper - value],
         "arrayminus": [value - lower],
-        "color": pen.colour,
+        "color": style.colour,
         "thickness": 3,
         "width": 0,
     }
@@ -280,7 +288,7 @@ def _interval(value: float, lower: float, upper: float, place: float, pen: Pen, 
         x=[value],
         y=[place],
         mode="markers",
-        marker={"color": pen.colour, "size": 12},
+        marker={"color": style.colour, "size": 12},
         error_x=reach if np.isfinite(upper - lower) else None,
         showlegend=False,
         hovertext=hover,

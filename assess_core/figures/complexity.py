@@ -13,13 +13,13 @@ from assess_core.complexity.families import Family
 from assess_core.complexity.learning import LearningCurve
 from assess_core.complexity.srm import COIN_TOSS, Srm
 from assess_core.complexity.vc_dimension import MeasuredDimension, expected_gap
-from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, Chart, Pen, band, new_figure
+from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, Chart, LineStyle, band, new_figure
 from assess_core.metrics.catalogue import Metric
 
-_HELD_OUT, _TRAINING = Pen(BLUE), Pen(ORANGE, "dash")
+_HELD_OUT, _TRAINING = LineStyle(BLUE), LineStyle(ORANGE, "dash")
 _HEIGHT = 360
 _MOST_TICKS = 14
-_CRITERIA = {"AIC": Pen(BLUE), "AIC3": Pen(GREEN, "dot"), "BIC": Pen(ORANGE, "dash")}
+_CRITERIA = {"AIC": LineStyle(BLUE), "AIC3": LineStyle(GREEN, "dot"), "BIC": LineStyle(ORANGE, "dash")}
 
 
 def curve_chart(curve: ComplexityCurve, metric: str | None = None) -> Chart:
@@ -32,7 +32,7 @@ def curve_chart(curve: ComplexityCurve, metric: str | None = None) -> Chart:
             y=[choice.limit] * 2,
             mode="lines",
             name="One standard error from the best",
-            line=Pen(GREY, "dot").line(1.5),
+            line=LineStyle(GREY, "dot").line(1.5),
             hoverinfo="skip",
         ),
         _mark(estimates, choice.best, "Best", PINK, "diamond"),
@@ -47,8 +47,8 @@ def bias_variance_chart(curve: ComplexityCurve, parts: BiasVariance) -> Chart:
     table = parts.table
     traces = [
         _line(table["total"], "Total", _HELD_OUT),
-        _line(table["noise_and_bias"], "Noise + bias²", Pen(GREEN, "dash")),
-        _line(table["variance"], "Variance", Pen(PINK, "dot")),
+        _line(table["noise_and_bias"], "Noise + bias²", LineStyle(GREEN, "dash")),
+        _line(table["variance"], "Variance", LineStyle(PINK, "dot")),
     ]
     title = "Brier score" if curve.assessment.data.classes else "Mean squared error"
     figure = _along(curve.sweep.family, table.index, traces, title, yaxis_rangemode="tozero")
@@ -62,7 +62,7 @@ def srm_chart(curve: ComplexityCurve, srm: Srm) -> Chart:
     traces = [
         _line(table["bound"], "Bound (the sum)", _HELD_OUT),
         _line(table["empirical_risk"], "Training error (empirical risk)", _TRAINING),
-        _line(table["capacity"], "Capacity term", Pen(PINK, "dot")),
+        _line(table["capacity"], "Capacity term", LineStyle(PINK, "dot")),
     ]
     if srm.choice is not None:
         traces.append(_mark(table["bound"], srm.choice, "Lowest bound", GREEN, "circle-open", size=20))
@@ -71,7 +71,7 @@ def srm_chart(curve: ComplexityCurve, srm: Srm) -> Chart:
     if srm.alpha is not None:
         figure.add_hline(
             COIN_TOSS,
-            line=Pen(GREY, "dot").line(1.5),
+            line=LineStyle(GREY, "dot").line(1.5),
             annotation={"text": "Tossing a coin", "font": {"color": GREY}},
             annotation_position="top right",
         )
@@ -81,10 +81,10 @@ def srm_chart(curve: ComplexityCurve, srm: Srm) -> Chart:
 def criteria_chart(curve: ComplexityCurve, table: pd.DataFrame) -> Chart:
     """Each criterion less its own lowest value, since only differences mean anything."""
     traces = []
-    for name, pen in _CRITERIA.items():
+    for name, style in _CRITERIA.items():
         excess = table[name.lower()] - table[name.lower()].min()
-        lowest = _mark(excess, excess.idxmin(), f"Lowest {name}", pen.colour, "circle-open", size=16)
-        traces += [_line(excess, name, pen), lowest.update(showlegend=False)]
+        lowest = _mark(excess, excess.idxmin(), f"Lowest {name}", style.colour, "circle-open", size=16)
+        traces += [_line(excess, name, style), lowest.update(showlegend=False)]
     figure = _along(curve.sweep.family, table.index, traces, "Above its lowest (lower is better)")
     return Chart(figure, table.reset_index)
 
@@ -178,13 +178,13 @@ def _band(table: pd.DataFrame) -> go.Scatter:
     return band(known.index, known["lower"], known["upper"], BLUE)
 
 
-def _line(values: "pd.Series", name: str, pen: Pen) -> go.Scatter:
+def _line(values: "pd.Series", name: str, style: LineStyle) -> go.Scatter:
     return go.Scatter(
         x=values.index,
         y=values,
         mode="lines+markers",
         name=name,
-        line=pen.line(),
+        line=style.line(),
         marker={"size": 6},
         hovertemplate="%{y:,.4~g}",
     )

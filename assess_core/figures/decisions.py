@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from assess_core.decisions import Decision
 from assess_core.decisions.costs import break_even, cost_curve, decision_curve
+from assess_core.decisions.decision import Decision
 from assess_core.decisions.operating import distributions, operating_points, scale_of
 from assess_core.decisions.scored import Scored
 from assess_core.figures.style import (
@@ -18,9 +18,9 @@ from assess_core.figures.style import (
     NON_EVENT,
     ORANGE,
     Chart,
-    Pen,
+    LineStyle,
+    line_styles,
     new_figure,
-    pens,
     roc_figure,
     short,
     translucent,
@@ -38,14 +38,14 @@ _SET_MARGINS = {"margin": {"l": 62, "r": 16, "t": 30, "b": 56, "autoexpand": Fal
 def roc_chart(decision: Decision) -> Chart:
     """Every point carries its threshold as `customdata`, so that a click can choose it."""
     scored = decision.scored
-    points, pen = operating_points(scored), pen_of(scored)
+    points, style = operating_points(scored), style_of(scored)
     curve = go.Scatter(
         x=points["fpr"].to_numpy(),
         y=points["tpr"].to_numpy(),
         customdata=points[["threshold"]].to_numpy().tolist(),
         mode="lines+markers",
-        line=pen.line(),
-        marker={"color": pen.colour, "size": 7, "opacity": float(len(points) <= 25)},
+        line=style.line(),
+        marker={"color": style.colour, "size": 7, "opacity": float(len(points) <= 25)},
         hovertemplate="Threshold %{customdata[0]:.4~g}<br>" + ROC_HOVER,
         showlegend=False,
     )
@@ -59,8 +59,8 @@ def trade_off_chart(decision: Decision) -> Chart:
     """Sensitivity and specificity against the threshold, for schemes that give no ROC curve."""
     points = operating_points(decision.scored)
     traces = [
-        line(points["threshold"], points["tpr"], "Sensitivity", Pen(EVENT)),
-        line(points["threshold"], 1 - points["fpr"], "Specificity", Pen(NON_EVENT)),
+        line(points["threshold"], points["tpr"], "Sensitivity", LineStyle(EVENT)),
+        line(points["threshold"], 1 - points["fpr"], "Specificity", LineStyle(NON_EVENT)),
     ]
     figure = _against_threshold(decision, traces, "Share called rightly", yaxis_tickformat=".0%")
     return Chart(figure, lambda: points)
@@ -76,7 +76,7 @@ def distributions_chart(decision: Decision) -> Chart:
             y=table[column].to_numpy().repeat(2),
             name=short(label, _LONGEST_LABEL),
             mode="lines",
-            line=Pen(colour).line(1.5),
+            line=LineStyle(colour).line(1.5),
             fill="tozeroy",
             fillcolor=translucent(colour, 0.35),
             hovertemplate="%{y:.1%} of %{fullData.name}<extra></extra>",
@@ -128,9 +128,9 @@ def cost_chart(decision: Decision) -> Chart:
     table, scale = cost_curve(scored, decision.decisions), scale_of(scored)
     ends = [scale.low, scale.high]
     traces = [
-        line(table["threshold"], table["cost"], short(scored.model), pen_of(scored)),
-        line(ends, [others["all"]] * 2, "Flag everyone", Pen(GREY, "dash")),
-        line(ends, [others["none"]] * 2, "Flag no one", Pen(GREY, "dot")),
+        line(table["threshold"], table["cost"], short(scored.model), style_of(scored)),
+        line(ends, [others["all"]] * 2, "Flag everyone", LineStyle(GREY, "dash")),
+        line(ends, [others["none"]] * 2, "Flag no one", LineStyle(GREY, "dot")),
     ]
     if (even := break_even(scored, decision.decisions)) is not None and scale.low <= even <= scale.high:
         marker = {"symbol": "triangle-up", "size": 14, "color": GREY}
@@ -156,9 +156,9 @@ def decision_curve_chart(decision: Decision) -> Chart:
     table = decision_curve(scored, decision.decisions.prevalence)
     figure = new_figure(
         [
-            line(table["risk"], table["model"], short(scored.model), pen_of(scored)),
-            line(table["risk"], table["all"], "Flag everyone", Pen(GREY, "dash")),
-            line(table["risk"], table["none"], "Flag no one", Pen(GREY, "dot")),
+            line(table["risk"], table["model"], short(scored.model), style_of(scored)),
+            line(table["risk"], table["all"], "Flag everyone", LineStyle(GREY, "dash")),
+            line(table["risk"], table["none"], "Flag no one", LineStyle(GREY, "dot")),
         ],
         x="Risk at which acting pays",
         y="Net benefit per row",
@@ -169,18 +169,18 @@ def decision_curve_chart(decision: Decision) -> Chart:
     return Chart(figure, lambda: table)
 
 
-def pen_of(scored: Scored) -> Pen:
-    return pens(candidate.name for candidate in scored.plan.candidates)[scored.model]
+def style_of(scored: Scored) -> LineStyle:
+    return line_styles(candidate.name for candidate in scored.plan.candidates)[scored.model]
 
 
-def line(x: Any, y: Any, name: str, pen: Pen, **trace: Any) -> go.Scatter:
+def line(x: Any, y: Any, name: str, style: LineStyle, **trace: Any) -> go.Scatter:
     """Grey lines are references, and are drawn thinner."""
     return go.Scatter(
         x=np.asarray(x),
         y=np.asarray(y),
         name=name,
         mode="lines",
-        line=pen.line(1.5 if pen.colour == GREY else 2.5),
+        line=style.line(1.5 if style.colour == GREY else 2.5),
         hovertemplate="%{fullData.name}: %{y:.3~g} at %{x:.3~g}<extra></extra>",
         **trace,
     )
@@ -202,7 +202,15 @@ def _dot(x: float, y: float) -> go.Scatter:
 def _against_threshold(decision: Decision, traces: list[Any], y: str, **layout: Any) -> go.Figure:
     scored, scale = decision.scored, scale_of(decision.scored)
     at = scale.clipped(decision.threshold)
-    mark = {"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper", "line": Pen(EVENT).line(2)}
+    mark = {
+        "type": "line",
+        "x0": at,
+        "x1": at,
+        "y0": 0,
+        "y1": 1,
+        "yref": "paper",
+        "line": LineStyle(EVENT).line(2),
+    }
     x = "Predicted probability" if scored.is_probability else short(scored.model, 30)
     if decision.corrects:
         x = "Probability before correction"

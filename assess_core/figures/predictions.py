@@ -5,7 +5,16 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from assess_core.assessment import Assessment
-from assess_core.figures.style import BLUE, GREY, Chart, Pen, literal, new_figure, pens, translucent
+from assess_core.figures.style import (
+    BLUE,
+    GREY,
+    Chart,
+    LineStyle,
+    line_styles,
+    literal,
+    new_figure,
+    translucent,
+)
 from assess_core.inference.tables import confusion
 
 _MOST_POINTS = 2000
@@ -77,7 +86,7 @@ def _some_rows(result: Assessment, model: str) -> pd.DataFrame:
 
 
 def _points(result: Assessment, model: str, x: "pd.Series", y: "pd.Series") -> go.Scatter:
-    marker = {"color": translucent(pens(result.names)[model].colour, 0.55), "size": 6}
+    marker = {"color": translucent(line_styles(result.names)[model].colour, 0.55), "size": 6}
     hover = "%{x:.4g}, %{y:.4g}<extra></extra>"
     return go.Scatter(
         x=x.to_numpy(), y=y.to_numpy(), mode="markers", marker=marker, showlegend=False, hovertemplate=hover
@@ -86,5 +95,5 @@ def _points(result: Assessment, model: str, x: "pd.Series", y: "pd.Series") -> g
 
 def _guide(x: list[float], y: list[float]) -> go.Scatter:
     return go.Scatter(
-        x=x, y=y, mode="lines", line=Pen(GREY, "dot").line(1.5), hoverinfo="skip", showlegend=False
+        x=x, y=y, mode="lines", line=LineStyle(GREY, "dot").line(1.5), hoverinfo="skip", showlegend=False
     )

@@ -23,21 +23,21 @@ def splits_chart(plan: Plan, *, most_splits: int = 10, height: int | None = None
     """The first splits, over an even sample of the rows: in order of time or group where that matters."""
     data, splits = plan.data, plan.splits
     order, ordered_by = np.arange(data.n_rows), "file order"
-    if plan.scheme.key == "forward" and data.times is not None:
+    if splits.traits.is_ordered and data.times is not None:
         order, ordered_by = np.argsort(data.times, kind="stable"), "time order"
     elif data.groups is not None:
         order, ordered_by = np.argsort(data.groups, kind="stable"), "group order"
     # A run of neighbours shows how groups and single rows are dealt; a spread shows an ordered cut.
-    is_run = splits.layout == "rows" or ordered_by == "group order"
+    is_run = splits.traits.pools_rows or ordered_by == "group order"
     rows = (
         order[:_MOST_ROWS]
         if is_run
         else order[np.unique(np.linspace(0, data.n_rows - 1, _MOST_ROWS).astype(int))]
     )
     shown = range(min(len(splits), most_splits))
-    if splits.layout == "pairs":
+    if splits.traits.tests_pairs:
         rows = np.union1d(rows[len(shown) * 2 :], splits.test.rows[: len(shown) * 2])
-    roles = np.array([_roles(splits[number], splits.layout == "three_way")[rows] for number in shown])
+    roles = np.array([_roles(splits[number], splits.traits.has_validation)[rows] for number in shown])
     labels, names, colours = splits.labels[: len(shown)], np.array(list(_ROLES)), list(_ROLES.values())
     cells = go.Heatmap(
         z=roles,
@@ -63,7 +63,7 @@ def splits_chart(plan: Plan, *, most_splits: int = 10, height: int | None = None
         for role in np.unique(roles)
     ]
     some_rows = f"{len(rows)} of {data.n_rows:,} rows" if len(rows) < data.n_rows else "Rows"
-    some_splits = f"; {len(shown)} of {len(splits):,} splits" * (len(shown) < len(splits))
+    some_splits = f"; {len(shown)} of {len(splits):,} splits" if len(shown) < len(splits) else ""
     figure = new_figure(
         [cells, *key],
         x=f"{some_rows} in {ordered_by}{some_splits}",

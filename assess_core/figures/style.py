@@ -26,9 +26,17 @@ class Chart:
     figure: go.Figure
     table: Callable[[], pd.DataFrame]
 
+    def standing_alone(self, title: str) -> go.Figure:
+        """A copy with the title and the background that a page or a report would supply."""
+        figure = go.Figure(self.figure)
+        heading = {"text": literal(title), "y": 0.98, "yanchor": "top"}
+        return figure.update_layout(
+            template="plotly_white", title=heading, margin_t=80, height=figure.layout.height + 60
+        )
+
 
 @dataclass(frozen=True)
-class Pen:
+class LineStyle:
     colour: str
     dash: str = "solid"
 
@@ -36,15 +44,15 @@ class Pen:
         return {"color": self.colour, "dash": self.dash, "width": width}
 
 
-def pens(names: Iterable[str]) -> dict[str, Pen]:
-    """A pen follows from the model's place in the run, so no chart changes it. The baseline is grey."""
+def line_styles(names: Iterable[str]) -> dict[str, LineStyle]:
+    """A style follows from the model's place in the run, so no chart changes it. The baseline is grey."""
     names = list(names)
     coloured = [name for name in names if name.casefold() != "baseline"]
     places = {name: divmod(place, len(PALETTE)) for place, name in enumerate(coloured)}
     return {
-        name: Pen(PALETTE[places[name][1]], _DASHES[places[name][0] % len(_DASHES)])
+        name: LineStyle(PALETTE[places[name][1]], _DASHES[places[name][0] % len(_DASHES)])
         if name in places
-        else Pen(GREY)
+        else LineStyle(GREY)
         for name in names
     }
 
@@ -82,7 +90,12 @@ def new_figure(traces: Iterable[Any], *, x: str, y: str, height: int = 400, **la
 def roc_figure(traces: Iterable[Any], *, height: int = 480, **layout: Any) -> go.Figure:
     """A square plot of ROC space, with the diagonal."""
     diagonal = go.Scatter(
-        x=[0, 1], y=[0, 1], mode="lines", line=Pen(GREY, "dot").line(1), hoverinfo="skip", showlegend=False
+        x=[0, 1],
+        y=[0, 1],
+        mode="lines",
+        line=LineStyle(GREY, "dot").line(1),
+        hoverinfo="skip",
+        showlegend=False,
     )
     unit = {"range": [-0.01, 1.01], "constrain": "domain", "dtick": 0.2, "showgrid": True}
     return new_figure(

@@ -53,7 +53,7 @@ def _optimism(held_out: HeldOut, metric: Metric) -> float:
     gaps = []
     for split in held_out.plan.splits:
         predicted = np.concatenate(
-            [held_out.test(split.number).predicted, held_out.extra(split.number).predicted]
+            [held_out.tests[split.number].predicted, held_out.extra(split.number).predicted]
         )
         everyone = held_out.sample(split.predicted, predicted)
         drawn = np.bincount(split.train, minlength=split.n_rows)[split.predicted].astype(float)

@@ -9,7 +9,7 @@ from assess_core.inference.curves import RocCurve, crossing
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.selection import Rule, chosen_on_validation
 from assess_core.metrics.sample import Sample
-from assess_core.models.candidates import Score
+from assess_core.models.candidates import Candidate, Score
 from assess_core.resampling.units import Units
 from assess_core.wording import counted
 
@@ -42,24 +42,21 @@ def _few_events(evidence: Evidence) -> list[str]:
 
 
 def _other_choice(evidence: Evidence, rule: Rule, choice: str) -> list[str]:
-    if evidence.plan.splits.layout != "three_way":
+    if not evidence.plan.splits.traits.has_validation:
         return []
     chosen = chosen_on_validation(evidence, rule)
     times = np.bincount(chosen, minlength=len(rule.names))
     if times[rule.names.index(choice)] == times.max():
         return []
     return [
-        f"The validation rows chose {rule.names[times.argmax()]}{' most often' * (len(chosen) > 1)}. "
+        f"The validation rows chose {rule.names[times.argmax()]}{' most often' if len(chosen) > 1 else ''}. "
         f"Preferring {choice} for its test figure gives the test rows a say, so that figure flatters it."
     ]
 
 
 def _reversed(evidence: Evidence) -> list[str]:
-    if evidence.metric.key not in ("auc", "gini"):
-        return []
-    chance = (evidence.metric.low + evidence.metric.high) / 2
-    scores = filter(None, (evidence.held_out[name].score for name in runs_backwards(evidence)))
-    return [_backwards(score, evidence.metric.noun, chance) for score in scores]
+    metric, scores = evidence.metric, (evidence.held_out[name].candidate for name in runs_backwards(evidence))
+    return [_backwards(score, metric.noun, metric.chance or 0) for score in scores]
 
 
 def direction_hint(score: Score, data: Dataset) -> str | None:
@@ -70,7 +67,7 @@ def direction_hint(score: Score, data: Dataset) -> str | None:
     return _backwards(score, "AUC", 0.5) if auc < 0.5 else None
 
 
-def _backwards(score: Score, noun: str, chance: float) -> str:
+def _backwards(score: Candidate, noun: str, chance: float) -> str:
     side, advice = ("lower", "reverse it") if score.higher_is_positive else ("higher", "do not reverse it")
     return (
         f"The {noun} of {score.name} is under {chance:g}: in these rows its {side} values go with the event. "
@@ -80,17 +77,18 @@ def _backwards(score: Score, noun: str, chance: float) -> str:
 
 def runs_backwards(evidence: Evidence) -> list[str]:
     """The existing scores that rank the classes the wrong way round, on an AUC or a Gini."""
-    chance = (evidence.metric.low + evidence.metric.high) / 2
+    if (chance := evidence.metric.chance) is None:
+        return []
     return [
         name
         for name in evidence.ranked
-        if evidence.held_out[name].score and evidence.estimates[name].value < chance
+        if not evidence.held_out[name].candidate.is_fitted and evidence.estimates[name].value < chance
     ]
 
 
 def _crossings(evidence: Evidence, curve_of: Callable[[str], RocCurve | None]) -> list[str]:
     contenders = evidence.contenders
-    if evidence.plan.data.kind != "binary" or not evidence.metric.ranks or len(contenders) < 2:
+    if not evidence.plan.data.traits.has_event or not evidence.metric.ranks or len(contenders) < 2:
         return []
     leader, found = curve_of(contenders[0]), []
     for name in contenders[1:]:

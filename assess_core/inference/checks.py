@@ -11,7 +11,6 @@ from assess_core.inference.verdict import Verdict
 from assess_core.wording import counted, figure, listed
 
 _NEAR_PERFECT = 0.99
-_MEMORISE_BY_DESIGN = ("forest", "knn")
 
 
 def check_run(evidence: Evidence, verdict: Verdict, baseline: HeldOut) -> list[Finding]:
@@ -48,8 +47,7 @@ def _fits(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _no_signal(evidence: Evidence, verdict: Verdict) -> Iterator[Finding]:
-    baselines = {model.name for model in evidence.plan.models if model.key == "baseline"}
-    if not verdict.beats_baseline and set(evidence.ranked) - baselines:
+    if not verdict.beats_baseline and evidence.contenders:
         message = (
             "No model is shown to beat the baseline, which ignores the predictors, so their order may be "
             "chance. More rows or better predictors are needed before any is used."
@@ -63,7 +61,7 @@ def _too_good(evidence: Evidence, verdict: Verdict, chance: float) -> Iterator[F
     value = evidence.estimates[verdict.best].value
     if _skill(evidence, value, chance) >= _NEAR_PERFECT:
         # Kinds of thing, such as species, often can be told apart without error; events seldom can.
-        severity: Severity = "info" if evidence.plan.data.kind == "multiclass" else "warning"
+        severity: Severity = "info" if evidence.plan.data.traits.per_class else "warning"
         message = (
             f"{verdict.best} is almost perfect on held-out rows ({evidence.metric.noun} {figure(value)}). "
             "Unless the task is known to be easy, look for predictors that are recorded after the outcome "
@@ -81,7 +79,7 @@ def _overfitting(evidence: Evidence, verdict: Verdict, chance: float) -> Iterato
         # Written so that an undefined figure raises nothing.
         if claimed - kept > max(0.1, claimed / 4) and abs(apparent - found.value) > 2 * found.se:
             gaps.append(f"{model.name} ({figure(apparent)} against {figure(found.value)})")
-            is_chosen = model.name == verdict.recommended and model.key not in _MEMORISE_BY_DESIGN
+            is_chosen = model.name == verdict.recommended and not model.traits.memorises
             severe |= is_chosen and kept < claimed / 2
     if gaps:
         message = (
@@ -99,4 +97,4 @@ def _skill(evidence: Evidence, value: float, chance: float) -> float:
     if chance == perfect:
         return math.nan
     shortfall = (perfect - value) / (perfect - chance)
-    return 1 - (shortfall**2 if metric.key == "rmse" else shortfall)
+    return 1 - (shortfall**2 if metric.is_root else shortfall)

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats
+from assess_core.data.kinds import MAX_CLASSES
 from assess_core.engine.plan import Plan
 from assess_core.inference.held_out import HeldOut
 from assess_core.inference.intervals import rising_band, t_quantile
 from assess_core.inference.spread import Spread, over_resamples, over_splits, resamples_for
+from assess_core.memory import remembered
 from assess_core.metrics.roc import Roc
 
 GRID = np.unique(np.round(np.concatenate([np.linspace(0, 0.05, 21), np.linspace(0, 1, 101)]), 6))
@@ -40,9 +42,8 @@ class RocCurve:
             # Unlike median, this does not warn of a point that no split has a threshold for.
             typical = by_split.quantile(0.5).to_numpy()
             fpr, tpr, thresholds = np.append(0, GRID), np.append(0, self.heights), np.append(np.nan, typical)
-        score = self.held_out.score
         return pd.DataFrame(
-            {"fpr": fpr, "tpr": tpr, "threshold": score.oriented(thresholds) if score else thresholds}
+            {"fpr": fpr, "tpr": tpr, "threshold": self.held_out.candidate.oriented(thresholds)}
         )
 
     def band(self, level: float = 0.95) -> pd.DataFrame:
@@ -63,7 +64,7 @@ def curve_obstacle(plan: Plan) -> str | None:
     """Why a run has no ROC curves, if it has none."""
     if not plan.data.classes:
         return "A numeric outcome has no ROC curve."
-    if plan.splits.layout in ("rows", "pairs"):
+    if not plan.splits.traits.has_curves:
         return (
             f"{plan.scheme.label} gives no ROC curve: each fit scores too few rows for one, and pooling the "
             "scores of different fits is biased. Cross-validation gives one."
@@ -71,12 +72,13 @@ def curve_obstacle(plan: Plan) -> str | None:
     return None
 
 
+@remembered(MAX_CLASSES)
 def roc_curve(held_out: HeldOut, event: int = 1) -> RocCurve | None:
     """For one class against the rest. None where a fit failed or no test part holds both sides."""
     plan, splits = held_out.plan, held_out.plan.splits
     if held_out.failure or curve_obstacle(plan):
         return None
-    samples = [held_out.pooled] if len(splits) == 1 else [held_out.test(n) for n in range(len(splits))]
+    samples = [held_out.pooled] if len(splits) == 1 else held_out.tests
     rocs = [sample.roc(event) for sample in samples]
     heights = np.array([roc.tpr_at(GRID) for roc in rocs])
     if not (defined := [roc for roc in rocs if roc.is_defined]):

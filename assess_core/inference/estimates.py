@@ -15,6 +15,7 @@ from assess_core.inference.spread import Spread
 from assess_core.metrics.auc_variance import bootstrap_aucs, delong_deviations, hanley_mcneil_se
 from assess_core.metrics.catalogue import Metric
 from assess_core.resampling import Bootstrap
+from assess_core.resampling.layouts import SHARED_TRAINING
 from assess_core.resampling.units import Units
 from assess_core.wording import unknown
 
@@ -46,8 +47,8 @@ class Estimate:
 def auc_methods(plan: Plan, metric: Metric) -> list[str]:
     """The choice of methods that exists for the AUC of one test set of independent, unweighted rows."""
     data = plan.data
-    plain = data.kind == "binary" and data.weights is None and data.units is None
-    return list(AUC_METHODS) if plain and len(plan.splits) == 1 and metric.key in ("auc", "gini") else []
+    plain = data.traits.has_event and data.weights is None and data.units is None
+    return list(AUC_METHODS) if plain and len(plan.splits) == 1 and metric.is_concordance else []
 
 
 def checked_method(plan: Plan, metric: Metric, method: str | None) -> str | None:
@@ -68,9 +69,9 @@ def estimate(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
         return Estimate(math.nan)
     if reason := held_out.failure or held_out.obstacle(metric):
         return Estimate(math.nan, note=reason)
-    if len(plan.splits) == 1 or plan.splits.layout == "rows":
+    if len(plan.splits) == 1 or plan.splits.traits.pools_rows:
         found = _from_one_sample(held_out, metric, method)
-    elif plan.splits.layout == "pairs":
+    elif plan.splits.traits.tests_pairs:
         found = _from_pairs(held_out, metric)
     else:
         found = from_splits(held_out, metric, held_out.per_split(metric))
@@ -103,7 +104,7 @@ def from_splits(held_out: HeldOut, metric: Metric, values: Floats) -> Estimate:
         spread = replace(spread, deviations=np.concatenate([spread.deviations, hidden]))
     if not isinstance(plan.scheme, Bootstrap):
         return Estimate(float(np.nanmean(values)), spread)
-    if held_out.score:
+    if not held_out.candidate.is_fitted:
         # Nothing was fitted, so there is no optimism to correct; .632+ would pull a reversed score to chance.
         return Estimate(held_out.apparent_value(metric), spread)
     if -1 in held_out.predictions.failures:
@@ -140,8 +141,8 @@ def _from_one_sample(held_out: HeldOut, metric: Metric, method: str | None) -> E
         spread = spreads.over_resamples(
             statistic, sample, units, spreads.resamples_for(len(sample.observed)), plan.seed
         )
-        if spread and plan.splits.layout == "rows":
-            spread = replace(spread, deviations=spread.deviations * math.sqrt(spreads.SHARED_TRAINING))
+        if spread and plan.splits.traits.pools_rows:
+            spread = replace(spread, deviations=spread.deviations * math.sqrt(SHARED_TRAINING))
         return Estimate(value, spread)
     scale = metric.high - metric.low
     if method == "bootstrap":

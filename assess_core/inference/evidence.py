@@ -15,17 +15,9 @@ from assess_core.inference.held_out import HeldOut, scheme_obstacle
 from assess_core.inference.intervals import holm, interval_within, t_quantile, two_sided_p, unseen_share
 from assess_core.inference.spread import method_of
 from assess_core.metrics.catalogue import Metric
-from assess_core.models.candidates import Model, simplicity
 from assess_core.parameters import check_level
 
 _ROUNDING = 1e-12
-_BIASED_IN_SMALL_PARTS = {
-    "ks": ("high", 30),
-    "average_precision": ("high", 30),
-    "r2": ("low", 30),
-    "rmse": ("low", 10),
-}
-"""The direction of a metric's bias, and the rows in a test part from which it is slight."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +53,7 @@ class Evidence:
     @cached_property
     def by_simplicity(self) -> list[str]:
         """The candidates that have a figure, from the simplest."""
-        ordered = sorted(self.plan.candidates, key=simplicity)
+        ordered = sorted(self.plan.candidates, key=lambda item: item.simplicity)
         return [item.name for item in ordered if not math.isnan(self.estimates[item.name].value)]
 
     @cached_property
@@ -117,11 +109,11 @@ class Evidence:
         if np.array_equal(first.predictions.test, second.predictions.test):
             return True
         plan = self.plan
-        if not self.metric.ranks or plan.data.kind != "binary" or plan.splits.layout in ("rows", "pairs"):
+        if not self.metric.ranks or not plan.data.traits.has_event or not plan.splits.traits.has_curves:
             return False
         return all(
-            np.array_equal(first.test(split).ranking().levels, second.test(split).ranking().levels)
-            for split in range(len(plan.splits))
+            np.array_equal(one.ranking().levels, other.ranking().levels)
+            for one, other in zip(first.tests, second.tests, strict=True)
         )
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
@@ -167,14 +159,12 @@ class Evidence:
 
     @cached_property
     def baselines(self) -> list[str]:
-        return [
-            item.name for item in self.plan.candidates if isinstance(item, Model) and item.key == "baseline"
-        ]
+        return [item.name for item in self.plan.candidates if item.traits.ignores_predictors]
 
     @property
     def _small_parts_notes(self) -> list[str]:
-        direction, enough = _BIASED_IN_SMALL_PARTS.get(self.metric.key, ("", 0))
-        if self.plan.splits.layout == "rows" or self._rows_in_a_test_part >= enough:
+        direction, enough = self.metric.small_part_bias
+        if self.plan.splits.traits.pools_rows or self._rows_in_a_test_part >= enough:
             return []
         return [
             f"{self.metric.label} comes out too {direction} on test parts as small as these, and the "
@@ -183,7 +173,8 @@ class Evidence:
 
     @property
     def _paradox_notes(self) -> list[str]:
-        if self.metric.key != "error" or self.plan.splits.layout in ("single", "forward"):
+        counts_calls = self.plan.data.classes and not (self.metric.ranks or self.metric.needs_probabilities)
+        if not counts_calls or self.plan.splits.traits.has_fixed_test_rows:
             return []
         return [
             f"{name} does worse here than it would on new rows: the classes are nearly level, so holding "

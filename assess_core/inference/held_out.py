@@ -1,16 +1,18 @@
 """A finished run's predictions, cut into the samples that metrics are computed on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from assess_core.arrays import Floats, Indices
 from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions
+from assess_core.memory import remembered
 from assess_core.metrics.catalogue import Metric
 from assess_core.metrics.sample import Sample
-from assess_core.models.candidates import Score
+from assess_core.models.candidates import Candidate
 from assess_core.wording import counted
 
 _METRICS_KEPT = 16
@@ -21,15 +23,14 @@ class HeldOut:
     """One candidate's samples. Each is made once, so its scores are sorted once."""
 
     plan: Plan
+    candidate: Candidate
     predictions: Predictions
-    score: Score | None = None
-    """The candidate, if it is an existing score."""
-    _samples: dict[object, Sample] = field(default_factory=dict, repr=False)
-    _per_split: dict[Metric, Floats] = field(default_factory=dict, repr=False)
 
-    def test(self, split: int) -> Sample:
-        tests = self.plan.splits.test
-        return self._cached(split, tests[split], self.predictions.test[tests.span(split)])
+    @cached_property
+    def tests(self) -> list[Sample]:
+        """A sample for each split."""
+        tests, predicted = self.plan.splits.test, self.predictions.test
+        return [self.sample(tests[split], predicted[tests.span(split)]) for split in range(len(tests))]
 
     def extra(self, split: int) -> Sample:
         """The validation part, or the distinct rows in the bag."""
@@ -37,9 +38,13 @@ class HeldOut:
         assert extra is not None
         return self.sample(extra[split], self.predictions.extra[extra.span(split)])
 
-    @property
+    @cached_property
     def apparent(self) -> Sample:
-        return self._cached("apparent", slice(None), self.predictions.apparent)
+        return self.sample(slice(None), self.predictions.apparent)
+
+    @cached_property
+    def _every_test(self) -> Sample:
+        return self.sample(self.plan.splits.test.rows, self.predictions.test)
 
     @property
     def pooled(self) -> Sample:
@@ -49,7 +54,7 @@ class HeldOut:
         """
         rows = self.plan.splits.test.rows
         times_tested = np.bincount(rows)[rows]
-        sample = self._cached("pooled", rows, self.predictions.test)
+        sample = self._every_test
         return sample.reweighted(1 / times_tested) if times_tested.max() > 1 else sample
 
     def sample(self, rows: Indices | slice, predicted: Floats) -> Sample:
@@ -60,9 +65,9 @@ class HeldOut:
 
     def oriented(self, metric: Metric) -> Metric:
         """The metric with its threshold moved from the scale of the user's column to the stored one."""
-        if self.score is None or metric.threshold is None:
+        if metric.threshold is None:
             return metric
-        return replace(metric, threshold=self.score.oriented(metric.threshold))
+        return replace(metric, threshold=self.candidate.oriented(metric.threshold))
 
     def obstacle(self, metric: Metric) -> str | None:
         """Why the metric does not apply to these predictions, to follow the candidate's name."""
@@ -87,23 +92,20 @@ class HeldOut:
 
     def per_split(self, metric: Metric) -> Floats:
         """NaN where the fit failed or the metric is undefined."""
-        if metric not in self._per_split:
-            if len(self._per_split) == _METRICS_KEPT:
-                self._per_split.clear()
-            self._per_split[metric] = self._in_each_split(metric)
-        return self._per_split[metric].copy()
+        return self._in_each_split(metric).copy()
 
+    @remembered(_METRICS_KEPT)
     def _in_each_split(self, metric: Metric) -> Floats:
         splits, metric = self.plan.splits, self.oriented(metric)
         if self.obstacle(metric) or scheme_obstacle(self.plan, metric):
             return np.full(len(splits), np.nan)
-        if splits.layout == "pairs":
+        if splits.traits.tests_pairs:
             signs = 2 * self.plan.data.target.values[splits.test.rows[::2]] - 1
             concordance = (1 + signs * np.sign(self.predictions.test[::2] - self.predictions.test[1::2])) / 2
             return metric.low + concordance * (metric.high - metric.low)
         failures = self.predictions.failures
         return np.array(
-            [np.nan if split in failures else metric(self.test(split)) for split in range(len(splits))]
+            [np.nan if split in failures else metric(test) for split, test in enumerate(self.tests)]
         )
 
     def apparent_value(self, metric: Metric) -> float:
@@ -111,26 +113,18 @@ class HeldOut:
             return np.nan
         return self.oriented(metric)(self.apparent)
 
-    def _cached(self, key: object, rows: Indices | slice, predicted: Floats) -> Sample:
-        if key not in self._samples:
-            self._samples[key] = self.sample(rows, predicted)
-        return self._samples[key]
-
 
 def held_out_by_name(plan: Plan, predictions: Mapping[str, Predictions]) -> dict[str, HeldOut]:
-    return {
-        item.name: HeldOut(plan, predictions[item.name], item if isinstance(item, Score) else None)
-        for item in plan.candidates
-    }
+    return {item.name: HeldOut(plan, item, predictions[item.name]) for item in plan.candidates}
 
 
 def scheme_obstacle(plan: Plan, metric: Metric) -> str | None:
     """Why the scheme cannot estimate the metric, if it cannot."""
-    if plan.splits.layout == "rows" and metric.ranks:
+    if plan.splits.traits.pools_rows and metric.ranks:
         return (
             f"Leave-one-out gives no {metric.noun}: one row cannot be ranked, and pooling rows from "
             "different fits is biased. Use leave-pair-out or cross-validation."
         )
-    if plan.splits.layout == "pairs" and metric.key not in ("auc", "gini"):
+    if plan.splits.traits.tests_pairs and not metric.is_concordance:
         return f"Leave-pair-out gives only AUC and Gini. Use cross-validation for the {metric.noun}."
     return None

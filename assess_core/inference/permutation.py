@@ -99,7 +99,7 @@ def _shuffled(plan: Plan, rng: np.random.Generator) -> Floats:
     blocks = np.zeros(data.n_rows, int)
     if data.first_test_row is not None:
         blocks[data.rows >= data.first_test_row] = 1
-    elif plan.splits.layout == "forward":
+    elif plan.splits.traits.is_ordered:
         blocks[tests.rows] = tests.owners + 1
     values = data.target.values.copy()
     for block in np.unique(blocks):

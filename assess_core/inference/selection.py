@@ -85,7 +85,7 @@ def after_selection(
         return AfterSelection(None, math.nan, math.nan, math.nan, math.nan, math.nan, {})
     model = recommended(evidence, rule)
     own = evidence.estimates[model]
-    if evidence.plan.splits.layout == "three_way":
+    if evidence.plan.splits.traits.has_validation:
         chosen = chosen_on_validation(evidence, rule)
         if len(chosen) == 1:
             model = rule.names[chosen[0]]
@@ -137,7 +137,7 @@ def _by_fission(evidence: Evidence, rule: Rule, own: Estimate) -> tuple[Estimate
     if len(estimates) == 1:
         return own, np.zeros(1, int)
     spreads = [found.spread for found in estimates]
-    if splits.layout == "folds":
+    if splits.traits.is_widened_by_repeats:
         # The interval's weight on the repeats is set for the worst case, and would correct too much.
         spreads = [
             over_splits(evidence.held_out[name].per_split(metric), splits, repeat_weight=1)

@@ -13,25 +13,11 @@ import numpy as np
 
 from assess_core.arrays import Floats, Indices
 from assess_core.metrics.sample import Sample
-from assess_core.resampling.splits import Layout, Splits
+from assess_core.resampling.layouts import LAYOUTS
+from assess_core.resampling.splits import Splits
 from assess_core.resampling.units import Units
 
-SHARED_TRAINING = 1.5
-"""Fits that share their training rows vary more than their test rows explain, most under weak signal."""
 _SHARED_TRAINING_IN_PAIRS = 2.0
-_OUT_OF_BAG_SHARE = 0.81
-
-_METHODS: dict[Layout, str] = {
-    "folds": "Nadeau and Bengio's corrected t",
-    "holdouts": "Nadeau and Bengio's corrected t, with its variance raised by half",
-    "three_way": "Nadeau and Bengio's corrected t",
-    "five_by_two": "a t interval on the standard deviation of the ten halves",
-    "forward": "a t interval over the periods, with its variance raised by half",
-    "bootstrap": "a t interval on the spread of the out-of-bag values",
-    "rows": "a bootstrap of the rows' losses, with its variance raised by half",
-    "pairs": "a DeLong-type variance of the rows' concordances, doubled",
-    "single": "a bootstrap of the test rows",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,28 +34,22 @@ class Spread:
 
 def method_of(splits: Splits) -> str:
     """How the intervals are made, to follow 'by'."""
-    is_widened = splits.layout == "folds" and splits.n_repeats > 1
-    method = _METHODS["single" if len(splits) == 1 else splits.layout]
-    return method + ", widened by the variation between repeats" * is_widened
+    if len(splits) == 1:
+        return LAYOUTS["single"].method
+    if splits.traits.is_widened_by_repeats and splits.n_repeats > 1:
+        return f"{splits.traits.method}, widened by the variation between repeats"
+    return splits.traits.method
 
 
 def over_splits(values: Floats, splits: Splits, *, repeat_weight: float | None = None) -> Spread | None:
     """The spread of the mean of `values`, shape (splits, ...). None with fewer than two defined splits."""
     defined = ~np.isnan(values.reshape(len(values), -1)[:, 0])
     count = int(defined.sum())
-    if count < 2:
+    if count < 2 or splits.traits.variance is None:
         return None
-    corrected = 1 / count + splits.test.sizes.mean() / splits.train_sizes.mean()
-    share, df = {
-        "folds": (corrected, count - 1),
-        "holdouts": (SHARED_TRAINING * corrected, count - 1),
-        "three_way": (corrected, count - 1),
-        "five_by_two": (1.0, 5),
-        "forward": (SHARED_TRAINING / count, count - 1),
-        "bootstrap": (_OUT_OF_BAG_SHARE, count - 1),
-    }[splits.layout]
+    share, df = splits.traits.variance(count, splits.test.sizes.mean() / splits.train_sizes.mean())
     deviations = centred(values[defined], share)
-    if splits.layout == "folds" and splits.n_repeats > 1:
+    if splits.traits.is_widened_by_repeats and splits.n_repeats > 1:
         # Dealing the folds again moves the result most where the fit is unstable, which is where the
         # corrected variance falls short.
         repeats = values.reshape(splits.n_repeats, -1, *values.shape[1:])

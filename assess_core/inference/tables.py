@@ -1,7 +1,6 @@
 """Results as they are read: figures rounded to what their intervals support, under plain headings."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -14,13 +13,6 @@ from assess_core.metrics.formulas import called
 from assess_core.wording import decimals_for, figure
 
 _MOST_DECIMALS_OF_A_SHARE = 4
-
-
-@dataclass(frozen=True)
-class Rung:
-    label: str
-    figure: str
-    remark: str
 
 
 def decimals(evidence: Evidence, level: float = 0.95) -> int:
@@ -48,38 +40,31 @@ def leaderboard(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd
                 f"{level * 100:g}% interval": _bounds(lower, upper, places),
                 # It describes these very rows exactly, so sampling error does not limit its digits.
                 "Apparent": figure(apparent, places + 1),
-                "Standing": standing + "; recommended" * (name == verdict.recommended and len(summary) > 1),
+                "Standing": f"{standing}; recommended"
+                if name == verdict.recommended and len(summary) > 1
+                else standing,
             }
         )
     table = pd.DataFrame(rows)
     return table if evidence.plan.models else table.drop(columns="Apparent")
 
 
-def ladder(evidence: Evidence, chosen: AfterSelection, level: float = 0.95) -> list[Rung]:
+def ladder(evidence: Evidence, chosen: AfterSelection, level: float = 0.95) -> pd.DataFrame:
     """Apparent, held out and after choosing: each figure with less flattery than the one before."""
     assert chosen.model is not None
-    places, noun = decimals(evidence, level), evidence.metric.noun
+    places, noun, interval = decimals(evidence, level), evidence.metric.noun, f"{level * 100:g}% interval"
     own = _bounds(*evidence.interval(evidence.estimates[chosen.model], level), places)
-    interval = f"{level * 100:g}% interval"
-    rungs = []
-    if evidence.held_out[chosen.model].score is None:
-        rungs.append(
-            Rung(
-                f"Apparent {noun}",
-                figure(chosen.apparent, places),
-                "On the rows that it was fitted to. Do not quote it.",
-            )
+    steps = [(f"Held-out {noun}", chosen.held_out, f"On rows that no fit saw; {interval} {own}.")]
+    if evidence.held_out[chosen.model].candidate.is_fitted:
+        steps.insert(
+            0, (f"Apparent {noun}", chosen.apparent, "On the rows that it was fitted to. Do not quote it.")
         )
-    rungs.append(
-        Rung(
-            f"Held-out {noun}", figure(chosen.held_out, places), f"On rows that no fit saw; {interval} {own}."
-        )
-    )
     if len(chosen.times_chosen) > 1:
         bounds = _bounds(chosen.lower, chosen.upper, places)
         remark = f"Less the luck of coming first; {interval} {bounds}. Quote this one."
-        rungs.append(Rung("After choosing", figure(chosen.estimate, places), remark))
-    return rungs
+        steps.append(("After choosing", chosen.estimate, remark))
+    rows = [(label, figure(value, places), remark) for label, value, remark in steps]
+    return pd.DataFrame(rows, columns=["Figure", "Estimate", "Meaning"])
 
 
 def confusion(held_out: HeldOut) -> pd.DataFrame:

@@ -13,7 +13,6 @@ from assess_core.inference.estimates import Estimate
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.intervals import holm
 from assess_core.inference.selection import Rule, recommended
-from assess_core.models.candidates import simplicity
 from assess_core.resampling import AllRows
 from assess_core.wording import figure, listed, p_value_text, with_interval
 
@@ -110,14 +109,13 @@ def with_scores_alone(found: Verdict, alone: Evidence, level: float) -> Verdict:
 
 def _unfair_to_a_score(evidence: Evidence, level: float) -> str | None:
     """A headline, where a score so plainly runs backwards that no ranking with it should be acted on."""
-    if evidence.metric.key not in ("auc", "gini") or len(evidence.contenders) < 2:
+    if len(evidence.contenders) < 2:
         return None
     ends = evidence.metric.low + evidence.metric.high
     for name in runs_backwards(evidence)[::-1]:
         found = evidence.estimates[name]
         if evidence.interval(found, level)[1] < ends / 2:
-            score = evidence.held_out[name].score
-            act = "Stop reversing" if score and not score.higher_is_positive else "Reverse"
+            act = "Reverse" if evidence.held_out[name].candidate.higher_is_positive else "Stop reversing"
             return (
                 f"{act} {name} before you choose: it runs backwards, and the other way round its "
                 f"{evidence.metric.noun} is {figure(ends - found.value)}."
@@ -167,7 +165,7 @@ def _headline(
     if len(contenders) == 1 and not rivals:
         return f"{best} beats the baseline, which ignores the predictors."
     if not rivals:
-        ranked = " that could be ranked" * (len(standings) < len(evidence.estimates))
+        ranked = " that could be ranked" if len(standings) < len(evidence.estimates) else ""
         others = listed(list(standings)[1:]) if len(standings) < 4 else f"every other model{ranked}"
         return f"Use {best}: it is better than {others}."
     unclear = [name for name in rivals if standings[name] == "unclear"]
@@ -184,7 +182,7 @@ def _headline(
 
 def _simpler(evidence: Evidence, choice: str) -> str:
     """Of equally simple models, the rule takes the first."""
-    ranks = {item.name: simplicity(item) for item in evidence.plan.candidates}
+    ranks = {item.name: item.simplicity for item in evidence.plan.candidates}
     return "simpler" if ranks[choice] < ranks[evidence.ranked[0]] else "as simple"
 
 
@@ -222,7 +220,7 @@ def _advice(
         return [f"{choice} has {_figure_of(evidence, choice, level)}."]
     if "unclear" not in standings.values():
         return []
-    ranks = {item.name: simplicity(item) for item in evidence.plan.candidates}
+    ranks = {item.name: item.simplicity for item in evidence.plan.candidates}
     simplest = min(
         (name for name in evidence.contenders if standings[name] != "worse"), key=ranks.__getitem__
     )

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
 
 import numpy as np
 
-from assess_core.data.outcome import CLASSES, KIND_LABELS, Kind
+from assess_core.data.kinds import CLASSES, KINDS, Kind
 from assess_core.errors import InputError
 from assess_core.metrics import formulas
 from assess_core.metrics.sample import Sample
@@ -17,12 +18,29 @@ BINARY: tuple[Kind, ...] = ("binary",)
 NUMERIC: tuple[Kind, ...] = ("numeric",)
 
 
+Cells = tuple[float, float, float, float]
+"""A number for each of: true positive, false negative, false positive, true negative."""
+
+
+@dataclass(frozen=True)
+class Rate:
+    """A ratio of two weighted sums of the confusion matrix's cells, which lies between 0 and 1."""
+
+    numerator: Cells
+    denominator: Cells = (1, 1, 1, 1)
+    undefined: str = ""
+    """Why the denominator can be empty."""
+    rescaled: Callable[[float], float] = float
+    """A rising function that takes the ratio to the metric."""
+
+
 @dataclass(frozen=True)
 class Metric:
     key: str
     label: str
     explanation: str
-    formula: Callable[[Sample, "Metric"], float]
+    formula: Callable[[Sample, "Metric"], float] | None
+    """None for a figure that only the analysis of a cut-off, of calibration or of segments measures."""
     kinds: tuple[Kind, ...]
     higher_is_better: bool
     low: float = 0
@@ -38,9 +56,31 @@ class Metric:
     """None is 0.5 for probabilities, and leaves the metric undefined for other scores."""
     band: tuple[float, float] | None = None
     """The specificities that a partial AUC covers."""
+    takes_band: bool = False
+    chance: float | None = None
+    """What guessing gets, for the share of concordant pairs or a rescaling of it."""
+    is_root: bool = False
+    """Whether it is the square root of a mean loss."""
+    small_part_bias: tuple[str, int] = ("", 0)
+    """Whether small test parts make it too "high" or too "low", and the rows from which that is slight."""
+    is_share: bool = False
+    """Whether it is shown in per cent."""
+    is_proper_name: bool = False
+    rate: Rate | None = None
+    """For a figure that is read from the confusion matrix."""
 
     def __call__(self, sample: Sample) -> float:
+        assert self.formula is not None
         return self.formula(sample, self)
+
+    @property
+    def picks_winner(self) -> bool:
+        """Whether models can be compared by it."""
+        return self.formula is not None
+
+    @property
+    def is_concordance(self) -> bool:
+        return self.chance is not None
 
     @property
     def sign(self) -> int:
@@ -50,19 +90,18 @@ class Metric:
     @property
     def noun(self) -> str:
         """The label as it stands inside a sentence."""
-        is_name = self.label[:2].isupper() or self.key in ("gini", "brier", "r2")
+        is_name = self.label[:2].isupper() or self.is_proper_name
         return self.label if is_name else self.label[0].lower() + self.label[1:]
 
 
-def _ranking(key: str, label: str, explanation: str, formula: Callable[[Sample, Metric], float]) -> Metric:
-    return Metric(key, label, explanation, formula, BINARY, True, ranks=True, depends_on_prevalence=False)
+_ranking = partial(Metric, kinds=BINARY, higher_is_better=True, ranks=True, depends_on_prevalence=False)
+_loss = partial(Metric, kinds=NUMERIC, higher_is_better=False, high=math.inf, negligible=None)
+_measure = partial(Metric, formula=None, kinds=CLASSES, higher_is_better=True)
+_share = partial(_measure, is_share=True)
 
 
-def _partial_auc(key: str, label: str, explanation: str, band: tuple[float, float]) -> Metric:
-    metric = _ranking(
-        key, label, explanation, lambda sample, metric: sample.roc().partial_auc(metric.band or band)
-    )
-    return _with_band(metric, band)
+def _partial_auc(sample: Sample, metric: Metric) -> float:
+    return sample.roc().partial_auc(metric.band or (0, 1))
 
 
 def _with_band(metric: Metric, band: tuple[float, float]) -> Metric:
@@ -70,66 +109,69 @@ def _with_band(metric: Metric, band: tuple[float, float]) -> Metric:
     return replace(metric, band=band, high=width, negligible=round(width / 100, 12))
 
 
+_NO_EVENTS = "there are no events"
 _METRICS = (
-    replace(
-        _ranking(
-            "auc",
-            "AUC",
-            "The chance that a random event scores above a random non-event: 0.5 is guessing, 1 is perfect. "
-            "With more classes, Hand and Till's mean over all pairs of them.",
-            lambda sample, _: formulas.auc(sample),
-        ),
+    _ranking(
+        "auc",
+        "AUC",
+        "The chance that a random event scores above a random non-event: 0.5 is guessing, 1 is perfect. "
+        "With more classes, Hand and Till's mean over all pairs of them.",
+        lambda sample, _: formulas.auc(sample),
         kinds=CLASSES,
+        chance=0.5,
     ),
-    replace(
-        _ranking(
-            "auc_ovr",
-            "One-against-rest AUC",
-            "The AUC of each class against all the others, averaged over the classes.",
-            lambda sample, _: formulas.one_against_rest_auc(sample),
-        ),
+    _ranking(
+        "auc_ovr",
+        "One-against-rest AUC",
+        "The AUC of each class against all the others, averaged over the classes.",
+        lambda sample, _: formulas.one_against_rest_auc(sample),
         kinds=("multiclass",),
         depends_on_prevalence=True,
     ),
-    replace(
-        _ranking(
-            "gini",
-            "Gini",
-            "Somers' D, or 2 AUC − 1: 0 is guessing, 1 is perfect.",
-            lambda sample, _: 2 * sample.roc().auc - 1,
-        ),
+    _ranking(
+        "gini",
+        "Gini",
+        "Somers' D, or 2 AUC − 1: 0 is guessing, 1 is perfect.",
+        lambda sample, _: 2 * sample.roc().auc - 1,
         low=-1,
         negligible=0.02,
+        chance=0,
+        is_proper_name=True,
     ),
-    _partial_auc(
-        "partial_auc",
-        "Partial AUC",
-        "The area under the ROC curve within a band of specificity. A perfect score gets the band's width.",
+    _with_band(
+        _ranking(
+            "partial_auc",
+            "Partial AUC",
+            "The area under the ROC curve within a band of specificity. At best it is the band's width.",
+            _partial_auc,
+            takes_band=True,
+        ),
         (0.8, 1.0),
     ),
-    _partial_auc(
-        "central_auc",
-        "Central AUC",
-        "The area under the ROC curve for specificity from 0.25 to 0.75: 0.25 is guessing, 0.5 is perfect.",
+    _with_band(
+        _ranking(
+            "central_auc",
+            "Central AUC",
+            "The area under the ROC curve for specificity 0.25 to 0.75: 0.25 is guessing, 0.5 is perfect.",
+            _partial_auc,
+        ),
         (0.25, 0.75),
     ),
-    replace(
-        _ranking(
-            "ks",
-            "KS",
-            "The widest gap between the shares of events and of non-events above a threshold.",
-            lambda sample, _: sample.roc().ks,
-        ),
+    _ranking(
+        "ks",
+        "KS",
+        "The widest gap between the shares of events and of non-events above a threshold.",
+        lambda sample, _: sample.roc().ks,
         negligible=0.02,
+        small_part_bias=("high", 30),
     ),
-    replace(
-        _ranking(
-            "average_precision",
-            "Average precision",
-            "The area under the precision-recall curve. Guessing gets the share of events.",
-            lambda sample, _: sample.roc().average_precision,
-        ),
+    _ranking(
+        "average_precision",
+        "Average precision",
+        "The area under the precision-recall curve. Guessing gets the share of events.",
+        lambda sample, _: sample.roc().average_precision,
         depends_on_prevalence=True,
+        small_part_bias=("high", 30),
     ),
     Metric(
         "error",
@@ -148,6 +190,7 @@ _METRICS = (
         CLASSES,
         False,
         negligible=0.0025,
+        is_proper_name=True,
         needs_probabilities=True,
     ),
     Metric(
@@ -160,25 +203,19 @@ _METRICS = (
         high=math.inf,
         needs_probabilities=True,
     ),
-    Metric(
+    _loss(
         "rmse",
         "RMSE",
         "The root mean squared error, in the outcome's units. Large misses count most.",
         lambda sample, _: math.sqrt(formulas.mean_squared_error(sample)),
-        NUMERIC,
-        False,
-        high=math.inf,
-        negligible=None,
+        is_root=True,
+        small_part_bias=("low", 10),
     ),
-    Metric(
+    _loss(
         "mae",
         "MAE",
         "The mean absolute error, in the outcome's units.",
         lambda sample, _: formulas.mean_absolute_error(sample),
-        NUMERIC,
-        False,
-        high=math.inf,
-        negligible=None,
     ),
     Metric(
         "r2",
@@ -188,29 +225,81 @@ _METRICS = (
         NUMERIC,
         True,
         low=-math.inf,
+        small_part_bias=("low", 30),
+        is_proper_name=True,
     ),
+    _share(
+        "sensitivity",
+        "Sensitivity",
+        "The share of events that are flagged (recall).",
+        rate=Rate((1, 0, 0, 0), (1, 1, 0, 0), _NO_EVENTS),
+    ),
+    _share(
+        "specificity",
+        "Specificity",
+        "The share of non-events that are left alone.",
+        rate=Rate((0, 0, 0, 1), (0, 0, 1, 1), "there are only events"),
+    ),
+    _share(
+        "precision",
+        "Precision",
+        "Positive predictive value (PPV): the share of flagged rows that are events.",
+        rate=Rate((1, 0, 0, 0), (1, 0, 1, 0), "no row is flagged"),
+    ),
+    _share(
+        "npv",
+        "NPV",
+        "Negative predictive value: the share of unflagged rows that are non-events.",
+        rate=Rate((0, 0, 0, 1), (0, 1, 0, 1), "every row is flagged"),
+    ),
+    _share("accuracy", "Accuracy", "The share of all rows that are called rightly.", rate=Rate((1, 0, 0, 1))),
+    _share(
+        "f1",
+        "F1",
+        "The harmonic mean of precision and sensitivity.",
+        rate=Rate((1, 0, 0, 0), (1, 1, 1, 0), _NO_EVENTS, lambda jaccard: 2 * jaccard / (1 + jaccard)),
+    ),
+    _share("flagged", "Share flagged", "The share of all rows that are flagged.", rate=Rate((1, 0, 1, 0))),
+    _share("events", "Event rate", "The share of rows that are events.", rate=Rate((1, 1, 0, 0))),
+    _share("predicted", "Mean probability", "The mean predicted probability of the event."),
+    _measure(
+        "calibration_intercept",
+        "Intercept",
+        "With the slope held at 1. Ideally 0; below 0, the probabilities are too high.",
+    ),
+    _measure(
+        "calibration_slope",
+        "Slope",
+        "Ideally 1. Below 1 the probabilities are too extreme; above 1, too timid.",
+    ),
+    _measure("line_intercept", "Intercept of the line", "Fitted together with the slope. Ideally 0."),
+    _measure("bias", "Mean error", "The mean of predicted less observed.", kinds=NUMERIC),
 )
 METRICS = {metric.key: metric for metric in _METRICS}
 
 
 def metrics_for(kind: Kind) -> list[Metric]:
-    return [metric for metric in _METRICS if kind in metric.kinds]
+    """Those that can compare models."""
+    return [metric for metric in METRICS.values() if kind in metric.kinds and metric.picks_winner]
 
 
 def configured(
     key: str, kind: Kind, *, threshold: float | None = None, band: tuple[float, float] | None = None
 ) -> Metric:
     """The metric with its options set, checked against the kind of outcome."""
-    if not isinstance(key, str) or key not in METRICS:
+    if not isinstance(key, str) or key not in METRICS or not METRICS[key].picks_winner:
         raise InputError(unknown("metric", key, (metric.key for metric in metrics_for(kind))))
     metric = METRICS[key]
     if kind not in metric.kinds:
         suited = listed((metric.key for metric in metrics_for(kind)), most=len(METRICS))
         raise InputError(
-            f"{metric.label} does not suit an outcome that is {KIND_LABELS[kind]}. Use {suited}."
+            f"{metric.label} does not suit an outcome that is {KINDS[kind].label}. Use {suited}."
         )
-    if kind == "multiclass":
-        metric = replace(metric, uses_threshold=False, high=2 if key == "brier" else metric.high)
+    if KINDS[kind].per_class:
+        # A squared loss is summed over the classes.
+        metric = replace(
+            metric, uses_threshold=False, high=2 if key == KINDS[kind].squared_loss else metric.high
+        )
     if threshold is not None:
         if not metric.uses_threshold:
             raise InputError(f"{metric.label} does not depend on a threshold here. Leave the threshold out.")

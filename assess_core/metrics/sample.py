@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from assess_core.arrays import Floats, Indices
+from assess_core.arrays import Floats, Indices, Mask
 from assess_core.metrics.roc import Ranking, Roc
 
 
@@ -25,7 +25,7 @@ class Sample:
         """The same rows under further weights, as a resample is. The sorted scores are shared."""
         return replace(self, weights=factors if self.weights is None else factors * self.weights)
 
-    def mean(self, values: Floats) -> float:
+    def mean(self, values: Floats | Mask) -> float:
         return float(values.mean() if self.weights is None else values @ self.weights / self.weights.sum())
 
     def ranking(self, event: int = 1) -> Ranking:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from numbers import Integral
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,10 @@ import pandas as pd
 from assess_core.arrays import Floats
 from assess_core.data.columns import NumericColumn
 from assess_core.data.dataset import Dataset, column_name, names
-from assess_core.data.outcome import KIND_LABELS
+from assess_core.data.kinds import KINDS
 from assess_core.errors import InputError
-from assess_core.models.catalogue import CATALOGUE, RESHAPING, ModelType, suited_to
+from assess_core.models.catalogue import CATALOGUE, RESHAPING, UNDECLARED, ModelType, suited_to
+from assess_core.models.stand_ins import AbsentEstimator, holds_unstorable
 from assess_core.wording import listed, quoted, unknown
 
 
@@ -43,6 +44,8 @@ class Model:
     tune: bool | Mapping[str, Sequence[Any]] = False
     select: int | None = None
     preprocess: bool | None = None
+    is_fitted: ClassVar[bool] = True
+    higher_is_positive: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         if isinstance(self.estimator, str):
@@ -56,7 +59,7 @@ class Model:
         if self.select is not None and not (isinstance(self.select, Integral) and self.select >= 1):
             raise InputError(f"select must be a whole number of columns, 1 or more, not {self.select!r}.")
         self._check_tuning()
-        declared = self.type.parameters if self.type else {}
+        declared = self.traits.parameters
         params = {
             name: value
             if name not in declared or (value is None and name in RESHAPING)
@@ -86,14 +89,17 @@ class Model:
         return CATALOGUE[self.estimator] if isinstance(self.estimator, str) else None
 
     @property
+    def traits(self) -> ModelType:
+        return self.type or UNDECLARED
+
+    @property
     def key(self) -> str | None:
         return self.type.key if self.type else None
 
     @property
     def settings(self) -> dict[str, Any]:
         """The catalogue's parameters, with their defaults filled in."""
-        declared = self.type.parameters if self.type else {}
-        return {name: self.params.get(name, parameter.default) for name, parameter in declared.items()}
+        return {name: self.params.get(name, item.default) for name, item in self.traits.parameters.items()}
 
     @property
     def reshaping(self) -> dict[str, int]:
@@ -115,7 +121,7 @@ class Model:
         if isinstance(self.tune, Mapping):
             grids = dict(self.tune)
         else:
-            declared = self.type.parameters if self.type and self.tune else {}
+            declared = self.traits.parameters if self.tune else {}
             grids = {
                 name: item.grid for name, item in declared.items() if item.grid and name not in self.params
             }
@@ -125,7 +131,7 @@ class Model:
     @property
     def is_plain_baseline(self) -> bool:
         """Whether its predictions are the training means, which need no estimator."""
-        return self.key == "baseline" and not self.params and not self.grid
+        return self.traits.ignores_predictors and not self.params and not self.grid
 
     @property
     def gives_probabilities(self) -> bool:
@@ -138,6 +144,27 @@ class Model:
             return not self.preprocess
         steps = getattr(self.estimator, "steps", None)
         return bool(steps and hasattr(steps[0][1], "transformers"))
+
+    @property
+    def simplicity(self) -> tuple[float, int]:
+        """Sorts candidates from the simplest: by catalogue rank, then by their number of columns."""
+        rank = list(CATALOGUE).index(self.key) if self.key else len(CATALOGUE)
+        return rank, self.fitted_width(len(self.columns or ()))
+
+    @property
+    def refit_obstacle(self) -> str | None:
+        """Why a model from a study cannot be fitted again, if it cannot."""
+        if isinstance(self.estimator, AbsentEstimator):
+            return self.estimator.obstacle
+        if holds_unstorable([self.params, self.tune]):
+            return (
+                f"A parameter of '{self.name}' was a Python object, which a study file cannot hold, so the "
+                "model cannot be fitted again. Choose another model, or fit it in Python."
+            )
+        return None
+
+    def oriented(self, values: Any) -> Any:
+        return values
 
     def fitted_width(self, n_columns: int) -> int:
         """About how many columns reach the estimator, after any selection and reshaping."""
@@ -167,10 +194,18 @@ class Score:
     higher_is_positive: bool = True
     is_probability: bool = False
     name: str = ""
+    is_fitted: ClassVar[bool] = False
+    refit_obstacle: ClassVar[None] = None
+    traits: ClassVar[ModelType] = UNDECLARED
+    simplicity: ClassVar[tuple[float, int]] = (0.5, 1)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "column", column_name(self.column))
         object.__setattr__(self, "name", str(self.name or self.column))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column,)
 
     def oriented(self, values: Any) -> Any:
         """Values on the scale where higher means the event. Applied twice, it gives them back."""
@@ -181,7 +216,7 @@ class Score:
     def values(self, data: Dataset) -> Floats:
         data.require([self.column])
         column = data.column(self.column)
-        if data.kind == "multiclass":
+        if data.traits.per_class:
             raise InputError(f"One score cannot rank {len(data.classes)} classes. Name an event class.")
         if self.column == data.outcome:
             raise InputError(f"'{self.column}' is the outcome, so it cannot be a score too.")
@@ -197,14 +232,7 @@ class Score:
 
 
 Candidate = Model | Score
-
-
-def simplicity(candidate: Candidate) -> tuple[float, int]:
-    """Sorts candidates from the simplest: by catalogue rank, then by their number of columns."""
-    if isinstance(candidate, Score):
-        return 0.5, 1
-    rank = list(CATALOGUE).index(candidate.key) if candidate.key else len(CATALOGUE)
-    return rank, candidate.fitted_width(len(candidate.columns or ()))
+"""Callers ask either for its traits, columns, direction and simplicity, and whether it is fitted."""
 
 
 def as_list(models: Iterable[Any]) -> list[Any]:
@@ -228,10 +256,10 @@ def resolve(models: Iterable[Any], data: Dataset) -> tuple[Candidate, ...]:
 
 
 def _resolved(model: Model, data: Dataset, predictors: tuple[str, ...]) -> Model:
-    if model.type and data.kind not in model.type.kinds:
+    if data.kind not in model.traits.kinds:
         keys = listed((other.key for other in suited_to(data.kind)), most=len(CATALOGUE))
-        raise InputError(f"'{model.key}' cannot predict {KIND_LABELS[data.kind]}. These can: {keys}.")
-    if model.key == "baseline":
+        raise InputError(f"'{model.key}' cannot predict {KINDS[data.kind].label}. These can: {keys}.")
+    if model.traits.ignores_predictors:
         return replace(model, columns=(), select=None)
     columns = predictors if model.columns is None else tuple(model.columns)
     data.require(columns)

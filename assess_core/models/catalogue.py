@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from assess_core.data.outcome import CLASSES, KINDS, Kind
+from assess_core.data.kinds import CLASSES, EVERY_KIND, Kind
 from assess_core.models import estimators
 from assess_core.parameters import Parameter
 
@@ -21,11 +21,37 @@ class ModelType:
     """(Training, **parameters) -> an unfitted scikit-learn estimator."""
     seconds: Callable[[int, int, Params], float]
     """(rows, encoded columns, parameters) -> rough time of one scikit-learn fit on one core."""
-    kinds: tuple[Kind, ...] = KINDS
+    kinds: tuple[Kind, ...] = EVERY_KIND
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     drops_reference: bool = False
     """Whether each category's commonest level is left out of the encoding."""
     takes_weights: bool = True
+    _: KW_ONLY
+    ignores_predictors: bool = False
+    is_linear: bool = False
+    """Whether its score is a weighted sum of the encoded columns."""
+    is_penalised: bool = False
+    has_likelihood: bool = False
+    """Whether it maximises the likelihood of the outcome, without a penalty."""
+    has_rules: bool = False
+    memorises: bool = False
+    """Whether it is meant to fit its own rows far better than new ones."""
+    uses_spread_within_classes: bool = False
+    fast_fits: Mapping[Kind, str] = field(default_factory=dict)
+    """For each kind of outcome, the fit in `linear/fast.py` that gives the same numbers sooner."""
+    has_closed_leave_one_out: bool = False
+    fits_each_class: bool = False
+    """Whether each of three or more classes costs a fit of its own."""
+    is_quadratic: bool = False
+    """Whether its time grows with the square of the rows."""
+    capacity: str | None = None
+    """What stands for its VC dimension: a key of `complexity.capacity.MEASURES`."""
+    default_up_to: float = 0
+    """The most rows on which it is in the default plan."""
+
+    @property
+    def is_plain_linear(self) -> bool:
+        return self.is_linear and not self.is_penalised
 
 
 def _moments(n: int, p: int, _: Params) -> float:
@@ -68,6 +94,8 @@ _TYPES = (
         "Ignores the predictors: every row gets the class shares, or the mean, of the training rows.",
         estimators.baseline,
         lambda n, p, _: 1e-4 + 1e-8 * n,
+        ignores_predictors=True,
+        default_up_to=math.inf,
     ),
     ModelType(
         "linear",
@@ -76,6 +104,11 @@ _TYPES = (
         estimators.linear,
         _moments,
         kinds=("numeric",),
+        is_linear=True,
+        has_likelihood=True,
+        fast_fits={"numeric": "least_squares"},
+        has_closed_leave_one_out=True,
+        default_up_to=math.inf,
         parameters=RESHAPING,
         drops_reference=True,
     ),
@@ -85,6 +118,11 @@ _TYPES = (
         "Linear discriminant analysis: classes with their own means and one shared covariance.",
         estimators.lda,
         _moments,
+        is_linear=True,
+        uses_spread_within_classes=True,
+        fast_fits=dict.fromkeys(CLASSES, "discriminant"),
+        has_closed_leave_one_out=True,
+        default_up_to=math.inf,
         kinds=CLASSES,
         drops_reference=True,
     ),
@@ -94,6 +132,10 @@ _TYPES = (
         "Logistic regression: linear log odds, by maximum likelihood and without a penalty.",
         estimators.logistic,
         _iterative,
+        is_linear=True,
+        has_likelihood=True,
+        fast_fits={"binary": "logistic"},
+        default_up_to=math.inf,
         kinds=CLASSES,
         parameters=RESHAPING,
         drops_reference=True,
@@ -104,6 +146,11 @@ _TYPES = (
         "Logistic or least-squares regression with all coefficients shrunk towards zero.",
         estimators.ridge,
         _iterative,
+        is_linear=True,
+        is_penalised=True,
+        fast_fits={"binary": "logistic", "numeric": "ridge_path"},
+        capacity="effective_parameters",
+        default_up_to=math.inf,
         parameters={
             "alpha": Parameter(
                 "Penalty",
@@ -121,6 +168,10 @@ _TYPES = (
         "Logistic or least-squares regression with a penalty that sets weak coefficients to zero.",
         estimators.lasso,
         lambda n, p, _: 3e-3 + 2e-7 * n * p,
+        is_linear=True,
+        is_penalised=True,
+        fits_each_class=True,
+        capacity="coefficients",
         parameters={
             "alpha": Parameter(
                 "Penalty",
@@ -138,6 +189,10 @@ _TYPES = (
         "Partial least squares: a linear score from a few combinations of the predictors.",
         estimators.pls,
         lambda n, p, params: 4e-3 + 1e-8 * n * p * params["n_components"],
+        is_linear=True,
+        is_penalised=True,
+        fits_each_class=True,
+        capacity="components",
         parameters={
             "n_components": Parameter(
                 "Components", "How many combinations are used.", 3, 1, 500, grid=(1, 2, 3, 5, 8)
@@ -180,6 +235,9 @@ _TYPES = (
         "Decision tree: a sequence of yes-or-no questions about single predictors.",
         estimators.tree,
         lambda n, p, _: _one_tree(n, p),
+        has_rules=True,
+        capacity="leaves",
+        default_up_to=math.inf,
         parameters={
             "max_leaf_nodes": Parameter(
                 "Leaves",
@@ -198,6 +256,10 @@ _TYPES = (
         "Nearest neighbours: averages the outcomes of the most similar training rows.",
         estimators.knn,
         lambda n, p, _: 3e-3 + n * n * (6e-10 + 8e-12 * p),
+        memorises=True,
+        is_quadratic=True,
+        capacity="neighbourhoods",
+        default_up_to=20_000,
         parameters={
             "n_neighbors": Parameter(
                 "Neighbours", "How many rows are averaged.", 25, 1, 100_000, grid=(101, 51, 25, 11, 5)
@@ -211,6 +273,7 @@ _TYPES = (
         "Random forest: the average of many deep trees, each grown on a resample.",
         estimators.forest,
         lambda n, p, params: params["n_estimators"] * _one_tree(n, math.sqrt(p)),
+        memorises=True,
         parameters={
             "n_estimators": Parameter("Trees", "More trees give a steadier average.", 100, 1, 5000),
             "min_samples_leaf": _leaf_size(3, grid=(25, 10, 3, 1)),
@@ -222,6 +285,8 @@ _TYPES = (
         "Gradient boosting: small trees added one by one, each correcting those before it.",
         estimators.boosting,
         lambda n, p, params: 3e-4 * p + params["max_iter"] * (6e-4 + 6e-6 * p + 2.5e-9 * n * (p + 15)),
+        fits_each_class=True,
+        capacity="splits",
         parameters={
             "max_iter": Parameter("Rounds", "How many trees are added.", 100, 1, 5000, grid=(25, 100, 300)),
             "learning_rate": Parameter(
@@ -236,6 +301,8 @@ _TYPES = (
         "Support vector machine: the widest margin between classes, with a curved or straight boundary.",
         estimators.svm,
         lambda n, p, _: 0.01 + n * n * (3e-8 + 1e-9 * p),
+        is_quadratic=True,
+        capacity="margin",
         parameters={
             "C": Parameter(
                 "Cost",
@@ -264,8 +331,7 @@ _TYPES = (
 )
 CATALOGUE = {model.key: model for model in _TYPES}
 
-_STARTERS = ("baseline", "linear", "lda", "logistic", "ridge", "tree", "knn")
-_MOST_ROWS_FOR_NEIGHBOURS = 20_000
+UNDECLARED = ModelType("", "", "A score, or an estimator of the user's own.", NotImplemented, NotImplemented)
 
 
 def suited_to(kind: Kind) -> list[ModelType]:
@@ -274,5 +340,4 @@ def suited_to(kind: Kind) -> list[ModelType]:
 
 def default_models(kind: Kind, n_rows: int) -> list[str]:
     """A quick first comparison: the baseline, the linear models and two flexible ones."""
-    keys = [model.key for model in suited_to(kind) if model.key in _STARTERS]
-    return [key for key in keys if key != "knn" or n_rows <= _MOST_ROWS_FOR_NEIGHBOURS]
+    return [model.key for model in suited_to(kind) if n_rows <= model.default_up_to]

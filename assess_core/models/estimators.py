@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from assess_core.arrays import Indices
-from assess_core.data.outcome import Kind
+from assess_core.data.kinds import KINDS, Kind
 
 VANISHING_PENALTY = 1e-10
 """Leaves a maximum-likelihood fit unchanged to ten digits, and gives separated classes a finite one."""
@@ -28,7 +28,7 @@ class Training:
 
     @property
     def numeric(self) -> bool:
-        return self.kind == "numeric"
+        return not KINDS[self.kind].has_classes
 
 
 def baseline(training: Training) -> Any:
@@ -160,4 +160,4 @@ def _on_standard_outcome(regressor: Any) -> Any:
 def _one_against_rest(classifier: Any, training: Training) -> Any:
     from sklearn.multiclass import OneVsRestClassifier
 
-    return classifier if training.kind == "binary" else OneVsRestClassifier(classifier)
+    return OneVsRestClassifier(classifier) if KINDS[training.kind].per_class else classifier

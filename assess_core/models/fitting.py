@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from assess_core.arrays import Floats
-from assess_core.data.outcome import KIND_LABELS, Kind
+from assess_core.data.kinds import KINDS, Kind
 from assess_core.errors import InputError
 from assess_core.models.candidates import Model
 from assess_core.models.catalogue import RESHAPING
@@ -44,10 +44,11 @@ def check_buildable(model: Model, kind: Kind) -> None:
     """Raise InputError for a wrong parameter name or the wrong sort of estimator, before any fit."""
     for variant in [model.with_params(params) for params in model.grid] or [model]:
         estimator = build(variant, Training(kind, 100, 10, lambda folds: []), seed=0)
-    if not model.type and (is_classifier if kind == "numeric" else is_regressor)(estimator):
-        needed = "regressor" if kind == "numeric" else "classifier"
-        raise InputError(f"The outcome is {KIND_LABELS[kind]}, so '{model.name}' must be a {needed}.")
-    if kind == "multiclass" and not hasattr(estimator, "predict_proba"):
+    outcome = KINDS[kind]
+    if not model.type and (is_regressor if outcome.has_classes else is_classifier)(estimator):
+        needed = "classifier" if outcome.has_classes else "regressor"
+        raise InputError(f"The outcome is {outcome.label}, so '{model.name}' must be a {needed}.")
+    if outcome.per_class and not hasattr(estimator, "predict_proba"):
         raise InputError(f"'{model.name}' gives no probabilities, which three or more classes need.")
 
 
@@ -81,11 +82,11 @@ def fit(
 
 def predict(fitted: Any, x: Floats | pd.DataFrame, kind: Kind) -> Floats:
     """Numbers, scores for the event, or class probabilities of shape (rows, classes)."""
-    if kind == "numeric":
+    if not KINDS[kind].has_classes:
         return np.asarray(fitted.predict(x), float).ravel()
     if hasattr(fitted, "predict_proba"):
         probabilities = np.asarray(fitted.predict_proba(x), float)
-        return probabilities[:, 1] if kind == "binary" else probabilities
+        return probabilities if KINDS[kind].per_class else probabilities[:, 1]
     scores = fitted.decision_function(x) if hasattr(fitted, "decision_function") else fitted.predict(x)
     return np.asarray(scores, float).ravel()
 
@@ -112,7 +113,7 @@ def _parts(fitted: Any) -> Iterator[Any]:
 
 
 def _fit_weighted(model: Model, estimator: Any, x: Any, y: Any, weights: Floats) -> None:
-    if model.key == "lda":
+    if model.traits.uses_spread_within_classes:
         _reweight_lda(estimator.fit(x, y), x, y, weights)
     elif isinstance(estimator, OneVsRestClassifier):
         # It passes weights on only under scikit-learn's global metadata routing.

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from assess_core.arrays import Floats
-from assess_core.data.outcome import Kind
+from assess_core.data.kinds import KINDS, Kind
 from assess_core.models.linear.design import ALIASED
 
 
@@ -23,7 +23,7 @@ def reshape(
         if name == "degree":
             step = _powers(x, count)
         elif name == "forward_steps":
-            targets = y[:, None] == np.unique(y) if kind == "multiclass" else y[:, None]
+            targets = y[:, None] == np.unique(y) if KINDS[kind].per_class else y[:, None]
             kept = forward_order(x, targets.astype(float), weights, count)
             step = ColumnTransformer([("chosen", "passthrough", kept)])
         else:

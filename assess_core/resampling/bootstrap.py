@@ -44,6 +44,10 @@ class Bootstrap(Scheme):
     _: KW_ONLY
     resamples: Sequence[Sequence[int]] | None = field(default=None, repr=False, compare=False)
 
+    @property
+    def is_given(self) -> bool:
+        return self.resamples is not None
+
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
         if self.resamples is None:
             check_size(data, 2 * self.n_resamples)

@@ -10,7 +10,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.parameters import setting
 from assess_core.resampling.scheme import Scheme
-from assess_core.resampling.splits import Layout, RowSets, Splits
+from assess_core.resampling.splits import RowSets, Splits
 from assess_core.wording import counted
 
 
@@ -60,7 +60,7 @@ class ForwardInTime(Scheme):
         if data.copies is not None:
             notes.append("A row that is tested in a period has no copy among the rows that train for it.")
         trains, tests = zip(*pairs, strict=True)
-        layout: Layout = "forward" if len(pairs) > 1 else "single"
+        layout = "forward" if len(pairs) > 1 else "single"
         return Splits(layout, data.n_rows, RowSets.of(tests), RowSets.of(trains), notes=tuple(notes))
 
     def describe(self, splits: Splits) -> str:

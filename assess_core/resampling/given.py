@@ -10,8 +10,9 @@ import numpy as np
 from assess_core.arrays import Indices
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
+from assess_core.resampling.layouts import LAYOUTS
 from assess_core.resampling.scheme import Scheme
-from assess_core.resampling.splits import Layout, RowSets, Splits
+from assess_core.resampling.splits import RowSets, Splits
 from assess_core.wording import counted
 
 Pairs = list[tuple[Indices, Indices]]
@@ -26,6 +27,10 @@ class Given(Scheme):
     when: ClassVar[str] = "To repeat splits that were made elsewhere."
 
     source: Any = field(default=None, repr=False)
+
+    @property
+    def is_given(self) -> bool:
+        return True
 
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
         pairs = self._pairs(data, rng)
@@ -48,7 +53,7 @@ class Given(Scheme):
             tests,
             train=None if complete else RowSets.of([train for train, _ in pairs]),
             n_repeats=n_repeats,
-            stratified=layout != "rows" and _is_stratified(pairs, data),
+            stratified=LAYOUTS[layout].has_curves and _is_stratified(pairs, data),
             notes=parted_units_note(pairs, data),
         )
 
@@ -113,7 +118,7 @@ def _check_test_rows_differ(pairs: Pairs, tests: RowSets) -> None:
         )
 
 
-def _layout(pairs: Pairs, tests: RowSets, data: Dataset) -> tuple[Layout, int]:
+def _layout(pairs: Pairs, tests: RowSets, data: Dataset) -> tuple[str, int]:
     """The layout that the splits amount to, and their number of repeats."""
     n_rows = data.n_rows
     if len(pairs) == 1:

@@ -10,7 +10,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.parameters import setting
 from assess_core.resampling.scheme import Scheme, check_size
-from assess_core.resampling.splits import Layout, RowSets, Splits
+from assess_core.resampling.splits import RowSets, Splits
 from assess_core.resampling.units import Units, parts, scarcity, unit_notes
 
 
@@ -56,7 +56,7 @@ class KFold(Scheme):
             )
         stratified = self.stratify and bool(data.classes)
         # Folds of one row are leave-one-out, where a mean of each fold's RMSE would be the MAE.
-        layout: Layout = "rows" if n_folds == data.n_rows else "folds"
+        layout = "rows" if n_folds == data.n_rows else "folds"
         return Splits(layout, data.n_rows, RowSets.of(tests), None, None, n_repeats, stratified, notes)
 
     def _deal(

@@ -51,7 +51,7 @@ class LeavePairOut(Scheme):
 
     @classmethod
     def obstacle(cls, data: Dataset) -> str | None:
-        if data.kind != "binary":
+        if not data.traits.has_event:
             return "Leave-pair-out ranks an event against a non-event, so it needs a two-class outcome."
         if data.units is not None:
             return "Leave-pair-out would part rows of one group, or copies of one row. Use cross-validation."

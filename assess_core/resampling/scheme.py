@@ -29,6 +29,11 @@ class Scheme(ABC):
         for name, parameter in parameters_of(self).items():
             object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
 
+    @property
+    def is_given(self) -> bool:
+        """Whether the caller supplied the rows, which the settings then cannot make again."""
+        return False
+
     @classmethod
     def obstacle(cls, data: Dataset) -> str | None:
         """Why the scheme cannot work on this data whatever its settings, if it cannot."""
@@ -101,7 +106,7 @@ def _class_notes(splits: Splits, data: Dataset) -> list[str]:
             f"'{data.classes[absent]}', so no model could learn it. Use another scheme, or add such rows."
         )
     lacking = np.flatnonzero((tested == 0).any(axis=1))
-    if len(lacking) == 0 or splits.layout == "rows":
+    if len(lacking) == 0 or splits.traits.pools_rows:
         return []
     which = listed((splits.labels[index].lower() for index in lacking), most=3)
     return [

@@ -3,16 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
 from assess_core.arrays import Indices
-
-Layout = Literal[
-    "single", "folds", "holdouts", "five_by_two", "three_way", "forward", "bootstrap", "rows", "pairs"
-]
-"""How the splits relate to each other, which decides the interval that suits them."""
+from assess_core.resampling.layouts import LAYOUTS, Layout
 
 NO_ROWS: Indices = np.empty(0, np.int32)
 
@@ -83,7 +78,8 @@ class Split:
 class Splits:
     """All splits of one run. `train` and `extra` are as in Split."""
 
-    layout: Layout
+    layout: str
+    """A key of LAYOUTS."""
     n_rows: int
     test: RowSets
     train: RowSets | None = None
@@ -113,6 +109,10 @@ class Splits:
         return same(self.test, other.test) and same(self.train, other.train) and same(self.extra, other.extra)
 
     @property
+    def traits(self) -> Layout:
+        return LAYOUTS[self.layout]
+
+    @property
     def per_repeat(self) -> int:
         return len(self) // self.n_repeats
 
@@ -122,11 +122,10 @@ class Splits:
 
     @cached_property
     def labels(self) -> list[str]:
-        if self.layout in ("folds", "five_by_two") and self.n_repeats > 1:
+        if self.traits.has_folds and self.n_repeats > 1:
             places = (divmod(index, self.per_repeat) for index in range(len(self)))
             return [f"Repeat {repeat + 1}, fold {fold + 1}" for repeat, fold in places]
-        nouns = {"folds": "Fold", "forward": "Period", "bootstrap": "Resample", "pairs": "Pair"}
-        return [f"{nouns.get(self.layout, 'Split')} {index + 1}" for index in range(len(self))]
+        return [f"{self.traits.noun} {index + 1}" for index in range(len(self))]
 
 
 def others(rows: Indices, n_rows: int) -> Indices:

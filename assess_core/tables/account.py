@@ -12,6 +12,7 @@ class Account:
     """Filled in while one file is read. ``resolved`` holds the options that were worked out."""
 
     sheets: tuple[str, ...] = ()
+    skipped_rows: tuple[int, ...] = ()
     resolved: dict[str, Any] = field(default_factory=dict)
     dropped: Counter[str] = field(default_factory=Counter)
     _notes: dict[str, list[str]] = field(default_factory=dict)

@@ -16,7 +16,7 @@ _EXACT_IN_A_SHEET = 10**15
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
     """CSV that a spreadsheet opens as UTF-8. Text that would pass for a formula gets a leading apostrophe."""
-    table = _with_index(table)
+    table = with_labels(table)
     guarded = table.set_axis([_as_text(str(name)) for name in table.columns], axis=1)
     for place, dtype in enumerate(guarded.dtypes):
         column = guarded.iloc[:, place]
@@ -46,7 +46,7 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     with xlsxwriter.Workbook(content, options) as book:
         bold = book.add_format({"bold": True})
         for title, table in sheets.items():
-            table, sheet = _with_index(table), book.add_worksheet(title)
+            table, sheet = with_labels(table), book.add_worksheet(title)
             sheet.freeze_panes(1, 0)
             for place, name in enumerate(map(str, table.columns)):
                 longest = max(len(str(value)) for value in [name, *table.iloc[:50, place]])
@@ -65,8 +65,10 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     return content.getvalue()
 
 
-def _with_index(table: pd.DataFrame) -> pd.DataFrame:
-    return table.reset_index(allow_duplicates=True) if table.index.name else table
+def with_labels(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows' labels as columns, unless they only count the rows."""
+    counts_rows = not any(table.index.names) and pd.api.types.is_integer_dtype(table.index)
+    return table if counts_rows else table.reset_index(allow_duplicates=True)
 
 
 def _are_whole(numbers: "pd.Series") -> bool:

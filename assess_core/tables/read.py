@@ -63,16 +63,18 @@ def read_table(
     name = name or str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
     account = Account()
     with reading(source) as file:
-        kind, columns = _read_columns(_read_bytes(file), name, options, account)
+        kind, columns = _read_columns(read_bytes(file), name, options, account)
     frame = build_frame(columns, options, account)
     found = {option: value for option, value in account.resolved.items() if getattr(options, option) is None}
     if found.get("thousands") == found.get("decimal", options.decimal):
         found.pop("thousands", None)
     dropped = tuple(DroppedRows(reason, count) for reason, count in account.dropped.items() if count)
-    return Table(frame, account.notes(), replace(options, **found), kind, account.sheets, dropped)
+    return Table(
+        frame, account.notes(), replace(options, **found), kind, account.sheets, dropped, account.skipped_rows
+    )
 
 
-def _read_bytes(source: IO[bytes]) -> bytes:
+def read_bytes(source: IO[bytes]) -> bytes:
     if hasattr(source, "seekable") and source.seekable():
         limits.check_file_size(source.seek(0, os.SEEK_END))
         source.seek(0)

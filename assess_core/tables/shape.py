@@ -61,6 +61,8 @@ def find_columns(grid: Grid, options: ReadOptions, account: Account) -> list[Col
         rows = np.flatnonzero(keep)
     elif gaps := int((filled[rows[0] : rows[-1]] == 0).sum()):
         account.note(f"Left out {counted(gaps, 'empty row')} between the rows of data.")
+    below_header = keep[rows[0] if header is None else header + 1 : rows[-1]]
+    account.skipped_rows = tuple(np.flatnonzero(~below_header).tolist())
     if grid.lengths is not None:
         names = _account_for_ragged_rows(grid, grid.lengths, keep, header, names, account)
 

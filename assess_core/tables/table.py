@@ -30,3 +30,5 @@ class Table:
     format: str
     sheets: tuple[str, ...] = ()
     dropped: tuple[DroppedRows, ...] = ()
+    skipped_rows: tuple[int, ...] = ()
+    """The rows between the header and the last case that were not data, counted from 0."""

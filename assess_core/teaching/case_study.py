@@ -42,7 +42,7 @@ def direct_mail() -> Dataset:
 
 def obstacle(data: Dataset) -> str | None:
     """Why the case study cannot be followed on this table."""
-    if data.kind != "binary":
+    if not data.traits.has_event:
         return f"The case study needs an outcome with two classes, which '{data.outcome}' is not."
     return None if data.predictors else "The case study fits models, so it needs at least one predictor."
 

@@ -6,11 +6,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from assess_app import canvas
-from assess_app.running import load_example
-from assess_app.shell import UNEXPECTED
+from assess_app.data.changes import load_example
+from assess_app.widgets import UNEXPECTED
 from assess_app.workspace import Workspace
-from assess_core.assessment import carry_out
 from assess_core.examples import EXAMPLES
+from tests.app.work import run_plan
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,6 +22,7 @@ class Dashboard:
         self.app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
         self.app.session_state["workspace"] = workspace
         self.app.query_params.update(query)
+        self.tab = {}
         self.go(page)
 
     @property
@@ -32,12 +33,22 @@ class Dashboard:
         self.app.switch_page(f"pages/{page}.py")
         return self.settle()
 
+    def open_tab(self, page, title):
+        self.tab = {f"{page}.tab": title}
+        return self.settle()
+
+    def _run(self):
+        # AppTest does not send the open tab back, so it is set before every run.
+        for key, title in self.tab.items():
+            self.app.session_state[key] = title
+        self.app.run()
+
     def settle(self):
         """Rerun, wait for any job, and fail on an unexpected error."""
-        self.app.run()
+        self._run()
         while self.workspace.job:
             assert self.workspace.job.finished.wait(120)
-            self.app.run()
+            self._run()
         assert not self.app.exception
         assert UNEXPECTED not in self.text
         return self
@@ -79,8 +90,8 @@ def dashboard():
         workspace = workspace or Workspace()
         if example:
             load_example(workspace, EXAMPLES[example])
-        if run and workspace.data and not workspace.result:
-            workspace.use_result(carry_out(workspace.plan()), workspace.source, workspace.inputs)
+        if run and workspace.steps and not workspace.run:
+            run_plan(workspace)
         return Dashboard(page, workspace, query)
 
     return open_page

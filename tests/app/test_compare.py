@@ -1,32 +1,22 @@
 import pytest
 
 import assess_core as ac
-from assess_app.workspace import Request, Source, Workspace
 from assess_core.engine import run as engine
 from assess_core.examples import EXAMPLES
 from assess_core.metrics.catalogue import metrics_for
+from tests.app.work import workspace_for
 
-TABS = ["Differences", "How firm the choice is", "Further tests", "Notes on the fits"]
-
-
-def workspace_for(data, models, scheme=None, scores=()):
-    workspace = Workspace()
-    workspace.use_table(Source("table.csv", data.frame), data, scores)
-    workspace.request = Request(
-        tuple(model if isinstance(model, ac.Model) else ac.Model(model) for model in models), scheme
-    )
-    return workspace
+TABS = ["Differences", "How firm the choice is", "Further tests", "Checks and notes", "The data"]
 
 
 def open_tab(page, title):
-    page.app.session_state["compare.tab"] = title
-    return page.settle()
+    return page.open_tab("compare", title)
 
 
 def test_the_page_shows_the_cores_own_numbers(dashboard):
     page = dashboard("compare", "heart")
-    result = page.workspace.result
-    best, board = result.summary().loc[result.verdict().best], page.app.dataframe[0].value
+    result = page.workspace.run.result
+    best, board = result.summary().loc[result.verdict().best], page.app.table[0].value
     assert result.verdict().headline in page.text
     assert board.iloc[0, :4].tolist() == [
         best.name,
@@ -42,7 +32,7 @@ def test_the_page_shows_the_cores_own_numbers(dashboard):
 def test_every_metric_draws_without_a_refit(dashboard, monkeypatch, example):
     page = dashboard("compare", example)
     monkeypatch.delattr(engine, "run_plan")
-    for metric in metrics_for(page.workspace.data.kind):
+    for metric in metrics_for(page.workspace.choices.data.kind):
         page.set("selectbox", "Metric", metric.key)
         assert metric.noun in page.text
 
@@ -58,8 +48,10 @@ def test_every_tab_draws_under_every_scheme(dashboard, example_data, scheme):
     )
     for title in TABS:
         open_tab(page, title)
-        assert ("McNemar" in page.text) == (title == "Further tests" and scheme.key == "holdout")
-        assert ("Combined F test" in page.text) == (title == "Further tests" and scheme.key == "five_by_two")
+        assert ("McNemar's test counts" in page.text) == (
+            title == "Further tests" and scheme.key == "holdout"
+        )
+        assert ("combined F test" in page.text) == (title == "Further tests" and scheme.key == "five_by_two")
     assert ("gives no ROC curve" in page.text) == scheme.key.startswith("leave")
 
 
@@ -75,14 +67,14 @@ def test_other_outcomes_get_their_own_charts(dashboard, example, tab, axis):
 def test_a_larger_negligible_difference_recommends_a_simpler_model(dashboard):
     page = dashboard("compare", "credit")
     assert "What to expect of Ridge" in page.text
-    assert "What to expect of LDA" in page.set("number_input", "Negligible difference", 0.05).text
+    assert "What to expect of LDA" in page.set("text_input", "Negligible difference", "0.05").text
 
 
 def test_a_backwards_score_can_be_reversed_in_one_click(dashboard):
     data = ac.Dataset(EXAMPLES["credit"].load(), "credit_risk", "bad", ["age"])
     page = dashboard("compare", workspace=workspace_for(data, [], scores=(ac.Score("age"),)))
-    before = page.workspace.result.summary()["estimate"].item()
-    after = page.click("Reverse age").workspace.result.summary()["estimate"].item()
+    before = page.workspace.run.result.summary()["estimate"].item()
+    after = page.click("Reverse age").workspace.run.result.summary()["estimate"].item()
     assert before < 0.5
     assert after == pytest.approx(1 - before)
 
@@ -95,7 +87,7 @@ def test_a_failed_model_is_shown_as_failed(dashboard, example_data, others):
     )
     for title in TABS:
         assert "tree failed in 3 of 3 splits" in open_tab(page, title).text
-    assert page.app.dataframe[0].value["Standing"].iloc[-1] == "Not ranked"
+    assert page.app.table[0].value["Standing"].iloc[-1] == "Not ranked"
 
 
 def test_the_permutation_test_runs_on_request(dashboard, example_data):
@@ -103,14 +95,14 @@ def test_the_permutation_test_runs_on_request(dashboard, example_data):
         dashboard("compare", workspace=workspace_for(example_data("heart"), ["lda"], ac.KFold(5))),
         "Further tests",
     )
-    page.app.session_state[f"compare.shuffles.{page.workspace.edition}"] = 19
-    page.widget("button", "Run the test").click()
-    page.app.session_state["compare.tab"] = "Further tests"
-    assert "0 of 19 shuffles" in open_tab(page.settle(), "Further tests").text
+    assert "permutation_test" not in page.workspace.study.analyses
+    assert "0 of 19 shuffles" in page.set("selectbox", "Shuffles", 19).click("Run the test").text
+    assert "0 of 19 shuffles" in page.workspace.study.analysis("permutation_test").text
+    assert "permutation_test" not in page.set("checkbox", "In the report", False).workspace.study.analyses
 
 
 def test_a_changed_plan_marks_the_result_stale_until_it_is_run_again(dashboard):
     page = dashboard("plan", "heart").set("number_input", "Seed", 7).go("compare")
     assert "These results are stale" in page.text
     assert "stale" not in page.click("Run again").text
-    assert page.workspace.result.plan.seed == 7
+    assert page.workspace.run.result.plan.seed == 7

@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 import assess_core as ac
-from assess_app.complexity import work
-from assess_app.workspace import Source, Workspace
+from assess_app import running
 from assess_core.examples import EXAMPLES
+from tests.app.work import workspace_for
 
 TABS = ["Bias and variance", "AIC and BIC", "SRM bound", "Measured VC dimension", "Notes on the fits"]
 
@@ -14,24 +14,18 @@ def page(dashboard):
     """The page on an example, with its widgets set beforehand so that no other family is fitted."""
 
     def open_page(example, family, *, values="", frame=None, **roles):
-        described, workspace = EXAMPLES[example], Workspace()
+        described = EXAMPLES[example]
         frame = described.load() if frame is None else frame
         data = ac.Dataset(frame, described.outcome, described.positive, **roles)
-        workspace.use_table(Source(described.title, frame), data)
-        workspace.choices |= {"complexity.family": family, f"complexity.values.{family}": values}
+        workspace = workspace_for(data)
+        workspace.view |= {"complexity.family": family, f"complexity.values.{family}": values}
         return dashboard("complexity", workspace=workspace, run=False)
 
     return open_page
 
 
 def on_tab(shown, title):
-    # AppTest does not send the open tab back, so it is set before every run.
-    for _ in range(2):
-        shown.app.session_state["complexity.tab"] = title
-        shown.app.run()
-        if shown.workspace.job:
-            assert shown.workspace.job.finished.wait(120)
-    assert not shown.app.exception
+    shown.open_tab("complexity", title)
     assert not shown.app.error
     return shown.text
 
@@ -44,26 +38,25 @@ def test_the_choice_joins_the_plan_as_that_very_model(page):
     shown = page("auto", "degree", values="1 2")
     assert "Use degree 2" in shown.text
     shown.click("Add to the plan")
-    assert shown.workspace.request.models[-1] == ac.Model(
+    assert shown.workspace.choices.models[-1] == ac.Model(
         "linear", name="Least squares, degree 2", params={"degree": 2}
     )
     assert shown.widget("button", "In the plan").disabled
     shown.go("plan")
-    assert shown.workspace.request.models[-1].reshaping == {"degree": 2}
+    assert shown.workspace.choices.models[-1].reshaping == {"degree": 2}
 
 
 def test_every_tab_draws_for_two_classes(page):
     shown = page("heart", "ridge", values="1 100 10000")
     assert "training rows" in shown.text
-    bias, criteria, srm, dimensions, _ = (on_tab(shown, title) for title in TABS)
+    bias, _, srm, dimensions, _ = (on_tab(shown, title) for title in TABS)
     assert "cannot be told apart" in bias
-    assert "Withheld" in criteria
+    assert "no such count" in shown.open_tab("complexity", "AIC and BIC").app.info[0].value
     assert "h is a proxy" in srm
     assert "a guide and not a guarantee" in srm
     assert "The measured h is" in dimensions
-    shown.workspace.choices["complexity.use_measured"] = True
-    shown.app.session_state[f"complexity.use_measured.{shown.workspace.edition}"] = True
-    assert "h is measured" in on_tab(shown, "SRM bound")
+    on_tab(shown, "SRM bound")
+    assert "h is measured" in shown.set("toggle", "Use the measured h", True).text
 
 
 def test_a_penalty_falls_to_the_right(page):
@@ -74,13 +67,13 @@ def test_a_penalty_falls_to_the_right(page):
 def test_forward_selection_withholds_the_tests(page):
     shown = page("auto", "forward", values="0 1 2")
     assert "likelihood-ratio tests are withheld" in on_tab(shown, "AIC and BIC")
-    assert "p_value" not in shown.app.dataframe[0].value
+    assert "Test against the row above" not in shown.app.table[-1].value
     assert "practical form" in on_tab(shown, "SRM bound")
     assert "measured on classifiers" in on_tab(shown, "Measured VC dimension")
 
 
 def test_slow_work_waits_for_its_button(page, monkeypatch):
-    monkeypatch.setattr(work, "_UNASKED_SECONDS", 0)
+    monkeypatch.setattr(running, "_UNASKED_SECONDS", 0)
     shown = page("auto", "ridge")
     assert not shown.charts
     assert "Use penalty" in shown.click("Fit the family").text
@@ -88,9 +81,10 @@ def test_slow_work_waits_for_its_button(page, monkeypatch):
 
 def test_new_roles_drop_the_old_curve(page, monkeypatch):
     shown = page("auto", "ridge")
-    monkeypatch.setattr(work, "_UNASKED_SECONDS", 0)
-    shown.workspace.use_data(ac.Dataset(shown.workspace.source.frame, "horsepower"))
-    assert "Use penalty" not in shown.settle().text
+    monkeypatch.setattr(running, "_UNASKED_SECONDS", 0)
+    assert (
+        "Use penalty" not in shown.go("data").set("selectbox", "Outcome", "horsepower").go("complexity").text
+    )
 
 
 @pytest.mark.parametrize(("values", "message"), [("1,5 2", "decimal point"), ("0 3", "degree must be")])

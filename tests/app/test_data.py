@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import assess_core as ac
-from assess_app.data import changes
+from assess_app import choices
+from assess_app.plan.models import add_model
 from assess_core.examples import EXAMPLES
 
 
@@ -40,7 +41,7 @@ def read_again(page, kind, label, value):
 def test_an_example_reaches_results_in_one_click(page):
     assert {button.key for button in page.app.button} >= {f"example.{key}" for key in EXAMPLES}
     page.app.button(key="example.markers").click()
-    assert page.settle().workspace.result.names == ["radius", "concavity", "texture"]
+    assert page.settle().workspace.run.result.names == ["radius", "concavity", "texture"]
 
 
 @pytest.mark.parametrize("key", EXAMPLES)
@@ -55,22 +56,25 @@ def test_guesses_are_marked_until_they_are_changed(page, heart):
     upload(page, heart)
     assert "Predicting whether disease is 'yes' (139 of 303 rows" in page.text
     assert page.text.count("Guessed") == 2
-    assert page.set("selectbox", "Event class", "no").workspace.data.positive == "no"
+    assert page.set("selectbox", "Event class", "no").workspace.choices.data.positive == "no"
     assert page.text.count("Guessed") == 1
-    assert page.set("selectbox", "Outcome", "age").workspace.data.kind == "numeric"
-    assert [model.key for model in page.workspace.request.models].count("linear") == 1
+    assert page.set("selectbox", "Outcome", "age").workspace.choices.data.kind == "numeric"
+    assert [model.key for model in page.workspace.choices.models].count("linear") == 1
 
 
 def test_one_class_can_be_judged_against_the_rest(dashboard):
     page = dashboard("data", "penguins", run=False).set("selectbox", "Predict it as", "binary")
-    assert page.set("selectbox", "Event class", "Adelie").workspace.data.classes == ("not Adelie", "Adelie")
-    assert page.set("selectbox", "Predict it as", "multiclass").workspace.data.kind == "multiclass"
+    assert page.set("selectbox", "Event class", "Adelie").workspace.choices.data.classes == (
+        "not Adelie",
+        "Adelie",
+    )
+    assert page.set("selectbox", "Predict it as", "multiclass").workspace.choices.data.kind == "multiclass"
 
 
 def test_a_file_is_read_once(page, heart, monkeypatch):
     calls = []
     monkeypatch.setattr(
-        changes, "read_table", lambda *args, **options: calls.append(1) or ac.read_table(*args, **options)
+        choices, "read_table", lambda *args, **options: calls.append(1) or ac.read_table(*args, **options)
     )
     make(upload(page, heart).settle(), "age", "ignored").go("plan").go("data")
     assert len(calls) == 1
@@ -83,7 +87,7 @@ def test_fixes_take_one_click_and_keep_each_other(page, heart):
     upload(page, heart.rename(columns={"disease": "outcome"}))
     assert "'treated' restates the outcome" in page.app.error[0].value
     page.click("Ignore this column").click("Make it the group").click("Read as numbers")
-    data = page.workspace.data
+    data = page.workspace.choices.data
     assert (data.roles.exclude, data.roles.group) == (("treated",), "patient")
     assert np.isnan(data.frame.cholesterol[3])
     assert not (page.app.error or page.app.warning)
@@ -92,7 +96,7 @@ def test_fixes_take_one_click_and_keep_each_other(page, heart):
 def test_many_columns_are_chosen_by_ranges(dashboard):
     page = dashboard("data", "heart")
     make(page, "age-chest_pain, st_*", "the only predictors")
-    assert page.workspace.data.predictors == ("age", "sex", "chest_pain", "st_depression", "st_slope")
+    assert page.workspace.choices.data.predictors == ("age", "sex", "chest_pain", "st_depression", "st_slope")
     assert page.workspace.is_stale
     make(page, "cholesterol", "existing score")
     assert page.workspace.plan().candidates[-1] == ac.Score("cholesterol")
@@ -100,9 +104,9 @@ def test_many_columns_are_chosen_by_ranges(dashboard):
 
 def test_an_ignored_column_also_leaves_models_that_name_their_columns(dashboard):
     page = dashboard("data", "heart", run=False)
-    page.workspace.add_model(ac.Model("lda", name="two", columns=["age", "sex"]))
-    page.workspace.add_model(ac.Model("lda", name="one", columns=["age"]))
-    last = make(page, "age", "ignored").workspace.request.models[-1]
+    add_model(page.workspace, ac.Model("lda", name="two", columns=["age", "sex"]))
+    add_model(page.workspace, ac.Model("lda", name="one", columns=["age"]))
+    last = make(page, "age", "ignored").workspace.choices.models[-1]
     assert (last.name, last.columns) == ("two", ("sex",))
 
 
@@ -118,10 +122,10 @@ def test_an_ignored_column_also_leaves_models_that_name_their_columns(dashboard)
 )
 def test_a_refused_change_says_why_and_changes_nothing(dashboard, names, wanted, cause):
     page = dashboard("data", "heart", run=False)
-    data = page.workspace.data
+    data = page.workspace.choices.data
     make(page, names, wanted)
     assert cause in page.text
-    assert page.workspace.data is data
+    assert page.workspace.choices.data is data
 
 
 def test_a_one_class_outcome_springs_back(page, heart):
@@ -142,17 +146,21 @@ def test_a_one_class_outcome_springs_back(page, heart):
 )
 def test_a_bad_file_names_the_cause_and_earlier_work_stays(dashboard, name, content, cause):
     page = dashboard("data", "markers")
-    data, result = page.workspace.data, page.workspace.result
+    data, result = page.workspace.choices.data, page.workspace.run.result
     upload(page, content, name)
     assert cause in page.text
-    assert (page.workspace.data, page.workspace.result, page.workspace.is_stale) == (data, result, False)
+    assert (page.workspace.choices.data, page.workspace.run.result, page.workspace.is_stale) == (
+        data,
+        result,
+        False,
+    )
 
 
 def test_a_waiting_file_takes_another_outcome_or_is_discarded(page):
     upload(page, b"x,y\n1,yes\n2,yes\n")
     assert "only one class" not in page.click("Discard this file").text
     upload(page, b"x,y\n1,yes\n2,yes\n").set("selectbox", "Outcome in this file", "x")
-    assert page.workspace.data.outcome == "x"
+    assert page.workspace.choices.data.outcome == "x"
 
 
 def test_a_file_that_failed_is_retried_with_overrides(page, heart):
@@ -160,17 +168,17 @@ def test_a_file_that_failed_is_retried_with_overrides(page, heart):
     assert "only one column" in page.text
     page.widget("selectbox", "Separator").options.append("^")
     read_again(page, "selectbox", "Separator", "^")
-    pd.testing.assert_frame_equal(page.workspace.data.frame, heart)
+    pd.testing.assert_frame_equal(page.workspace.choices.data.frame, heart)
 
 
 def test_overrides_keep_the_roles_and_a_bad_one_changes_nothing(page, heart):
     make(upload(page, heart), "age", "ignored")
     make(page, "vessels_coloured", "type category")
-    data = read_again(page, "selectbox", "Keep all rows", "yes").workspace.data
+    data = read_again(page, "selectbox", "Keep all rows", "yes").workspace.choices.data
     assert (data.roles.exclude, data.frame.vessels_coloured.dtype) == (("age",), "str")
-    assert page.workspace.source.table.options.keep_all_rows
+    assert page.workspace.choices.file.table.options.keep_all_rows
     read_again(page, "number_input", "Header row", 5000)
-    assert page.app.error and page.workspace.data is data
+    assert page.app.error and page.workspace.choices.data is data
 
 
 def test_another_sheet_starts_afresh(page, heart):
@@ -179,7 +187,7 @@ def test_another_sheet_starts_afresh(page, heart):
         heart.to_excel(writer, sheet_name="Heart", index=False)
         EXAMPLES["auto"].load().head(50).to_excel(writer, sheet_name="Cars", index=False)
     upload(page, book.getvalue(), "book.xlsx")
-    assert read_again(page, "selectbox", "Sheet", "Cars").workspace.data.outcome == "mpg"
+    assert read_again(page, "selectbox", "Sheet", "Cars").workspace.choices.data.outcome == "mpg"
 
 
 def test_a_test_file_waits_for_its_missing_column_and_can_be_removed(page, heart):
@@ -188,30 +196,33 @@ def test_a_test_file_waits_for_its_missing_column_and_can_be_removed(page, heart
     make(page, "age", "ignored").click("Try again")
     assert page.workspace.plan().description.endswith("test file of 103 rows")
     make(page, "vessels_coloured", "type category")
-    assert (page.workspace.data.n_rows, page.workspace.data.frame.vessels_coloured.dtype) == (303, "str")
-    assert page.click("Remove the test file").workspace.data.n_rows == 200
+    assert (page.workspace.choices.data.n_rows, page.workspace.choices.data.frame.vessels_coloured.dtype) == (
+        303,
+        "str",
+    )
+    assert page.click("Remove the test file").workspace.choices.data.n_rows == 200
 
 
 def test_a_study_reopens_and_its_roles_can_be_changed(page, heart, tmp_path):
     result = ac.assess(ac.Dataset(heart[:200], "disease", test=heart[200:]), ["lda"])
     ac.save_study(result, tmp_path / "heart.assess")
     upload(page, (tmp_path / "heart.assess").read_bytes(), "heart.assess")
-    pd.testing.assert_frame_equal(page.workspace.result.summary(), result.summary())
-    data = make(page.go("data"), "age", "ignored").workspace.data
+    pd.testing.assert_frame_equal(page.workspace.run.result.summary(), result.summary())
+    data = make(page.go("data"), "age", "ignored").workspace.choices.data
     assert (data.n_rows, data.first_test_row, len(data.predictors)) == (303, 200, 12)
 
 
 def test_spellings_are_merged_in_one_click(page, heart):
     heart.loc[:19, "sex"] = heart["sex"].str.upper()
     upload(page, heart).click("Merge the spellings")
-    assert page.workspace.data.frame["sex"].nunique() == 2
+    assert page.workspace.choices.data.frame["sex"].nunique() == 2
     assert "spelt in more than one way" not in page.text
 
 
 def test_a_model_that_loses_its_last_column_is_said_to_go(dashboard):
     page = dashboard("data", "heart", run=False)
-    page.workspace.add_model(ac.Model("lda", name="small", columns=["age"]))
+    add_model(page.workspace, ac.Model("lda", name="small", columns=["age"]))
     page.widget("text_input", "Names or ranges of columns").set_value("age")
     page.widget("selectbox", "Make them").set_value("ignored")
     page.widget("button", "Apply").click().run()
-    assert "small has no column left" in page.app.toast[0].value
+    assert "With no column left, small left the plan" in page.text

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import assess_core as ac
-from assess_app.workspace import Source, Workspace
-from assess_core.decisions import decide
+from assess_core.decisions.decision import decide
+from tests.app.work import reopened
 
 TABS = ["Rates", "Costs", "Gains and lift", "Precision-recall and hull", "Calibration", "Segments"]
 
@@ -12,9 +12,7 @@ TABS = ["Rates", "Costs", "Gains and lift", "Precision-recall and hull", "Calibr
 @pytest.fixture
 def open_on(dashboard):
     def open_page(data, models, scheme=None, **decisions):
-        workspace = Workspace()
-        workspace.use_study(Source("table", data.frame), ac.assess(data, models, scheme), decisions)
-        return dashboard("decide", workspace=workspace)
+        return dashboard("decide", workspace=reopened(ac.assess(data, models, scheme), decisions))
 
     return open_page
 
@@ -28,8 +26,7 @@ def every_tab(page):
     """The text of each tab, none of which may show an error."""
     texts = {}
     for tab in TABS:
-        page.app.session_state["decide.tab"] = tab
-        texts[tab] = page.settle().text
+        texts[tab] = page.open_tab("decide", tab).text
         assert not page.app.error
     return texts
 
@@ -39,10 +36,10 @@ def test_without_a_result_it_offers_one(dashboard):
 
 
 def test_costs_are_kept_and_show_that_the_usual_threshold_is_dear(credit):
-    assert credit.workspace.decisions == {}
+    assert credit.workspace.study.decisions == {}
     credit.set("button_group", "Choose the threshold", "costs").set("number_input", "Cost of a miss", 5.0)
     assert "more than flagging everyone" in credit.text
-    decision = decide(credit.workspace.result, credit.workspace.decisions)
+    decision = decide(credit.workspace.run.result, credit.workspace.study.decisions)
     assert (decision.decisions.rule, decision.decisions.miss_cost) == ("costs", 5)
     assert credit.widget("slider", "Threshold").value == decision.threshold
     assert credit.go("plan").go("decide").widget("number_input", "Cost of a miss").value == 5
@@ -65,13 +62,12 @@ def test_a_true_prevalence_changes_precision_only_until_it_is_cleared(credit):
         return [credit.widget("metric", label).value for label in ("Sensitivity", "Precision")]
 
     before = shown()
-    credit.set("number_input", "True prevalence (%)", 1.0)
-    assert credit.workspace.decisions["prevalence"] == 0.01
+    credit.set("text_input", "True prevalence (%)", "1")
+    assert credit.workspace.study.decisions["prevalence"] == 0.01
     assert shown()[0] == before[0]
     assert shown()[1] != before[1]
     assert "1% of the rows are events" in every_tab(credit)["Calibration"]
-    credit.app.session_state["decide.tab"] = "Rates"
-    credit.settle().set("number_input", "True prevalence (%)", None)
+    credit.open_tab("decide", "Rates").set("text_input", "True prevalence (%)", "")
     assert shown() == before
 
 
@@ -119,7 +115,7 @@ def test_a_numeric_outcome_has_segments(open_on, example_data):
     page = open_on(example_data("auto"), ["linear"], ac.KFold(3)).set("selectbox", "Segments of", "weight")
     assert "no cut-off to choose" in page.text
     assert "By 'weight', the RMSE runs from" in page.text
-    assert page.workspace.decisions["segment"] == "weight"
+    assert page.workspace.study.decisions["segment"] == "weight"
 
 
 def test_one_class_is_judged_against_the_rest(open_on, example_data):

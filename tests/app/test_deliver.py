@@ -1,24 +1,13 @@
-import io
-
 import pytest
 from sklearn.linear_model import LogisticRegression
 
 import assess_core as ac
-from assess_app.deliver.reopen import open_study, summary_of
-from assess_app.deliver.scoring import Upload
-from assess_app.workspace import Workspace
-from assess_core.deliver.provenance import Source
 from assess_core.examples import EXAMPLES
 from assess_core.tables import ReadOptions
+from assess_core.tables.source import Source
+from tests.app.work import reopened
 
 SOURCE = Source("heart.csv", ReadOptions(missing=["-9"]))
-
-
-def reopened(result, decisions=None):
-    file, workspace = io.BytesIO(), Workspace()
-    ac.save_study(result, file, decisions, source=SOURCE)
-    open_study(workspace, file)
-    return workspace
 
 
 @pytest.fixture(scope="module")
@@ -34,17 +23,17 @@ def test_it_opens_with_the_promise_and_the_odds_ratios(dashboard, heart):
     page = dashboard("deliver", workspace=reopened(heart))
     assert f"expect of logistic: AUC {heart.after_selection().estimate:.2f}"[:-1] in page.text
     assert "refitted on all 303 rows" in page.text and "60 minutes" in page.text
-    assert "Odds ratio" in page.app.dataframe[0].value
+    assert "Odds ratio" in page.app.table[0].value
     page.set("selectbox", "Model", "tree").click("Find which predictors matter")
     assert "the recommended model is logistic" in page.text and "predictor is shuffled" in page.text
-    assert page.workspace.decisions["model"] == "tree"
+    assert page.workspace.study.decisions["model"] == "tree"
 
 
 def test_a_study_brings_back_its_judging_decisions_and_reading(dashboard, heart):
     decisions = {"rule": "youden", "judging": {"metric": "brier", "level": 0.9, "negligible": 0.2}}
-    page = dashboard("compare", workspace=reopened(heart, decisions))
+    page = dashboard("compare", workspace=reopened(heart, decisions, SOURCE))
     assert not page.workspace.is_stale
-    summary = summary_of(page.workspace, page.workspace.result)
+    summary = page.workspace.study
     assert (summary.decisions, summary.source) == (decisions, SOURCE)
 
 
@@ -61,14 +50,15 @@ def test_scores_follow_the_cut_off_and_a_refusal_names_its_cause(dashboard, hear
     page = dashboard("deliver", workspace=workspace)
 
     def score(table):
-        workspace.outputs["deliver.file"] = Upload("new.csv", table.to_csv(index=False).encode())
-        page.app.session_state["deliver.tab"] = "Score a new file"
+        page.open_tab("deliver", "Score a new file").app.file_uploader[0].upload(
+            "new.csv", table.to_csv(index=False).encode()
+        )
         return page.settle().text
 
     assert "lacks 'age'" in score(frame.drop(columns="age"))
     assert "40 rows scored with logistic" in score(frame)
-    workspace.decisions = {"threshold": 0.0}
-    assert "40 (100%) called 'yes'" in score(frame)
+    workspace.decide("the cut-off", threshold=0.0)
+    assert "40 (100%) called 'yes'" in page.settle().text
 
 
 def test_a_custom_estimator_says_why_it_has_no_final_model(dashboard, example_data):

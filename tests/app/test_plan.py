@@ -14,7 +14,7 @@ def pick_models(page, keys):
 def test_the_default_plan_runs_untouched(dashboard):
     page = dashboard("plan", "heart", run=False)
     assert "6 models, judged by stratified 10-fold cross-validation, repeated 5 times: 306 fits" in page.text
-    assert page.click("Run").workspace.result.names == [
+    assert page.click("Run").workspace.run.result.names == [
         "Baseline",
         "LDA",
         "Logistic",
@@ -76,12 +76,12 @@ def test_no_model_is_a_message(dashboard):
 
 @pytest.mark.parametrize("example", ["auto", "penguins", "markers"])
 def test_other_tables_have_a_default_that_runs(dashboard, example):
-    assert dashboard("plan", example, run=False).click("Run").workspace.result.verdict().beats_baseline
+    assert dashboard("plan", example, run=False).click("Run").workspace.run.result.verdict().beats_baseline
 
 
 def test_markers_can_be_combined_in_one_click(dashboard):
     page = dashboard("plan", "markers", run=False).click("Add a logistic model that combines them")
-    figures = page.click("Run").workspace.result.summary()["estimate"]
+    figures = page.click("Run").workspace.run.result.summary()["estimate"]
     assert (len(figures), figures.idxmax()) == (4, "Combined")
 
 

@@ -4,10 +4,12 @@ import time
 import pytest
 
 import assess_core as ac
+from assess_app.choices import File
 from assess_app.jobs import Job, JobQueue
 from assess_app.keeping import Keeper, size_of
 from assess_app.settings import Settings
-from assess_app.workspace import Source, Workspace
+from assess_app.workspace import Workspace
+from tests.app.work import run_plan, workspace_for
 
 
 def job_that(work):
@@ -25,7 +27,9 @@ def waiting_job(release):
 
 
 def workspace_of(megabytes, frame):
-    return Workspace(source=Source("table.csv", frame, content=bytes(megabytes * 10**6)))
+    workspace = workspace_for(ac.Dataset(frame, "diagnosis"))
+    workspace.view["deliver.file"] = File("table.csv", bytes(megabytes * 10**6))
+    return workspace
 
 
 @pytest.fixture
@@ -79,7 +83,7 @@ def test_a_failed_job_is_shown_and_earlier_results_stay(dashboard):
     page.workspace.job = Job("Fitting the models", print, print, error="A worker process stopped.")
     page.workspace.job.finished.set()
     assert "A worker process stopped." in page.settle().text
-    assert page.workspace.result.verdict().headline in page.text
+    assert page.workspace.run.result.verdict().headline in page.text
 
 
 def test_work_is_kept_for_the_stated_time_after_its_visitor_leaves(frame):
@@ -133,9 +137,9 @@ def test_the_memory_bound_drops_the_longest_gone_and_never_a_present_visitor(fra
 
 def test_a_result_counts_towards_the_bound(example_data):
     data = example_data("credit")
-    workspace = Workspace(data=data)
+    workspace = workspace_for(data, ["lda", "logistic"], ac.KFold(10, 20))
     before = size_of(workspace)
-    workspace.result = ac.assess(data, ["lda", "logistic"], ac.KFold(10, 20))
+    run_plan(workspace)
     assert size_of(workspace) - before > 2 * 20 * 1000 * 8
 
 

@@ -21,12 +21,12 @@ def test_an_empty_page_offers_the_button_that_fills_it(dashboard, page):
     empty = dashboard(page)
     assert "There is no data yet" in empty.text
     assert "There is no data yet" not in empty.click("Run the credit example").text
-    assert empty.workspace.result.data.outcome == "credit_risk"
+    assert empty.workspace.run.result.data.outcome == "credit_risk"
 
 
 def test_clearing_drops_the_work(dashboard):
     page = dashboard("compare", "markers").click("Clear it")
-    assert (page.workspace.source, page.workspace.result) == (None, None)
+    assert (page.workspace.steps, page.workspace.run) == ((), None)
 
 
 def test_the_landing_page_loads_neither_scikit_learn_nor_scipy():

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import assess_core as ac
-from assess_core.decisions import decide
+from assess_core.decisions.decision import decide
 from assess_core.examples import EXAMPLES
 
 pytestmark = pytest.mark.browser

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import assess_core as ac
-from assess_app.shell import PAGES, UNEXPECTED
+from assess_app.shell import PAGES
+from assess_app.widgets import UNEXPECTED
 from assess_core.examples import EXAMPLES
 from benchmarks.driver import Visitor, serving
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pandas as pd
 
-from assess_app.shell import PAGES, UNEXPECTED
+from assess_app.shell import PAGES
+from assess_app.widgets import UNEXPECTED
 
 OUTCOME, EVENT, OTHER = "![i](/leak1)", '<img src="/leak2">', "**no** $a$"
 SCORE, SEGMENT = "<b>x</b> :smile: %{x}", "[link](/leak3) =1+1"

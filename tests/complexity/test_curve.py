@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import assess_core as ac
-from assess_core.complexity.choices import why_they_differ
+from assess_core.complexity.criteria import why_they_differ
 from assess_core.complexity.families import FAMILIES
 from assess_core.complexity.sweep import make_sweep, read_values
 from assess_core.engine.fitter import Fitter
@@ -115,7 +115,7 @@ def test_every_criterion_finds_a_true_quadratic():
         ac.Dataset(table("numeric", 400), "y"), "degree", ac.KFold(5), values=(1, 2, 6)
     )
     assert set(curve.choices()["value"]) == {2}
-    assert why_they_differ(curve, curve.choices()).endswith("agree on degree 2.")
+    assert why_they_differ(curve.sweep, curve.choices()).endswith("agree on degree 2.")
 
 
 @pytest.mark.parametrize(("metric", "sign"), [("brier", 1), ("auc", -1)])

@@ -2,9 +2,9 @@ import pytest
 
 import assess_core as ac
 from assess_core.data.dataset import Roles
-from assess_core.data.roles import ROLES, Casting
+from assess_core.data.roles import ROLES, RolesAndScores
 
-START = Casting(Roles("y", "yes"))
+START = RolesAndScores(Roles("y", "yes"))
 
 
 @pytest.mark.parametrize("first", [role for role in ROLES if role != "outcome"])

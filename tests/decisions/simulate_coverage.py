@@ -8,7 +8,8 @@ import pandas as pd
 from scipy.special import logit, ndtr
 
 import assess_core as ac
-from assess_core.decisions import Decisions, decide
+from assess_core.decisions.choices import Decisions
+from assess_core.decisions.decision import decide
 from assess_core.decisions.segments import by_segment
 
 SHARE, SEPARATION, MISS_COST = 0.3, 1.2, 5

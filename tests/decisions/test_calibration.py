@@ -3,12 +3,12 @@ import pytest
 from scipy.special import expit, logit
 
 import assess_core as ac
-from assess_core.decisions import decide
 from assess_core.decisions.calibration import calibration, calibration_obstacle
+from assess_core.decisions.decision import decide
 
 
 def calibration_of(result, prevalence=None, model=None):
-    return calibration(result, decide(result, {"model": model}).scored, prevalence)
+    return calibration(decide(result, {"model": model}).scored, prevalence)
 
 
 def test_the_figures_match_r(example_data, reference):
@@ -26,7 +26,7 @@ def test_the_figures_match_r(example_data, reference):
 def test_a_known_distortion_is_recovered(scores, calibrated, shift, stretch, verdict):
     y, p = calibrated(4000, centre=0)
     found = calibration_of(scores(y, expit(shift + stretch * logit(p)), probability=True))
-    assert found.figures["slope"].lower < 1 / stretch < found.figures["slope"].upper
+    assert found.figures["calibration_slope"].lower < 1 / stretch < found.figures["calibration_slope"].upper
     assert verdict in found.text
 
 
@@ -34,7 +34,7 @@ def test_the_slopes_interval_is_that_of_the_likelihood(scores, calibrated):
     y, p = calibrated(4000)
     design = np.column_stack([np.ones(4000), logit(p)])
     se = np.sqrt(np.linalg.inv(design.T * (p * (1 - p)) @ design)[1, 1])
-    slope = calibration_of(scores(y, p, probability=True)).figures["slope"]
+    slope = calibration_of(scores(y, p, probability=True)).figures["calibration_slope"]
     assert slope.upper - slope.estimate == pytest.approx(1.96 * se, rel=0.08)
 
 
@@ -43,7 +43,7 @@ def test_repeats_narrow_nothing(scores, calibrated):
     once, often = (
         calibration_of(scores(y, p, scheme, probability=True)) for scheme in (None, ac.KFold(5, 8))
     )
-    assert often.figures["slope"] == pytest.approx(once.figures["slope"])
+    assert often.figures["calibration_slope"] == pytest.approx(once.figures["calibration_slope"])
     assert often.curve.to_numpy() == pytest.approx(once.curve.to_numpy())
 
 
@@ -51,7 +51,7 @@ def test_corrected_probabilities_are_checked_against_the_population(scores, cali
     found = calibration_of(scores(*calibrated(5000), probability=True), prevalence=0.01)
     assert found.observed == pytest.approx(0.01)
     assert found.predicted == pytest.approx(0.01, rel=0.1)
-    assert found.figures["intercept"].lower < 0 < found.figures["intercept"].upper
+    assert found.figures["calibration_intercept"].lower < 0 < found.figures["calibration_intercept"].upper
     assert found.figures["brier"].upper < 0.0105
     assert found.curve.eval("lower < predicted < upper").mean() >= 0.8
 
@@ -70,7 +70,7 @@ def test_equal_probabilities_share_a_bin(scores):
 )
 def test_an_undefined_slope_has_its_reason(scores, p, reason):
     found = calibration_of(scores([0, 0, 1, 1], p, probability=True))
-    assert np.isnan(found.figures["slope"].estimate)
+    assert np.isnan(found.figures["calibration_slope"].estimate)
     assert reason in " ".join(found.notes)
 
 

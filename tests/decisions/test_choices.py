@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 
 from assess_core import InputError
-from assess_core.decisions import Decisions
+from assess_core.decisions.choices import Decisions
 
 
-def test_choices_survive_json_and_ignore_unknown_keys():
+def test_choices_survive_json_and_keep_unknown_keys_as_notes():
     chosen = Decisions(model="lda", rule="costs", miss_cost=np.int64(5), prevalence=np.float32(0.5))
     stored = json.loads(json.dumps(chosen.to_mapping(), allow_nan=False))
-    assert Decisions.from_mapping({**stored, "note": "mine"}) == chosen
+    assert Decisions.from_mapping({**stored, "note": "mine"}).to_mapping() == chosen.to_mapping() | {
+        "note": "mine"
+    }
     assert Decisions.from_mapping(None) == Decisions()
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from assess_core.decisions import decide
 from assess_core.decisions.costs import break_even, cost_curve, decision_curve
+from assess_core.decisions.decision import decide
 
 
 def test_the_cost_curve_counts_mistakes_and_holds_the_cheapest_point(scores, calibrated):

@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 
 import assess_core as ac
-from assess_core.decisions import decide, obstacle
+from assess_core.decisions.decision import decide
+from assess_core.decisions.scored import obstacle
 from assess_core.decisions.sentences import percent
+from tests.decisions.words import told
 
 
 def test_the_usual_threshold_costs_more_than_refusing_everyone(credit):
@@ -18,8 +20,8 @@ def test_the_usual_threshold_costs_more_than_refusing_everyone(credit):
     assert decision.model == "logistic"
     assert decision.other_costs == pytest.approx({"all": 0.7, "none": 1.5, "usual": usual})
     assert decision.cost.upper < 0.7 < usual
-    assert f"0.5 would cost {usual:.3f}, more than flagging everyone" in decision.text
-    assert "this threshold costs more than flagging everyone" in decide(credit, {"miss_cost": 5}).text
+    assert f"0.5 would cost {usual:.3f}, more than flagging everyone" in told(decision)
+    assert "this threshold costs more than flagging everyone" in told(decide(credit, {"miss_cost": 5}))
 
 
 def test_predictions_are_not_averaged_over_repeats(example_data):
@@ -49,7 +51,7 @@ def test_a_reversed_score_keeps_its_own_scale(scores, probability):
     )
     decision = decide(result, {"prevalence": 0.1})
     assert (decision.threshold, decision.decisions.rule) == (0.4, "youden")
-    assert "is 0.4 or less" in decision.headline
+    assert "is 0.4 or less" in told(decision)
     assert decision.call([0.4, 0.41, np.nan]).tolist() == [True, False, False]
     assert decision.corrected([0.3]).tolist() == [0.3]
     assert decide(result, {"threshold": 0.1}).confusion.to_numpy().tolist() == [[2, 0], [1, 3]]
@@ -59,7 +61,7 @@ def test_a_score_that_runs_the_wrong_way_is_not_flipped(scores, calibrated):
     y, p = calibrated(200)
     decision = decide(scores(y, -p))
     assert decision.higher_is_positive
-    assert "runs the wrong way" in decision.text
+    assert "runs the wrong way" in told(decision)
 
 
 def test_corrected_probabilities_are_right_in_the_population():
@@ -74,7 +76,7 @@ def test_corrected_probabilities_are_right_in_the_population():
 def test_flagging_everyone_holds_for_new_rows_too(scores):
     decision = decide(scores([1, 0, 1, 0], [1, 2, 3, 4]), {"rule": "costs", "miss_cost": 100})
     assert decision.call([-1e9]).all()
-    assert "every row" in decision.headline
+    assert "every row" in told(decision)
 
 
 def test_one_class_against_the_rest(example_data):
@@ -99,7 +101,7 @@ def test_what_cannot_be_decided_says_why(example_data, credit):
 def test_a_test_file_from_another_population_is_pointed_out(calibrated):
     train, test = (pd.DataFrame(dict(zip("yp", calibrated(400, centre=c), strict=True))) for c in (0, -3))
     result = ac.assess(ac.Dataset(train, "y", 1, test=test), ["logistic"])
-    assert "will act differently on a model refitted" in decide(result).text
+    assert "will act differently on a model refitted" in told(decide(result))
 
 
 def test_a_result_is_not_kept_alive(scores, calibrated):

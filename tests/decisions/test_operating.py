@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from assess_core.decisions import decide
+from assess_core.decisions.decision import decide
 from assess_core.decisions.operating import distributions, operating_points, scale_of
 from assess_core.figures import decisions as figures
 

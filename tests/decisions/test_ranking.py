@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import assess_core as ac
-from assess_core.decisions import decide
+from assess_core.decisions.decision import decide
 from assess_core.decisions.ranking import gains, hull, ranking_obstacle
 
 
@@ -57,7 +57,7 @@ def test_leave_one_out_has_no_ranking(scores, calibrated):
 
 def test_the_hull_is_the_least_concave_curve_over_all_models(example_data):
     result = ac.assess(example_data("markers"), [ac.Score(name) for name in ("radius", "concavity")])
-    found = hull(result, decide(result).scored)
+    found = hull(decide(result).scored)
     corners = found.corners[["fpr", "tpr"]].to_numpy()
     rocs = [held_out.pooled.roc() for held_out in result.held_out.values()]
     for slope in np.geomspace(0.01, 100, 40):

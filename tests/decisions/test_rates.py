@@ -4,7 +4,8 @@ from scipy.stats import binomtest
 from sklearn import metrics
 
 import assess_core as ac
-from assess_core.decisions import decide
+from assess_core.decisions.decision import decide
+from tests.decisions.words import told
 
 FIGURES = ["estimate", "lower", "upper"]
 
@@ -32,7 +33,7 @@ def test_a_model_that_never_alarms(scores):
     assert rates.loc["sensitivity", "upper"] > 0.25
     assert rates.loc["precision", FIGURES].isna().all()
     assert rates.loc["precision", "note"] == "Undefined, since no row is flagged."
-    assert "every '1' row is missed" in decision.headline
+    assert "every '1' row is missed" in told(decision)
 
 
 def test_plain_rows_get_wilsons_interval(scores, calibrated):

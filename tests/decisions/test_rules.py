@@ -4,9 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assess_core as ac
-from assess_core.decisions import decide
+from assess_core.decisions.decision import decide
 from assess_core.decisions.rules import best_points
 from assess_core.examples import EXAMPLES
+from tests.decisions.words import told
 
 RULES = ["costs", "youden", "sensitivity", "specificity", "capacity"]
 
@@ -92,13 +93,13 @@ def test_row_order_does_not_matter(scores, calibrated, rule):
 def test_a_tie_that_does_not_fit_the_capacity_is_explained(scores):
     decision = decide(scores([1, 0] * 50, [2] * 10 + [1] * 90), {"rule": "capacity", "capacity": 0.5})
     assert decision.call([2, 1]).tolist() == [True, False]
-    assert "Only 10% is flagged" in decision.text
+    assert "Only 10% is flagged" in told(decision)
 
 
 def test_a_lone_event_cannot_be_cross_fitted_and_says_so(scores):
     decision = decide(scores([1] + [0] * 20, np.arange(21.0)[::-1]), {"rule": "youden"})
     assert not decision.is_cross_fitted
-    assert "flatter" in decision.text
+    assert "flatter" in told(decision)
 
 
 def test_a_rules_intervals_allow_for_the_threshold_that_will_be_used(scores, calibrated):

@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import recall_score, roc_auc_score
 
 import assess_core as ac
-from assess_core.decisions import Decisions
+from assess_core.decisions.choices import Decisions
 from assess_core.decisions.segments import by_segment, segment_columns
 
 

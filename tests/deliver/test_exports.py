@@ -8,10 +8,6 @@ import pandas as pd
 import pytest
 
 import assess_core as ac
-from assess_core.deliver.coefficients import coefficients
-from assess_core.deliver.exports import csv_zip_bytes, held_out_table, result_tables
-from assess_core.deliver.final import fit_final
-from assess_core.deliver.summary import Summary
 from assess_core.tables.export import csv_bytes, workbook_bytes
 
 TEXTS = [
@@ -50,19 +46,20 @@ def test_a_workbook_loses_no_digit_of_a_long_id_and_leaves_gaps_empty():
 
 
 @pytest.mark.parametrize("outcome", ["default", "grade", "loss"])
-def test_the_tables_hold_the_results_numbers(outcome, loans, dataset):
+def test_the_tables_hold_the_results_numbers(outcome, loans, dataset, tmp_path):
     frame = loans(90, 0).assign(account=[f"={n}" for n in range(90)])
     frame.loc[0, outcome] = None
     data = dataset(outcome, frame, identifier="account")
     result = ac.assess(data, ["baseline", ac.Model("ridge", name="=1+1")], ac.KFold(3, 2))
-    tables = result_tables(Summary.of(result)) | {"Held out": held_out_table(result)}
-    book = pd.read_excel(io.BytesIO(workbook_bytes(tables)), None, engine="calamine")
+    ac.Study(result).export(tmp_path / "tables.xlsx")
+    ac.Study(result).export(tmp_path / "tables.zip")
+    book = pd.read_excel(tmp_path / "tables.xlsx", None, engine="calamine")
     pd.testing.assert_frame_equal(book["Summary"].set_index("model"), result.summary())
-    held_out = book["Held out"]
+    held_out = book["Held-out predictions"]
     assert list(held_out["account"]) == list(frame["account"][held_out["row"] - 1])
     assert list(held_out["observed"]) == list(frame[outcome][held_out["row"] - 1])
     np.testing.assert_allclose(held_out.filter(like="=1+1").squeeze(), result.predictions["=1+1"].test)
-    with zipfile.ZipFile(io.BytesIO(csv_zip_bytes(tables))) as archive:
+    with zipfile.ZipFile(tmp_path / "tables.zip") as archive:
         assert pd.read_csv(archive.open("summary.csv"))["model"].tolist() == ["baseline", "'=1+1"]
 
 
@@ -73,5 +70,6 @@ def test_whole_numbers_beside_a_gap_are_written_without_a_decimal_point():
 
 def test_the_tables_include_the_deciles_and_the_coefficients(dataset):
     result = ac.assess(dataset(), ["logistic"], ac.KFold(3))
-    tables = result_tables(Summary.of(result), coefficients(fit_final(result, "logistic")))
+    ac.Study(result).export(book := io.BytesIO())
+    tables = pd.read_excel(book, None, engine="calamine")
     assert len(tables["Deciles"]) == 10 and "income" in set(tables["Coefficients"]["predictor"])

@@ -73,7 +73,7 @@ def test_an_estimator_of_ones_own_is_refitted_until_it_has_been_through_a_study(
     own = make_pipeline(make_column_transformer(("passthrough", ["income"])), LogisticRegression())
     final = final_of(dataset(), own)
     np.testing.assert_allclose(final.predict(dataset().frame), final.result.predictions["Pipeline"].apparent)
-    found = importances(final.result, final.candidate, final.result.evidence().metric).table
+    found = importances(final.result, "Pipeline", final.result.evidence().metric).table
     assert found["predictor"][0] == "income" and np.allclose(found["loss"][1:], 0)
     with pytest.raises(ac.InputError, match="not its code"):
         fit_final(reopen(final.result).result, "Pipeline")
@@ -84,6 +84,7 @@ def test_changed_versions_and_a_refit_that_differs_are_reported(dataset):
     old = Reopened(result.plan, result.predictions, None, {"scikit-learn": "0.1"})
     (caution,) = fit_final(old, "lda").cautions
     assert "scikit-learn was 0.1 and is now" in caution and "still gives the stored" in caution
+    old = Reopened(result.plan, result.predictions, None, old.libraries)
     old.predictions["lda"].apparent[0] += 0.05
     assert "differ from the stored ones by up to 0.05" in fit_final(old, "lda").cautions[1]
 
@@ -158,7 +159,7 @@ def test_importance_is_held_out_and_matches_theory(dataset):
         dataset("loss", frame), ["linear", ac.Model("knn", params={"n_neighbors": 1})], ac.KFold(2)
     )
     linear, memoriser = (
-        importances(result, model, result.evidence().metric).table.set_index("predictor")["loss"]
+        importances(result, model.name, result.evidence().metric).table.set_index("predictor")["loss"]
         for model in result.plan.models
     )
     # Shuffling takes the mean squared error from 1 to 1 + 2 * 2^2.
@@ -171,7 +172,7 @@ def test_importance_keeps_a_rare_class_when_it_samples_the_rows(dataset):
     frame = pd.DataFrame({"default": np.arange(60_000) < 20, "signal": rng.normal(size=60_000)})
     frame["signal"] += 5 * frame["default"]
     result = ac.assess(dataset(frame=frame), ["lda"], ac.KFold(2))
-    found = importances(result, result.plan.models[0], result.evidence().metric)
+    found = importances(result, result.names[0], result.evidence().metric)
     assert found.n_splits == 5 and found.table["loss"][0] == pytest.approx(0.5, abs=0.1)
 
 

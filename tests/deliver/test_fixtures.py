@@ -1,5 +1,6 @@
 """Files of simulated loans in format 1. Every release must open them, so they are never made again."""
 
+import io
 import json
 from pathlib import Path
 
@@ -8,8 +9,6 @@ import pytest
 
 import assess_core as ac
 from assess_core.deliver.final import fit_final
-from assess_core.deliver.report import report_html
-from assess_core.deliver.summary import Summary
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 AS_SAVED = json.loads((FIXTURES / "format1.json").read_text())
@@ -26,4 +25,5 @@ def test_format_1_opens_as_it_was_saved(name):
     np.testing.assert_allclose(per_split, np.array(saved["per_split"], float), rtol=1e-10)
     refitted = fit_final(result, saved["refit"]).predict(data.frame.iloc[data.rows])
     np.testing.assert_allclose(refitted, result.predictions[saved["refit"]].apparent, atol=1e-5)
-    assert "Seed and versions" in report_html(Summary.of(result, study.decisions))
+    study.report(report := io.BytesIO())
+    assert f"Seed {result.plan.seed}. Versions" in report.getvalue().decode()

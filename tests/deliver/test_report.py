@@ -7,9 +7,7 @@ import pytest
 from plotly.offline import get_plotlyjs
 
 import assess_core as ac
-from assess_core.deliver.report import write_report
-from assess_core.deliver.report.methods import methods, references, results
-from assess_core.deliver.summary import Summary
+from assess_core.analyses.paper import methods, references, results
 
 MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}"
 BROKEN = ac.Model("knn", params={"leaf_size": -1})
@@ -17,7 +15,7 @@ BROKEN = ac.Model("knn", params={"leaf_size": -1})
 
 def report(result, **options):
     file = io.BytesIO()
-    write_report(result, file, **options)
+    ac.Study(result, **options).report(file)
     return file.getvalue().decode().replace(get_plotlyjs(), "")
 
 
@@ -27,12 +25,13 @@ def titles(page):
 
 def test_the_verdict_comes_first_and_every_part_follows(dataset):
     result = ac.assess(dataset(segment="job"), ["baseline", "logistic"], ac.KFold(5), seed=41)
-    decisions = {"rule": "costs", "miss_cost": 5}
-    page = html.unescape(report(result, decisions=decisions, metric="brier", level=0.9, source="loans.csv"))
-    assert page.index(result.verdict("brier", level=0.9).details[0]) < page.index("<h2>")
+    decisions = {"rule": "costs", "miss_cost": 5, "judging": {"metric": "brier", "level": 0.9}}
+    page = html.unescape(report(result, decisions=decisions, source="loans.csv"))
+    assert page.index(result.verdict("brier", level=0.9).headline) < page.index("<h2>")
     assert titles(page) == [
-        *("The data", "Checks", "Methods and results, for a paper", "The comparison", "The cut-off"),
-        *("Lift and calibration", "Segments", "The final model", "Seed and versions"),
+        *("The comparison", "Differences", "How firm the choice is", "The cut-off", "Costs and net benefit"),
+        *("Gains and lift", "Precision-recall and hull", "Calibration", "Segments", "The final model"),
+        *("The data", "Checks and notes", "Methods and results, for a paper"),
     ]
     for fact in ("loans.csv", "seed 41", "Odds ratio", "5 for a miss", "scikit-learn 1.", "90% interval"):
         assert fact in page
@@ -43,11 +42,11 @@ def test_the_verdict_comes_first_and_every_part_follows(dataset):
     ("outcome", "models", "scheme", "absent"),
     [
         ("loss", ["linear", "tree"], ac.Bootstrap(5), "The cut-off"),
-        ("grade", ["lda"], ac.ThreeWay(2), "The cut-off"),
-        ("default", [ac.Score("income", higher_is_positive=False)], None, "The final model"),
-        ("default", ["lda"], ac.LeaveOneOut(), "Segments"),
-        ("default", ["lda", BROKEN], ac.LeavePairOut(20), "Segments"),
-        ("default", ["baseline"], ac.Holdout(), "Lift and calibration"),
+        ("grade", ["lda"], ac.ThreeWay(2), "Differences"),
+        ("default", [ac.Score("income", higher_is_positive=False)], None, "Calibration"),
+        ("default", ["lda"], ac.LeaveOneOut(), "Gains and lift"),
+        ("default", ["lda", BROKEN], ac.LeavePairOut(20), "Differences"),
+        ("default", ["baseline"], ac.Holdout(), "Errors"),
         ("default", [BROKEN], ac.Holdout(), "The cut-off"),
     ],
 )
@@ -75,7 +74,7 @@ def test_the_methods_say_what_was_done(loans, dataset):
     frame = loans(240, 0).assign(client=[n // 2 for n in range(240)])
     frame.loc[:2, "default"] = None
     models = [ac.Model("ridge", tune=True), ac.Model("tree", name="small", columns=["income"])]
-    text = methods(Summary.of(ac.assess(dataset(frame=frame, group="client"), models, ac.KFold(3, 2))))
+    text = methods(ac.Study(ac.assess(dataset(frame=frame, group="client"), models, ac.KFold(3, 2))))
     for phrase in (
         "We analysed 237 rows",
         "excluded 3 rows with no outcome",
@@ -90,7 +89,7 @@ def test_the_methods_say_what_was_done(loans, dataset):
 
 def test_the_results_paragraph_gives_the_figures_and_the_sources_of_the_methods(dataset):
     result = ac.assess(dataset(), [ac.Score("income", higher_is_positive=False), ac.Score("noise")])
-    summary = Summary.of(result, {"threshold": 30})
+    summary = ac.Study(result, {"threshold": 30})
     assert f"AUC was {result.summary()['estimate']['income']:.3f}" in results(summary)
     assert "At a threshold of 30 for 'yes', income had a sensitivity" in results(summary)
     assert "was set by hand" in methods(summary)
@@ -109,6 +108,6 @@ def test_a_likely_leak_stands_above_the_first_section(loans, dataset):
 @pytest.mark.parametrize("n_repeats", [1, 2])
 def test_the_methods_name_the_prevalence_and_speak_of_repeats_only_if_there_are_any(dataset, n_repeats):
     result = ac.assess(dataset(), ["lda"], ac.KFold(3, n_repeats))
-    text = methods(Summary.of(result, {"rule": "costs", "prevalence": 0.05}))
+    text = methods(ac.Study(result, {"rule": "costs", "prevalence": 0.05}))
     assert "population with 5% of events" in text
     assert ("between repeats" in text) == (n_repeats > 1)

@@ -8,22 +8,20 @@ from sklearn.metrics import roc_auc_score
 
 import assess_core as ac
 from assess_core.deliver.final import fit_final
-from assess_core.deliver.provenance import Source
-from assess_core.deliver.scoring import read_new_file, score_table
 from assess_core.deliver.scoring.drift import psi
-from assess_core.deliver.summary import Summary
+from assess_core.tables.source import Source
 
 PREDICTORS = ["income", "debt", "job", "noise"]
 
 
 def scorer(data, model="logistic", decisions=None, source=None):
     result = ac.assess(data, [model], ac.KFold(5), runtime=ac.Runtime(workers=1))
-    summary = Summary.of(result, decisions, source=source)
+    summary = ac.Study(result, decisions, source=source)
     final = fit_final(result, summary.model)
 
     def score(new):
         content = new if isinstance(new, bytes) else new.to_csv(index=False).encode()
-        return score_table(summary, final, read_new_file(content, "new.csv", final, summary.source))
+        return summary.score(io.BytesIO(content), name="new.csv")
 
     score.summary, score.final = summary, final
     return score

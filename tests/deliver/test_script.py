@@ -7,9 +7,8 @@ from sklearn.linear_model import LogisticRegression
 
 import assess_core as ac
 from assess_core.deliver.final import fit_final
-from assess_core.deliver.provenance import Source
 from assess_core.deliver.script import file_stem, script, script_input, usage
-from assess_core.deliver.summary import Summary
+from assess_core.tables.source import Source
 
 QUOTES = 'x\'); raise SystemExit(\'""" \\ {0}'
 
@@ -39,7 +38,7 @@ def test_it_repeats_a_run_from_its_file_with_users_text_as_text(loans, capsys):
     ]
     result = ac.assess(data, models, ac.RepeatedHoldout(3, 0.4), seed=9)
     judging = {"metric": "partial_auc", "band": (0.5, 1.0), "level": 0.9, "negligible": 0.05}
-    found = run(script(Summary.of(result, source=Source(name, table.options), **judging)))
+    found = run(script(ac.Study(result, {"judging": judging}, source=Source(name, table.options))))
     pd.testing.assert_frame_equal(found["result"].summary(), result.summary(), check_exact=True)
     assert found["expected"] == result.after_selection(**judging)
     assert result.verdict(**judging).text in capsys.readouterr().out
@@ -57,7 +56,7 @@ def test_it_repeats_a_run_from_its_file_with_users_text_as_text(loans, capsys):
 def test_without_a_file_it_starts_from_the_study(models, scheme, refits, loans, dataset):
     test = loans(60, 1) if isinstance(scheme, ac.TestFile) else None
     result = ac.assess(dataset(test=test), models, scheme)
-    summary = Summary.of(result, source="Simulated loans")
+    summary = ac.Study(result, source="Simulated loans")
     assert script_input(summary) == "simulated_loans.assess"
     ac.save_study(result, script_input(summary))
     assert ("ac.assess(" in script(summary)) == refits
@@ -69,7 +68,19 @@ def test_without_a_file_it_starts_from_the_study(models, scheme, refits, loans, 
 def test_the_models_usage_keeps_a_category_called_none(loans, dataset, tmp_path):
     frame = loans(200, 0).replace({"manual": "None"})
     result = ac.assess(dataset(frame=frame), ["logistic"], ac.KFold(3))
-    summary = Summary.of(result, {"threshold": 0.3})
+    summary = ac.Study(result, {"threshold": 0.3})
     frame.to_csv("new.csv", index=False)
     (tmp_path / f"{file_stem(summary)}_model.pkl").write_bytes(fit_final(result, "logistic").as_pickle())
     assert list(run(usage(summary))["flagged"]) == list(result.predictions["logistic"].apparent >= 0.3)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_models_usage_reads_a_file_saved_as_the_studys_was(loans, dataset, tmp_path, encoding):
+    loans(200, 0).replace({"manual": "métallo"}).to_csv(
+        "new.csv", sep=";", decimal=",", index=False, encoding=encoding
+    )
+    table = ac.read_table("new.csv")
+    result = ac.assess(dataset(frame=table.frame), ["logistic"], ac.KFold(3))
+    study = ac.Study(result, {"threshold": 0.3}, source=Source.of("new.csv", table))
+    (tmp_path / f"{file_stem(study)}_model.pkl").write_bytes(study.final.as_pickle())
+    assert list(run(usage(study))["flagged"]) == list(result.predictions["logistic"].apparent >= 0.3)

@@ -15,12 +15,11 @@ from sklearn.model_selection import ShuffleSplit
 from sklearn.svm import LinearSVC
 
 import assess_core as ac
-from assess_core.deliver.provenance import Source
-from assess_core.deliver.study.archive import Writer
-from assess_core.deliver.study.candidates import refit_obstacle
+from assess_core.deliver.study_file.archive import Writer
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.resampling import SCHEMES
 from assess_core.tables import ReadOptions
+from assess_core.tables.source import Source
 
 ONE_CORE = ac.Runtime(workers=1)
 ROWS = np.arange(240)
@@ -204,8 +203,8 @@ def test_parameters_are_plain_values_or_are_marked_as_lost(dataset, reopen, tmp_
     ]
     result = ac.assess(dataset(), models, ac.Holdout(), runtime=ONE_CORE)
     tree, knn, pls = reopen(result).result.plan.models
-    assert tree == result.plan.models[0] and refit_obstacle(tree) is None
-    assert knn.key == "knn" and "cannot hold" in refit_obstacle(knn)
+    assert tree == result.plan.models[0] and tree.refit_obstacle is None
+    assert knn.key == "knn" and "cannot hold" in knn.refit_obstacle
     assert pls.params == {}
 
 
@@ -272,7 +271,7 @@ def test_a_cut_or_flipped_file_is_refused_or_unharmed(result):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda found, _: found.update(seed="1"), "'seed' is missing or of the wrong type"),
+        (lambda found, _: found.update(seed="1"), "Expected `int`, got `str`.*seed"),
         (lambda found, _: found["splits"].update(count=6), "number of splits"),
         (lambda found, _: found["splits"].update(layout="bootstrap"), "do not suit their layout"),
         (lambda found, _: found["splits"]["settings"].update(n_folds=0), "n_folds must be"),

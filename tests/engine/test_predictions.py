@@ -3,7 +3,7 @@ import pytest
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 import assess_core as ac
-from assess_core.data.outcome import KINDS
+from assess_core.data.kinds import KINDS
 from tests.simulated import dataset, raw_table, run
 
 

@@ -9,7 +9,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import LinearSVC
 
 import assess_core as ac
-from assess_core.data.outcome import KINDS
+from assess_core.data.kinds import KINDS
 from assess_core.models.catalogue import CATALOGUE, suited_to
 from tests.simulated import dataset, raw_table, run, two_classes
 

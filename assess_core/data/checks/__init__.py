@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from assess_core.data.checks import columns, existing_scores, leaks, outcomes, rows
 from assess_core.data.checks.finding import Finding, Fix, worst_first
 from assess_core.data.dataset import Dataset, names
-from assess_core.data.outcome import CLASSES, KINDS, Kind
+from assess_core.data.kinds import CLASSES, EVERY_KIND, Kind
 from assess_core.errors import InputError
 
 __all__ = ["CHECKS", "Finding", "Fix", "check", "passed"]
@@ -18,7 +18,7 @@ class Check:
     """The codes that it can report, apart by spaces."""
     run: Callable[[Dataset], Iterable[Finding]]
     all_clear: str
-    kinds: tuple[Kind, ...] = KINDS
+    kinds: tuple[Kind, ...] = EVERY_KIND
 
 
 CHECKS = (

@@ -31,11 +31,7 @@ def giveaways(data: Dataset) -> Iterator[Finding]:
         yield Finding("leak_by_value", "warning", message, tuple(rest), fix=ignoring(*rest))
     if not leaks and len(ranked) >= 5:
         best, second = (strengths[name] for name in ranked[:2])
-        if (
-            best >= (0.8 if data.kind == "numeric" else 0.5)
-            and best >= 1.8 * second
-            and _beyond_chance(data, best)
-        ):
+        if best >= (0.5 if data.classes else 0.8) and best >= 1.8 * second and _beyond_chance(data, best):
             message = (
                 f"'{ranked[0]}' is far more predictive on its own than any other column: it gives "
                 f"{in_words(best, data.target)}, and the next {in_words(second, data.target)}. That is fine "
@@ -96,10 +92,10 @@ def _marked_class(data: Dataset, rows: Indices, side: Mask) -> str | None:
 
 def _beyond_chance(data: Dataset, value: float) -> bool:
     """Whether none of this many columns of noise would be likely to reach such a strength."""
-    if data.kind == "numeric":
+    if not data.classes:
         z = math.atanh(min(value, 1 - 1e-9)) * math.sqrt(max(data.n_rows - 3, 0)) if data.n_rows > 8 else 0
     else:
-        fewest = int(data.target.counts.min() if data.kind == "binary" else np.median(data.target.counts))
+        fewest = int(data.target.counts.min() if data.traits.has_event else np.median(data.target.counts))
         if value >= _RESTATES:
             return math.log(2 * len(data.predictors)) - _log_choose(data.n_rows, fewest) < math.log(
                 10 * _CHANCE

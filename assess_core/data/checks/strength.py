@@ -37,9 +37,9 @@ def strength(column: Column, target: Target, rows: Indices) -> float:
         n_bins = int(np.clip(len(rows) // 15, 2, _MOST_BINS))
         bins = ranks if len(counts) <= n_bins else (counts.cumsum() - counts)[ranks] * n_bins // len(rows)
         bins = np.where(np.isnan(values), n_bins, bins)
-    if target.kind == "numeric":
+    if not target.classes:
         return _for_numbers(target.values[rows], bins, ranks)
-    codes, events = target.codes[rows], range(target.kind == "binary", len(target.classes))
+    codes, events = target.codes[rows], range(target.traits.has_event, len(target.classes))
     return float(np.mean([_for_class(codes == event, bins, ranks) for event in events]))
 
 
@@ -85,6 +85,6 @@ def _correlation(first: Floats, second: Floats) -> float:
 
 
 def in_words(value: float, target: Target) -> str:
-    if target.kind == "numeric":
+    if not target.classes:
         return f"a rank correlation of {value:.{2 + (value > 0.97)}f}"
     return f"an AUC of {(1 + value) / 2:.{2 + (value > 0.94)}f}"

@@ -9,8 +9,7 @@ import pandas as pd
 
 from assess_core.arrays import Floats
 from assess_core.data.checks.finding import Finding, worst_first
-from assess_core.deliver.final import FinalModel
-from assess_core.deliver.scoring.certainty import flag_false_certainty
+from assess_core.deliver.certainty import certainties
 from assess_core.deliver.scoring.drift import drift
 from assess_core.deliver.scoring.matching import Matched, match
 from assess_core.deliver.scoring.promise import Promise, check_promise
@@ -25,7 +24,7 @@ __all__ = ["ScoredFile", "read_new_file", "score_table"]
 _ROWS_AT_ONCE = 50_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ScoredFile:
     frame: pd.DataFrame
     """The file's rows in their order, with the `added` columns last."""
@@ -37,16 +36,24 @@ class ScoredFile:
     promise: Promise | None
     """None where the file has no outcomes."""
 
+    def __repr__(self) -> str:
+        return "\n".join(
+            [self.headline, *([self.promise.text] if self.promise else ()), *map(str, self.findings)]
+        )
 
-def score_table(summary: Summary, final: FinalModel, table: Table | pd.DataFrame) -> ScoredFile:
+
+def score_table(summary: Summary, table: Table | pd.DataFrame) -> ScoredFile:
     """Raises InputError where a predictor is absent or cannot be read."""
-    frame = table.frame if isinstance(table, Table) else table.reset_index(drop=True)
+    final = summary.final
+    frame = table.frame if isinstance(table, Table) else table.reset_index(drop=True).rename(columns=str)
     if len(frame) == 0:
         raise InputError("The file has no rows to score. Choose another file.")
     matched = match(frame, final)
     blocks = range(0, len(frame), _ROWS_AT_ONCE)
     values = np.concatenate([final.predict(matched.inputs.iloc[at : at + _ROWS_AT_ONCE]) for at in blocks])
-    flag_false_certainty(final, matched, values)
+    for certain in certainties(final.candidate, summary.data, matched.inputs, values):
+        matched.report("false_certainty", "warning", certain.message, certain.column, certain.rows)
+        matched.remark(certain.rows, f"too certain, as {certain.column} is {certain.state}")
     added = _renamed(_outputs(summary, values) | {"remarks": matched.remarks}, set(frame.columns))
     psi, shifts = drift(final, matched, values)
     promise, about_outcomes = check_promise(summary, final, frame, matched, values)
@@ -64,19 +71,19 @@ def score_table(summary: Summary, final: FinalModel, table: Table | pd.DataFrame
 
 
 def _outputs(summary: Summary, values: Floats) -> dict[str, Any]:
-    data, decision = summary.result.data, summary.decision
+    data = summary.data
     outputs: dict[str, Any]
-    if data.kind == "numeric":
+    if not data.classes:
         return {f"predicted_{data.outcome}": values}
-    if data.kind == "multiclass":
+    if data.traits.per_class:
         outputs = {f"probability_{label}": values[:, place] for place, label in enumerate(data.classes)}
         outputs[f"predicted_{data.outcome}"] = np.array(data.classes)[values.argmax(axis=1)]
     else:
         is_chance = summary.result.predictions[summary.model].is_probability
-        is_chance = is_chance and (decision is None or decision.higher_is_positive)
+        is_chance = is_chance and summary.candidate.higher_is_positive
         outputs = {f"probability_{data.positive}" if is_chance else "model_score": values}
-    if decision is not None:
-        if decision.corrects:
+    if summary.makes_calls:
+        if (decision := summary.decision).corrects:
             outputs[f"population_probability_{decision.event}"] = decision.corrected(values)
         calls = pd.Series(np.array(decision.scored.labels)[decision.call(values).astype(int)], dtype="str")
         outputs["call"] = calls.mask(_unscored(values))
@@ -98,10 +105,10 @@ def _unscored(values: Floats) -> Any:
 
 
 def _headline(summary: Summary, values: Floats, matched: Matched) -> str:
-    decision, n_unscored = summary.decision, int(_unscored(values).sum())
+    n_unscored = int(_unscored(values).sum())
     text = f"{counted(len(values) - n_unscored, 'row')} scored with {summary.model}"
-    if decision is not None:
-        flagged = decision.call(values)
+    if summary.makes_calls:
+        flagged = (decision := summary.decision).call(values)
         text += f"; {flagged.sum():,} ({flagged.mean():.0%}) called '{decision.event}'"
     if n_unscored:
         text += f"; {n_unscored:,} more without a score came back empty"
@@ -118,6 +125,6 @@ def _about_the_reading(table: Table) -> Iterator[Finding]:
 
 
 def _about_the_outputs(summary: Summary) -> Iterator[Finding]:
-    if summary.decision is not None and not summary.cut_off_was_chosen:
+    if summary.makes_calls and not summary.cut_off_was_chosen:
         message = f"No cut-off was chosen, so the calls use the default of {summary.decision.threshold:g}."
         yield Finding("default_cut_off", "info", message)

@@ -9,18 +9,16 @@ import pandas as pd
 from assess_core.arrays import Floats, Mask
 from assess_core.assessment import Assessment
 from assess_core.data.checks.finding import Finding
-from assess_core.data.columns import encode
+from assess_core.data.columns import encode, is_number
 from assess_core.data.dataset import Dataset, Roles
 from assess_core.data.outcome import Target, is_known
-from assess_core.decisions.sentences import percent
 from assess_core.deliver.final import FinalModel
 from assess_core.deliver.scoring.matching import Matched, columns_by_name, level_positions, numbers_in
 from assess_core.deliver.summary import Summary
 from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions
-from assess_core.models.candidates import Score
 from assess_core.resampling import AllRows
-from assess_core.wording import counted, listed, quoted, with_interval
+from assess_core.wording import counted, listed, percent, quoted, with_interval
 
 
 @dataclass(frozen=True)
@@ -49,10 +47,10 @@ def check_promise(
         usable &= weights > 0
     if not usable.any():
         return None, findings
-    if n_seen := _rows_of_the_study(final, matched, outcomes, usable):
+    if n_seen := _rows_of_the_study(final, frame, matched, outcomes, usable):
         message = (
-            f"{counted(n_seen, 'row')} of the file can be found in the study, outcome and all. The model "
-            "was fitted to such rows, so its figure on this file flatters it."
+            f"{counted(n_seen, 'row')} of the file can be found in the study, outcome and all. The model was "
+            f"{'fitted to' if final.pipeline else 'judged on'} such rows, so this file is no new test of it."
         )
         findings.append(Finding("rows_of_the_study", "warning", message))
     groups = None
@@ -95,14 +93,21 @@ def _outcomes(column: "pd.Series", data: Dataset) -> tuple[Floats, list[Finding]
     return values, [Finding("unseen_outcome", "warning", message, (data.outcome,))]
 
 
-def _rows_of_the_study(final: FinalModel, matched: Matched, outcomes: Floats, usable: Mask) -> int:
+def _rows_of_the_study(
+    final: FinalModel, frame: pd.DataFrame, matched: Matched, outcomes: Floats, usable: Mask
+) -> int:
     """0 where rows repeat by nature, or too few do to matter."""
-    if final.pipeline is None or not final.columns:
-        return 0
-    data, first = final.result.data, final.pipeline[0]
-    tables = ((data.frame.iloc[data.rows], data.target.values), (matched.inputs, outcomes))
+    data = final.result.data
+    studied = data.frame.iloc[data.rows]
+    if final.pipeline is not None and final.columns:
+        tables = [final.pipeline[0].transform(table) for table in (studied, matched.inputs)]
+    else:
+        # One score alone repeats by chance, so every number that both tables have identifies the row.
+        shared = columns_by_name(frame, [name for name in studied.columns if is_number(studied[name])])
+        tables = [table.apply(numbers_in) for table in (studied[list(shared)], frame[list(shared.values())])]
     before, after = (
-        pd.util.hash_pandas_object(first.transform(table).set_axis(values + 0.0)) for table, values in tables
+        pd.util.hash_pandas_object(table.set_axis(values + 0.0))
+        for table, values in zip(tables, (data.target.values, outcomes), strict=True)
     )
     share = after[usable].isin(before).mean()
     by_nature = before.duplicated(keep=False).mean()
@@ -112,7 +117,7 @@ def _rows_of_the_study(final: FinalModel, matched: Matched, outcomes: Floats, us
 def _compared(summary: Summary, new: Dataset, predicted: Floats, *, are_new: bool) -> Promise:
     candidate, expected, level = summary.candidate, summary.expected, summary.level
     metric, stored = summary.evidence.metric, summary.result.predictions[summary.model]
-    values = candidate.oriented(predicted) if isinstance(candidate, Score) else predicted
+    values = candidate.oriented(predicted)
     splits = AllRows().split(new, 0)
     result = Assessment(
         Plan(new, (candidate,), AllRows(), splits, summary.result.plan.seed),
@@ -149,8 +154,9 @@ def _compared(summary: Summary, new: Dataset, predicted: Floats, *, are_new: boo
 
 def _at_the_cut_off(summary: Summary, new: Dataset, predicted: Floats) -> str:
     """A ranking can hold while the scale moves under the threshold, so the calls are reported too."""
-    if (decision := summary.decision) is None:
+    if not summary.makes_calls:
         return ""
+    decision = summary.decision
     events, phrases = new.target.codes == decision.scored.event, []
     right = decision.call(predicted) == events
     for rate, rows in (("sensitivity", events), ("specificity", ~events)):

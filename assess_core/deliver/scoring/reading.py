@@ -9,17 +9,23 @@ import pandas as pd
 
 from assess_core.data.columns import is_number
 from assess_core.deliver.final import FinalModel
-from assess_core.deliver.provenance import Source
 from assess_core.deliver.scoring.matching import columns_by_name, match
 from assess_core.errors import InputError
+from assess_core.files import Place, reading
 from assess_core.tables import ReadOptions, Table, read_table
+from assess_core.tables.read import read_bytes
+from assess_core.tables.source import Source
 
 
-def read_new_file(content: bytes, name: str, final: FinalModel, source: Source | None, **given: Any) -> Table:
+def read_new_file(
+    place: Place, final: FinalModel, source: Source | None, *, name: str | None = None, **given: Any
+) -> Table:
     """The study's reading options settle what is ambiguous, such as 1.234 or 03/04/2020.
 
     A file that was plainly saved another way is read on its own terms instead. `given` options always win.
     """
+    with reading(place) as file:
+        content, name = read_bytes(file), name or str(getattr(file, "name", ""))
     stored = asdict(source.options if source and source.options else ReadOptions())
     always = {"missing": stored["missing"], "keep_all_rows": None}
     attempts = [stored | always | {"types": None} | given, asdict(ReadOptions()) | always | given]

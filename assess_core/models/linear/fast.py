@@ -41,7 +41,7 @@ class FastFits:
         """For each model and part, the coefficients on z, or None where the fit is declined."""
         exact = [part for part in parts if part.exact]
         fitted: list[Sequence[Floats | None]] = []
-        ridges = [model for model in models if model.key == "ridge" and self.target.kind == "numeric"]
+        ridges = [model for model in models if self._method(model) == "ridge_path"]
         alphas = [model.settings["alpha"] for model in ridges]
         paths = [least_squares.ridge_path(part, self.target.values, alphas) for part in exact if ridges]
         for model in models:
@@ -51,13 +51,16 @@ class FastFits:
                 fitted.append(self._fit(model, exact) if exact else [])
         return [[next(found) if part.exact else None for part in parts] for found in map(iter, fitted)]
 
+    def _method(self, model: Model) -> str:
+        return model.traits.fast_fits[self.target.kind]
+
     def _fit(self, model: Model, parts: Sequence[Part]) -> list[Floats | None]:
         y = self.target.values
-        if model.key == "linear":
+        if self._method(model) == "least_squares":
             return [least_squares.fit(part, y) for part in parts]
-        if model.key == "lda":
+        if self._method(model) == "discriminant":
             fits = [lda.fit(part, self._members) for part in parts]
-            binary = self.target.kind == "binary"
+            binary = self.target.traits.has_event
             return [fit[:, 1] - fit[:, 0] if binary and fit is not None else fit for fit in fits]
         alpha = model.settings.get("alpha")
         return logistic.fit(parts, y, alpha, self._start(alpha))
@@ -73,18 +76,18 @@ class FastFits:
         if not coefficients:
             return []
         linear = scores(self.design.z, rows, np.vstack([np.transpose(each) for each in coefficients]))
-        if self.target.kind == "multiclass":
+        if self.target.traits.per_class:
             return [softmax(part.T, axis=1) for part in np.split(linear, len(coefficients))]
-        return list(linear if self.target.kind == "numeric" else expit(linear))
+        return list(expit(linear) if self.target.classes else linear)
 
     def leave_one_out(self, model: Model) -> Floats | None:
         """Closed-form leave-one-out predictions, with NaN for rows that need a fit of their own."""
         if not self.design.whole.exact:
             return None
-        if model.key == "linear":
+        if self._method(model) == "least_squares":
             return least_squares.leave_one_out(self.design, self.target.values)
         posteriors = lda.leave_one_out(self.design, self.target.codes, self._members)
-        return posteriors[:, 1] if posteriors is not None and self.target.kind == "binary" else posteriors
+        return posteriors[:, 1] if posteriors is not None and self.target.traits.has_event else posteriors
 
     def collinear(self) -> list[str]:
         """The predictors that take part in an exact linear relation."""

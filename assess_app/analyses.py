@@ -1,0 +1,121 @@
+"""A study's analyses on a page. Pages say where each stands; what it holds comes from the core."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+import streamlit as st
+
+from assess_app import inputs, running, session, widgets
+from assess_app.binding import Bound
+from assess_app.glossary import explain
+from assess_app.text import literal
+from assess_core.analyses.blocks import Block, Figure, ResultTable, Text
+from assess_core.study import Study
+
+_MOST_ROWS_IN_FULL = 30
+ChartOptions = Mapping[str, Mapping[str, Any]]
+"""Arguments for `widgets.chart`, by the name of a figure."""
+
+
+def show(study: Study, name: str, charts: ChartOptions | None = None, **options: Any) -> None:
+    draw(study.analysis(name, **options).blocks, charts)
+
+
+def split(blocks: Iterable[Block], starts: Callable[[Block], bool]) -> tuple[list[Block], list[Block]]:
+    """The blocks before the first of a kind, and the rest, so that a page can put something between."""
+    blocks = list(blocks)
+    place = next((place for place, block in enumerate(blocks) if starts(block)), len(blocks))
+    return blocks[:place], blocks[place:]
+
+
+def draw_with_answer(blocks: Iterable[Block], charts: ChartOptions | None = None) -> None:
+    """For the analysis that opens a page: its leading sentences stand in a frame."""
+    opening, rest = split(blocks, lambda block: not isinstance(block, Text))
+    framed, cautions = split(opening, lambda block: block.role not in ("answer", "text"))
+    with st.container():  # A caution that comes and goes must not move, and so rebuild, all that follows.
+        with st.container(border=True, gap="xsmall"):
+            widgets.answer(framed[0].content if isinstance(framed[0], Text) else "")
+            draw(framed[1:])
+        draw(cautions)
+    draw(rest, charts)
+
+
+def draw(blocks: Iterable[Block], charts: ChartOptions | None = None) -> None:
+    shown = (block for block in blocks if not isinstance(block, ResultTable) or block.is_shown)
+    for role, run in groupby(shown, lambda block: "figure" if getattr(block, "markup", None) else block.role):
+        alike: Sequence[Any] = list(run)
+        if role == "figure":
+            for column, block in zip(st.columns(len(alike), gap="medium"), alike, strict=True):
+                with column:
+                    _figure(block, charts or {}) if isinstance(block, Figure) else _table(block)
+        elif role == "table":
+            for block in alike:
+                _table(block)
+        elif texts := [block.content for block in alike if block.content]:
+            if role in ("warning", "error"):
+                widgets.alert(role, *texts)
+            elif role == "item":
+                st.markdown(widgets.bullets(texts))
+            else:
+                (st.caption if role == "note" else st.markdown)("\n\n".join(map(literal, texts)))
+
+
+def _title(text: str, meaning: str | None, lesson: str | None) -> None:
+    meaning = meaning and literal(meaning)
+    st.markdown(f"**{literal(text)}**", help=explain(lesson, meaning) if lesson else meaning)
+
+
+def _figure(block: Figure, charts: ChartOptions) -> None:
+    _title(block.title, block.meaning, block.lesson)
+    widgets.chart(block.draw(), block.name, **charts.get(block.name, {}))
+
+
+def _table(block: ResultTable) -> None:
+    if block.heading:
+        _title(block.heading, None, block.lesson)
+    with st.container(gap=None):
+        if block.markup:
+            st.html(block.markup)
+        elif block.is_headline:
+            with st.container(horizontal=True, gap="xsmall", key=f"cards_{block.name}"):
+                for label, value, remark, *meaning in block.shown.itertuples(index=False):
+                    with st.container(border=True, gap=None):
+                        st.metric(
+                            label, "–" if value == "undefined" else value, help="".join(meaning) or None
+                        )
+                        st.caption(literal(remark or "".join(meaning)))
+        elif len(table := block.shown) > _MOST_ROWS_IN_FULL:
+            st.dataframe(table, hide_index=True)
+        else:
+            st.table(table.map(literal).rename(columns=literal), border="horizontal", hide_index=True)
+        widgets.download_table(lambda: block.numbers, block.name, ".table")
+
+
+def in_report(name: str, options: Mapping[str, Any]) -> Bound:
+    """Whether the study's list has an analysis that is made only on request."""
+    workspace = session.current()
+
+    def edit(is_wanted: bool) -> None:
+        others = {key: value for key, value in workspace.study.given.extra_analyses.items() if key != name}
+        workspace.decide(
+            f"the report's {name.replace('_', ' ')}",
+            extra_analyses=others | ({name: options} if is_wanted else {}),
+        )
+
+    return Bound(f"report.{name}", workspace.study.given.extra_analyses.get(name) == options, edit)
+
+
+def show_on_request(study: Study, name: str, basis: object, options: Mapping[str, Any], **job: Any) -> None:
+    """An analysis that needs further fits. Once it has been made, the report has it too."""
+    workspace, wanted = session.current(), in_report(name, options)
+    made = running.computed(
+        (name, study.result, basis, *options.items()),
+        lambda runtime: study.on(runtime).analysis(name, **options),
+        is_optional=True,
+        then=lambda: workspace.run and workspace.run.result is study.result and wanted.edit(True),
+        **job,
+    )
+    if made:
+        draw(made.blocks)
+        inputs.tick("In the report", wanted)

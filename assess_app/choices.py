@@ -1,0 +1,163 @@
+"""All that a visitor has chosen, as one frozen value. An edit makes a new one, or raises InputError."""
+
+import io
+import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+
+import pandas as pd
+
+from assess_core.data.dataset import Dataset, Roles
+from assess_core.data.kinds import Kind
+from assess_core.data.roles import RolesAndScores
+from assess_core.decisions.choices import Decisions
+from assess_core.engine.plan import Plan
+from assess_core.examples import Example
+from assess_core.memory import remembered
+from assess_core.models.candidates import Candidate, Model, Score
+from assess_core.models.catalogue import CATALOGUE, default_models
+from assess_core.resampling import Scheme
+from assess_core.tables import ReadOptions, Table, read_table
+from assess_core.tables.source import Source
+from assess_core.wording import unused
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    """An upload with the overrides for reading it, or a table that came ready in an example or a study."""
+
+    name: str
+    content: bytes | pd.DataFrame
+    options: ReadOptions = field(default_factory=ReadOptions)
+    example: Example | None = None
+    saved_plan: Plan | None = None
+    saved_source: Source | None = None
+    token: str = field(default_factory=lambda: secrets.token_hex(8))
+    """The same however the file is read."""
+
+    @cached_property
+    def table(self) -> Table | None:
+        if isinstance(self.content, pd.DataFrame):
+            return None
+        return read_table(io.BytesIO(self.content), name=self.name, **asdict(self.options))
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return self.table.frame if self.table else pd.DataFrame(self.content, copy=False)
+
+    @property
+    def sheet(self) -> tuple[str, str | None]:
+        """Tells one table from another, but not one reading of it from another."""
+        return self.token, self.table.options.sheet if self.table else None
+
+    @remembered(2)
+    def dataset(self, roles: Roles, test: "File | None") -> Dataset:
+        saved = self.saved_plan.data if self.saved_plan else None
+        if (
+            saved
+            and roles == saved.roles
+            and (test.token == self.token if test else not saved.first_test_row)
+        ):
+            return saved
+        return Dataset(self.frame, test=test.frame if test else None, **vars(roles))
+
+
+Question = tuple[tuple[str, str | None], str, tuple[str, ...]]
+"""A table, its outcome and the classes: what decisions are made for."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    file: File
+    roles: Roles
+    scores: tuple[Score, ...] = ()
+    test: File | None = None
+    outcome_is_guessed: bool = False
+    picked: Mapping[Kind, tuple[Model, ...]] = field(default_factory=dict)
+    """The models for each kind of outcome, once they are not the default ones."""
+    scheme: Scheme | None = None
+    """None is the recommended one."""
+    seed: int = 0
+    decided: Mapping[Question, Decisions] = field(default_factory=dict)
+    candidates: tuple[Candidate, ...] = field(init=False)
+    """The models that the roles allow, then the scores, each under a name of its own."""
+    question: Question = field(init=False)
+
+    def __post_init__(self) -> None:
+        data, candidates = self.data, list[Candidate](self._allowed_models())
+        for score in self.scores:
+            plain = score if data.classes else Score(score.column, name=score.name)
+            plain.values(data)  # Refuses a column that cannot be a score.
+            taken = [item.name for item in candidates]
+            candidates.append(
+                replace(plain, name=unused(score.name, taken)) if score.name in taken else plain
+            )
+        object.__setattr__(self, "candidates", tuple(candidates))
+        object.__setattr__(self, "question", (self.file.sheet, data.outcome, data.classes))
+
+    @property
+    def data(self) -> Dataset:
+        return self.file.dataset(self.roles, self.test)
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        return tuple(item for item in self.candidates if isinstance(item, Model))
+
+    @property
+    def inputs(self) -> object:
+        """Everything that a run depends on."""
+        return self.file, self.test, self.roles, self.candidates, self.scheme, self.seed
+
+    @property
+    def source(self) -> Source:
+        if self.file.table:
+            return Source.of(self.file.name, self.file.table, self.test.table if self.test else None)
+        return self.file.saved_source or Source(self.file.name)
+
+    @property
+    def roles_and_scores(self) -> RolesAndScores:
+        return RolesAndScores(self.roles, tuple(score.column for score in self.scores))
+
+    def with_roles(
+        self, wanted: RolesAndScores, file: File | None = None, test: File | None = None
+    ) -> "Choices":
+        """`file` and `test` are new readings of the same tables."""
+        earlier = {score.column: score for score in self.scores}
+        return replace(
+            self,
+            file=file or self.file,
+            test=test or self.test,
+            roles=wanted.roles,
+            scores=tuple(earlier.get(name, Score(name)) for name in wanted.scores),
+            outcome_is_guessed=self.outcome_is_guessed and wanted.roles.outcome == self.roles.outcome,
+            # A scheme that was picked before there was a time column would shuffle it.
+            scheme=self.scheme if wanted.roles.time in (None, self.roles.time) else None,
+        )
+
+    def with_models(self, models: Iterable[Model]) -> "Choices":
+        return replace(self, picked={**self.picked, self.data.kind: tuple(models)})
+
+    def with_another(self, model: Model) -> "Choices":
+        """Under another name, if its own is taken."""
+        taken = [*(item.name for item in self.candidates), *(each.label for each in CATALOGUE.values())]
+        return self.with_models([*self.models, replace(model, name=unused(model.name, taken))])
+
+    def _allowed_models(self) -> Iterable[Model]:
+        data, saved = self.data, self.file.saved_plan
+        scored = {score.column for score in self.scores}
+        usable = {*data.predictors, *scored}
+        if saved:  # A model made in Python may use columns that were never predictors.
+            named = {name for model in saved.models for name in model.columns or ()}
+            usable |= named - {
+                *saved.data.predictors,
+                *(score.column for score in saved.scores),
+                data.outcome,
+            }
+        defaults = (Model(key, name=CATALOGUE[key].label) for key in default_models(data.kind, data.n_rows))
+        for model in self.picked.get(data.kind, defaults):
+            if not model.columns:
+                if set(data.predictors) - scored:
+                    yield model
+            elif left := [name for name in model.columns if name in usable]:
+                yield replace(model, columns=left)

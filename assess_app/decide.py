@@ -1,0 +1,175 @@
+"""The Decide page's controls. Each shows one of the study's decisions, and sends an edit to it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from assess_app import analyses, inputs, session, widgets
+from assess_app.binding import Bound, view
+from assess_app.glossary import explain
+from assess_core.decisions.choices import RULES, Decisions
+from assess_core.decisions.operating import finite_threshold, scale_of
+from assess_core.decisions.scored import tested_classes, usable_models
+from assess_core.decisions.segments import by_segment, segment_columns
+from assess_core.errors import InputError
+from assess_core.metrics.catalogue import METRICS
+from assess_core.parameters import Parameter, parameters_of
+from assess_core.study import Study
+
+_PARAMETERS = parameters_of(Decisions)
+_RULE_HELP = (
+    "**Costs**: the lowest mean cost. **Youden**: the highest sensitivity plus specificity. "
+    "**Sensitivity** and **Specificity**: reach a required level. **Capacity**: flag as many rows as you "
+    "can act on."
+)
+_WIDTH = 165
+
+
+def _decide(key: str, value: Any) -> None:
+    session.current().decide(f"the change of {key.replace('_', ' ')}", **{key: value})
+
+
+def _bound(study: Study, key: str) -> Bound:
+    return Bound(
+        f"decide.{key}",
+        getattr(study.choices, key),
+        partial(_decide, key),
+        (study.data.outcome, study.data.classes),
+    )
+
+
+def _in_per_cent(bound: Bound) -> Bound:
+    value = None if bound.value is None else round(100 * bound.value, 10)
+    return replace(
+        bound, value=value, edit=lambda typed: bound.edit(None if typed is None else round(typed / 100, 12))
+    )
+
+
+def choose_model(study: Study) -> None:
+    recommended = study.verdict.recommended
+    names = {
+        name: f"{name} (recommended)" if name == recommended else name for name in usable_models(study.result)
+    }
+    inputs.select("Model", names, _bound(study, "model"), width=310, **inputs.BARE)
+
+
+def choose_event(study: Study) -> None:
+    if study.data.traits.per_class:
+        labels = {label: f"{label} against the rest" for label in sorted(tested_classes(study.result))}
+        inputs.select("Class, against the rest", labels, _bound(study, "event"), width=240, **inputs.BARE)
+
+
+def show_cut_off(study: Study) -> None:
+    opening, rest = analyses.split(study.analysis("threshold").blocks, lambda block: block.role == "figure")
+    charts, rates = analyses.split(rest, lambda block: block.name == "rates")
+    analyses.draw_with_answer(opening)
+    _choose_rule(study)
+    _move_threshold(study)
+    hint = partial(st.caption, "Click the curve to move the threshold.")
+    analyses.draw(
+        charts,
+        {
+            "threshold_roc": {
+                "on_click": lambda point: _decide("threshold", float(point[0])),
+                "controls": hint,
+            }
+        },
+    )
+    sections = {
+        "Rates": partial(analyses.draw, rates),
+        "Costs": partial(_show_costs, study),
+        "Gains and lift": partial(analyses.show, study, "gains"),
+        "Precision-recall and hull": partial(analyses.show, study, "precision_recall"),
+        "Calibration": partial(_show_calibration, study),
+        "Segments": partial(show_segments, study),
+    }
+    widgets.lazy_tabs(sections, "decide.tab")
+
+
+def _threshold(study: Study, name: str, value: float) -> Bound:
+    return Bound(
+        f"decide.{name}", value, partial(_decide, "threshold"), (id(study.result), study.choices.subject)
+    )
+
+
+def _choose_rule(study: Study) -> None:
+    rule, scored = study.choices.rule, study.decision.scored
+
+    def edit(chosen: str) -> None:
+        """Going over to 'By hand' starts from the threshold in force."""
+        latest = session.current().study.decision
+        by_hand = ("threshold", finite_threshold(latest.scored, latest.threshold))
+        _decide(*by_hand) if chosen == "fixed" else _decide("rule", chosen)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        inputs.segments(
+            "Choose the threshold", RULES, replace(_bound(study, "rule"), edit=edit), help=_RULE_HELP
+        )
+        if rule == "costs":
+            _choose_costs(study)
+        elif share := _PARAMETERS.get(rule):
+            per_cent = Parameter(f"{share.label} (%)", share.help, 1.0, 0, 100)
+            inputs.parameter(per_cent, _in_per_cent(_bound(study, rule)), step=5.0, width=200)
+        elif rule == "fixed":
+            exact = _threshold(study, "exact", study.decision.threshold)
+            inputs.number("Exact threshold", exact, step=10.0 * scale_of(scored).step, width=_WIDTH)
+
+
+def _move_threshold(study: Study) -> None:
+    scored, scale = study.decision.scored, scale_of(study.decision.scored)
+    slider, population = st.columns([4, 1], gap="medium", vertical_alignment="center")
+    bound, written = (
+        _threshold(study, "slider", float(scale.clipped(study.decision.threshold))),
+        f"%.{max(scale.decimals, 0)}f",
+    )
+    slider.slider(
+        "Threshold", float(scale.low), float(scale.high), bound.value, scale.step, written, bound.key(scale)
+    )
+    with population:
+        inputs.optional_number(
+            "True prevalence (%)",
+            replace(_in_per_cent(_bound(study, "prevalence")), about=bound.about),
+            placeholder=f"{100 * scored.event_share:.3g} in the table",
+            help=explain(
+                "prevalence",
+                "If events were over- or under-sampled, give their share in the population. It corrects "
+                "probabilities, precision, lift and costs, and leaves the ROC curve alone.",
+            ),
+        )
+
+
+def _choose_costs(study: Study) -> None:
+    for key in ("miss_cost", "false_alarm_cost"):
+        inputs.parameter(_PARAMETERS[key], _bound(study, key), step=1.0, width=_WIDTH)
+
+
+def _show_costs(study: Study) -> None:
+    if study.choices.rule != "costs":
+        with st.container(horizontal=True):
+            _choose_costs(study)
+    analyses.show(study, "costs")
+
+
+def _show_calibration(study: Study) -> None:
+    if study.obstacle("calibration") and not study.candidate.is_fitted and study.candidate.higher_is_positive:
+        widgets.link("plan", "If this score is a probability, say so on Plan")
+    analyses.show(study, "calibration")
+
+
+def show_segments(study: Study) -> None:
+    if reason := study.obstacle("segments"):
+        raise InputError(reason)
+    columns = dict.fromkeys([*segment_columns(study.data), study.choices.segment]).keys()
+    measures = {
+        key: METRICS[key].label for key in by_segment(study.result, study.choices, study.level).figures
+    }
+    with st.container(horizontal=True):
+        inputs.select("Segments of", columns, _bound(study, "segment"), width=280)
+        measure = inputs.select(
+            "Figure", measures, view("decide.measure", next(iter(measures)), measures), width=200
+        )
+    (analyses.draw if study.data.classes else analyses.draw_with_answer)(
+        study.analysis("segments", measure=measure).blocks
+    )

@@ -1,0 +1,64 @@
+"""Every use of what Streamlit does not promise. pyproject.toml allows only the versions tested with it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cachetools import FIFOCache
+from streamlit import runtime
+from streamlit.components.v1 import declare_component
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+CARRIED = "bound:"
+"""Starts the key of a widget whose latest value must reach the script, whatever message follows it."""
+_request_rerun = AppSession.request_rerun
+
+
+def _request_rerun_losing_nothing(self: AppSession, client_state: ClientState | None) -> None:
+    """Streamlit drops a message that the next overtakes, and a change of page sends no widget again."""
+    if client_state is not None:
+        states = client_state.widget_states.widgets
+        sent = {state.id: state.SerializeToString() for state in states if CARRIED in state.id}
+        earlier: FIFOCache[str, bytes] = vars(self).setdefault("_carried_states", FIFOCache(200))
+        earlier.update(sent)
+        for widget in earlier.keys() - sent.keys():
+            states.add().ParseFromString(earlier[widget])
+    _request_rerun(self, client_state)
+
+
+AppSession.request_rerun = _request_rerun_losing_nothing  # type: ignore[method-assign]
+
+
+def session_id() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def page_asked_for() -> str:
+    """The page that the browser's message names, as a hash."""
+    context = get_script_run_ctx()
+    return context.page_script_hash if context else ""
+
+
+def is_connected(session: str) -> bool:
+    return runtime.exists() and runtime.get_instance().is_active_session(session)
+
+
+def release(upload: Any) -> None:
+    """Drop Streamlit's own copy of an upload, which it would keep until the session ends."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
+
+
+def served_folder(name: str, path: str) -> str:
+    """The address at which our own server offers a folder: that of a component that is never mounted."""
+    return f"component/{declare_component(name, path=path).name}"
+
+
+def serve(arguments: Sequence[str]) -> None:
+    from streamlit.web import cli
+
+    cli.main(["run", *arguments], prog_name="assess", standalone_mode=False)

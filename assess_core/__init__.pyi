@@ -1,0 +1,33 @@
+from .assessment import Assessment as Assessment
+from .assessment import assess as assess
+from .complexity.bounds import vapnik_bound as vapnik_bound
+from .complexity.curve import complexity_curve as complexity_curve
+from .complexity.learning import learning_curve as learning_curve
+from .complexity.likelihood import information_criteria as information_criteria
+from .complexity.vc_dimension import measure_vc_dimension as measure_vc_dimension
+from .data.checks import check as check
+from .data.dataset import Dataset as Dataset
+from .deliver.study_file import save_study as save_study
+from .engine.runtime import Runtime as Runtime
+from .errors import Cancelled as Cancelled
+from .errors import InputError as InputError
+from .errors import WorkerError as WorkerError
+from .examples import example as example
+from .models.candidates import Model as Model
+from .models.candidates import Score as Score
+from .resampling import Bootstrap as Bootstrap
+from .resampling import FiveByTwo as FiveByTwo
+from .resampling import ForwardInTime as ForwardInTime
+from .resampling import GroupedKFold as GroupedKFold
+from .resampling import Holdout as Holdout
+from .resampling import KFold as KFold
+from .resampling import LeaveOneOut as LeaveOneOut
+from .resampling import LeavePairOut as LeavePairOut
+from .resampling import RepeatedHoldout as RepeatedHoldout
+from .resampling import TestFile as TestFile
+from .resampling import ThreeWay as ThreeWay
+from .study import Study as Study
+from .study import load_study as load_study
+from .tables import read_table as read_table
+
+__version__: str

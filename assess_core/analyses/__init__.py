@@ -1,0 +1,40 @@
+"""The one list of analyses, which pages, the report, the workbook, the JSON and notebooks all read."""
+
+from importlib import import_module
+
+from assess_core.analyses.blocks import Recipe
+from assess_core.errors import InputError
+from assess_core.wording import unknown
+
+ANALYSES = {
+    "overview": "comparison",
+    "comparison": "comparison",
+    "differences": "comparison",
+    "selection": "comparison",
+    "errors": "comparison",
+    "paired_tests": "significance",
+    "permutation_test": "significance",
+    "threshold": "cut_off",
+    "costs": "cut_off",
+    "gains": "quality",
+    "precision_recall": "quality",
+    "calibration": "quality",
+    "segments": "quality",
+    "final_model": "model",
+    "importance": "model",
+    "complexity": "sweeps",
+    "bias_variance": "sweeps",
+    "learning_curve": "sweeps",
+    "vc_dimension": "sweeps",
+    "data": "record",
+    "checks": "record",
+    "methods": "record",
+}
+"""In reading order, each with the module that holds the function of that name."""
+
+
+def recipe_for(name: str) -> Recipe:
+    if name not in ANALYSES:
+        raise InputError(unknown("analysis", name, ANALYSES))
+    recipe: Recipe = getattr(import_module(f"{__name__}.{ANALYSES[name]}"), name)
+    return recipe

@@ -1,0 +1,91 @@
+"""What an analysis is made of. All text is plain, and each surface escapes it in its own way."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, Literal
+
+import pandas as pd
+
+from assess_core.deliver.summary import Summary
+from assess_core.figures.style import Chart
+from assess_core.wording import three_digits
+
+
+@dataclass(frozen=True)
+class Text:
+    content: str
+    role: Literal["answer", "text", "item", "note", "warning", "error"] = "text"
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class ResultTable:
+    name: str
+    title: str
+    """Also names its sheet in the workbook."""
+    numbers: pd.DataFrame
+    written: pd.DataFrame | None = None
+    """The same for people, to the digits that its intervals support."""
+    is_shown: bool = True
+    """False for a table that is only downloaded, as one behind a chart is."""
+    markup: str | None = None
+    """Escaped HTML to show in its place."""
+    heading: str = ""
+    lesson: str | None = None
+    is_headline: bool = False
+    """Whether its rows are a few labelled figures with a remark each, which a page shows large."""
+    role = "table"
+
+    @property
+    def shown(self) -> pd.DataFrame:
+        if self.written is not None:
+            return self.written
+        table = self.numbers.reset_index() if self.numbers.index.name else self.numbers
+        table = table.map(lambda value: three_digits(value) if isinstance(value, float) else value, "ignore")
+        return table.astype("str").fillna("").rename(columns=lambda name: name.replace("_", " ").capitalize())
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    name: str
+    title: str
+    draw: Callable[[], Chart]
+    """Called only by the surfaces that show it."""
+    meaning: str | None = None
+    lesson: str | None = None
+    """The term whose lesson explains it."""
+    role = "figure"
+
+
+Block = Text | ResultTable | Figure
+Blocks = Iterator[Block]
+Obstacle = Callable[[Summary], str | None]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    title: str
+    make: Callable[..., Iterable[Block]]
+    obstacles: tuple[Obstacle, ...]
+    on_request: bool
+
+    def obstacle(self, summary: Summary) -> str | None:
+        """The first reason why it does not apply."""
+        return next(filter(None, (reason(summary) for reason in self.obstacles)), None)
+
+
+def analysis(
+    title: str, *obstacles: Obstacle, on_request: bool = False
+) -> Callable[[Callable[..., Iterable[Block]]], Recipe]:
+    """Declare a function of a study, and of any options, that yields blocks.
+
+    One that fits many models is `on_request`: it joins a study's list only once it has been asked for.
+    """
+    return lambda make: Recipe(title, make, obstacles, on_request)
+
+
+def in_runs(blocks: Iterable[Block]) -> list[tuple[str, Sequence[Any]]]:
+    """What is shown, with neighbours of one role together, so that charts can stand side by side."""
+    shown = (block for block in blocks if not isinstance(block, ResultTable) or block.is_shown)
+    return [(role, list(run)) for role, run in groupby(shown, lambda block: block.role)]

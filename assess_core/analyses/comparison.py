@@ -1,0 +1,166 @@
+"""Which model is best, by how much, and how firm that is."""
+
+from functools import partial
+
+import pandas as pd
+
+from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis
+from assess_core.decisions import sentences
+from assess_core.deliver.summary import Summary
+from assess_core.errors import InputError
+from assess_core.figures import comparison as charts
+from assess_core.figures import predictions
+from assess_core.inference import tables
+from assess_core.inference.curves import curve_obstacle
+from assess_core.wording import unknown
+
+_IN_THE_VERDICT = ("no_better_than_baseline", "failed_fits")
+
+
+def needs_a_figure(study: Summary) -> str | None:
+    return None if study.verdict.best else study.verdict.headline
+
+
+def _needs_two_models(study: Summary) -> str | None:
+    return None if len(study.verdict.standings) > 1 else "This needs two models with a figure. Add one."
+
+
+def _needs_more_than_an_event(study: Summary) -> str | None:
+    return "With two classes the errors depend on the cut-off." if study.data.traits.has_event else None
+
+
+@analysis("Overview")
+def overview(study: Summary) -> Blocks:
+    yield Text(study.verdict.headline, "answer" if study.verdict.beats_baseline else "warning", "verdict")
+    if study.has_model:
+        yield Text(study.expected.text, "answer")
+        if study.makes_calls:
+            default = "" if study.cut_off_was_chosen else " That cut-off is the default, not a choice."
+            yield Text(sentences.headline(study.decision) + default)
+    yield from (Text(alarm, "error") for alarm in study.alarms)
+
+
+@analysis("The comparison")
+def comparison(
+    study: Summary,
+    *,
+    event: str | None = None,
+    bands: bool = True,
+    each_split: bool | None = None,
+    model: str | None = None,
+) -> Blocks:
+    result, evidence, verdict, level = study.result, study.evidence, study.verdict, study.level
+    yield Text(verdict.headline, "answer")
+    yield Text(" ".join(verdict.details))
+    warnings = (
+        item.message
+        for item in result.findings
+        if item.severity != "info" and item.code not in _IN_THE_VERDICT
+    )
+    yield from (Text(caution, "warning") for caution in (*verdict.cautions, *warnings))
+    if verdict.best is not None:
+        yield from _curves(study, event, bands, each_split, model)
+        metric = evidence.metric
+        title = (
+            f"{metric.label} {'in each split' if charts.has_distribution(evidence) else 'with its interval'}"
+        )
+        draw = partial(charts.distribution_chart, evidence, level)
+        yield Figure("metric_by_split", title, draw, metric.explanation, "auc")
+    yield ResultTable(
+        "summary",
+        "Summary",
+        evidence.summary(level),
+        tables.leaderboard(evidence, verdict, level),
+        heading="Leaderboard",
+        lesson="apparent",
+    )
+    apparent = (
+        " The apparent figure is on the rows that the model was fitted to." if result.plan.models else ""
+    )
+    yield Text(
+        f"Judged by {result.plan.description}. Intervals are by {evidence.method_text}.{apparent}", "note"
+    )
+    if result.plan.splits.traits.has_curves:
+        yield ResultTable("per_split", "Each split", evidence.per_split(), is_shown=False)
+    if (chosen := study.after_selection).model is not None:
+        figures = {
+            name: [getattr(chosen, name)]
+            for name in ("model", "apparent", "held_out", "estimate", "lower", "upper")
+        }
+        yield ResultTable(
+            "after_selection",
+            "What to expect",
+            pd.DataFrame(figures),
+            tables.ladder(evidence, chosen, level),
+            heading=f"What to expect of {chosen.model} on new rows",
+            lesson="selection",
+            is_headline=True,
+        )
+
+
+def _curves(
+    study: Summary, event: str | None, bands: bool, each_split: bool | None, model: str | None
+) -> Blocks:
+    result, classes = study.result, study.data.classes
+    if not classes:
+        model = study.decide(model=model or study.model).model
+        meaning = "Held-out predictions. A perfect model lies on the diagonal."
+        draw = partial(predictions.fit_chart, result, model)
+        yield Figure("predicted_against_observed", f"{model}: predicted against observed", draw, meaning)
+    elif reason := curve_obstacle(result.plan):
+        yield Text(reason, "note", "no_curves")
+    else:
+        event = event or study.data.positive or study.decisions.get("event") or classes[0]
+        if event not in classes:
+            raise InputError(unknown("class", event, classes))
+        each = result.plan.splits.traits.draws_with_replacement if each_split is None else each_split
+        place = classes.index(event) if study.data.traits.per_class else 1
+        draw = partial(charts.roc_chart, result, event=place, level=study.level, bands=bands, each_split=each)
+        against = f": {event} against the rest" if study.data.traits.per_class else ""
+        yield Figure("roc_curves", f"ROC curves{against}", draw, lesson="roc")
+
+
+@analysis("Differences", _needs_two_models)
+def differences(study: Summary, *, all_pairs: bool = False) -> Blocks:
+    yield Text(
+        "Models are compared split by split, which is sharper than comparing their own intervals. "
+        "An interval inside the grey band means that the difference is negligible. The p-values are "
+        "adjusted by Holm's method for the number of pairs; the intervals are not."
+    )
+    draw = partial(charts.differences_chart, study.evidence, study.verdict, study.level, all_pairs=all_pairs)
+    yield Figure("differences", "Paired differences", draw, lesson="interval")
+    yield ResultTable("differences", "Differences", study.evidence.differences(study.level), is_shown=False)
+
+
+@analysis("How firm the choice is", _needs_two_models)
+def selection(study: Summary) -> Blocks:
+    chosen = study.after_selection
+    yield Text(
+        "The share of the splits in which each model was chosen on the validation rows."
+        if study.result.plan.splits.traits.has_validation
+        else "How often each model is recommended when the figures are shaken by half their uncertainty."
+    )
+    yield Figure(
+        "times_chosen",
+        "Times chosen",
+        partial(charts.choices_chart, study.evidence, chosen),
+        lesson="selection",
+    )
+    shares = pd.DataFrame(chosen.times_chosen.items(), columns=["model", "share"])
+    yield ResultTable("times_chosen", "Times chosen", shares, is_shown=False)
+
+
+@analysis("Errors", _needs_more_than_an_event, needs_a_figure)
+def errors(study: Summary, *, model: str | None = None) -> Blocks:
+    result, model = study.result, study.decide(model=model or study.model).model
+    if study.data.classes:
+        yield Text(f"Each held-out row's class, against the class that {model} finds likeliest.")
+        yield Figure(
+            "confusion_matrix", "Confusion matrix", partial(predictions.confusion_chart, result, model)
+        )
+        yield ResultTable(
+            "confusion", "Confusion of classes", tables.confusion(result.held_out[model]), is_shown=False
+        )
+    else:
+        yield Text(f"The held-out errors of {model}. A curve or a funnel shows what the model misses.")
+        yield Figure("residuals", "Residuals", partial(predictions.residuals_chart, result, model))

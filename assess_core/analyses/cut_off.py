@@ -1,0 +1,120 @@
+"""Where the cut-off goes, and what it is worth."""
+
+import math
+from functools import partial
+
+import pandas as pd
+
+from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis
+from assess_core.decisions import sentences
+from assess_core.decisions.costs import decision_curve
+from assess_core.decisions.decision import Decision
+from assess_core.decisions.ranking import ranking_obstacle
+from assess_core.decisions.scored import obstacle
+from assess_core.deliver.summary import Summary
+from assess_core.figures import decisions as charts
+from assess_core.metrics.catalogue import METRICS
+from assess_core.wording import exact, figure_and_range
+
+_CELLS = ("true_positives", "false_positives", "false_negatives", "true_negatives")
+
+
+def needs_a_cut_off(study: Summary) -> str | None:
+    return obstacle(study.result)
+
+
+@analysis("The cut-off", needs_a_cut_off)
+def threshold(study: Summary) -> Blocks:
+    decision = study.decision
+    yield Text(sentences.headline(decision), "answer")
+    yield Text(" ".join(sentences.details(decision)))
+    yield from (Text(caution, "warning") for caution in sentences.cautions(decision))
+    if reason := ranking_obstacle(decision.scored):
+        yield Figure(
+            "trade_off",
+            "Sensitivity and specificity",
+            partial(charts.trade_off_chart, decision),
+            reason,
+            "roc",
+        )
+    else:
+        yield Figure("threshold_roc", "ROC curve", partial(charts.roc_chart, decision), lesson="roc")
+    overlap = "Where the two classes overlap, any threshold makes mistakes."
+    yield Figure(
+        "score_distributions",
+        "Scores of each class",
+        partial(charts.distributions_chart, decision),
+        overlap,
+        "roc",
+    )
+    yield ResultTable(
+        "confusion",
+        "Confusion",
+        decision.confusion,
+        markup=charts.confusion_html(decision),
+        heading="Confusion matrix" + ("" if study.choices.prevalence is None else " at the true prevalence"),
+    )
+    rows = [
+        (label, *figure_and_range(*figures, share=True), note or METRICS[key].explanation)
+        for key, label, *figures, note in decision.rates.itertuples()
+    ]
+    written = pd.DataFrame(rows, decision.rates.index, ["Figure", "Estimate", "Interval", "Meaning"])
+    yield ResultTable(
+        "rates",
+        "Cut-off rates",
+        decision.rates,
+        written,
+        heading="At this cut-off",
+        lesson="imbalance",
+        is_headline=True,
+    )
+    yield Text(sentences.method(decision), "note")
+    if decision.is_cross_fitted:
+        ways = {
+            "Cross-fitted: expect this": decision,
+            f"Recounted at {exact(decision.threshold)}": decision.recounted,
+        }
+        counts = pd.DataFrame(map(_counts, ways.values()), pd.Index(list(ways), name="counted"))
+        yield ResultTable("recount", "Cross-fitted and recounted", counts)
+        yield Text(
+            "A recount of the held-out predictions at the threshold gives the second row. It flatters the "
+            "threshold, which those same rows chose. The download has each row's call both ways.",
+            "note",
+        )
+
+
+def _counts(decision: Decision) -> dict[str, float]:
+    cells = dict(zip(_CELLS, decision.confusion.to_numpy().ravel(), strict=True))
+    return cells | ({"cost": decision.cost.estimate} if decision.decisions.has_costs else {})
+
+
+@analysis("Costs and net benefit", needs_a_cut_off)
+def costs(study: Summary) -> Blocks:
+    decision, chosen = study.decision, study.decision.decisions
+    scored, others = decision.scored, decision.other_costs
+    yield Text(f"A miss costs {exact(chosen.miss_cost)} and a false alarm {exact(chosen.false_alarm_cost)}.")
+    meaning = "The mean cost of the mistakes at each threshold. The model helps where it is below both lines."
+    yield Figure("cost_curve", "Cost curve", partial(charts.cost_chart, decision), meaning, "prevalence")
+    if reason := scored.probability_obstacle:
+        yield Text(
+            f"{scored.model} {reason}, so it has no decision curve. The cost curve serves instead.", "note"
+        )
+    else:
+        meaning = (
+            "Events found, less false alarms weighted by the odds of the risk at which you would act. "
+            "The model helps where it is above both lines."
+        )
+        draw = partial(charts.decision_curve_chart, decision)
+        yield Figure("decision_curve", "Decision curve: net benefit", draw, meaning, "prevalence")
+        yield ResultTable(
+            "net_benefit", "Net benefit", decision_curve(scored, chosen.prevalence), is_shown=False
+        )
+    policies = {"all": "Flag everyone", "none": "Flag no one", "usual": "Flag from 0.5"}
+    rows = [
+        ("This cut-off", *decision.cost),
+        *((policies[key], cost, math.nan, math.nan) for key, cost in others.items()),
+    ]
+    table = pd.DataFrame(rows, columns=["policy", "mean_cost", "lower", "upper"])
+    yield ResultTable(
+        "costs", "Costs", table.assign(miss_cost=chosen.miss_cost, false_alarm_cost=chosen.false_alarm_cost)
+    )

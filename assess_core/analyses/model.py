@@ -1,0 +1,48 @@
+"""The model that is handed over, and what drives it."""
+
+from functools import partial
+
+from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis
+from assess_core.decisions.scored import ALL_FAILED
+from assess_core.deliver import leaves
+from assess_core.deliver.coefficients import coefficients, has_coefficients
+from assess_core.deliver.importance import importance_chart, importances
+from assess_core.deliver.summary import Summary
+from assess_core.errors import InputError
+
+
+def _needs_a_refit(study: Summary) -> str | None:
+    return study.candidate.refit_obstacle if study.has_model else ALL_FAILED
+
+
+def _needs_predictors(study: Summary) -> str | None:
+    has_predictors = study.candidate.is_fitted and study.candidate.columns
+    return None if has_predictors else f"{study.model} is not fitted to any predictors, so none can matter."
+
+
+@analysis("The final model", _needs_a_refit)
+def final_model(study: Summary) -> Blocks:
+    try:
+        final = study.final
+    except InputError as error:  # The rest of a report stands without it.
+        yield Text(str(error), "warning")
+        return
+    yield Text(final.description)
+    yield from (Text(caution, "warning") for caution in final.cautions)
+    if has_coefficients(final.candidate, study.data):
+        terms = coefficients(final, study.level)
+        yield ResultTable("coefficients", "Coefficients", terms.table, terms.as_text())
+        yield Text(" ".join(terms.notes), "note")
+    if (rules := leaves.leaves(final)) is not None:
+        yield ResultTable("rules", "Rules", rules, rules)
+        yield Text(leaves.NOTE, "note")
+
+
+@analysis("Which predictors matter", _needs_a_refit, _needs_predictors, on_request=True)
+def importance(study: Summary) -> Blocks:
+    losses = importances(study.result, study.model, study.evidence.metric, runtime=study.runtime)
+    yield Text(losses.note)
+    yield Figure(
+        "permutation_importance", "Permutation importance", partial(importance_chart, study.result, losses)
+    )
+    yield ResultTable("importance", "Importance", losses.table, is_shown=False)

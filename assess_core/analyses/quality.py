@@ -1,0 +1,143 @@
+"""How well the chosen model ranks, whether its probabilities are right, and where it does worse."""
+
+from functools import partial
+
+import pandas as pd
+
+from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis
+from assess_core.analyses.cut_off import needs_a_cut_off
+from assess_core.decisions import calibration as calibrating
+from assess_core.decisions import ranking
+from assess_core.decisions.segments import by_segment
+from assess_core.deliver.summary import Summary
+from assess_core.errors import InputError
+from assess_core.figures import decisions_quality as charts
+from assess_core.metrics.catalogue import METRICS
+from assess_core.wording import figure, figure_and_range, unknown
+
+_WITHIN_SPLITS = "Rows are ranked within each split, and the splits are then averaged."
+
+
+def _needs_a_ranking(study: Summary) -> str | None:
+    return ranking.ranking_obstacle(study.decision.scored)
+
+
+def _needs_probabilities(study: Summary) -> str | None:
+    return calibrating.calibration_obstacle(study.decision.scored)
+
+
+def _needs_segments(study: Summary) -> str | None:
+    if study.data.classes or not study.has_model:
+        return needs_a_cut_off(study) or _needs_a_column(study)
+    return _needs_a_column(study)
+
+
+def _needs_a_column(study: Summary) -> str | None:
+    return None if study.choices.segment else "The table has no other column by which to divide the rows."
+
+
+@analysis("Gains and lift", needs_a_cut_off, _needs_a_ranking)
+def gains(study: Summary) -> Blocks:
+    scored = study.decision.scored
+    reached = ranking.gains(scored, study.choices.prevalence, study.level)
+    yield Text(reached.text)
+    meaning = "What is reached by working down the list. KS is the widest gap between the two classes."
+    yield Figure("gains", "Gains and KS", partial(charts.gains_chart, scored, reached), meaning, "roc")
+    meaning = "How many times more events the top rows hold than a random choice of as many."
+    yield Figure("lift", "Lift", partial(charts.lift_chart, scored, reached), meaning, "prevalence")
+    yield ResultTable("deciles", "Deciles", reached.deciles, _written_deciles(reached))
+    if reached.n_splits > 1:
+        yield Text(
+            f"{_WITHIN_SPLITS} KS is read from the averaged curves; the comparison averages each split's own "
+            "KS, which gives a higher figure.",
+            "note",
+        )
+    yield Text("Tied rows are taken in proportion.", "note")
+
+
+def _written_deciles(reached: ranking.Gains) -> pd.DataFrame:
+    deciles, share = reached.deciles, "{:.1%}" if reached.prevalence >= 0.05 else "{:.2%}"
+    return pd.DataFrame(
+        {
+            "Decile": deciles["decile"].astype(str),
+            "Event rate": deciles["event_rate"].map(share.format),
+            "Lift": [figure(lift, 2) for lift in deciles["lift"]],
+            "Events found so far": deciles["gain"].map("{:.1%}".format),
+            "Event rate so far": deciles["precision"].map(share.format),
+            "Cumulative lift": [
+                f"{lift:.2f} ({lower:.2f} to {upper:.2f})" if upper - lower > 1e-6 else f"{lift:.2f}"
+                for lift, lower, upper in deciles[["cumulative_lift", "lower", "upper"]].to_numpy()
+            ],
+        }
+    )
+
+
+@analysis("Precision-recall and hull", needs_a_cut_off, _needs_a_ranking)
+def precision_recall(study: Summary) -> Blocks:
+    scored = study.decision.scored
+    reached, hull = ranking.gains(scored, study.choices.prevalence, study.level), ranking.hull(scored)
+    yield Text(f"{hull.text} The hull is picked on these same rows, so it flatters a little.")
+    meaning = "The share of flags that are right, against the share of events that are found."
+    draw = partial(charts.precision_recall_chart, scored, reached)
+    yield Figure("precision_recall", "Precision and recall", draw, meaning, "prevalence")
+    meaning = "The best that any mix of the models and their thresholds does on these rows."
+    yield Figure(
+        "roc_hull", "ROC convex hull", partial(charts.hull_chart, study.result, hull), meaning, "crossing"
+    )
+    yield ResultTable("hull", "ROC hull", hull.corners, is_shown=False)
+    if reached.n_splits > 1:
+        yield Text(_WITHIN_SPLITS, "note")
+    yield Text("Guessing has a precision equal to the share of events.", "note")
+
+
+@analysis("Calibration", needs_a_cut_off, _needs_probabilities)
+def calibration(study: Summary) -> Blocks:
+    scored = study.decision.scored
+    checked = calibrating.calibration(scored, study.choices.prevalence, study.level)
+    yield Text(" ".join([checked.text, *checked.notes]))
+    meaning = "Each point is a bin of rows with similar probabilities; the band joins their intervals."
+    yield Figure(
+        "calibration_curve", "Calibration curve", partial(charts.calibration_chart, scored, checked), meaning
+    )
+    rows = [
+        (METRICS[key].label, *figure_and_range(*each), METRICS[key].explanation)
+        for key, each in checked.figures.items()
+    ]
+    yield ResultTable(
+        "calibration",
+        "Calibration",
+        checked.table,
+        pd.DataFrame(rows, columns=["Figure", "Estimate", "Interval", "Meaning"]),
+    )
+    yield ResultTable("curve", "Calibration curve", checked.curve, is_shown=False)
+
+
+@analysis("Segments", _needs_segments)
+def segments(study: Summary, *, measure: str | None = None) -> Blocks:
+    parts = by_segment(study.result, study.choices, study.level)
+    measure = measure or next(iter(parts.figures))
+    if measure not in parts.figures:
+        raise InputError(unknown("measure", measure, parts.figures))
+    yield Text(parts.text(measure))
+    draw = partial(charts.segments_chart, study.result, parts, measure)
+    yield Figure("segments", f"{METRICS[measure].label} by {parts.column}", draw, lesson="interval")
+    columns = {
+        "Segment": list(parts.sizes.index),
+        "Rows": [
+            f"{rows:,} (thin)" if thin else f"{rows:,}" for rows, thin in parts.sizes.itertuples(index=False)
+        ],
+    }
+    for key, table in parts.figures.items():
+        # Only one measure's intervals fit a page.
+        texts = (figure_and_range(*row, share=METRICS[key].is_share) for row in table.to_numpy())
+        columns[METRICS[key].label] = [
+            f"{value} ({span})" if span and key == measure else value for value, span in texts
+        ]
+    yield ResultTable("segments", "Segments", parts.table, pd.DataFrame(columns))
+    how = (
+        "All segments share one threshold. A segment's AUC compares only its own rows, so it tends to fall "
+        "below that of all rows when the column itself predicts the outcome."
+        if study.data.classes
+        else "The mean error is predicted less observed."
+    )
+    yield Text(" ".join([how, *parts.notes]), "note")

@@ -1,0 +1,33 @@
+"""Decisions that were made on one run, carried to another run of the same outcome."""
+
+from dataclasses import replace
+
+from assess_core.assessment import Assessment
+from assess_core.decisions.choices import Decisions, Judging
+from assess_core.decisions.scored import tested_classes, usable_models
+from assess_core.inference.estimates import auc_methods
+from assess_core.inference.held_out import scheme_obstacle
+from assess_core.metrics.catalogue import METRICS
+
+
+def carried_to(result: Assessment, decisions: Decisions) -> Decisions:
+    """Whatever this run cannot honour gives way to its default."""
+    judging = decisions.judging
+    if judging.metric and scheme_obstacle(result.plan, METRICS[judging.metric]):
+        judging = Judging(level=judging.level)
+    if judging.method not in auc_methods(result.plan, result.evidence(judging.metric).metric):
+        judging = replace(judging, method=None)
+    carried = replace(
+        decisions,
+        judging=judging,
+        model=decisions.model if decisions.model in usable_models(result) else None,
+        event=decisions.event if decisions.event in tested_classes(result) else None,
+        segment=decisions.segment if decisions.segment in result.data.frame.columns else None,
+    )
+    if carried.event != decisions.event:
+        carried = replace(carried, prevalence=None)
+    if carried.subject == decisions.subject:
+        return carried
+    return carried.with_thresholds(
+        decisions.thresholds | {decisions.subject: decisions.threshold}, carried.subject
+    )

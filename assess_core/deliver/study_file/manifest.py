@@ -1,0 +1,118 @@
+"""The fields of study.json, which docs/study-files.md describes. msgspec checks their types and ranges."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from assess_core.data.kinds import Kind
+from assess_core.engine.plan import MAX_SEED
+from assess_core.tables.source import Source
+
+Positive = Annotated[int, Meta(ge=1)]
+Names = tuple[str, ...]
+Values = dict[str, Any]
+
+
+class StoredColumn(Struct, omit_defaults=True):
+    name: str
+    type: str | None
+    levels: Names | None = None
+    ordered: bool | None = None
+
+
+class StoredOutcome(Struct):
+    column: str
+    kind: Kind
+    classes: Names
+    notes: Names
+
+
+class Requested(Struct):
+    event: str | None
+    kind: Kind | None
+    exclude: Names
+    keep: Names
+
+
+class StoredData(Struct):
+    columns: list[StoredColumn]
+    first_test_row: Positive | None
+    outcome: StoredOutcome
+    roles: dict[str, str | None]
+    predictors: Names
+    set_aside_columns: dict[str, str]
+    set_aside_rows: dict[str, int]
+    requested: Requested
+
+
+class StoredSplits(Struct):
+    scheme: str
+    settings: Values
+    given: bool
+    layout: str
+    count: Positive
+    repeats: Positive
+    stratified: bool
+    parts: Names
+    notes: Names
+
+
+class Failure(Struct):
+    split: int
+    error: str
+
+
+class Tuned(Struct):
+    split: int
+    chosen: Values
+
+
+class StoredFits(Struct, tag_field="type"):
+    name: str
+    probabilities: bool
+    failures: list[Failure]
+    unconverged: tuple[int, ...]
+    tuned: list[Tuned]
+    notes: Names
+
+
+class StoredScore(StoredFits, tag="score"):
+    column: str
+    higher_is_event: bool
+
+
+class StoredModel(StoredFits):
+    columns: Names
+    select: int | None
+    raw_columns: bool
+
+
+class CustomModel(StoredModel, tag="custom"):
+    class_name: str = field(name="class")
+
+
+class CatalogueModel(StoredModel, tag="catalogue"):
+    key: str
+    parameters: Values
+    defaults: Values
+    tuning: Literal["none", "catalogue", "given"]
+    grid: Values
+
+
+StoredCandidate = StoredScore | CustomModel | CatalogueModel
+
+
+class Header(Struct):
+    """What every format shares, so that a newer one can be told from a damaged file."""
+
+    format: Literal["model-assessment-study"]
+    version: Positive
+
+
+class Manifest(Header):
+    libraries: dict[str, str]
+    source: Source | None
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)]
+    data: StoredData
+    splits: StoredSplits
+    candidates: Annotated[list[StoredCandidate], Meta(min_length=1)]

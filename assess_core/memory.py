@@ -1,0 +1,31 @@
+"""Results that are kept with the object that they came from, so that they are freed when it is."""
+
+import threading
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from cachetools import LRUCache, cached, keys
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+MEMORY = "_memory"
+_LOCK = threading.Lock()
+
+
+def remembered(size: int) -> Callable[[Function], Function]:
+    """Keep a function's latest results on its first argument. The others must be hashable."""
+
+    def decorate(function: Function) -> Function:
+        @wraps(function)
+        def call(owner: object, *args: Any, **options: Any) -> Any:
+            cache = vars(owner).setdefault(MEMORY, {}).setdefault(function, LRUCache(size))
+            return cached(cache, _key, _LOCK)(function)(owner, *args, **options)
+
+        return cast(Function, call)
+
+    return decorate
+
+
+def _key(owner: object, *args: Hashable, runtime: object = None, **options: Hashable) -> Hashable:
+    """A runtime changes no number."""
+    return keys.hashkey(*args, **options)

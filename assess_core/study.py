@@ -1,0 +1,126 @@
+"""`Study`: a result with the decisions made on it, and all that can be asked of it or handed over."""
+
+import copy
+import inspect
+import os
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from assess_core.analyses import ANALYSES, recipe_for
+from assess_core.analyses.blocks import Text
+from assess_core.deliver.scoring import ScoredFile, read_new_file, score_table
+from assess_core.deliver.study_file import read_study, save_study
+from assess_core.deliver.summary import Summary
+from assess_core.errors import InputError
+from assess_core.files import Place, writing
+from assess_core.surfaces.analysis import Analysis
+from assess_core.surfaces.report import Sections, notebook_html, report_html
+from assess_core.surfaces.workbook import csv_zip_bytes, sheets_of
+from assess_core.tables import Table
+from assess_core.tables.export import workbook_bytes
+
+
+class Study(Summary):
+    """A result with the decisions made on it. It never changes: `decide` gives a new one.
+
+    Parameters
+    ----------
+    result : what `assess` returned.
+    decisions : a mapping with the keys that `decide` takes. Any other key is kept as a note.
+    source : the name of the table, for reports.
+    runtime : where any further fits run.
+
+    Examples
+    --------
+    >>> study = Study(assess(example("credit"), ["lda", "ridge"])).decide(rule="costs", miss_cost=5)
+    >>> study.analysis("threshold").tables["rates"]
+    >>> study.report("credit.html")
+    """
+
+    @property
+    def analyses(self) -> list[str]:
+        """The names of the analyses that apply, in reading order."""
+        asked = self.given.extra_analyses
+        wanted = (name for name in ANALYSES if name in asked or not recipe_for(name).on_request)
+        return [name for name in wanted if not self.obstacle(name)]
+
+    def obstacle(self, name: str) -> str | None:
+        """Why an analysis does not apply, if it does not. Internal."""
+        return recipe_for(name).obstacle(self)
+
+    def analysis(self, name: str, **options: Any) -> Analysis:
+        """One analysis: its `.text`, `.tables` and `.figures`. Raises InputError where it does not apply."""
+        recipe, stored = recipe_for(name), self.given.extra_analyses.get(name)
+        if reason := recipe.obstacle(self):
+            raise InputError(reason)
+        try:
+            call = inspect.signature(recipe.make).bind(self, **(options or stored or {}))
+        except TypeError as error:
+            raise InputError(f"The analysis '{name}' {error}.") from None
+        try:
+            blocks = tuple(recipe.make(*call.args, **call.kwargs))
+        except InputError as error:
+            if options or stored is None:
+                raise
+            # It was asked for on another run, and must not cost this one its report.
+            blocks = (Text(f"This analysis cannot be made. {error}", "warning"),)
+        return Analysis(name, recipe.title, blocks)
+
+    def every_analysis(self) -> list[Analysis]:
+        """Internal."""
+        return [self.analysis(name) for name in self.analyses]
+
+    def final_model(self) -> Any:
+        """The chosen model as a scikit-learn pipeline, fitted to all rows."""
+        if self.final.pipeline is None:
+            raise InputError(f"{self.model} is an existing score, so there is no model to hand over.")
+        return copy.deepcopy(self.final.pipeline)
+
+    def score(self, source: pd.DataFrame | Table | Place, **options: Any) -> ScoredFile:
+        """Score new rows: `.frame` has them with their predictions, and `.findings` what is unusual.
+
+        A path or a binary file is read as the study's own was, unless `read_table`'s options are given.
+        """
+        if not isinstance(source, pd.DataFrame | Table):
+            source = read_new_file(source, self.final, self.source, **options)
+        return score_table(self, source)
+
+    def report(self, path: Place) -> None:
+        """Write every analysis to one HTML file that opens offline."""
+        with writing(path) as file:
+            file.write(report_html(self, self._sections()).encode())
+
+    def export(self, path: Place, *, format: str | None = None) -> None:
+        """Write every analysis's text and tables, and the held-out predictions.
+
+        `format` is "xlsx", or "zip" for CSV files. By default it is the path's ending, or else "xlsx".
+        """
+        format = format or (Path(path).suffix[1:].lower() if isinstance(path, str | os.PathLike) else "xlsx")
+        if format not in ("xlsx", "zip"):
+            raise InputError(f"Tables are exported as .xlsx, or as a .zip of CSV files; not as '.{format}'.")
+        with writing(path) as file:
+            sheets = sheets_of(self, self.every_analysis(), in_a_workbook=format == "xlsx")
+            file.write(workbook_bytes(sheets) if format == "xlsx" else csv_zip_bytes(sheets))
+
+    def save(self, path: Place) -> None:
+        """Write the data, the predictions and the decisions to one file, for `load_study`."""
+        save_study(self.result, path, self.decisions, source=self.source)
+
+    def __repr__(self) -> str:
+        return f"Study({self.result!r}, decisions={self.decisions!r})"
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self._sections())
+
+    def _sections(self) -> Sections:
+        return [(each.title, each.blocks) for each in self.every_analysis()]
+
+
+def load_study(path: Place) -> Study:
+    """Reopen a study from a path or a binary file. Nothing is refitted, and nothing in the file is run.
+
+    Raises InputError for a file that is damaged, too large when unpacked, or from a newer version.
+    """
+    return Study(*read_study(path))
