@@ -67,7 +67,7 @@ def show_cut_off(study: Study) -> None:
     analyses.draw_with_answer(opening)
     _choose_rule(study)
     _move_threshold(study)
-    hint = partial(st.caption, "Click the curve to move the threshold.")
+    hint = partial(st.markdown, ":gray[:small[Click the curve to set it.]]", width="content")
     analyses.draw(
         charts,
         {

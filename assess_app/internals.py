@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cachetools import FIFOCache
 from streamlit import runtime
 from streamlit.components.v1 import declare_component
 from streamlit.proto.ClientState_pb2 import ClientState
@@ -17,14 +16,23 @@ _request_rerun = AppSession.request_rerun
 
 
 def _request_rerun_losing_nothing(self: AppSession, client_state: ClientState | None) -> None:
-    """Streamlit drops a message that the next overtakes, and a change of page sends no widget again."""
+    """A value that is typed and left by a click on another page comes just before or after that click.
+
+    Streamlit would drop it either way: as a message that the next overtakes, or as one for a fragment that
+    the new page lacks.
+    """
     if client_state is not None:
+        # While no script is running, every earlier message has been heard.
+        earlier, is_whole_run = vars(self).get("_unheard", ({}, False)) if self._scriptrunner else ({}, False)
+        if (
+            is_whole_run or not self.has_fragment(client_state.fragment_id)
+        ) and not client_state.is_auto_rerun:
+            client_state.fragment_id, is_whole_run = "", True
         states = client_state.widget_states.widgets
         sent = {state.id: state.SerializeToString() for state in states if CARRIED in state.id}
-        earlier: FIFOCache[str, bytes] = vars(self).setdefault("_carried_states", FIFOCache(200))
-        earlier.update(sent)
         for widget in earlier.keys() - sent.keys():
             states.add().ParseFromString(earlier[widget])
+        vars(self)["_unheard"] = (earlier | sent, is_whole_run)
     _request_rerun(self, client_state)
 
 

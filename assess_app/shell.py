@@ -86,7 +86,7 @@ def fragment(show: Callable[[], None]) -> None:
     @st.fragment
     def alone() -> None:
         binding.take_edits()
-        if st.session_state["notices shown"] != (session.current().notice, binding.refusals()):
+        if st.session_state["surroundings"] != _surroundings(session.current()):
             st.rerun()
         with widgets.errors_shown():
             show()
@@ -94,13 +94,18 @@ def fragment(show: Callable[[], None]) -> None:
     alone()
 
 
+def _surroundings(workspace: Workspace) -> object:
+    """What an edit can change outside its own page."""
+    return workspace.notice, binding.refusals(), len(workspace.steps) > 1, bool(workspace.undone)
+
+
 def _notices(workspace: Workspace, page: str) -> None:
     """They float over the foot of the window, so they are in view wherever the change was made."""
     if workspace.notice and workspace.notice.page not in (None, page):
         workspace.notice = None
-    notice, refusals = st.session_state["notices shown"] = workspace.notice, binding.refusals()
-    widgets.alert("error", *refusals)
-    if notice:
+    st.session_state["surroundings"] = _surroundings(workspace)
+    widgets.alert("error", *(f"{refusal} The earlier value still holds." for refusal in binding.refusals()))
+    if notice := workspace.notice:
         notice.page = page
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
             widgets.alert("error" if notice.is_error else "info", notice.text)
@@ -121,7 +126,7 @@ def _sidebar(workspace: Workspace) -> None:
                 workspace.undo,
                 type="tertiary",
                 icon=":material/undo:",
-                disabled=len(workspace.steps) < 2 and not workspace.run,
+                disabled=len(workspace.steps) < 2,
             )
             inputs.button(
                 "Redo", workspace.redo, type="tertiary", icon=":material/redo:", disabled=not workspace.undone

@@ -11,12 +11,12 @@ from assess_app.workspace import Run, Waiting, Workspace
 from assess_core.data.dataset import Roles
 from assess_core.data.guess import guess_outcome
 from assess_core.data.profile import outcome_choices
-from assess_core.data.roles import RolesAndScores
+from assess_core.data.roles import RolesAndScores, now_having
 from assess_core.errors import InputError
 from assess_core.examples import Example
 from assess_core.models.candidates import Score
 from assess_core.tables import ReadOptions
-from assess_core.wording import listed, quoted
+from assess_core.wording import listed
 
 _SHARED_WITH_TEST = ("missing", "merge_spellings", "types")
 
@@ -120,9 +120,7 @@ def _side_effects(before: Choices, after: Choices) -> str:
             moved[role].append(name)
     effects = []
     if sum(map(len, moved.values())) > 1:
-        effects += [
-            f"{role[0].upper()}{role[1:]} now: {quoted(names, most=3)}." for role, names in moved.items()
-        ]
+        effects += [now_having(role, names) for role, names in moved.items()]
     staying = [model.name for model in after.models]
     if before.data.kind == after.data.kind and (
         gone := [model.name for model in before.models if model.name not in staying]

@@ -9,6 +9,7 @@ from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analy
 from assess_core.decisions import sentences
 from assess_core.decisions.costs import decision_curve
 from assess_core.decisions.decision import Decision
+from assess_core.decisions.operating import finite_threshold
 from assess_core.decisions.ranking import ranking_obstacle
 from assess_core.decisions.scored import obstacle
 from assess_core.deliver.summary import Summary
@@ -72,7 +73,7 @@ def threshold(study: Summary) -> Blocks:
     if decision.is_cross_fitted:
         ways = {
             "Cross-fitted: expect this": decision,
-            f"Recounted at {exact(decision.threshold)}": decision.recounted,
+            f"Recounted at {exact(finite_threshold(decision.scored, decision.threshold))}": decision.recounted,
         }
         counts = pd.DataFrame(map(_counts, ways.values()), pd.Index(list(ways), name="counted"))
         yield ResultTable("recount", "Cross-fitted and recounted", counts)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from assess_core.data.dataset import names
 from assess_core.data.outcome import is_known
+from assess_core.decisions.operating import finite_threshold
 from assess_core.decisions.rules import N_FOLDS
 from assess_core.deliver.summary import Summary
 from assess_core.models.candidates import Candidate, Model, Score
@@ -62,7 +63,8 @@ def _at_the_threshold(summary: Summary) -> Iterator[str]:
         for name in ("sensitivity", "specificity")
     )
     yield (
-        f"At a threshold of {exact(decision.threshold)} for '{decision.event}', {summary.model} had a "
+        f"At a threshold of {exact(finite_threshold(decision.scored, decision.threshold))} "
+        f"for '{decision.event}', {summary.model} had a "
         f"sensitivity of {sensitivity} and a "
         f"specificity of {specificity}"
         + (" on rows that did not choose it." if decision.is_cross_fitted else ".")

@@ -9,7 +9,7 @@ import pandas as pd
 from assess_core.data.dataset import Dataset, Roles
 from assess_core.data.kinds import Kind
 from assess_core.errors import InputError
-from assess_core.wording import counted
+from assess_core.wording import counted, quoted
 
 Role = Literal[
     "predictor", "outcome", "ID", "group", "time", "weight", "segment", "existing score", "ignored"
@@ -32,6 +32,11 @@ _FIELDS: dict[Role, str] = {
     "time": "time",
     "weight": "weight",
     "segment": "segment",
+}
+_ARTICLES = {
+    "predictor": ("a predictor", "predictors"),
+    "existing score": ("an existing score", "existing scores"),
+    "ignored": ("ignored", "ignored"),
 }
 
 
@@ -103,3 +108,9 @@ class RolesAndScores:
             self.roles, exclude=others(self.roles.exclude), keep=others(self.roles.keep), **cleared
         )
         return RolesAndScores(roles, others(self.scores))
+
+
+def now_having(role: Role, columns: Sequence[str]) -> str:
+    """The sentence that tells of a change of role."""
+    one, several = _ARTICLES.get(role, (f"the {role}", ""))
+    return f"{quoted(columns, most=3)} {f'is now {one}' if len(columns) == 1 else f'are now {several}'}."

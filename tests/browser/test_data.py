@@ -36,6 +36,7 @@ def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit,
 
     names = visitor.page.get_by_role("textbox", name="Names or ranges of columns")
     names.fill("age-cholestrol")
+    visitor.choose("Make them", "the only predictors")
     assert "Did you mean 'cholesterol'?" in visitor.click("Apply").text
     names.fill("age-cholesterol")
     assert "from 5 predictors" in visitor.click("Apply").text

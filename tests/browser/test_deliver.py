@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 import assess_core as ac
 from assess_core.decisions.decision import decide
+from assess_core.decisions.sentences import headline
 from assess_core.examples import EXAMPLES
 
 pytestmark = pytest.mark.browser
@@ -64,7 +65,7 @@ def test_from_costs_to_a_report_a_reopened_study_and_a_scored_file(visit, browse
     assert (study.decisions["miss_cost"], decision.threshold < 0.3) == (5, True)
     text = read_offline(browser, report)
     assert text.index(study.result.verdict().headline) < text.index(promise) < text.index("The data")
-    assert decision.headline in text and decision.headline in rule
+    assert headline(decision) in text and headline(decision) in rule
 
     second = visit().open().upload(saved)
     assert answer(second.go("Decide")) == rule

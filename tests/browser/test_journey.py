@@ -37,7 +37,7 @@ def test_from_an_upload_to_the_charts(visit, tmp_path):
         "Brier score (lower is better)"
     )
     with visitor.page.expect_download() as download:
-        visitor.page.locator(".st-key-brier_by_split-csv button").first.click()
+        visitor.page.locator(".st-key-metric_by_split-csv button").first.click()
     assert ac.read_table(download.value.path()).frame.shape == (10, 7)
 
 

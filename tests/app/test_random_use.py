@@ -1,0 +1,203 @@
+"""Random edits, undos, runs and reloads on the real pages, beside a plain record of what was chosen."""
+
+import io
+import random
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import assess_core as ac
+from assess_app.choices import File
+from assess_app.data import changes
+from assess_app.text import literal
+from assess_app.workspace import Workspace
+from assess_core.decisions.sentences import headline
+from tests.app.conftest import Dashboard
+from tests.app.test_data import make
+from tests.app.work import run_plan, workspace_for
+
+LABELS = {"lda": "LDA", "logistic": "Logistic", "ridge": "Ridge"}
+_rng = np.random.default_rng(0)
+FRAME = pd.DataFrame(_rng.normal(size=(120, 3)).round(2), columns=list("abc"))
+FRAME["late"], FRAME["lost"] = (
+    np.where(FRAME[name] + _rng.normal(size=120) > 0, "yes", "no") for name in "ab"
+)
+
+
+@dataclass(frozen=True)
+class Planned:
+    outcome: str = "late"
+    ignored: frozenset = frozenset()
+    models: tuple = ("lda", "ridge")
+    folds: int = 3
+    seed: int = 0
+
+    def result(self):
+        data = ac.Dataset(FRAME, self.outcome, exclude=self.ignored)
+        models = [ac.Model(key, name=LABELS[key]) for key in self.models]
+        return ac.assess(data, models, ac.KFold(self.folds), seed=self.seed, runtime=ac.Runtime(workers=1))
+
+
+@dataclass(frozen=True)
+class Record:
+    planned: Planned = Planned()
+    ran: Planned = Planned()
+    decided: dict = field(default_factory=dict)
+    """By outcome: metric, level, rule and miss_cost, and a threshold under the name of each model."""
+
+    @property
+    def decisions(self):
+        defaults = {"metric": "auc", "level": 0.95, "rule": "fixed", "miss_cost": 1.0}
+        return defaults | self.decided.get(self.ran.outcome, {})
+
+    def deciding(self, **changes):
+        return replace(self, decided=self.decided | {self.ran.outcome: self.decisions | changes})
+
+    def planning(self, **changes):
+        return replace(self, planned=replace(self.planned, **changes))
+
+
+class Visit:
+    def __init__(self, seed):
+        self.rng, models = random.Random(seed), [ac.Model(key, name=LABELS[key]) for key in Planned.models]
+        self.page = Dashboard(
+            "plan", run_plan(workspace_for(ac.Dataset(FRAME, "late"), models, ac.KFold(3))), {}
+        )
+        self.record = Record()
+
+    def other(self, options, present):
+        return self.rng.choice([option for option in options if option != present])
+
+    def set(self, page, kind, label, value):
+        self.page.go(page).set(kind, label, value)
+        return value
+
+    def outcome(self):
+        name = self.other(["late", "lost"], self.record.planned.outcome)
+        return self.record.planning(outcome=self.set("data", "selectbox", "Outcome", name))
+
+    def role(self):
+        name, ignored = self.rng.choice("bc"), self.record.planned.ignored
+        make(self.page.go("data"), name, "predictor" if name in ignored else "ignored")
+        return self.record.planning(ignored=ignored ^ {name})
+
+    def models(self):
+        present = self.record.planned.models
+        picked = (
+            [key for key in present if key != "logistic"] if "logistic" in present else [*present, "logistic"]
+        )
+        self.page.go("plan").app.pills[0].set_value(picked)
+        self.page.settle()
+        return self.record.planning(models=tuple(picked))
+
+    def folds(self):
+        count = self.other([2, 3, 4], self.record.planned.folds)
+        return self.record.planning(folds=self.set("plan", "number_input", "Folds", count))
+
+    def seed(self):
+        return self.record.planning(
+            seed=self.set("plan", "number_input", "Seed", self.record.planned.seed + 1)
+        )
+
+    def metric(self):
+        key = self.other(["auc", "brier", "log_loss"], self.record.decisions["metric"])
+        return self.record.deciding(metric=self.set("compare", "selectbox", "Metric", key))
+
+    def level(self):
+        level = self.other([0.8, 0.9, 0.95], self.record.decisions["level"])
+        return self.record.deciding(level=self.set("compare", "button_group", "Confidence level", level))
+
+    def costs(self):
+        if self.record.decisions["rule"] != "costs":
+            return self.record.deciding(
+                rule=self.set("decide", "button_group", "Choose the threshold", "costs")
+            )
+        cost = self.record.decisions["miss_cost"] + 1
+        return self.record.deciding(miss_cost=self.set("decide", "number_input", "Cost of a miss", cost))
+
+    def model(self):
+        name = self.other(["LDA", "Ridge"], self.page.workspace.study.model)
+        return self.record.deciding(
+            model=self.set(self.rng.choice(["decide", "deliver"]), "selectbox", "Model", name)
+        )
+
+    def threshold(self):
+        model, value = self.page.workspace.study.model, self.rng.randrange(200, 800) / 1000
+        if model == "Logistic":  # It may leave the plan.
+            return self.model()
+        self.set("decide", "slider", "Threshold", value)
+        return self.record.deciding(rule="fixed", model=model, **{model: value})
+
+    def edit(self):
+        edits = (self.outcome, self.role, self.models, self.folds, self.seed, self.metric, self.level)
+        self.record = self.rng.choice([*edits, *2 * (self.costs, self.model, self.threshold)])()
+
+    def edit_and_undo(self):
+        """With another edit first, since moves of one control in a row are undone together."""
+        before = self.record = self.seed()
+        self.edit()
+        after, self.record = self.record, before
+        self.page.click("Undo")
+        if self.rng.random() < 0.5:
+            self.check()
+            self.record, _ = after, self.page.click("Redo")
+
+    def wrong_file(self):
+        self.page.go("data").app.file_uploader[0].upload("note.csv", b"x,y\n1,no\n2,yes\n3,no\n")
+        self.page.settle().click("Undo")
+
+    def run(self):
+        self.page.go("plan").click("Run")
+        self.record = replace(self.record, ran=self.record.planned)
+
+    def reload(self):
+        """The browser forgets every widget. Half the time it is a duplicated tab."""
+        workspace = self.page.workspace
+        self.page = Dashboard(
+            self.rng.choice(["data", "decide"]), self.rng.choice([workspace, workspace.copy()]), {}
+        )
+
+    def check(self):
+        planned, decisions, page = self.record.planned, self.record.decisions, self.page
+        result = self.record.ran.result()
+        judging = {name: decisions[name] for name in ("metric", "level")}
+        model = decisions.get("model") or result.verdict(**judging).recommended
+        wanted = {name: decisions[name] for name in ("rule", "miss_cost")}
+        expected = ac.Study(
+            result, wanted | {"judging": judging, "model": model, "threshold": decisions.get(model)}
+        )
+
+        match self.rng.choice(["plan", "compare", "decide", "deliver"]):
+            case "plan":
+                shown = [page.go("plan").widget("number_input", label).value for label in ("Folds", "Seed")]
+                assert (*shown, set(page.app.pills[0].value)) == (
+                    planned.folds,
+                    planned.seed,
+                    set(planned.models),
+                )
+                assert f"the event is {planned.outcome} = yes" in page.text
+            case "compare":
+                assert literal(" ".join(expected.verdict.details)) in page.go("compare").text
+                assert ("stale" in page.text) == (planned != self.record.ran)
+            case "decide":
+                assert literal(headline(expected.decision)) in page.go("decide").text
+                assert page.widget("button_group", "Choose the threshold").value == decisions["rule"]
+            case "deliver":
+                assert literal(expected.expected.text) in page.go("deliver").text
+
+        page.workspace.study.save(saved := io.BytesIO())
+        changes.load_upload(reopened := Workspace(), File("saved.assess", saved.getvalue()))
+        pd.testing.assert_frame_equal(reopened.study.result.summary(), result.summary())
+        assert reopened.study.analysis("overview").text == expected.analysis("overview").text
+        pd.testing.assert_frame_equal(page.workspace.study.score(FRAME).frame, expected.score(FRAME).frame)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_is_shown_run_and_delivered_follows_the_choices(seed):
+    visit = Visit(seed)
+    moves = [*5 * [visit.edit], visit.edit_and_undo, visit.wrong_file, visit.run, visit.run, visit.reload]
+    for move in visit.rng.sample(3 * moves, 3 * len(moves)):
+        move()
+        visit.check()

@@ -1,0 +1,200 @@
+"""Choices outlast what should not touch them, and go with what they were made for."""
+
+import io
+
+import pandas as pd
+import pytest
+
+import assess_core as ac
+from assess_app.data import changes
+from assess_app.plan.models import add_model
+from assess_app.workspace import MOST_STEPS, Run
+from assess_core.assessment import carry_out
+from assess_core.examples import EXAMPLES
+from tests.app.test_data import make, read_again, upload
+from tests.app.work import run_plan, workspace_for
+
+SCHEME = "How the rows are split"
+
+
+@pytest.fixture
+def heart():
+    return EXAMPLES["heart"].load()
+
+
+@pytest.fixture
+def small(dashboard, heart):
+    return dashboard(
+        "decide", workspace=workspace_for(ac.Dataset(heart, "disease"), ["lda", "ridge", "tree"], ac.KFold(3))
+    )
+
+
+def test_the_judging_outlasts_a_run_from_another_page(small):
+    small.go("compare").set("selectbox", "Metric", "brier").set("button_group", "Confidence level", 0.9)
+    small.go("plan").set("number_input", "Seed", 4).go("deliver").click("Run again")
+    assert small.workspace.run.result.plan.seed == 4
+    assert "Brier score" in small.text and "90% interval" in small.text and "AUC" not in small.text
+
+
+def test_a_metric_that_was_never_chosen_does_not_stay(small):
+    small.go("plan").set("selectbox", SCHEME, "leave_one_out").click("Run").go("compare")
+    assert small.widget("selectbox", "Metric").value == "brier"
+    small.go("plan").set("selectbox", SCHEME, "holdout").click("Run").go("compare")
+    assert small.widget("selectbox", "Metric").value == "auc"
+
+
+def test_a_cut_off_by_hand_stays_with_its_model(small):
+    small.set("selectbox", "Model", "lda").set("number_input", "Exact threshold", 0.27).go("deliver")
+    assert "0.5 or more" in small.set("selectbox", "Model", "tree").text
+    assert "0.27 or more" in small.set("selectbox", "Model", "lda").text
+    assert "default" not in small.text
+
+
+def test_decisions_belong_to_their_outcome(small):
+    small.set("slider", "Threshold", 0.3).set("text_input", "True prevalence (%)", "5")
+    before = small.workspace.study.decisions
+    small.go("data").set("selectbox", "Outcome", "sex").go("decide")
+    assert "they are for 'disease'" in small.text and small.workspace.study.decisions == before
+    assert small.click("Run again").workspace.study.decisions == {}
+    small.go("data").set("selectbox", "Outcome", "disease").go("decide").click("Run again")
+    assert small.workspace.study.decisions == before
+
+
+def test_an_outcome_changed_and_changed_back_leaves_the_plan_as_it_was(small):
+    small.go("data").set("selectbox", "Event class", "no")
+    before = run_plan(small.workspace).choices
+    assert "linear" in [
+        model.key for model in small.set("selectbox", "Outcome", "age").workspace.choices.models
+    ]
+    assert "'age' is now the outcome. 'disease' is now a predictor." in small.text
+    assert small.set("selectbox", "Outcome", "disease").workspace.choices.inputs == before.inputs
+    assert not small.workspace.is_stale
+
+
+def test_a_parameter_has_one_value(small):
+    small.go("plan").set("selectbox", "Model", "tree").set("number_input", "Leaves", 2)
+    for models in (["lda"], ["lda", "tree"]):
+        small.app.pills[0].set_value(models)
+        small.settle()
+    ran = small.click("Run").workspace.run.result.plan.models[-1]
+    assert small.go("plan").widget("number_input", "Leaves").value == ran.settings["max_leaf_nodes"]
+    assert not small.workspace.is_stale
+
+
+def test_a_refused_value_stays_in_its_box_and_bars_the_run(small):
+    small.go("plan").set("selectbox", SCHEME, "holdout").widget("number_input", "Test share").set_value(20.0)
+    small.click("Run")  # In the same message, as when the box is left by clicking the button.
+    assert small.workspace.is_stale and small.widget("button", "Run").disabled
+    assert small.widget("number_input", "Test share").value == 20 and "not 20" in small.text
+    assert not small.set("number_input", "Test share", 0.2).widget("button", "Run").disabled
+    assert small.click("Run").workspace.run.result.plan.scheme == ac.Holdout(0.2)
+
+
+def test_a_model_added_twice_never_replaces_another(small):
+    for columns in (["age", "sex"], ["age", "cholesterol"]):
+        add_model(small.workspace, ac.Model("logistic", name="2 variables", columns=columns))
+    added = [(model.name, model.columns[1]) for model in small.workspace.plan().models[-2:]]
+    assert added == [("2 variables", "sex"), ("2 variables (2)", "cholesterol")]
+
+
+def test_a_variant_cannot_take_the_name_of_a_pill(small):
+    assert (
+        "already a model called 'QDA'"
+        in small.go("plan").set("text_input", "Name", "QDA").click("Add to the plan").text
+    )
+    assert (
+        small.set("text_input", "Name", "").click("Add to the plan").workspace.plan().models[-1].name
+        == "LDA (2)"
+    )
+
+
+def test_a_score_named_like_a_model_can_be_run(heart):
+    data = ac.Dataset(heart.rename(columns={"age": "Ridge"}), "disease", exclude=["Ridge"])
+    assert workspace_for(data, scores=(ac.Score("Ridge"),)).plan().candidates[-1].name == "Ridge (2)"
+
+
+def test_a_wrong_upload_is_undone_with_everything_it_replaced(small):
+    small.set("slider", "Threshold", 0.3).go("data")
+    before = small.workspace.steps[-1]
+    upload(small, b"to do,done\nring the bank,no\nwrite the report,yes\n", "note.txt")
+    assert small.workspace.choices.file.name == "note.txt" and "has taken the place of" in small.text
+    assert small.click("Undo").workspace.steps[-1] is before and not small.workspace.is_stale
+    assert small.click("Redo").workspace.choices.file.name == "note.txt"
+
+
+def test_undoing_another_table_brings_back_the_results_that_its_run_replaced(small):
+    workspace, before = small.workspace, small.workspace.run
+    changes.load_example(workspace, EXAMPLES["markers"])
+    run_plan(workspace).undo()
+    assert workspace.run is before and not workspace.is_stale
+    workspace.redo()
+    assert workspace.run.result.names == ["radius", "concavity", "texture"]
+
+
+def test_a_run_that_ends_after_its_table_was_undone_replaces_nothing(small):
+    workspace, before = small.workspace, small.workspace.run
+    changes.load_example(workspace, EXAMPLES["markers"])
+    late = Run(workspace.choices, carry_out(workspace.plan()))
+    workspace.undo()
+    workspace.land(late)
+    assert workspace.run is before
+
+
+def test_a_sheet_is_taken_up_where_it_was_left(dashboard, heart):
+    with pd.ExcelWriter(book := io.BytesIO(), engine="xlsxwriter") as writer:
+        heart.to_excel(writer, sheet_name="Heart", index=False)
+        EXAMPLES["auto"].load().head(50).to_excel(writer, sheet_name="Cars", index=False)
+    page = make(upload(dashboard("data"), book.getvalue(), "book.xlsx"), "age", "ignored")
+    before = run_plan(page.workspace).steps[-1]
+    run_plan(read_again(page, "selectbox", "Sheet", "Cars").workspace)
+    after = read_again(page.settle(), "selectbox", "Sheet", "Heart").workspace.steps[-1]
+    assert (after.choices, after.run) == (before.choices, before.run)
+
+
+def test_a_name_alone_changes_nothing_and_a_bulk_change_can_be_undone(small):
+    before = small.go("data").workspace.choices
+    small.widget("text_input", "Names or ranges of columns").set_value("age")
+    assert "Choose what to make of" in small.click("Apply").text and small.workspace.choices is before
+    assert "9 more are now ignored" in make(small, "age", "the only predictors").text
+    assert small.click("Undo").workspace.choices is before
+
+
+@pytest.mark.parametrize("role", ["group", "ID"])
+def test_a_column_that_is_displaced_is_ignored_with_a_notice(small, role):
+    make(make(small.go("data"), "age", role), "cholesterol", role)
+    assert "'age' is now ignored" in small.text and "age" not in small.workspace.choices.data.predictors
+
+
+def test_a_time_column_overrules_a_scheme_that_would_shuffle_it(small):
+    assert "keeps time in order" in make(small.go("data"), "age", "time").text
+    assert small.workspace.plan().scheme.key == "forward"
+
+
+def test_complexity_goes_on_without_a_predictor_that_is_ignored(small):
+    small.workspace.view |= {
+        "complexity.family": "variables",
+        "complexity.columns": ["age", "sex", "chest_pain"],
+    }
+    make(small.go("data"), "sex", "ignored").go("complexity")
+    assert not small.app.error and small.widget(
+        "multiselect", "Predictors, in the order they enter"
+    ).value == ["age", "chest_pain"]
+
+
+def test_what_complexity_shows_can_join_the_report(small):
+    small.workspace.view |= {"complexity.family": "ridge", "complexity.values.ridge": "1 1000"}
+    small.go("complexity").set("checkbox", "In the report", True)
+    assert small.widget("checkbox", "In the report").value
+    assert small.workspace.study.analysis("complexity").blocks[0].content in small.text
+    assert small.go("deliver").set("multiselect", "Also in the report", []).workspace.study.decisions == {}
+
+
+def test_the_way_back_is_bounded_and_moves_of_one_control_are_one_step(small):
+    workspace = small.workspace
+    for cost in range(2, 9):
+        workspace.decide("the cost", miss_cost=cost)
+    workspace.undo()
+    assert workspace.study.decisions == {}
+    for number in range(MOST_STEPS):
+        add_model(workspace, ac.Model("lda", name=f"copy {number}"))
+    assert len(workspace.steps) == MOST_STEPS
