@@ -3,7 +3,7 @@
 from assess_app.learn.lesson import Choice, Lesson, Slider, View
 from assess_core.figures.splits import splits_chart
 from assess_core.figures.teaching import resampling as charts
-from assess_core.figures.teaching.marks import enlarged
+from assess_core.figures.teaching.large import enlarged
 from assess_core.resampling import SCHEMES
 from assess_core.teaching import bootstrap, selection, splitting
 from assess_core.wording import counted, with_interval

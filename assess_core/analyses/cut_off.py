@@ -71,10 +71,8 @@ def threshold(study: Summary) -> Blocks:
     )
     yield Text(sentences.method(decision), "note")
     if decision.is_cross_fitted:
-        ways = {
-            "Cross-fitted: expect this": decision,
-            f"Recounted at {exact(finite_threshold(decision.scored, decision.threshold))}": decision.recounted,
-        }
+        recounted = f"Recounted at {exact(finite_threshold(decision.scored, decision.threshold))}"
+        ways = {"Cross-fitted: expect this": decision, recounted: decision.recounted}
         counts = pd.DataFrame(map(_counts, ways.values()), pd.Index(list(ways), name="counted"))
         yield ResultTable("recount", "Cross-fitted and recounted", counts)
         yield Text(

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from assess_core.arrays import Floats, Indices
 from assess_core.assessment import Assessment
@@ -15,7 +14,8 @@ from assess_core.engine.cost import fit_seconds
 from assess_core.engine.isolation import one_quiet_thread
 from assess_core.engine.plan import Plan
 from assess_core.engine.runtime import Runtime
-from assess_core.figures.style import GREY, Chart, line_styles, literal, new_figure
+from assess_core.figures.marks import bars, rows_axis
+from assess_core.figures.style import GREY, Chart, line_styles, new_chart, short
 from assess_core.memory import remembered
 from assess_core.metrics.catalogue import Metric
 from assess_core.metrics.sample import Sample
@@ -71,25 +71,12 @@ def importances(
 
 def importance_chart(result: Assessment, found: Importances) -> Chart:
     top = found.table.head(_MOST_BARS)
-    places = list(range(len(top)))
     whiskers = {"array": top["most"] - top["loss"], "arrayminus": top["loss"] - top["least"], "color": GREY}
-    bars = go.Bar(
-        x=top["loss"],
-        y=places,
-        orientation="h",
-        marker_color=line_styles(result.names)[found.model].colour,
-        error_x=whiskers if found.n_splits > 1 else None,
-        hovertemplate="%{x:.3g}<extra></extra>",
-    )
-    figure = new_figure(
-        [bars],
-        x=f"{'Fall' if found.metric.higher_is_better else 'Rise'} in {found.metric.noun} when shuffled",
-        y="",
-        height=90 + 26 * len(top),
-        yaxis={"tickvals": places, "ticktext": [literal(name[:40]) for name in top["predictor"]]},
-        yaxis_autorange="reversed",
-    )
-    return Chart(figure, lambda: found.table)
+    colour, spread = line_styles(result.names)[found.model].colour, whiskers if found.n_splits > 1 else None
+    mark = bars(top["loss"], range(len(top)), colour, orientation="h", error_x=spread, hover="%{x:.3g}")
+    x = f"{'Fall' if found.metric.higher_is_better else 'Rise'} in {found.metric.noun} when shuffled"
+    rows = rows_axis(short(name, 40) for name in top["predictor"])
+    return new_chart([mark], found.table, x, "", 90 + 26 * len(top), yaxis=rows)
 
 
 def _some_rows(test: Indices, data: Dataset, rng: np.random.Generator) -> tuple[Indices, Floats]:

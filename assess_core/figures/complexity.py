@@ -1,11 +1,10 @@
 """Charts along a nested family. Complexity always grows to the right."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from assess_core.complexity.bias_variance import BiasVariance
 from assess_core.complexity.curve import ComplexityCurve, Measured
@@ -13,10 +12,31 @@ from assess_core.complexity.families import Family
 from assess_core.complexity.learning import LearningCurve
 from assess_core.complexity.srm import COIN_TOSS, Srm
 from assess_core.complexity.vc_dimension import MeasuredDimension, expected_gap
-from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, Chart, LineStyle, band, new_figure
+from assess_core.figures import marks
+from assess_core.figures.comparison import titled
+from assess_core.figures.marks import (
+    FROM_ZERO,
+    Mark,
+    band,
+    dots,
+    log_axis,
+)
+from assess_core.figures.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    GUIDE,
+    NO_HOVER,
+    ORANGE,
+    PINK,
+    Chart,
+    LineStyle,
+    new_chart,
+)
 from assess_core.metrics.catalogue import Metric
 
 _HELD_OUT, _TRAINING = LineStyle(BLUE), LineStyle(ORANGE, "dash")
+_PLAIN = {"mode": "lines", "hovertemplate": None, **NO_HOVER}
 _HEIGHT = 360
 _MOST_TICKS = 14
 _CRITERIA = {"AIC": LineStyle(BLUE), "AIC3": LineStyle(GREEN, "dot"), "BIC": LineStyle(ORANGE, "dash")}
@@ -24,37 +44,30 @@ _CRITERIA = {"AIC": LineStyle(BLUE), "AIC3": LineStyle(GREEN, "dot"), "BIC": Lin
 
 def curve_chart(curve: ComplexityCurve, metric: str | None = None) -> Chart:
     table, choice, described = curve.summary(metric), curve.choice(metric), curve.evidence(metric).metric
-    estimates = table["estimate"]
     traces = [
         *_held_out_and_training(table),
-        go.Scatter(
-            x=table.index[[0, -1]],
-            y=[choice.limit] * 2,
-            mode="lines",
-            name="One standard error from the best",
-            line=LineStyle(GREY, "dot").line(1.5),
-            hoverinfo="skip",
-        ),
-        _mark(estimates, choice.best, "Best", PINK, "diamond"),
-        _mark(estimates, choice.recommended, "Recommended", GREEN, "circle-open", size=20),
+        _line(pd.Series(choice.limit, table.index[[0, -1]]), "One standard error from the best", GUIDE)
+        | _PLAIN,
+        _mark(table["estimate"], choice.best, "Best", PINK, "diamond", size=11),
+        _mark(table["estimate"], choice.recommended, "Recommended", GREEN),
     ]
-    figure = _along(curve.sweep.family, table.index, traces, _titled(described))
-    _keep_in_view(figure, table, described)
-    return Chart(figure, table.reset_index)
+    return _along(
+        curve.sweep.family, traces, table, titled(described), yaxis_range=_in_view(table, described)
+    )
 
 
 def bias_variance_chart(curve: ComplexityCurve, parts: BiasVariance) -> Chart:
-    table = parts.table
+    total, title = (
+        parts.table["total"],
+        "Brier score" if curve.assessment.data.classes else "Mean squared error",
+    )
     traces = [
-        _line(table["total"], "Total", _HELD_OUT),
-        _line(table["noise_and_bias"], "Noise + bias²", LineStyle(GREEN, "dash")),
-        _line(table["variance"], "Variance", LineStyle(PINK, "dot")),
+        _line(total, "Total", _HELD_OUT),
+        _line(parts.table["noise_and_bias"], "Noise + bias²", LineStyle(GREEN, "dash")),
+        _line(parts.table["variance"], "Variance", LineStyle(PINK, "dot")),
     ]
-    title = "Brier score" if curve.assessment.data.classes else "Mean squared error"
-    figure = _along(curve.sweep.family, table.index, traces, title, yaxis_rangemode="tozero")
-    if table["total"].max() > 10 * table["total"].min():
-        figure.update_yaxes(range=[0, 10 * table["total"].min()])
-    return Chart(figure, table.reset_index)
+    span = [0, 10 * total.min()] if total.max() > 10 * total.min() else None
+    return _along(curve.sweep.family, traces, parts.table, title, yaxis={**FROM_ZERO, "range": span})
 
 
 def srm_chart(curve: ComplexityCurve, srm: Srm) -> Chart:
@@ -65,17 +78,15 @@ def srm_chart(curve: ComplexityCurve, srm: Srm) -> Chart:
         _line(table["capacity"], "Capacity term", LineStyle(PINK, "dot")),
     ]
     if srm.choice is not None:
-        traces.append(_mark(table["bound"], srm.choice, "Lowest bound", GREEN, "circle-open", size=20))
+        traces.append(_mark(table["bound"], srm.choice, "Lowest bound", GREEN))
     title = "Mean squared error" if srm.alpha is None else "Error rate"
-    figure = _along(curve.sweep.family, table.index, traces, title, yaxis_rangemode="tozero")
+    chart = _along(curve.sweep.family, traces, srm.table, title, yaxis=FROM_ZERO)
     if srm.alpha is not None:
-        figure.add_hline(
-            COIN_TOSS,
-            line=LineStyle(GREY, "dot").line(1.5),
-            annotation={"text": "Tossing a coin", "font": {"color": GREY}},
-            annotation_position="top right",
+        label = {"text": "Tossing a coin", "font": {"color": GREY}}
+        chart.figure.add_hline(
+            COIN_TOSS, line=GUIDE.line(1.5), annotation=label, annotation_position="top right"
         )
-    return Chart(figure, srm.table.reset_index)
+    return chart
 
 
 def criteria_chart(curve: ComplexityCurve, table: pd.DataFrame) -> Chart:
@@ -83,78 +94,57 @@ def criteria_chart(curve: ComplexityCurve, table: pd.DataFrame) -> Chart:
     traces = []
     for name, style in _CRITERIA.items():
         excess = table[name.lower()] - table[name.lower()].min()
-        lowest = _mark(excess, excess.idxmin(), f"Lowest {name}", style.colour, "circle-open", size=16)
-        traces += [_line(excess, name, style), lowest.update(showlegend=False)]
-    figure = _along(curve.sweep.family, table.index, traces, "Above its lowest (lower is better)")
-    return Chart(figure, table.reset_index)
+        traces += [_line(excess, name, style), _mark(excess, excess.idxmin(), "", style.colour, size=16)]
+    return _along(curve.sweep.family, traces, table, "Above its lowest (lower is better)")
 
 
 def dimensions_chart(curve: ComplexityCurve, measured: Measured) -> Chart:
-    rows = [(each.h, each.lower, each.upper, each.note) for each in measured.values()]
-    index = pd.Index(list(measured), name=curve.sweep.family.key)
-    table = pd.DataFrame(rows, index=index, columns=["measured_h", "lower", "upper", "note"])
+    family, rows = (
+        curve.sweep.family,
+        [(each.h, each.lower, each.upper, each.note) for each in measured.values()],
+    )
+    table = pd.DataFrame(
+        rows, pd.Index(list(measured), name=family.key), ["measured_h", "lower", "upper", "note"]
+    )
     shown = table.drop(columns="note").replace(np.inf, np.nan)
     traces = [_band(shown), _line(shown["measured_h"], "Measured", _HELD_OUT)]
-    formula = pd.Series([each.h for each in curve.capacities], index, dtype=float)
+    formula = pd.Series([each.h for each in curve.capacities], table.index, dtype=float)
     if formula.notna().any():
         table.insert(3, "formula_h", formula)
-        name = "Exact" if curve.sweep.family.capacity_kind == "exact" else "Proxy"
-        traces.append(_line(formula, name, _TRAINING))
-    figure = _along(
-        curve.sweep.family, index, traces, "VC dimension h", showlegend=True, yaxis_rangemode="tozero"
-    )
-    return Chart(figure, table.reset_index)
+        traces.append(_line(formula, "Exact" if family.capacity_kind == "exact" else "Proxy", _TRAINING))
+    return _along(family, traces, table, "VC dimension h", showlegend=True, yaxis=FROM_ZERO)
 
 
 def gaps_chart(measured: MeasuredDimension) -> Chart:
     """The experiment behind one measured h."""
-    table = measured.table
+    table, h = measured.table, measured.h
     sizes = np.geomspace(table.index.min(), table.index.max(), 80)
     traces = [
-        go.Scatter(
-            x=table.index,
-            y=table["gap"],
+        dots(
+            table.index,
+            table["gap"],
+            BLUE,
+            "Observed",
+            size=9,
             error_y={"array": 2 * table["se"], "thickness": 1.5},
-            mode="markers",
-            marker={"color": BLUE, "size": 9},
-            name="Observed",
         ),
-        go.Scatter(
-            x=sizes,
-            y=expected_gap(sizes / measured.h),
-            mode="lines",
-            line=_TRAINING.line(),
-            name=f"Theory for h = {measured.h:.3g}",
-            hoverinfo="skip",
-        ),
+        marks.curve(sizes, expected_gap(sizes / h), _TRAINING, f"Theory for h = {h:.3g}"),
     ]
-    figure = new_figure(
-        traces,
-        x="Rows in each half",
-        y="Gap in error rate between the halves",
-        height=_HEIGHT,
-        xaxis={"type": "log", "tickvals": table.index},
-        yaxis_range=[0, 1.05],
-    )
-    return Chart(figure, table.reset_index)
+    x, y = "Rows in each half", "Gap in error rate between the halves"
+    return new_chart(traces, table, x, y, _HEIGHT, xaxis=log_axis(table.index), yaxis_range=[0, 1.05])
 
 
 def learning_chart(curve: LearningCurve, metric: str | None = None) -> Chart:
     table, described = curve.summary(metric), curve.metric(metric)
-    figure = new_figure(
-        _held_out_and_training(table),
-        x="Training rows",
-        y=_titled(described),
-        height=_HEIGHT,
-        hovermode="x unified",
-        xaxis={"rangemode": "tozero", "tickformat": ","},
+    layout: Mark = {"xaxis": FROM_ZERO | {"tickformat": ","}, "yaxis_range": _in_view(table, described)}
+    traces = _held_out_and_training(table)
+    return new_chart(
+        traces, table, "Training rows", titled(described), _HEIGHT, hovermode="x unified", **layout
     )
-    _keep_in_view(figure, table, described)
-    return Chart(figure, table.reset_index)
 
 
-def _along(family: Family, values: pd.Index, traces: Iterable[Any], y: str, **layout: Any) -> go.Figure:
-    axis: dict[str, Any] = {"showgrid": False, "hoverformat": ",~g"}
+def _along(family: Family, traces: Iterable[Mark], table: pd.DataFrame, y: str, **layout: Any) -> Chart:
+    values, axis = table.index, dict[str, Any](showgrid=False, hoverformat=",~g")
     if family.logarithmic:
         axis["type"] = "log"
     if family.simpler_when_larger:
@@ -162,56 +152,34 @@ def _along(family: Family, values: pd.Index, traces: Iterable[Any], y: str, **la
     if len(values) <= _MOST_TICKS and (family.logarithmic or np.ptp(values) < 2 * _MOST_TICKS):
         axis |= {"tickvals": values, "ticktext": [f"{value:,.10g}" for value in values]}
     title = f"← simpler  ·  {family.axis}  ·  more complex →"
-    return new_figure(traces, x=title, y=y, height=_HEIGHT, hovermode="x unified", xaxis=axis, **layout)
+    return new_chart(traces, table, title, y, _HEIGHT, hovermode="x unified", xaxis=axis, **layout)
 
 
-def _held_out_and_training(table: pd.DataFrame) -> list[go.Scatter]:
-    return [
-        _band(table),
-        _line(table["estimate"], "Held-out, with its 95% band", _HELD_OUT),
-        _line(table["training"], "Training", _TRAINING),
-    ]
+def _held_out_and_training(table: pd.DataFrame) -> list[Mark]:
+    held_out = _line(table["estimate"], "Held-out, with its 95% band", _HELD_OUT)
+    return [_band(table), held_out, _line(table["training"], "Training", _TRAINING)]
 
 
-def _band(table: pd.DataFrame) -> go.Scatter:
+def _band(table: pd.DataFrame) -> Mark:
     known = table.dropna(subset=["lower", "upper"])
     return band(known.index, known["lower"], known["upper"], BLUE)
 
 
-def _line(values: "pd.Series", name: str, style: LineStyle) -> go.Scatter:
-    return go.Scatter(
-        x=values.index,
-        y=values,
-        mode="lines+markers",
-        name=name,
-        line=style.line(),
-        marker={"size": 6},
-        hovertemplate="%{y:,.4~g}",
-    )
+def _line(values: "pd.Series", name: str, style: LineStyle) -> Mark:
+    return marks.curve(values.index, values, style, name, marker={"size": 6}, hovertemplate="%{y:,.4~g}")
 
 
-def _mark(values: "pd.Series", at: Any, name: str, colour: str, symbol: str, size: int = 11) -> go.Scatter:
-    marker: Mapping[str, Any] = {"color": colour, "symbol": symbol, "size": size}
-    outline = {"width": 3 if symbol.endswith("open") else 0}
-    return go.Scatter(
-        x=[at],
-        y=[values.loc[at]],
-        mode="markers",
-        name=name,
-        marker={**marker, "line": outline},
-        hoverinfo="skip",
-    )
+def _mark(
+    values: "pd.Series", at: Any, name: str, colour: str, symbol: str = "circle-open", size: int = 20
+) -> Mark:
+    return dots([at], [values.loc[at]], colour, name, symbol=symbol, size=size, **NO_HOVER)
 
 
-def _titled(metric: Metric) -> str:
-    return f"{metric.label} ({'higher' if metric.higher_is_better else 'lower'} is better)"
-
-
-def _keep_in_view(figure: go.Figure, table: pd.DataFrame, metric: Metric) -> None:
+def _in_view(table: pd.DataFrame, metric: Metric) -> list[float] | None:
     """Let a model that blows up leave the chart, so that it does not flatten the others."""
     if metric.high == np.inf:
         ceiling = 3 * table["estimate"].median()
-        if table["upper"].max() > ceiling > 0:
-            figure.update_yaxes(range=[0, ceiling])
-    elif metric.low == -np.inf and table["lower"].min() < -1 < table["estimate"].max():
-        figure.update_yaxes(range=[-1, 1.02])
+        return [0, ceiling] if table["upper"].max() > ceiling > 0 else None
+    return (
+        [-1, 1.02] if metric.low == -np.inf and table["lower"].min() < -1 < table["estimate"].max() else None
+    )

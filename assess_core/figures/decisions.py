@@ -4,99 +4,93 @@ import html
 import math
 from typing import Any
 
-import numpy as np
-import plotly.graph_objects as go
-
 from assess_core.decisions.costs import break_even, cost_curve, decision_curve
 from assess_core.decisions.decision import Decision
 from assess_core.decisions.operating import distributions, operating_points, scale_of
 from assess_core.decisions.scored import Scored
+from assess_core.figures.marks import (
+    FROM_ZERO,
+    PERCENT,
+    Mark,
+    area,
+    curve,
+    dots,
+    note,
+    shade,
+    upright,
+)
 from assess_core.figures.style import (
     EVENT,
     GREEN,
     GREY,
+    GUIDE,
+    NO_HOVER,
     NON_EVENT,
     ORANGE,
     Chart,
     LineStyle,
     line_styles,
-    new_figure,
-    roc_figure,
+    new_chart,
+    new_roc_chart,
     short,
     translucent,
 )
 
 HEIGHT = 290
-ROC_HOVER = "Sensitivity %{y:.1%}<br>False positive rate %{x:.1%}<extra></extra>"
+ROC_HOVER = "Sensitivity %{y:.1%}<br>False positive rate %{x:.1%}"
 _LONGEST_LABEL = 18
 _CELLS = (("True positive", "False positive"), ("False negative", "True negative"))
-_FIXED = {"xaxis_fixedrange": True, "yaxis_fixedrange": True}
 # Plotly finds margins by drawing a chart several times over, which would slow every move of the threshold.
-_SET_MARGINS = {"margin": {"l": 62, "r": 16, "t": 30, "b": 56, "autoexpand": False}}
+_SET_MARGINS: Mark = {"margin": {"l": 62, "r": 16, "t": 30, "b": 56, "autoexpand": False}}
 
 
 def roc_chart(decision: Decision) -> Chart:
     """Every point carries its threshold as `customdata`, so that a click can choose it."""
     scored = decision.scored
-    points, style = operating_points(scored), style_of(scored)
-    curve = go.Scatter(
-        x=points["fpr"].to_numpy(),
-        y=points["tpr"].to_numpy(),
-        customdata=points[["threshold"]].to_numpy().tolist(),
-        mode="lines+markers",
-        line=style.line(),
-        marker={"color": style.colour, "size": 7, "opacity": float(len(points) <= 25)},
-        hovertemplate="Threshold %{customdata[0]:.4~g}<br>" + ROC_HOVER,
-        showlegend=False,
+    points, style, at = operating_points(scored), style_of(scored), [decision.point]
+    marker = {"color": style.colour, "size": 7, "opacity": float(len(points) <= 25)}
+    hover, thresholds = (
+        f"Threshold %{{customdata[0]:.4~g}}<br>{ROC_HOVER}",
+        points[["threshold"]].to_numpy().tolist(),
     )
-    here = _dot(scored.roc.fpr[decision.point], scored.roc.tpr[decision.point])
-    titles = {"xaxis_title_text": "1 − specificity", "yaxis_title_text": "Sensitivity"}
-    figure = roc_figure([curve, here], height=HEIGHT, hoverdistance=60, **titles, **_FIXED, **_SET_MARGINS)
-    return Chart(figure, lambda: points)
+    marks = [
+        curve(points["fpr"], points["tpr"], style, marker=marker, hover=hover, customdata=thresholds),
+        dots(scored.roc.fpr[at], scored.roc.tpr[at], EVENT, size=14, cliponaxis=False, **NO_HOVER),
+    ]
+    x, y = ({"title_text": title, "fixedrange": True} for title in ("1 − specificity", "Sensitivity"))
+    return new_roc_chart(marks, points, HEIGHT, hoverdistance=60, xaxis=x, yaxis=y, **_SET_MARGINS)
 
 
 def trade_off_chart(decision: Decision) -> Chart:
     """Sensitivity and specificity against the threshold, for schemes that give no ROC curve."""
     points = operating_points(decision.scored)
-    traces = [
-        line(points["threshold"], points["tpr"], "Sensitivity", LineStyle(EVENT)),
-        line(points["threshold"], 1 - points["fpr"], "Specificity", LineStyle(NON_EVENT)),
+    marks = [
+        curve(points["threshold"], points["tpr"], LineStyle(EVENT), "Sensitivity"),
+        curve(points["threshold"], 1 - points["fpr"], LineStyle(NON_EVENT), "Specificity"),
     ]
-    figure = _against_threshold(decision, traces, "Share called rightly", yaxis_tickformat=".0%")
-    return Chart(figure, lambda: points)
+    return _against_threshold(decision, marks, points, "Share called rightly", yaxis=PERCENT)
 
 
 def distributions_chart(decision: Decision) -> Chart:
-    scored = decision.scored
+    scored, scale = decision.scored, scale_of(decision.scored)
     table, (other, event) = distributions(scored), scored.labels
+    edges, look = (
+        table[["low", "high"]].to_numpy().ravel(),
+        dict[str, Any](width=1.5, opacity=0.35, hover="%{y:.1%} of %{fullData.name}"),
+    )
     # One outline for each class, which a browser draws far sooner than a bar for each bin.
-    outlines = [
-        go.Scatter(
-            x=table[["low", "high"]].to_numpy().ravel(),
-            y=table[column].to_numpy().repeat(2),
-            name=short(label, _LONGEST_LABEL),
-            mode="lines",
-            line=LineStyle(colour).line(1.5),
-            fill="tozeroy",
-            fillcolor=translucent(colour, 0.35),
-            hovertemplate="%{y:.1%} of %{fullData.name}<extra></extra>",
-        )
+    marks = [
+        area(edges, table[column].repeat(2), colour, short(label, _LONGEST_LABEL), **look)
         for column, label, colour in (("others", other, NON_EVENT), ("events", event, EVENT))
     ]
-    layout: dict[str, Any] = {"yaxis_tickformat": ".0%", **_SET_MARGINS}
+    layout: Mark = {"yaxis": PERCENT, **_SET_MARGINS}
     if len(other + event) > _LONGEST_LABEL:  # The legend may take two lines.
         layout["margin_t"] = 54
-    figure = _against_threshold(decision, outlines, "Share of its class", **layout)
-    scale = scale_of(scored)
-    edge, far = scale.clipped(decision.threshold), scale.high if decision.higher_is_positive else scale.low
-    if edge != far:
-        shade = {"fillcolor": translucent(GREY, 0.14), "line_width": 0, "layer": "below"}
-        figure.add_shape(type="rect", x0=edge, x1=far, y0=0, y1=1, yref="paper", **shade)
-        side = "right" if decision.higher_is_positive else "left"
-        figure.add_annotation(
-            x=far, y=1, yref="paper", text="flagged", xanchor=side, yanchor="top", showarrow=False
-        )
-    return Chart(figure, lambda: table)
+    far, side = (scale.high, "right") if decision.higher_is_positive else (scale.low, "left")
+    if (edge := scale.clipped(decision.threshold)) != far:
+        layout["shapes"] = [shade(edge, far, 0.14)]
+        layout["annotations"] = [note(far, 1, "flagged", yref="paper", xanchor=side, yanchor="top", font={})]
+    return _against_threshold(decision, marks, table, "Share of its class", **layout)
 
 
 def confusion_html(decision: Decision) -> str:
@@ -124,97 +118,49 @@ def confusion_html(decision: Decision) -> str:
 
 
 def cost_chart(decision: Decision) -> Chart:
-    scored, others = decision.scored, decision.other_costs
-    table, scale = cost_curve(scored, decision.decisions), scale_of(scored)
-    ends = [scale.low, scale.high]
-    traces = [
-        line(table["threshold"], table["cost"], short(scored.model), style_of(scored)),
-        line(ends, [others["all"]] * 2, "Flag everyone", LineStyle(GREY, "dash")),
-        line(ends, [others["none"]] * 2, "Flag no one", LineStyle(GREY, "dot")),
+    scored, others, scale = decision.scored, decision.other_costs, scale_of(decision.scored)
+    table = cost_curve(scored, decision.decisions).assign(
+        flag_everyone=others["all"], flag_no_one=others["none"]
+    )
+    marks = [
+        curve(table["threshold"], table["cost"], style_of(scored), short(scored.model)),
+        *_policies([scale.low, scale.high], [others["all"]] * 2, [others["none"]] * 2),
     ]
     if (even := break_even(scored, decision.decisions)) is not None and scale.low <= even <= scale.high:
-        marker = {"symbol": "triangle-up", "size": 14, "color": GREY}
-        hover = "%{x:.3g} costs least if the probabilities are right<extra></extra>"
-        traces.append(
-            go.Scatter(
-                x=[even],
-                y=[0],
-                mode="markers",
-                marker=marker,
-                name="Break-even",
-                hovertemplate=hover,
-                cliponaxis=False,
-            )
+        hover = "%{x:.3g} costs least if the probabilities are right"
+        marks.append(
+            dots([even], [0], GREY, "Break-even", symbol="triangle-up", hover=hover, cliponaxis=False)
         )
-    figure = _against_threshold(decision, traces, "Mean cost of a row", yaxis_rangemode="tozero", height=380)
-    return Chart(figure, lambda: table.assign(flag_everyone=others["all"], flag_no_one=others["none"]))
+    return _against_threshold(decision, marks, table, "Mean cost of a row", yaxis=FROM_ZERO, height=380)
 
 
 def decision_curve_chart(decision: Decision) -> Chart:
     """For a model that gives probabilities."""
     scored, share = decision.scored, decision.prevalence
     table = decision_curve(scored, decision.decisions.prevalence)
-    figure = new_figure(
-        [
-            line(table["risk"], table["model"], short(scored.model), style_of(scored)),
-            line(table["risk"], table["all"], "Flag everyone", LineStyle(GREY, "dash")),
-            line(table["risk"], table["none"], "Flag no one", LineStyle(GREY, "dot")),
-        ],
-        x="Risk at which acting pays",
-        y="Net benefit per row",
-        height=380,
-        xaxis_tickformat="~%",
-        yaxis_range=[-0.2 * share, 1.05 * share],
-    )
-    return Chart(figure, lambda: table)
+    marks = [
+        curve(table["risk"], table["model"], style_of(scored), short(scored.model)),
+        *_policies(table["risk"], table["all"], table["none"]),
+    ]
+    x, y = "Risk at which acting pays", "Net benefit per row"
+    return new_chart(marks, table, x, y, 380, xaxis_tickformat="~%", yaxis_range=[-0.2 * share, 1.05 * share])
 
 
 def style_of(scored: Scored) -> LineStyle:
     return line_styles(candidate.name for candidate in scored.plan.candidates)[scored.model]
 
 
-def line(x: Any, y: Any, name: str, style: LineStyle, **trace: Any) -> go.Scatter:
-    """Grey lines are references, and are drawn thinner."""
-    return go.Scatter(
-        x=np.asarray(x),
-        y=np.asarray(y),
-        name=name,
-        mode="lines",
-        line=style.line(1.5 if style.colour == GREY else 2.5),
-        hovertemplate="%{fullData.name}: %{y:.3~g} at %{x:.3~g}<extra></extra>",
-        **trace,
-    )
+def _policies(x: Any, everyone: Any, no_one: Any) -> list[Mark]:
+    return [
+        curve(x, everyone, LineStyle(GREY, "dash"), "Flag everyone"),
+        curve(x, no_one, GUIDE, "Flag no one"),
+    ]
 
 
-def _dot(x: float, y: float) -> go.Scatter:
-    return go.Scatter(
-        x=[x],
-        y=[y],
-        mode="markers",
-        marker={"size": 15, "color": EVENT, "line": {"color": "white", "width": 2}},
-        name="Threshold",
-        hoverinfo="skip",
-        showlegend=False,
-        cliponaxis=False,
-    )
-
-
-def _against_threshold(decision: Decision, traces: list[Any], y: str, **layout: Any) -> go.Figure:
+def _against_threshold(decision: Decision, marks: list[Mark], table: Any, y: str, **layout: Any) -> Chart:
     scored, scale = decision.scored, scale_of(decision.scored)
-    at = scale.clipped(decision.threshold)
-    mark = {
-        "type": "line",
-        "x0": at,
-        "x1": at,
-        "y0": 0,
-        "y1": 1,
-        "yref": "paper",
-        "line": LineStyle(EVENT).line(2),
-    }
+    if (at := scale.clipped(decision.threshold)) == decision.threshold or math.isinf(decision.threshold):
+        layout["shapes"] = [upright(at, EVENT, dash="solid", width=2), *layout.get("shapes", ())]
     x = "Predicted probability" if scored.is_probability else short(scored.model, 30)
-    if decision.corrects:
-        x = "Probability before correction"
-    shapes = [mark] if at == decision.threshold or math.isinf(decision.threshold) else []
-    return new_figure(
-        traces, x=x, y=y, xaxis_range=[scale.low, scale.high], shapes=shapes, **{"height": HEIGHT, **layout}
-    )
+    x = "Probability before correction" if decision.corrects else x
+    return new_chart(marks, table, x, y, xaxis_range=[scale.low, scale.high], **{"height": HEIGHT, **layout})

@@ -1,18 +1,25 @@
 """Charts of one model's held-out predictions: fit and residuals for a number, confusion for classes."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from assess_core.assessment import Assessment
+from assess_core.figures.marks import (
+    Mark,
+    curve,
+    dots,
+)
 from assess_core.figures.style import (
     BLUE,
-    GREY,
+    GUIDE,
     Chart,
-    LineStyle,
     line_styles,
     literal,
-    new_figure,
+    new_chart,
     translucent,
 )
 from assess_core.inference.tables import confusion
@@ -22,32 +29,22 @@ _MOST_POINTS = 2000
 
 def fit_chart(result: Assessment, model: str) -> Chart:
     shown, outcome = _some_rows(result, model), literal(result.data.outcome)
-    ends = [
-        shown[["observed", "predicted"]].to_numpy().min(),
-        shown[["observed", "predicted"]].to_numpy().max(),
-    ]
-    figure = new_figure(
-        [_guide(ends, ends), _points(result, model, shown["predicted"], shown["observed"])],
-        x=f"Predicted {outcome}",
-        y=f"Observed {outcome}",
-        xaxis_constrain="domain",
-        yaxis={"scaleanchor": "x", "constrain": "domain"},
-    )
-    return Chart(figure, lambda: result.held_out_predictions(model))
+    ends, table = [shown.min().min(), shown.max().max()], partial(result.held_out_predictions, model)
+    marks = [curve(ends, ends, GUIDE), _points(result, model, shown["predicted"], shown["observed"])]
+    square: Mark = {"xaxis_constrain": "domain", "yaxis": {"scaleanchor": "x", "constrain": "domain"}}
+    return new_chart(marks, table, f"Predicted {outcome}", f"Observed {outcome}", **square)
 
 
 def residuals_chart(result: Assessment, model: str) -> Chart:
-    shown = _some_rows(result, model)
-    predicted = shown["predicted"]
-    figure = new_figure(
-        [
-            _guide([predicted.min(), predicted.max()], [0, 0]),
-            _points(result, model, predicted, shown["observed"] - predicted),
-        ],
-        x=f"Predicted {literal(result.data.outcome)}",
-        y="Observed − predicted",
-    )
-    return Chart(figure, lambda: result.held_out_predictions(model).eval("residual = observed - predicted"))  # type: ignore[arg-type, return-value]
+    def table() -> object:
+        return result.held_out_predictions(model).eval("residual = observed - predicted")
+
+    observed, predicted = _some_rows(result, model).to_numpy().T
+    marks = [
+        curve([predicted.min(), predicted.max()], [0, 0], GUIDE),
+        _points(result, model, predicted, observed - predicted),
+    ]
+    return new_chart(marks, table, f"Predicted {literal(result.data.outcome)}", "Observed − predicted")
 
 
 def confusion_chart(result: Assessment, model: str) -> Chart:
@@ -67,15 +64,8 @@ def confusion_chart(result: Assessment, model: str) -> Chart:
         ygap=2,
     )
     axis = {"tickvals": places, "ticktext": labels, "showgrid": False, "constrain": "domain"}
-    figure = new_figure(
-        [cells],
-        x="Predicted class",
-        y="Observed class",
-        height=min(200 + 60 * len(counts), 800),
-        xaxis=axis,
-        yaxis={**axis, "autorange": "reversed", "scaleanchor": "x"},
-    )
-    return Chart(figure, lambda: counts)
+    down, height = axis | {"autorange": "reversed", "scaleanchor": "x"}, min(200 + 60 * len(counts), 800)
+    return new_chart([cells], counts, "Predicted class", "Observed class", height, xaxis=axis, yaxis=down)
 
 
 def _some_rows(result: Assessment, model: str) -> pd.DataFrame:
@@ -85,15 +75,6 @@ def _some_rows(result: Assessment, model: str) -> pd.DataFrame:
     return pd.DataFrame({"observed": sample.observed[shown], "predicted": sample.predicted[shown]})
 
 
-def _points(result: Assessment, model: str, x: "pd.Series", y: "pd.Series") -> go.Scatter:
-    marker = {"color": translucent(line_styles(result.names)[model].colour, 0.55), "size": 6}
-    hover = "%{x:.4g}, %{y:.4g}<extra></extra>"
-    return go.Scatter(
-        x=x.to_numpy(), y=y.to_numpy(), mode="markers", marker=marker, showlegend=False, hovertemplate=hover
-    )
-
-
-def _guide(x: list[float], y: list[float]) -> go.Scatter:
-    return go.Scatter(
-        x=x, y=y, mode="lines", line=LineStyle(GREY, "dot").line(1.5), hoverinfo="skip", showlegend=False
-    )
+def _points(result: Assessment, model: str, x: ArrayLike, y: ArrayLike) -> Mark:
+    colour = translucent(line_styles(result.names)[model].colour, 0.55)
+    return dots(x, y, colour, size=6, hover="%{x:.4g}, %{y:.4g}")

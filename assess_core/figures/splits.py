@@ -6,7 +6,19 @@ import plotly.graph_objects as go
 
 from assess_core.arrays import Indices
 from assess_core.engine.plan import Plan
-from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, Chart, new_figure, translucent
+from assess_core.figures.marks import (
+    BLANK,
+    key,
+)
+from assess_core.figures.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    Chart,
+    new_chart,
+    translucent,
+)
 from assess_core.resampling.splits import Split
 
 _MOST_ROWS = 80
@@ -52,35 +64,19 @@ def splits_chart(plan: Plan, *, most_splits: int = 10, height: int | None = None
         ygap=3,
         hoverinfo="skip",
     )
-    key = [
-        go.Scatter(
-            x=[None],
-            y=[None],
-            mode="markers",
-            name=names[role],
-            marker={"color": colours[role], "symbol": "square", "size": 12},
-        )
-        for role in np.unique(roles)
-    ]
+    legend = [key(names[role], colours[role], "square") for role in np.unique(roles)]
     some_rows = f"{len(rows)} of {data.n_rows:,} rows" if len(rows) < data.n_rows else "Rows"
     some_splits = f"; {len(shown)} of {len(splits):,} splits" if len(shown) < len(splits) else ""
-    figure = new_figure(
-        [cells, *key],
-        x=f"{some_rows} in {ordered_by}{some_splits}",
-        y="",
-        height=height or 90 + 21 * max(len(shown), 2),
+    return new_chart(
+        [cells, *legend],
+        pd.DataFrame(names[roles.T], pd.Index(data.rows[rows], name="row"), labels),
+        f"{some_rows} in {ordered_by}{some_splits}",
+        "",
+        height or 90 + 21 * max(len(shown), 2),
         showlegend=True,
-        xaxis={
-            "showticklabels": False,
-            "ticks": "",
-            "title": {"font": {"size": 12}},
-            "showgrid": False,
-            "fixedrange": True,
-        },
+        xaxis=BLANK | {"ticks": "", "title": {"font": {"size": 12}}, "fixedrange": True},
         yaxis={"autorange": "reversed", "showgrid": False, "fixedrange": True, "dtick": 1},
     )
-    index = pd.Index(data.rows[rows], name="row")
-    return Chart(figure, lambda: pd.DataFrame(names[roles.T], index=index, columns=labels))
 
 
 def _roles(split: Split, validates: bool) -> Indices:

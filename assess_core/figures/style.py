@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -16,6 +15,7 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED = "#1F7FC4", "#E69F00", "#009E73", "#CC79A7"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY, "#8B6FD6", "#999933", "#B5487F", "#A5754A")
 GREY = "#8A8F98"
 EVENT, NON_EVENT = RED, BLUE
+NO_HOVER: dict[str, Any] = {"hoverinfo": "skip"}
 _DASHES = ("solid", "dash", "dot")
 
 
@@ -42,6 +42,9 @@ class LineStyle:
 
     def line(self, width: float = 2.5) -> dict[str, Any]:
         return {"color": self.colour, "dash": self.dash, "width": width}
+
+
+GUIDE = LineStyle(GREY, "dot")
 
 
 def line_styles(names: Iterable[str]) -> dict[str, LineStyle]:
@@ -72,8 +75,11 @@ def translucent(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def new_figure(traces: Iterable[Any], *, x: str, y: str, height: int = 400, **layout: Any) -> go.Figure:
-    """A figure with titled axes and its legend on top. `layout` may use underscores, as in xaxis_range."""
+def new_chart(marks: Iterable[Any], table: Any, x: str, y: str, height: int = 400, **layout: Any) -> Chart:
+    """With titled axes and its legend on top. `layout` may use underscores, as in xaxis_range.
+
+    `table` is a frame, the columns of one, or a function that makes one.
+    """
     shared = {
         "template": {},
         "height": height,
@@ -84,43 +90,24 @@ def new_figure(traces: Iterable[Any], *, x: str, y: str, height: int = 400, **la
         "xaxis": _axis(x),
         "yaxis": _axis(y),
     }
-    return go.Figure(list(traces), layout=_merged(shared, layout))
+    figure = go.Figure(list(marks), layout=_merged(shared, layout))
+    return Chart(figure, table if callable(table) else lambda: pd.DataFrame(table))
 
 
-def roc_figure(traces: Iterable[Any], *, height: int = 480, **layout: Any) -> go.Figure:
-    """A square plot of ROC space, with the diagonal."""
-    diagonal = go.Scatter(
-        x=[0, 1],
-        y=[0, 1],
-        mode="lines",
-        line=LineStyle(GREY, "dot").line(1),
-        hoverinfo="skip",
-        showlegend=False,
-    )
+def new_roc_chart(marks: Iterable[Any], table: Any, height: int = 480, **layout: Any) -> Chart:
+    """A square plot, with the diagonal."""
+    diagonal = {
+        "x": [0, 1],
+        "y": [0, 1],
+        "mode": "lines",
+        "line": GUIDE.line(1),
+        "showlegend": False,
+        **NO_HOVER,
+    }
     unit = {"range": [-0.01, 1.01], "constrain": "domain", "dtick": 0.2, "showgrid": True}
-    return new_figure(
-        [diagonal, *traces],
-        x="False positive rate (1 − specificity)",
-        y="True positive rate (sensitivity)",
-        height=height,
-        xaxis=unit,
-        yaxis={**unit, "scaleanchor": "x"},
-        **layout,
-    )
-
-
-def band(x: Any, lower: Any, upper: Any, colour: str, *, opacity: float = 0.15, **trace: Any) -> go.Scatter:
-    """The shaded area between two curves."""
-    return go.Scatter(
-        x=np.append(x, np.flip(np.asarray(x))),
-        y=np.append(upper, np.flip(np.asarray(lower))),
-        mode="none",
-        fill="toself",
-        fillcolor=translucent(colour, opacity),
-        hoverinfo="skip",
-        showlegend=False,
-        **trace,
-    )
+    axes = {"xaxis": unit, "yaxis": unit | {"scaleanchor": "x"}}
+    x, y = "False positive rate (1 − specificity)", "True positive rate (sensitivity)"
+    return new_chart([diagonal, *marks], table, x, y, height, **_merged(axes, layout))
 
 
 def _merged(layout: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -3,8 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from assess_core.figures.marks import (
+    Mark,
+    bars,
+    dots,
+    line,
+    upright,
+)
 from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, Chart, translucent
-from assess_core.figures.teaching.marks import Mark, bars, dots, line, plot, upright
+from assess_core.figures.teaching.large import plot
 from assess_core.teaching.bias_variance import GRID, PENALTIES, Polynomials, RidgeFits, Twins, true_function
 
 _TERMS = {"noise": translucent(GREY, 0.6), "bias²": ORANGE, "variance": BLUE}

@@ -9,8 +9,7 @@ import pandas as pd
 
 from assess_core.arrays import Floats, Mask
 from assess_core.complexity.bounds import margin_dimension
-from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
-from assess_core.figures.teaching.marks import (
+from assess_core.figures.marks import (
     BLANK,
     PERCENT,
     Mark,
@@ -19,9 +18,11 @@ from assess_core.figures.teaching.marks import (
     line,
     log_axis,
     note,
-    plot,
+    patch,
     upright,
 )
+from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
+from assess_core.figures.teaching.large import plot
 from assess_core.teaching.risk import CELLS, Structure, event_probability
 from assess_core.teaching.shattering import Fan, Line, Sine, shattered_with_margin
 
@@ -31,25 +32,20 @@ _SQUARE = {
 }
 
 
-def _classes(points: Floats, is_event: Mask, size: float, *, key: bool = True) -> list[Mark]:
+def _classes(points: Floats, is_event: Mask, size: float, *, has_key: bool = True) -> list[Mark]:
+    classes = (is_event, EVENT, "Event", "square"), (~is_event, NON_EVENT, "Non-event", "circle")
     return [
         dots(
-            points[is_event, 0],
-            points[is_event, 1],
-            EVENT,
-            "Event" * key,
+            points[rows, 0],
+            points[rows, 1],
+            colour,
+            name,
             size=size,
-            symbol="square",
+            symbol=symbol,
             cliponaxis=False,
-        ),
-        dots(
-            points[~is_event, 0],
-            points[~is_event, 1],
-            NON_EVENT,
-            "Non-event" * key,
-            size=size,
-            cliponaxis=False,
-        ),
+            showlegend=has_key,
+        )
+        for rows, colour, name, symbol in classes
     ]
 
 
@@ -62,16 +58,11 @@ def _chord(rule: Line, radius: float) -> Floats:
 def labelled_points(points: Floats, is_event: Mask, rule: Line | None) -> Chart:
     if rule is None:
         # No line exists exactly when the classes' convex hulls meet, so the hulls are the proof.
-        marks = [
-            line(
-                np.resize(points[rows, 0], rows.sum() + 1),
-                np.resize(points[rows, 1], rows.sum() + 1),
-                colour,
-                width=3,
-                dash="dot",
-            )
+        hulls = (
+            (np.resize(points[rows], (rows.sum() + 1, 2)), colour)
             for rows, colour in ((is_event, EVENT), (~is_event, NON_EVENT))
-        ]
+        )
+        marks = [line(hull[:, 0], hull[:, 1], colour, width=3, dash="dot") for hull, colour in hulls]
     else:
         across, up = _chord(rule, 2)
         marks = [line(across, up, GREEN, width=5)]
@@ -114,7 +105,10 @@ def every_labelling(points: Floats, found: list[tuple[Mask, Line | None]], chose
     ]
     marks.append(line(chords[:, 0], chords[:, 1], GREEN, width=2.5))
     marks += _classes(
-        (centres[:, None] + points).reshape(-1, 2), np.concatenate([each for each, _ in found]), 11, key=False
+        (centres[:, None] + points).reshape(-1, 2),
+        np.concatenate([each for each, _ in found]),
+        11,
+        has_key=False,
     )
     events = [
         "".join(np.array(list(ascii_uppercase[: len(points)]))[is_event]) or "none" for is_event, _ in found
@@ -135,18 +129,7 @@ def sine_overview(sine: Sine) -> Chart:
     x = np.geomspace(sine.x[-1] / 3, resolved, 1500)
     marks = [line(x, sine(x), GREEN, width=1.5)]
     if resolved < 0.2:
-        blur = translucent(GREEN, 0.3)
-        marks.append(
-            line(
-                [resolved, 0.2, 0.2, resolved],
-                [1, 1, -1, -1],
-                blur,
-                "Too fast to draw",
-                width=0,
-                fill="toself",
-                fillcolor=blur,
-            )
-        )
+        marks.append(patch([resolved, 0.2, 0.2, resolved], [1, 1, -1, -1], GREEN, 0.3, "Too fast to draw"))
     points = np.column_stack([sine.x, sine(sine.x)])
     axis = {
         "type": "log",
@@ -157,7 +140,7 @@ def sine_overview(sine: Sine) -> Chart:
     }
     table = {"x": sine.x, "sin(θx)": points[:, 1], "is_event": sine.is_event}
     return plot(
-        [*marks, *_classes(points, sine.is_event, 18, key=False)],
+        [*marks, *_classes(points, sine.is_event, 18, has_key=False)],
         table,
         x="x",
         y="sin(θx)",
@@ -188,18 +171,9 @@ def lines_with_margin(found: Fan, margin: float) -> Chart:
     if found.lines:
         chords = np.array([_chord(rule, 1) for rule in found.lines])
         marks.append(line(chords[:, 0], chords[:, 1], translucent(GREEN, 0.7), width=1.8))
-    halos = [
-        line(
-            x[rows, None] + margin * np.cos(turn[::2]),
-            y[rows, None] + margin * np.sin(turn[::2]),
-            colour,
-            width=0,
-            fill="toself",
-            fillcolor=translucent(colour, 0.15),
-        )
-        for rows, colour in ((found.is_event, EVENT), (~found.is_event, NON_EVENT))
-        if margin
-    ]
+    across, up = x[:, None] + margin * np.cos(turn[::2]), y[:, None] + margin * np.sin(turn[::2])
+    classes = ((found.is_event, EVENT), (~found.is_event, NON_EVENT)) if margin else ()
+    halos = [patch(across[rows], up[rows], colour, 0.15) for rows, colour in classes]
     table = {"x": x, "y": y, "is_event": found.is_event}
     return plot(
         [*halos, *marks, *_classes(found.points, found.is_event, 11)],

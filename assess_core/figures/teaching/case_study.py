@@ -1,21 +1,30 @@
 """Charts for the case study. Its ROC curves and its splits' AUCs are the Compare page's own charts."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 
 import numpy as np
 import pandas as pd
 
 from assess_core.assessment import Assessment
 from assess_core.figures.comparison import distribution_chart, roc_chart
+from assess_core.figures.marks import (
+    BLANK,
+    dots,
+    line,
+    note,
+    rows_axis,
+    upright,
+)
 from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, Chart, translucent
-from assess_core.figures.teaching.marks import BLANK, dots, enlarged, line, note, plot, upright
+from assess_core.figures.teaching.large import enlarged, plot
 from assess_core.teaching.case_study import Razor
 
 _MOST_ROWS = 600
 
 
 def two_curves(scored: Assessment) -> Chart:
-    chart = enlarged(roc_chart(scored, bands=False))
+    chart = enlarged(deepcopy(roc_chart(scored, bands=False)))
     chart.figure.update_layout(legend={"orientation": "h", "x": 0, "xanchor": "left", "y": 1.01})
     # The curves all but coincide, so the one beneath is the wider.
     chart.figure.update_traces(line_width=7, selector={"name": "LDA"})
@@ -67,8 +76,7 @@ def beside_the_paper(published: pd.DataFrame, here: pd.DataFrame) -> Chart:
                 text=[f"<b>{estimate:.3f}</b> ({lower:.3f} to {upper:.3f})"],
             ),
         ]
-    labels = [f"{source}: {model}" for source, model in table.index]
-    rows = {"tickvals": list(range(4)), "ticktext": labels, "range": [3.5, -0.7], "showgrid": False}
+    rows = rows_axis((f"{source}: {model}" for source, model in table.index), 0.7)
     low, high = np.nanmin(table.to_numpy()), np.nanmax(table.to_numpy())
     span = [low - 0.2 * (high - low), high + 0.2 * (high - low)]
     return plot(

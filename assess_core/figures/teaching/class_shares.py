@@ -3,16 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
-from assess_core.figures.teaching.marks import (
+from assess_core.figures.marks import (
     PERCENT,
     bars,
     dots,
     line,
-    plot,
-    roc_plot,
     upright,
 )
+from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
+from assess_core.figures.teaching.large import plot, roc_plot
 from assess_core.figures.teaching.roc import curve_mark, point_mark
 from assess_core.teaching.discriminant import EVENT_SHARES, ClassRatios
 from assess_core.teaching.scores import Confusion

@@ -2,8 +2,17 @@
 
 import pandas as pd
 
+from assess_core.figures.marks import (
+    PERCENT,
+    area,
+    bars,
+    dots,
+    line,
+    log_axis,
+    upright,
+)
 from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, Chart
-from assess_core.figures.teaching.marks import PERCENT, area, bars, dots, line, log_axis, plot, upright
+from assess_core.figures.teaching.large import plot
 from assess_core.teaching.criteria import Divergence
 
 _COLOURS = {"AIC": ORANGE, "AIC3": PINK, "BIC": BLUE}
@@ -70,7 +79,7 @@ def posteriors(table: pd.DataFrame, n_true: int) -> Chart:
             part["posterior"],
             colour,
             name,
-            text=[f"{p:.0%}" * (p >= 0.005) for p in part["posterior"]],
+            text=[f"{p:.0%}" if p >= 0.005 else "" for p in part["posterior"]],
         )
         for part, colour, name in (
             (table.loc[[n_true]], GREEN, "The true model"),

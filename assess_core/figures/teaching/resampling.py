@@ -4,6 +4,17 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Indices
+from assess_core.figures.marks import (
+    BLANK,
+    PERCENT,
+    bars,
+    dots,
+    line,
+    log_axis,
+    note,
+    rows_axis,
+    upright,
+)
 from assess_core.figures.style import (
     BLUE,
     EVENT,
@@ -16,7 +27,7 @@ from assess_core.figures.style import (
     Chart,
     translucent,
 )
-from assess_core.figures.teaching.marks import BLANK, PERCENT, bars, dots, line, log_axis, note, plot, upright
+from assess_core.figures.teaching.large import plot
 from assess_core.figures.teaching.roc import histograms
 from assess_core.metrics.sample import Sample
 from assess_core.teaching.bootstrap import Bootstrapped, chance_of_being_drawn
@@ -33,7 +44,7 @@ def lottery(found: Lottery) -> Chart:
     ]
     truth = line([found.truth] * 2, [-0.5, 3.5], GREY, "True error of the fit to all rows", dash="dash")
     labels = [f"{name}<br>SD {100 * found.sd(name):.1f} points" for name in found.errors]
-    rows = {"tickvals": list(range(4)), "ticktext": labels, "range": [3.5, -0.5], "showgrid": False}
+    rows = rows_axis(labels)
     return plot(
         [truth, *marks],
         found.errors,

@@ -7,19 +7,21 @@ import pandas as pd
 from scipy.special import ndtr
 
 from assess_core.arrays import Floats, Indices
-from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
-from assess_core.figures.teaching.marks import (
+from assess_core.figures.marks import (
     BLANK,
     Mark,
     area,
     bars,
     dots,
+    key,
     line,
     note,
-    plot,
-    roc_plot,
+    patch,
+    rows_axis,
     upright,
 )
+from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
+from assess_core.figures.teaching.large import plot, roc_plot
 from assess_core.metrics.roc import Roc
 from assess_core.metrics.sample import Sample
 from assess_core.teaching.scores import BIN, CLASSIFIERS, Binormal, Confusion, Pairs, by_class
@@ -113,12 +115,7 @@ def ranked_cases(sample: Sample, step: int) -> Chart:
         marks.append(
             dots(place + _side_by_side(levels), levels, colour, size=min(24, 240 / len(sample.codes)))
         )
-    count = len(ranking.thresholds)
-    rows = {
-        "tickvals": list(range(count)),
-        "ticktext": [f"{score:g}" for score in ranking.thresholds],
-        "range": [count - 0.3, -0.7],
-    }
+    rows = rows_axis((f"{score:g}" for score in ranking.thresholds), 0.7) | {"showgrid": True}
     shade = {"type": "rect", "x0": -0.6, "x1": 1.7, "y0": -0.7, "y1": step - 0.5, "layer": "below"}
     shade |= {"fillcolor": translucent(GREEN, 0.12), "line": {"width": 0}}
     table = {"is_event": sample.codes, "score": sample.predicted}
@@ -158,27 +155,17 @@ def pair_grid(sample: Sample, pairs: Pairs) -> Chart:
         "ygap": 2,
         "hoverinfo": "skip",
     }
-    key = [
-        dots([np.nan], [np.nan], colour, name, symbol="square") for name, colour in reversed(kinds.items())
-    ]
+    legend = [key(name, colour, "square") for name, colour in reversed(kinds.items())]
     table = pd.DataFrame(pairs.outcomes).rename(
         columns=lambda i: f"non-event {i + 1}", index=lambda i: f"event {i + 1}"
     )
-    return roc_plot([cells, *key, curve_mark(sample.roc(), PINK, "")], table.rename_axis("event"))
+    return roc_plot([cells, *legend, curve_mark(sample.roc(), PINK, "")], table.rename_axis("event"))
 
 
 def roc_space(fpr: float, tpr: float) -> Chart:
     table = pd.DataFrame(CLASSIFIERS | {"Yours": (fpr, tpr)}, ["fpr", "tpr"]).T.rename_axis("classifier")
     regions = [
-        line(
-            [fpr, x, x, fpr, fpr],
-            [tpr, tpr, y, y, tpr],
-            colour,
-            name,
-            width=0,
-            fill="toself",
-            fillcolor=translucent(colour, 0.2),
-        )
+        patch([fpr, x, x, fpr, fpr], [tpr, tpr, y, y, tpr], colour, 0.2, name)
         for x, y, colour, name in ((0, 1, GREEN, "Better than yours"), (1, 0, ORANGE, "Worse"))
     ]
     x, y = zip(*CLASSIFIERS.values(), strict=True)
