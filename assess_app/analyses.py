@@ -10,16 +10,14 @@ from assess_app import inputs, running, session, widgets
 from assess_app.binding import Bound
 from assess_app.glossary import explain
 from assess_app.text import literal
-from assess_core.analyses.blocks import Block, Figure, ResultTable, Text
+from assess_core.analyses.blocks import Block, Download, Figure, ResultTable, Text
 from assess_core.study import Study
 
 _MOST_ROWS_IN_FULL = 30
-ChartOptions = Mapping[str, Mapping[str, Any]]
-"""Arguments for `widgets.chart`, by the name of a figure."""
 
 
-def show(study: Study, name: str, charts: ChartOptions | None = None, **options: Any) -> None:
-    draw(study.analysis(name, **options).blocks, charts)
+def show(study: Study, name: str, **options: Any) -> None:
+    draw(study.analysis(name, **options).blocks)
 
 
 def split(blocks: Iterable[Block], starts: Callable[[Block], bool]) -> tuple[list[Block], list[Block]]:
@@ -29,7 +27,7 @@ def split(blocks: Iterable[Block], starts: Callable[[Block], bool]) -> tuple[lis
     return blocks[:place], blocks[place:]
 
 
-def draw_with_answer(blocks: Iterable[Block], charts: ChartOptions | None = None) -> None:
+def draw_with_answer(blocks: Iterable[Block]) -> None:
     """For the analysis that opens a page: its leading sentences stand in a frame."""
     opening, rest = split(blocks, lambda block: not isinstance(block, Text))
     framed, cautions = split(opening, lambda block: block.role not in ("answer", "text"))
@@ -38,17 +36,23 @@ def draw_with_answer(blocks: Iterable[Block], charts: ChartOptions | None = None
             widgets.answer(framed[0].content if isinstance(framed[0], Text) else "")
             draw(framed[1:])
         draw(cautions)
-    draw(rest, charts)
+    draw(rest)
 
 
-def draw(blocks: Iterable[Block], charts: ChartOptions | None = None) -> None:
-    shown = (block for block in blocks if not isinstance(block, ResultTable) or block.is_shown)
+def draw(blocks: Iterable[Block], **first_chart: Any) -> None:
+    """`first_chart` holds arguments for `widgets.chart`, such as controls."""
+    shown = (block for block in blocks if not isinstance(block, Download))
     for role, run in groupby(shown, lambda block: "figure" if getattr(block, "markup", None) else block.role):
         alike: Sequence[Any] = list(run)
         if role == "figure":
             for column, block in zip(st.columns(len(alike), gap="medium"), alike, strict=True):
                 with column:
-                    _figure(block, charts or {}) if isinstance(block, Figure) else _table(block)
+                    if isinstance(block, Figure):
+                        _title(block.title, block.meaning, block.lesson)
+                        widgets.chart(block.draw(), block.name, **first_chart)
+                        first_chart = {}
+                    else:
+                        _table(block)
         elif role == "table":
             for block in alike:
                 _table(block)
@@ -58,17 +62,13 @@ def draw(blocks: Iterable[Block], charts: ChartOptions | None = None) -> None:
             elif role == "item":
                 st.markdown(widgets.bullets(texts))
             else:
-                (st.caption if role == "note" else st.markdown)("\n\n".join(map(literal, texts)))
+                paragraphs = [literal(text) for text in texts]
+                st.caption(" ".join(paragraphs)) if role == "note" else st.markdown("\n\n".join(paragraphs))
 
 
 def _title(text: str, meaning: str | None, lesson: str | None) -> None:
     meaning = meaning and literal(meaning)
     st.markdown(f"**{literal(text)}**", help=explain(lesson, meaning) if lesson else meaning)
-
-
-def _figure(block: Figure, charts: ChartOptions) -> None:
-    _title(block.title, block.meaning, block.lesson)
-    widgets.chart(block.draw(), block.name, **charts.get(block.name, {}))
 
 
 def _table(block: ResultTable) -> None:
@@ -79,12 +79,10 @@ def _table(block: ResultTable) -> None:
             st.html(block.markup)
         elif block.is_headline:
             with st.container(horizontal=True, gap="xsmall", key=f"cards_{block.name}"):
-                for label, value, remark, *meaning in block.shown.itertuples(index=False):
-                    with st.container(border=True, gap=None):
-                        st.metric(
-                            label, "–" if value == "undefined" else value, help="".join(meaning) or None
-                        )
-                        st.caption(literal(remark or "".join(meaning)))
+                for label, value, remark, *more in block.shown.itertuples(index=False):
+                    card, meaning = st.container(border=True, gap=None), "".join(more)
+                    card.metric(label, "–" if value == "undefined" else value, help=meaning or None)
+                    card.caption(literal(remark or meaning))
         elif len(table := block.shown) > _MOST_ROWS_IN_FULL:
             st.dataframe(table, hide_index=True)
         else:
@@ -98,10 +96,8 @@ def in_report(name: str, options: Mapping[str, Any]) -> Bound:
 
     def edit(is_wanted: bool) -> None:
         others = {key: value for key, value in workspace.study.given.extra_analyses.items() if key != name}
-        workspace.decide(
-            f"the report's {name.replace('_', ' ')}",
-            extra_analyses=others | ({name: options} if is_wanted else {}),
-        )
+        extra = others | {name: options} if is_wanted else others
+        workspace.decide(f"the report's {name.replace('_', ' ')}", extra_analyses=extra)
 
     return Bound(f"report.{name}", workspace.study.given.extra_analyses.get(name) == options, edit)
 

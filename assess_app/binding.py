@@ -35,15 +35,10 @@ class Bound:
         """
         widgets, basis = _widgets(), (_table(), self.about, looks)
         old = widgets.pop(self.name, None)
-        is_mounted = old is not None and old.basis == basis and old.key in st.session_state
-        if old and is_mounted and old.refusal:
-            stands = old.bound.value == self.value
-        else:
-            stands = (
-                old is not None and is_mounted and (agrees(old.heard) if agrees else old.heard == self.value)
-            )
         fresh = _Widget(f"{internals.CARRIED}{secrets.token_hex(6)}", self, basis, self.value, is_typed)
-        widget = widgets[self.name] = old if old and stands else fresh
+        widget = widgets[self.name] = (
+            old if old and old.basis == basis and old.shows(self.value, agrees) else fresh
+        )
         widget.bound = self
         return widget.key
 
@@ -56,6 +51,11 @@ class _Widget:
     heard: Any
     is_typed: bool
     refusal: str | None = None
+
+    def shows(self, value: Any, agrees: Callable[[Any], bool] | None) -> bool:
+        if self.refusal:
+            return self.key in st.session_state and bool(self.bound.value == value)
+        return self.key in st.session_state and bool(agrees(self.heard) if agrees else self.heard == value)
 
 
 def view(name: str, default: Any, options: Collection[Any] | None = None) -> Bound:
@@ -86,9 +86,8 @@ def act(change: Callable[..., object], *arguments: object) -> None:
 
 def refusals() -> list[str]:
     """Of the typed values on the page that are not in force."""
-    return [
-        each.refusal for each in list(_widgets().values()) if each.refusal and each.key in st.session_state
-    ]
+    refused = [each for each in _widgets().values() if each.refusal]
+    return [str(each.refusal) for each in refused if each.key in st.session_state]
 
 
 def _attempt(change: Callable[..., object], *arguments: object, is_announced: bool = True) -> str | None:

@@ -89,10 +89,8 @@ class Choices:
         for score in self.scores:
             plain = score if data.classes else Score(score.column, name=score.name)
             plain.values(data)  # Refuses a column that cannot be a score.
-            taken = [item.name for item in candidates]
-            candidates.append(
-                replace(plain, name=unused(score.name, taken)) if score.name in taken else plain
-            )
+            taken = [item.name for item in candidates if item.is_fitted]
+            candidates.append(replace(plain, name=unused(score.name, taken)))
         object.__setattr__(self, "candidates", tuple(candidates))
         object.__setattr__(self, "question", (self.file.sheet, data.outcome, data.classes))
 
@@ -149,11 +147,7 @@ class Choices:
         usable = {*data.predictors, *scored}
         if saved:  # A model made in Python may use columns that were never predictors.
             named = {name for model in saved.models for name in model.columns or ()}
-            usable |= named - {
-                *saved.data.predictors,
-                *(score.column for score in saved.scores),
-                data.outcome,
-            }
+            usable |= named - {*saved.data.predictors, data.outcome} - {each.column for each in saved.scores}
         defaults = (Model(key, name=CATALOGUE[key].label) for key in default_models(data.kind, data.n_rows))
         for model in self.picked.get(data.kind, defaults):
             if not model.columns:

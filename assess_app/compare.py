@@ -14,7 +14,6 @@ from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.decisions.choices import Judging
 from assess_core.engine.cost import cost_of
-from assess_core.errors import InputError
 from assess_core.inference.cautions import runs_backwards
 from assess_core.inference.estimates import AUC_METHODS, auc_methods
 from assess_core.inference.held_out import scheme_obstacle
@@ -34,31 +33,23 @@ def choose_judging(workspace: Workspace, study: Study) -> None:
 
         return Bound(f"compare.{field}", value, edit, None if field in ("metric", "level") else metric.key)
 
-    offered = {
-        each.key: each.label for each in metrics_for(study.data.kind) if not scheme_obstacle(plan, each)
-    }
+    suited = (
+        each
+        for each in metrics_for(study.data.kind)
+        if each.key == metric.key or not scheme_obstacle(plan, each)
+    )
     inputs.select(
-        "Metric",
-        offered | {metric.key: offered.get(metric.key, metric.label)},
-        bound("metric", metric.key),
-        **inputs.METRIC_BOX,
+        "Metric", {each.key: each.label for each in suited}, bound("metric", metric.key), **inputs.METRIC_BOX
     )
     with st.popover("Settings", icon=":material/settings:"):
         if metric.uses_threshold:
             meaning = "A row is called an event from this score up. The Decide page helps to choose it."
-            inputs.optional_number(
-                "Threshold", bound("threshold", judging.threshold), placeholder="0.5", help=meaning
-            )
-        if metric.band:
-            st.slider(
-                "Band of specificity", 0.0, 1.0, metric.band, 0.01, key=bound("band", metric.band).key()
-            )
-        if methods := auc_methods(plan, metric):
-            inputs.select(
-                "Intervals by",
-                {key: AUC_METHODS[key] for key in methods},
-                bound("method", study.evidence.method),
-            )
+            threshold = bound("threshold", judging.threshold)
+            inputs.optional_number("Threshold", threshold, placeholder="0.5", help=meaning)
+        if band := metric.band:
+            st.slider("Band of specificity", 0.0, 1.0, band, 0.01, key=bound("band", band).key())
+        if methods := {key: AUC_METHODS[key] for key in auc_methods(plan, metric)}:
+            inputs.select("Intervals by", methods, bound("method", study.evidence.method))
         inputs.optional_number(
             "Negligible difference",
             bound("negligible", judging.negligible),
@@ -66,16 +57,18 @@ def choose_judging(workspace: Workspace, study: Study) -> None:
             help="A difference too small to matter. Within it, the simpler model is recommended.",
         )
         levels = {level: f"{100 * level:g}%" for level in sorted({0.8, 0.9, 0.95, 0.99, study.level})}
-        inputs.segments("Confidence level", levels, bound("level", study.level), help=explain("interval"))
+        inputs.segments("Confidence level", levels, bound("level", study.level), help=explain("intervals"))
 
 
 def show_comparison(workspace: Workspace, study: Study) -> None:
     data, splits = study.data, study.result.plan.splits
-    event = view("compare.class", next(iter(data.classes), None), data.classes)
+    event = view("compare.class", None if data.positive else next(iter(data.classes), None), data.classes)
     bands, resamples = view("compare.bands", True), splits.traits.draws_with_replacement
     each, model = view(f"compare.each.{resamples}", resamples), _model_on_show(study)
 
     def curve_controls() -> None:
+        if not splits.traits.has_curves:
+            return
         if data.traits.per_class:
             inputs.select("Class, against the rest", data.classes, event, width=170, **inputs.BARE)
         inputs.tick("Bands", bands, st.toggle, help="A pointwise interval for each curve.")
@@ -83,26 +76,19 @@ def show_comparison(workspace: Workspace, study: Study) -> None:
             inputs.tick("Spectrum of resamples" if resamples else "Each split", each, st.toggle)
 
     options = {"bands": bands.value, "each_split": each.value and len(splits) > 1, "model": model.value}
-    blocks = study.analysis(
-        "comparison", event=event.value if data.traits.per_class else None, **options
-    ).blocks
+    blocks = study.analysis("comparison", event=event.value, **options).blocks
     opening, rest = analyses.split(blocks, lambda block: block.role in ("figure", "table", "note"))
     analyses.draw_with_answer(opening)
     with st.container(horizontal=True, key="unless_empty_reverse"):
         _offer_to_reverse(workspace, study)
-    controls = {
-        "roc_curves": curve_controls,
-        "predicted_against_observed": partial(_choose_model, study, model),
-    }
-    analyses.draw(rest, {name: {"controls": draw} for name, draw in controls.items()})
+    analyses.draw(rest, controls=curve_controls if data.classes else partial(_choose_model, study, model))
 
 
 def _offer_to_reverse(workspace: Workspace, study: Study) -> None:
-    backwards = runs_backwards(study.evidence) if study.evidence.metric.is_concordance else ()
-    for score in () if workspace.is_stale else study.result.plan.scores:
-        if score.name in backwards and st.button(
-            literal(f"Reverse {score.name}"), icon=":material/swap_vert:"
-        ):
+    is_offered = study.evidence.metric.is_concordance and not workspace.is_stale
+    for name in runs_backwards(study.evidence) if is_offered else ():
+        if st.button(literal(f"Reverse {name}"), icon=":material/swap_vert:"):
+            score = next(score for score in study.result.plan.scores if score.name == name)
             change_score(workspace, score.column, higher_is_positive=not score.higher_is_positive)
             running.start_assessment(workspace)
 
@@ -117,28 +103,25 @@ def _choose_model(study: Study, bound: Bound) -> None:
 
 def show_differences(study: Study) -> None:
     pairs = view("compare.pairs", False)
-    toggle = (
-        partial(inputs.tick, "Every pair", pairs, st.toggle) if len(study.verdict.standings) > 2 else None
-    )
-    analyses.show(study, "differences", {"differences": {"controls": toggle}}, all_pairs=pairs.value)
+    toggle = partial(inputs.tick, "Every pair", pairs, st.toggle)
+    blocks = study.analysis("differences", all_pairs=pairs.value).blocks
+    analyses.draw(blocks, controls=toggle if len(study.verdict.standings) > 2 else None)
 
 
 def show_errors(study: Study) -> None:
     model = replace(_model_on_show(study), name="compare.model.errors")
-    controls = {"controls": partial(_choose_model, study, model)}
-    analyses.show(study, "errors", {"residuals": controls, "confusion_matrix": controls}, model=model.value)
+    analyses.draw(
+        study.analysis("errors", model=model.value).blocks, controls=partial(_choose_model, study, model)
+    )
 
 
 def show_tests(study: Study) -> None:
     if "paired_tests" in study.analyses:
         analyses.show(study, "paired_tests")
-    if reason := study.obstacle("permutation_test"):
-        raise InputError(reason)
+    study.require("permutation_test")
     st.markdown("**Permutation test against no signal**")
-    st.caption(
-        "Repeats the comparison on shuffled outcomes, to see how well the best model does by luck alone."
-    )
-    count = inputs.select("Shuffles", (19, 99, 199, 999), view("compare.shuffles", 99), width=120)
+    st.caption("Repeats the comparison on shuffled outcomes, to see what luck alone achieves.")
+    count = inputs.setting("Shuffles", "compare.shuffles", (19, 99, 199, 999), 99, width=120)
     analyses.show_on_request(
         study,
         "permutation_test",

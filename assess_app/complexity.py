@@ -1,5 +1,6 @@
 """The Complexity page's controls, and the fits behind each of its sections."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -25,19 +26,21 @@ from assess_core.models.catalogue import CATALOGUE
 from assess_core.wording import listed
 
 _LEVELS = {level: f"{100 * level:g}%" for level in (0.5, 0.8, 0.9, 0.95, 0.99, 0.999)}
+_JOBS = {
+    "complexity": ("Fitting the family", "Fit the family"),
+    "learning_curve": ("Fitting on fewer rows", "Draw the learning curve"),
+    "bias_variance": ("Refitting on halves", "Split the error"),
+    "vc_dimension": ("Fitting random labels", "Measure the VC dimensions"),
+}
 
 
 def choose_family(data: Dataset) -> Wanted:
     left, middle, right = st.columns([5, 5, 2], vertical_alignment="bottom")
-    chosen, picked = view("complexity.family", "forward"), view("complexity.columns", [])
-    family, in_order = FAMILIES[chosen.value], chosen.value == "variables"
     with left:
-        inputs.select(
-            "What to vary",
-            {key: each.label for key, each in FAMILIES.items()},
-            chosen,
-            help=family.explanation,
-        )
+        explanation = FAMILIES[view("complexity.family", "forward").value].explanation
+        labels = {key: each.label for key, each in FAMILIES.items()}
+        key = inputs.setting("What to vary", "complexity.family", labels, "forward", help=explanation)
+    family, picked, in_order = FAMILIES[key], view("complexity.columns", []), key == "variables"
     with middle:
         # A column that has taken another role since it was picked is left out.
         withdrawn = set(data.frame.columns) - set(data.predictors)
@@ -52,30 +55,20 @@ def choose_family(data: Dataset) -> Wanted:
         )
     models = {key: CATALOGUE[key].label for key in family.models if data.kind in CATALOGUE[key].kinds}
     with right.popover("More", icon=":material/settings:", width="stretch"):
-        model = inputs.select(
-            "Model", models, view(f"complexity.model.{family.key}", family.default_model(data.kind), models)
-        )
+        model = inputs.setting("Model", f"complexity.model.{key}", models, family.default_model(data.kind))
+        hint, example = "A range that suits the table", "Numbers with spaces between, such as 1 2 5 10."
         typed = inputs.text(
-            "Values to try",
-            view(f"complexity.values.{family.key}", ""),
-            placeholder="A range that suits the table",
-            help="Numbers with spaces between them, such as 1 2 5 10.",
+            "Values to try", view(f"complexity.values.{key}", ""), placeholder=hint, help=example
         )
     named = (name for text in texts for name in expand_ranges(text, data.frame.columns))
-    return Wanted(
-        family.key, model, tuple(name for name in named if name not in withdrawn) or None, read_values(typed)
-    )
+    columns = tuple(name for name in named if name not in withdrawn)
+    return Wanted(family.key, model, columns or None, read_values(typed))
 
 
 def fitted_family(data: Dataset, wanted: Wanted, seed: int) -> ComplexityCurve | None:
     sweep = cache(partial(wanted.sweep, data, seed))
-    return running.computed(
-        (data, wanted, seed),
-        lambda runtime: run_sweep(sweep(), runtime),
-        seconds=lambda: cost.sweep_seconds(sweep().plan),
-        button="Fit the family",
-        label="Fitting the family",
-    )
+    job, seconds = _JOBS["complexity"], lambda: cost.sweep_seconds(sweep().plan)
+    return running.computed((data, wanted, seed), lambda on: run_sweep(sweep(), on), *job, seconds=seconds)
 
 
 @dataclass(frozen=True)
@@ -92,10 +85,8 @@ class Sections:
     @property
     def measured(self) -> Measured | None:
         """The VC dimensions, if they have been measured and the SRM tab asks for them."""
-        dimensions = self.workspace.computed.get((self.curve, "dimensions"))
-        return (
-            dimensions if isinstance(dimensions, dict) and view("complexity.measured", False).value else None
-        )
+        is_wanted = view("complexity.measured", False).value
+        return self.workspace.computed.get((self.curve, "vc_dimension")) if is_wanted else None
 
     def show_answer(self) -> None:
         analyses.draw_with_answer(sweeps.held_out_blocks(self.curve, self.metric))
@@ -105,14 +96,11 @@ class Sections:
     def choose_member(self) -> float:
         """The member that the visitor may add to the plan, and that the tabs look at."""
         members, recommended = self.curve.sweep.members, self.curve.choice(self.metric).recommended
-        names = {
-            each: f"{model.name} (recommended)" if each == recommended else model.name
-            for each, model in members.items()
-        }
+        names = inputs.marking(recommended, {each: model.name for each, model in members.items()})
         choices = self.workspace.choices
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            bound = view(f"complexity.member.{self.wanted.family}.{recommended}", recommended, members)
-            value: float = inputs.select("Your choice", names, bound, width=420)
+            name = f"complexity.member.{self.wanted.family}.{recommended}"
+            value: float = inputs.setting("Your choice", name, names, recommended, width=420)
             model = members[value]
             if model.columns in (choices.data.predictors, ()):
                 model = replace(model, columns=None)  # So that it drops a column that is ignored later.
@@ -121,39 +109,21 @@ class Sections:
                 widgets.link("plan", "See the plan")
             else:
                 meaning = "Having been picked on these rows, it will look a little better there than it is."
-                inputs.button(
-                    "Add to the plan",
-                    add_model,
-                    self.workspace,
-                    model,
-                    type="primary",
-                    icon=":material/add:",
-                    help=meaning,
-                )
+                add = partial(add_model, self.workspace, model)
+                inputs.button("Add to the plan", add, type="primary", icon="add", help=meaning)
         if self.curve.sweep.family.parameter is None or self.wanted.family == "forward":
             used = listed(self.curve.predictors(value), most=30) or "no column"
             st.caption(literal(f"Fitted to all rows, it uses {used}."))
         return value
 
     def show_learning(self, value: float) -> None:
-        if curve := running.computed(
-            (self.curve, "learning", value),
-            lambda runtime: self.curve.learning(value, runtime=runtime),
-            seconds=partial(cost.learning_seconds, self.curve.sweep.plan, self.curve.model(value)),
-            button="Draw the learning curve",
-            label="Fitting on fewer rows",
-        ):
+        seconds = partial(cost.learning_seconds, model=self.curve.model(value))
+        if curve := self._fitted("learning_curve", partial(self.curve.learning, value), seconds, value):
             analyses.draw(sweeps.learning_blocks(curve, self.metric))
             self._offer_for_report("learning_curve", value=value, metric=self.metric)
 
     def show_bias_variance(self) -> None:
-        if parts := running.computed(
-            (self.curve, "bias and variance"),
-            lambda runtime: self.curve.bias_variance(runtime=runtime),
-            seconds=partial(cost.bias_variance_seconds, self.curve.sweep.plan),
-            button="Split the error",
-            label="Refitting on halves",
-        ):
+        if parts := self._fitted("bias_variance", self.curve.bias_variance, cost.bias_variance_seconds):
             analyses.draw(sweeps.bias_variance_blocks(self.curve, parts))
             self._offer_for_report("bias_variance")
 
@@ -163,25 +133,23 @@ class Sections:
             with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
                 meaning = "The chance that the bounds of all the family's models hold at once."
                 inputs.segments("Confidence level", _LEVELS, view("complexity.level", 0.95), help=meaning)
-                if (self.curve, "dimensions") in self.workspace.computed:
+                if (self.curve, "vc_dimension") in self.workspace.computed:
                     inputs.tick("Use the measured h", view("complexity.measured", False), st.toggle)
         analyses.draw(blocks)
 
     def show_dimensions(self, value: float) -> None:
         if reason := measuring_obstacle(self.curve.assessment.data):
             raise InputError(reason)
-        if measured := running.computed(
-            (self.curve, "dimensions"),
-            lambda runtime: self.curve.measure_vc_dimensions(runtime=runtime),
-            seconds=partial(cost.measuring_seconds, self.curve.sweep.plan),
-            button="Measure the VC dimensions",
-            label="Fitting random labels",
-        ):
+        if measured := self._fitted("vc_dimension", self.curve.measure_vc_dimensions, cost.measuring_seconds):
             analyses.draw(sweeps.dimension_blocks(self.curve, measured, value))
             self._offer_for_report("vc_dimension", value=value)
 
     def show_notes(self) -> None:
         st.markdown(widgets.bullets(self.curve.notes(self.metric)) or "Every fit ran without trouble.")
+
+    def _fitted(self, name: str, fit: Callable[..., Any], seconds: Callable[..., float], *more: float) -> Any:
+        key, estimate = (self.curve, name, *more), partial(seconds, self.curve.sweep.plan)
+        return running.computed(key, lambda runtime: fit(runtime=runtime), *_JOBS[name], seconds=estimate)
 
     def _offer_for_report(self, name: str, **options: Any) -> None:
         """A report is of a run, so the run must be on the data that the page shows."""

@@ -7,13 +7,12 @@ from typing import Any
 import streamlit as st
 
 from assess_app import analyses, inputs, session, widgets
-from assess_app.binding import Bound, view
+from assess_app.binding import Bound
 from assess_app.glossary import explain
 from assess_core.decisions.choices import RULES, Decisions
 from assess_core.decisions.operating import finite_threshold, scale_of
 from assess_core.decisions.scored import tested_classes, usable_models
 from assess_core.decisions.segments import by_segment, segment_columns
-from assess_core.errors import InputError
 from assess_core.metrics.catalogue import METRICS
 from assess_core.parameters import Parameter, parameters_of
 from assess_core.study import Study
@@ -32,26 +31,23 @@ def _decide(key: str, value: Any) -> None:
 
 
 def _bound(study: Study, key: str) -> Bound:
-    return Bound(
-        f"decide.{key}",
-        getattr(study.choices, key),
-        partial(_decide, key),
-        (study.data.outcome, study.data.classes),
-    )
+    return Bound(f"decide.{key}", getattr(study.choices, key), partial(_decide, key), id(study.result))
+
+
+def _threshold(study: Study, name: str, value: float) -> Bound:
+    about = id(study.result), study.choices.subject
+    return Bound(f"decide.{name}", value, partial(_decide, "threshold"), about)
 
 
 def _in_per_cent(bound: Bound) -> Bound:
-    value = None if bound.value is None else round(100 * bound.value, 10)
-    return replace(
-        bound, value=value, edit=lambda typed: bound.edit(None if typed is None else round(typed / 100, 12))
-    )
+    def times(factor: float, value: float | None) -> float | None:
+        return None if value is None else round(factor * value, 12)
+
+    return replace(bound, value=times(100, bound.value), edit=lambda typed: bound.edit(times(0.01, typed)))
 
 
 def choose_model(study: Study) -> None:
-    recommended = study.verdict.recommended
-    names = {
-        name: f"{name} (recommended)" if name == recommended else name for name in usable_models(study.result)
-    }
+    names = inputs.marking(study.verdict.recommended, usable_models(study.result))
     inputs.select("Model", names, _bound(study, "model"), width=310, **inputs.BARE)
 
 
@@ -63,20 +59,15 @@ def choose_event(study: Study) -> None:
 
 def show_cut_off(study: Study) -> None:
     opening, rest = analyses.split(study.analysis("threshold").blocks, lambda block: block.role == "figure")
-    charts, rates = analyses.split(rest, lambda block: block.name == "rates")
+    charts, rates = analyses.split(rest, lambda block: getattr(block, "is_headline", False))
     analyses.draw_with_answer(opening)
     _choose_rule(study)
     _move_threshold(study)
-    hint = partial(st.markdown, ":gray[:small[Click the curve to set it.]]", width="content")
-    analyses.draw(
-        charts,
-        {
-            "threshold_roc": {
-                "on_click": lambda point: _decide("threshold", float(point[0])),
-                "controls": hint,
-            }
-        },
-    )
+    if study.obstacle("gains"):
+        analyses.draw(charts)
+    else:
+        hint = partial(st.markdown, ":gray[:small[Click the curve to set it.]]", width="content")
+        analyses.draw(charts, controls=hint, on_click=lambda point: _decide("threshold", float(point[0])))
     sections = {
         "Rates": partial(analyses.draw, rates),
         "Costs": partial(_show_costs, study),
@@ -88,25 +79,20 @@ def show_cut_off(study: Study) -> None:
     widgets.lazy_tabs(sections, "decide.tab")
 
 
-def _threshold(study: Study, name: str, value: float) -> Bound:
-    return Bound(
-        f"decide.{name}", value, partial(_decide, "threshold"), (id(study.result), study.choices.subject)
-    )
-
-
 def _choose_rule(study: Study) -> None:
     rule, scored = study.choices.rule, study.decision.scored
 
     def edit(chosen: str) -> None:
         """Going over to 'By hand' starts from the threshold in force."""
         latest = session.current().study.decision
-        by_hand = ("threshold", finite_threshold(latest.scored, latest.threshold))
-        _decide(*by_hand) if chosen == "fixed" else _decide("rule", chosen)
+        if chosen == "fixed":
+            _decide("threshold", finite_threshold(latest.scored, latest.threshold))
+        else:
+            _decide("rule", chosen)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        inputs.segments(
-            "Choose the threshold", RULES, replace(_bound(study, "rule"), edit=edit), help=_RULE_HELP
-        )
+        bound = replace(_bound(study, "rule"), edit=edit)
+        inputs.segments("Choose the threshold", RULES, bound, help=_RULE_HELP)
         if rule == "costs":
             _choose_costs(study)
         elif share := _PARAMETERS.get(rule):
@@ -120,13 +106,9 @@ def _choose_rule(study: Study) -> None:
 def _move_threshold(study: Study) -> None:
     scored, scale = study.decision.scored, scale_of(study.decision.scored)
     slider, population = st.columns([4, 1], gap="medium", vertical_alignment="center")
-    bound, written = (
-        _threshold(study, "slider", float(scale.clipped(study.decision.threshold))),
-        f"%.{max(scale.decimals, 0)}f",
-    )
-    slider.slider(
-        "Threshold", float(scale.low), float(scale.high), bound.value, scale.step, written, bound.key(scale)
-    )
+    bound = _threshold(study, "slider", float(scale.clipped(study.decision.threshold)))
+    low, high, written = float(scale.low), float(scale.high), f"%.{max(scale.decimals, 0)}f"
+    slider.slider("Threshold", low, high, bound.value, scale.step, written, bound.key(scale))
     with population:
         inputs.optional_number(
             "True prevalence (%)",
@@ -159,17 +141,13 @@ def _show_calibration(study: Study) -> None:
 
 
 def show_segments(study: Study) -> None:
-    if reason := study.obstacle("segments"):
-        raise InputError(reason)
+    study.require("segments")
     columns = dict.fromkeys([*segment_columns(study.data), study.choices.segment]).keys()
-    measures = {
-        key: METRICS[key].label for key in by_segment(study.result, study.choices, study.level).figures
-    }
+    measures = by_segment(study.result, study.choices, study.level).figures
     with st.container(horizontal=True):
         inputs.select("Segments of", columns, _bound(study, "segment"), width=280)
-        measure = inputs.select(
-            "Figure", measures, view("decide.measure", next(iter(measures)), measures), width=200
+        measure = inputs.setting(
+            "Figure", "decide.measure", {key: METRICS[key].label for key in measures}, width=200
         )
-    (analyses.draw if study.data.classes else analyses.draw_with_answer)(
-        study.analysis("segments", measure=measure).blocks
-    )
+    draw = analyses.draw if study.data.classes else analyses.draw_with_answer
+    draw(study.analysis("segments", measure=measure).blocks)

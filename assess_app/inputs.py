@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from assess_app import internals, session
-from assess_app.binding import Bound, act
+from assess_app.binding import Bound, act, view
 from assess_app.choices import File
 from assess_core.errors import InputError
 from assess_core.parameters import Parameter
@@ -24,12 +24,21 @@ def _words(options: Options) -> dict[Any, str]:
     return dict(options) if isinstance(options, Mapping) else {option: str(option) for option in options}
 
 
+def marking(recommended: Any, options: Options) -> dict[Any, str]:
+    words = _words(options)
+    return {key: f"{word} (recommended)" if key == recommended else word for key, word in words.items()}
+
+
 def select(label: str, options: Options, bound: Bound, **more: Any) -> Any:
     words = _words(options)
-    st.selectbox(
-        label, list(words), list(words).index(bound.value), words.__getitem__, bound.key(words), **more
-    )
+    st.selectbox(label, [*words], [*words].index(bound.value), words.__getitem__, bound.key(words), **more)
     return bound.value
+
+
+def setting(label: str, name: str, options: Options, default: Any = None, **more: Any) -> Any:
+    """A box for one of a page's own settings. By default it shows the first option."""
+    words = _words(options)
+    return select(label, words, view(name, next(iter(words)) if default is None else default, words), **more)
 
 
 def segments(label: str, options: Options, bound: Bound, **more: Any) -> Any:
@@ -44,14 +53,8 @@ def several(widget: Callable[..., Any], label: str, options: Options, bound: Bou
     words = _words(options)
     key = bound.key(words, agrees=lambda heard: set(heard) == set(bound.value))
     typed = [value for value in bound.value if value not in words]
-    widget(
-        label,
-        [*words, *typed],
-        default=bound.value,
-        format_func=lambda each: words.get(each, each),
-        key=key,
-        **more,
-    )
+    more |= {"default": bound.value, "format_func": lambda each: words.get(each, each), "key": key}
+    widget(label, [*words, *typed], **more)
     return list(bound.value)
 
 
@@ -92,14 +95,16 @@ def parameter(described: Parameter, bound: Bound, **more: Any) -> None:
     elif isinstance(default, str):
         select(label, {choice: choice.replace("_", " ") for choice in described.choices}, bound, **more)
     else:
-        step = (
-            1 if isinstance(default, int) else 0.05 if 0.1 <= default <= described.high <= 1 else default / 2
-        )
+        is_share = 0.1 <= default <= described.high <= 1
+        step = 1 if isinstance(default, int) else 0.05 if is_share else default / 2
         checked = replace(bound, edit=lambda value: bound.edit(described.checked(label, value)))
         number(label, checked, **{"step": step, **more})
 
 
-def button(label: str, change: Callable[..., object], *arguments: object, **more: Any) -> None:
+def button(
+    label: str, change: Callable[..., object], *arguments: object, icon: str = "", **more: Any
+) -> None:
+    more["icon"] = f":material/{icon}:" if icon else None
     st.button(label, on_click=act, args=(change, *arguments), **more)
 
 

@@ -46,9 +46,9 @@ def start_assessment(workspace: Workspace, *, leads_to: str | None = "compare") 
 def computed(
     key: Hashable,
     work: Callable[[Runtime], Value],
-    *,
     label: str,
     button: str,
+    *,
     seconds: Callable[[], float] | None = None,
     is_optional: bool = False,
     then: Callable[[], object] | None = None,

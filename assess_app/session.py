@@ -61,9 +61,8 @@ def mark_tab() -> None:
         "settled": "settled" in st.session_state,
     }
     with st.container(key="unseen"):
-        st.components.v2.component("tab_token", js=_SCRIPT)(
-            key="tab", data=data, on_claim_change=lambda: None
-        )
+        script = st.components.v2.component("tab_token", js=_SCRIPT)
+        script(key="tab", data=data, on_claim_change=lambda: None)
 
 
 def start_over() -> None:

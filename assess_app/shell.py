@@ -121,16 +121,9 @@ def _sidebar(workspace: Workspace) -> None:
     if workspace.steps and not workspace.job:
         st.caption(f":material/description: {literal(workspace.choices.file.name)}", wrap=False)
         with st.container(horizontal=True):
-            inputs.button(
-                "Undo",
-                workspace.undo,
-                type="tertiary",
-                icon=":material/undo:",
-                disabled=len(workspace.steps) < 2,
-            )
-            inputs.button(
-                "Redo", workspace.redo, type="tertiary", icon=":material/redo:", disabled=not workspace.undone
-            )
+            has_past = len(workspace.steps) > 1
+            inputs.button("Undo", workspace.undo, type="tertiary", icon="undo", disabled=not has_past)
+            inputs.button("Redo", workspace.redo, type="tertiary", icon="redo", disabled=not workspace.undone)
             with st.popover("Clear my work", type="tertiary", icon=":material/delete:"):
                 st.write("This removes your table and results from the server, with no undo.")
                 st.button("Clear it", type="primary", on_click=session.start_over)

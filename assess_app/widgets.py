@@ -38,10 +38,10 @@ def bullets(texts: Sequence[str]) -> str:
     return "\n".join(f"- {literal(text)}" for text in texts) if len(texts) > 1 else literal("".join(texts))
 
 
-def alert(severity: str, *texts: str, **more: Any) -> None:
+def alert(severity: str, *texts: str, icon: str = "", **more: Any) -> None:
     """`severity` is error, warning or info."""
     if texts:
-        getattr(st, severity)(bullets(texts), **{"icon": f":material/{severity}:", **more})
+        getattr(st, severity)(bullets(texts), icon=f":material/{icon or severity}:", **more)
 
 
 def link(page: str, label: str) -> None:
@@ -85,9 +85,8 @@ def download(label: str, make: Callable[[], bytes | str], name: str, **more: Any
 
 
 def download_table(table: Callable[[], pd.DataFrame], name: str, key: str = "") -> None:
-    download(
-        "Table (CSV)", lambda: csv_bytes(table()), f"{name}.csv", key=f"{name}{key}.csv", type="tertiary"
-    )
+    file = f"{name}.csv"
+    download("Table (CSV)", lambda: csv_bytes(table()), file, key=file + key, type="tertiary")
 
 
 def rows(table: pd.DataFrame) -> None:
@@ -132,20 +131,16 @@ def require_study(workspace: Workspace) -> "Study":
     # Always one container, so that what follows keeps its place.
     with st.container(horizontal=True, vertical_alignment="center", key="unless_empty"):
         if workspace.run is None and workspace.job:
-            alert(
-                "info",
-                "The models are being fitted. The results will appear here.",
-                icon=":material/hourglass_top:",
-            )
+            alert("info", "The models are being fitted. The results will appear here.", icon="hourglass_top")
         elif workspace.run is None:
-            alert("info", "Nothing has been run yet.", icon=":material/play_circle:")
+            alert("info", "Nothing has been run yet.", icon="play_circle")
             _offer_run(workspace, "Run the plan")
         elif workspace.is_stale:
             ran, now = workspace.run.choices, workspace.choices
             cause = "the data or the plan has changed since"
             if ran.question[:2] != now.question[:2]:
                 cause = f"they are for '{ran.roles.outcome}' in {ran.file.name}"
-            alert("warning", f"These results are stale: {cause}.", icon=":material/history:")
+            alert("warning", f"These results are stale: {cause}.", icon="history")
             _offer_run(workspace, "Run again")
     if workspace.run is None:
         st.stop()

@@ -127,13 +127,11 @@ class Workspace:
 
     def land(self, run: Run) -> None:
         """A run joins the steps that asked for it, so undoing them also brings back the results before it."""
-        self.steps, self.undone = (
-            tuple(
-                replace(step, run=run) if step.choices.inputs == run.choices.inputs else step
-                for step in steps
-            )
-            for steps in (self.steps, self.undone)
-        )
+
+        def joined(step: Step) -> Step:
+            return replace(step, run=run) if step.choices.inputs == run.choices.inputs else step
+
+        self.steps, self.undone = tuple(map(joined, self.steps)), tuple(map(joined, self.undone))
         if (self.run is None or self.is_stale) and all(step.run is not run for step in self.undone):
             self.edit("the run", self.choices, run=run)
 

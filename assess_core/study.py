@@ -50,11 +50,14 @@ class Study(Summary):
         """Why an analysis does not apply, if it does not. Internal."""
         return recipe_for(name).obstacle(self)
 
+    def require(self, name: str) -> None:
+        if reason := self.obstacle(name):
+            raise InputError(reason)
+
     def analysis(self, name: str, **options: Any) -> Analysis:
         """One analysis: its `.text`, `.tables` and `.figures`. Raises InputError where it does not apply."""
+        self.require(name)
         recipe, stored = recipe_for(name), self.given.extra_analyses.get(name)
-        if reason := recipe.obstacle(self):
-            raise InputError(reason)
         try:
             call = inspect.signature(recipe.make).bind(self, **(options or stored or {}))
         except TypeError as error:

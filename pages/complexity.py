@@ -3,16 +3,13 @@
 import streamlit as st
 
 from assess_app import inputs, widgets
-from assess_app.binding import view
 from assess_app.shell import open_page
 
 workspace = open_page()
 header = widgets.heading("Complexity")
 data = widgets.require_data(workspace)
 if not data.predictors:
-    widgets.alert(
-        "info", "This table has only fixed scores, so there is no model to make simpler or more complex."
-    )
+    widgets.alert("info", "This table has only fixed scores, so there is no model to make simpler.")
     widgets.link("data", "Choose predictors")
     st.stop()
 
@@ -23,9 +20,8 @@ from assess_core.metrics.catalogue import metrics_for  # noqa: E402
 
 with header:
     metrics = {metric.key: metric.label for metric in metrics_for(data.kind)}
-    metric = inputs.select(
-        "Metric", metrics, view("complexity.metric", data.traits.squared_loss, metrics), **inputs.METRIC_BOX
-    )
+    default = data.traits.squared_loss
+    metric = inputs.setting("Metric", "complexity.metric", metrics, default, **inputs.METRIC_BOX)
 wanted = complexity.choose_family(data)
 if (curve := complexity.fitted_family(data, wanted, workspace.choices.seed)) is None:
     st.stop()

@@ -33,14 +33,8 @@ def show_model() -> None:
     analyses.show(study, "final_model")
     if not study.obstacle("importance"):
         basis = (study.model, study.evidence.metric)
-        analyses.show_on_request(
-            study,
-            "importance",
-            basis,
-            {},
-            label="Shuffling the predictors",
-            button="Find which predictors matter",
-        )
+        job = {"label": "Shuffling the predictors", "button": "Find which predictors matter"}
+        analyses.show_on_request(study, "importance", basis, {}, **job)
 
 
 if study.has_model and is_ready:

@@ -42,10 +42,8 @@ with top:
         widgets.answer(cost.text)
         st.caption(literal(f"{plan.data.description}."))
     is_barred = bool(workspace.job or refusals())
-    run = button.button(
-        "Run", type="primary", icon=":material/play_arrow:", width="stretch", disabled=is_barred
-    )
-    widgets.alert("warning", *cost.warnings, icon=":material/schedule:")
+    run = button.button("Run", icon=":material/play_arrow:", type="primary", width=200, disabled=is_barred)
+    widgets.alert("warning", *cost.warnings, icon="schedule")
     widgets.alert("info", *plan.splits.notes)
     if run and not is_barred:
         running.start_assessment(workspace)

@@ -17,7 +17,7 @@ from plotly.offline import get_plotlyjs
 import assess_core as ac
 from assess_app.command import main, printing
 from assess_core.analyses import ANALYSES, recipe_for
-from assess_core.analyses.blocks import ResultTable, Text
+from assess_core.analyses.blocks import Download, ResultTable, Text
 from assess_core.resampling import SCHEMES
 from assess_core.tables.export import with_labels
 from tests.deliver.conftest import simulated_loans
@@ -75,7 +75,7 @@ def check_surfaces_agree(study):
                     np.testing.assert_allclose(sheet[column].astype(float), table[column], rtol=1e-14)
                     finite = table[column].where(np.isfinite(table[column]))
                     np.testing.assert_array_equal(records[column].astype(float), finite)
-                if block.is_shown and not block.markup:
+                if not (isinstance(block, Download) or block.markup):
                     cells = [f">{cell}</td>" for cell in block.shown.to_numpy().ravel()]
                     assert all(cell in report and cell in notebook for cell in cells)
 

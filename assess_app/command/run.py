@@ -114,10 +114,8 @@ def run(arguments: argparse.Namespace) -> int:
     plan = make_plan(data, [*models, *scores], _scheme(arguments, data, bool(models)), seed=arguments.seed)
     decisions = _decisions(arguments, plan)
     _check_outputs(arguments)
-    runtime, source = (
-        Runtime(arguments.workers, arguments.scheduler),
-        Source.of(Path(arguments.file).name, table, test),
-    )
+    runtime = Runtime(arguments.workers, arguments.scheduler)
+    source = Source.of(Path(arguments.file).name, table, test)
     study = Study(carry_out(plan, runtime), decisions, source=source, runtime=runtime)
     shuffles = None if arguments.permutations is None else shuffled(study, arguments.permutations)
     print((printing.as_json if arguments.json else printing.as_text)(study, notes, shuffles))

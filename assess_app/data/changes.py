@@ -48,9 +48,7 @@ def _open_study(workspace: Workspace, file: File) -> None:
     main = File(name, data.frame.iloc[:first], saved_plan=plan, saved_source=study.source)
     test = File("The test file", data.frame.iloc[first:], token=main.token) if first else None
     every = tuple(name for name in data.predictors if name not in {score.column for score in plan.scores})
-    models = (
-        replace(model, columns=None) if model.columns in (every, ()) else model for model in plan.models
-    )
+    models = (replace(each, columns=None) if each.columns in (every, ()) else each for each in plan.models)
     choices = Choices(main, data.roles, tuple(plan.scores), test, scheme=plan.scheme, seed=plan.seed)
     choices = replace(choices.with_models(models), decided={choices.question: study.given})
     start_on(workspace, choices, Run(choices, study.result))
@@ -75,9 +73,8 @@ def take(workspace: Workspace, arrival: Waiting) -> None:
             use_test_file(workspace, arrival.file)
         else:
             arrival = replace(arrival, outcome=arrival.outcome or guess_outcome(frame))
-            start_on(
-                workspace, Choices(arrival.file, Roles(str(arrival.outcome)), outcome_is_guessed=is_guessed)
-            )
+            roles = Roles(str(arrival.outcome))
+            start_on(workspace, Choices(arrival.file, roles, outcome_is_guessed=is_guessed))
     except InputError as error:
         workspace.waiting = replace(arrival, problem=str(error))
 

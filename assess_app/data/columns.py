@@ -21,6 +21,7 @@ from assess_core.wording import counted, listed
 
 _ONLY = "the only predictors"
 _ROLES_HELP = "\n".join(f"- **{role}**: {meaning}" for role, meaning in ROLE_MEANINGS.items())
+_PLURALS = {"ignored": "ignored"}
 _TYPES = {f"type {kind}": kind for kind in COLUMN_TYPES}
 
 
@@ -41,12 +42,9 @@ def show_columns(workspace: Workspace, data: Dataset) -> None:
     has_types = choices.file.table is not None
     _change_many(workspace, list(data.frame.columns), has_types)
     counts = Counter(roles.values())
-    tally = (
-        counted(counts[role], role, role if role == "ignored" else None) for role in ROLES if counts[role]
-    )
-    st.caption(
-        f"{listed(tally, most=9)}. Double-click a role{' or a type' if has_types else ''} to change it."
-    )
+    tally = (counted(counts[role], role, _PLURALS.get(role)) for role in ROLES if counts[role])
+    what = "a role or a type" if has_types else "a role"
+    st.caption(f"{listed(tally, most=9)}. Double-click {what} to change it.")
     _editor(workspace, table, has_types)
 
 
@@ -76,10 +74,8 @@ def _change_many(workspace: Workspace, names: list[str], has_types: bool) -> Non
         )
         options = [_ONLY, *ROLES, *(_TYPES if has_types else ())]
         st.selectbox("Make them", options, None, key=f"{form}.to", width=220, help=_ROLES_HELP)
-        state = st.session_state
-        st.form_submit_button(
-            "Apply", on_click=lambda: act(apply, state[f"{form}.names"], state[f"{form}.to"])
-        )
+        state, keys = st.session_state, (f"{form}.names", f"{form}.to")
+        st.form_submit_button("Apply", on_click=lambda: act(apply, *(state[key] for key in keys)))
 
 
 def _editor(workspace: Workspace, table: pd.DataFrame, has_types: bool) -> None:

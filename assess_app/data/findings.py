@@ -1,6 +1,7 @@
 """What the checks found, each with its fix, and the checks that passed."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -37,15 +38,11 @@ def _show(workspace: Workspace, data: Dataset, finding: Finding) -> None:
     with actions.container(gap=None):
         # Only a role can be changed without reading the file again.
         if (fix := finding.fix) and (fix.role or workspace.choices.file.table):
-            inputs.button(
-                fix.label, _apply, workspace, fix, key=f"fix.{finding.code}.{fix}", width="stretch", wrap=True
-            )
+            mend = partial(_apply, workspace, fix)
+            inputs.button(fix.label, mend, key=f"{finding.code}.{fix}", width="stretch", wrap=True)
         if finding.rows:
             with st.popover("Show the rows", type="tertiary", width="stretch"):
-                first = [
-                    *finding.columns,
-                    *(name for name in data.frame.columns if name not in finding.columns),
-                ]
+                first = list(dict.fromkeys([*finding.columns, *data.frame.columns]))
                 widgets.rows(data.frame.iloc[list(finding.rows[:50])][first])
 
 

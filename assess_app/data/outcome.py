@@ -54,11 +54,8 @@ def choose_outcome(workspace: Workspace, data: Dataset) -> None:
     if len(classes) > 2:
         with next(cells):
             words = {"binary": "one class against the rest", "multiclass": f"{len(classes)} classes"}
-            kind = bound(
-                "kind",
-                data.kind,
-                lambda roles, kind: roles.predicting(classes[-1] if KINDS[kind].has_event else None, kind),
-            )
+            events = {each: classes[-1] if KINDS[each].has_event else None for each in kinds}
+            kind = bound("kind", data.kind, lambda roles, kind: roles.predicting(events[kind], kind))
             inputs.select("Predict it as", {each: words.get(each, KINDS[each].label) for each in kinds}, kind)
             if data.roles.kind is None and data.roles.positive is None and "numeric" in kinds:
                 st.markdown(_GUESSED)

@@ -1,7 +1,7 @@
 """How a file was read, with every override, and the limits."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 import streamlit as st
@@ -38,17 +38,17 @@ def how_it_was_read(workspace: Workspace, file: File) -> None:
     st.markdown(literal(f"{file.name} was read as {table.format}, with {size}.{ending}"))
     if table.notes:
         st.markdown(widgets.bullets(table.notes))
-    overrides("used", file, table, lambda options: changes.read_again(workspace, file, options))
+    overrides("used", file, table, lambda fresh: changes.read_again(workspace, file, fresh.options))
 
 
-def overrides(place: str, file: File, table: Table | None, use: Callable[[ReadOptions], None]) -> None:
+def overrides(place: str, file: File, table: Table | None, use: Callable[[File], None]) -> None:
     """A form with each of the reader's options. It starts afresh whenever the file has been read again."""
     resolved, prefix = table.options if table else ReadOptions(), f"read.{place}.{file.token}.{file.options}"
     readers: dict[str, Callable[[], Any]] = {}
 
     def submit() -> None:
         options = {option: read() for option, read in readers.items()}
-        act(lambda: use(ReadOptions(**options)))
+        act(lambda: use(replace(file, options=ReadOptions(**options))))
 
     with st.form(prefix, border=False):
         cells = [cell for _ in range(3) for cell in st.columns(4)]

@@ -48,5 +48,5 @@ def separate_test_file(workspace: Workspace) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.write(f"The test file has {counted(len(test.frame), 'row')}.")
-        inputs.button("Remove the test file", changes.use_test_file, workspace, None, icon=":material/close:")
+        inputs.button("Remove the test file", changes.use_test_file, workspace, None, icon="close")
     reading.how_it_was_read(workspace, test)

@@ -40,14 +40,8 @@ def welcome(workspace: Workspace) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 kind = "primary" if example.key == "credit" else "secondary"
                 _offer_run(workspace, example, "See the results", icon=":material/play_arrow:", type=kind)
-                inputs.button(
-                    "Look at the data",
-                    changes.load_example,
-                    workspace,
-                    example,
-                    key=f"look.{example.key}",
-                    type="tertiary",
-                )
+                load = partial(changes.load_example, workspace, example)
+                inputs.button("Look at the data", load, key=f"look.{example.key}", type="tertiary")
 
 
 def another_table(workspace: Workspace) -> None:
@@ -69,9 +63,7 @@ def provenance(workspace: Workspace) -> None:
         st.caption(f"{example.description} {credit}; {example.licence}.")
     if workspace.job and workspace.job.started_on == "data":
         widgets.alert(
-            "info",
-            "The models are being fitted. The results will open by themselves.",
-            icon=":material/hourglass_top:",
+            "info", "The models are being fitted. The results will open by themselves.", icon="hourglass_top"
         )
     elif workspace.run and not workspace.is_stale:
         widgets.link("compare", "See the results for this table")
@@ -93,27 +85,23 @@ def settle_waiting(workspace: Workspace) -> None:
                     "waiting.outcome", waiting.outcome, lambda name: take(replace(waiting, outcome=name))
                 )
                 inputs.select("Outcome in this file", file.frame.columns, outcome, width=320)
-            inputs.button("Discard this file", setattr, workspace, "waiting", None, icon=":material/close:")
+            inputs.button("Discard this file", setattr, workspace, "waiting", None, icon="close")
         if workspace.steps:
             st.caption(literal(f"Your work on {workspace.choices.file.name} is kept, and still in use."))
         if waiting.is_read:
             widgets.rows(file.frame.head())
-        with st.expander(
-            "Read it another way", expanded=waiting.is_read and not (waiting.outcome or waiting.is_test)
-        ):
+        needs_overrides = waiting.is_read and not (waiting.outcome or waiting.is_test)
+        with st.expander("Read it another way", expanded=needs_overrides):
             table = file.table if waiting.is_read else None
-            reading.overrides(
-                "waiting",
-                file,
-                table,
-                lambda options: take(Waiting(replace(file, options=options), waiting.is_test)),
-            )
+            reading.overrides("waiting", file, table, lambda fresh: take(Waiting(fresh, waiting.is_test)))
 
 
 def _table_uploader(workspace: Workspace) -> None:
     earlier = workspace.run
     if inputs.uploader("A table or a saved study", partial(changes.load_upload, workspace)):
-        st.rerun() if workspace.run is earlier else st.switch_page("pages/compare.py")
+        if workspace.run is not earlier:
+            st.switch_page("pages/compare.py")
+        st.rerun()
 
 
 def _offer_run(workspace: Workspace, example: Example, label: str, **more: Any) -> None:

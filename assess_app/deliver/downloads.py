@@ -42,9 +42,8 @@ def show(workspace: Workspace, study: Study, is_ready: bool) -> None:
             write(workspace.study, file := io.BytesIO())
             return file.getvalue()
 
-        widgets.download(
-            label, make, file_stem(study) + ending, **{"width": "stretch", "disabled": not is_ready, **more}
-        )
+        more = {"width": "stretch", "disabled": not is_ready, **more}
+        widgets.download(label, make, file_stem(study) + ending, **more)
 
     report, saved, tables, model = st.columns(4, border=True, gap="xsmall")
     with report:
@@ -53,9 +52,7 @@ def show(workspace: Workspace, study: Study, is_ready: bool) -> None:
     with saved:
         offer("Save the study", Study.save, f".{EXTENSION}", disabled=False)
         kept = counted(SETTINGS.keep_minutes, "minute")
-        st.caption(
-            f"Holds all your data; reopen it on Data. The server keeps work only {kept} after you leave."
-        )
+        st.caption(f"Holds all your data; reopen it on Data. The server forgets it {kept} after you leave.")
     with tables:
         with st.container(horizontal=True, gap="xsmall"):
             offer("Excel", Study.export, "_tables.xlsx")
@@ -63,17 +60,16 @@ def show(workspace: Workspace, study: Study, is_ready: bool) -> None:
         st.caption("The tables, unrounded, and every held-out prediction.")
     with model:
         has_file = study.has_model and study.candidate.is_fitted and not study.candidate.refit_obstacle
-        offer(
-            "Model",
-            lambda study, file: file.write(study.final.as_pickle()),
-            "_model.pkl",
-            disabled=not (is_ready and has_file),
-        )
+        offer("Model", _write_model, "_model.pkl", disabled=not (is_ready and has_file))
         is_score = study.has_model and not study.candidate.is_fitted
         pipeline = "A scikit-learn pipeline, fitted on all rows. It loads without this product."
         st.caption("An existing score needs no model file." if is_score else pipeline)
     with st.container(key="unless_empty_extra"):
         _list_extra_analyses(workspace, study)
+
+
+def _write_model(study: Study, file: io.BytesIO) -> None:
+    file.write(study.final.as_pickle())
 
 
 def _list_extra_analyses(workspace: Workspace, study: Study) -> None:
@@ -82,18 +78,14 @@ def _list_extra_analyses(workspace: Workspace, study: Study) -> None:
 
     if extra := study.given.extra_analyses:
         titles = {name: recipe_for(name).title if name in study.analyses else name for name in extra}
-        inputs.several(
-            st.multiselect, "Also in the report", titles, Bound("deliver.extra", list(extra), keep_only)
-        )
+        bound = Bound("deliver.extra", list(extra), keep_only)
+        inputs.several(st.multiselect, "Also in the report", titles, bound)
 
 
 def show_script(study: Study) -> None:
     st.markdown("**Methods and results**, for a paper or a model document")
-    st.code(
-        "\n\n".join((methods(study), results(study), "\n".join(references(study)))),
-        language=None,
-        wrap_lines=True,
-    )
+    paragraphs = (methods(study), results(study), "\n".join(references(study)))
+    st.code("\n\n".join(paragraphs), language=None, wrap_lines=True)
     st.markdown(f"**A script that reproduces the comparison**, run beside {literal(script_input(study))}")
     st.code(script(study), wrap_lines=True)
     widgets.download("Script", lambda: script(study), f"{file_stem(study)}_assessment.py")

@@ -1,7 +1,7 @@
 """Scoring a new file on the Deliver page."""
 
 import io
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
@@ -42,7 +42,7 @@ def show(workspace: Workspace, study: Study) -> None:
             _show_outcome(scored, file.name)
             _show_rows(scored)
     with st.expander("Read it another way"):
-        overrides("scored", file, None, lambda options: use(replace(file, options=options)))
+        overrides("scored", file, None, use)
 
 
 def _show_outcome(scored: ScoredFile, name: str) -> None:
@@ -53,12 +53,10 @@ def _show_outcome(scored: ScoredFile, name: str) -> None:
         if fits_a_sheet(*scored.frame.shape):
             widgets.download("Scored Excel", lambda: workbook_bytes({"Scored": scored.frame}), f"{stem}.xlsx")
     for severity in ("error", "warning"):
-        widgets.alert(
-            severity, *(finding.message for finding in scored.findings if finding.severity == severity)
-        )
+        widgets.alert(severity, *(each.message for each in scored.findings if each.severity == severity))
     if promise := scored.promise:
         alert = {"worse": st.warning, "unknown": st.info}.get(promise.standing, st.success)
-        alert(literal(promise.text), icon=":material/fact_check:")
+        alert(literal(promise.text), icon="fact_check")
     if notes := [finding.message for finding in scored.findings if finding.severity == "info"]:
         st.caption(widgets.bullets(notes))
 

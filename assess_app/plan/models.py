@@ -58,10 +58,8 @@ def _pick_from_catalogue(workspace: Workspace, data: Dataset) -> None:
     def edit(picked: list[str]) -> None:
         models = workspace.choices.models
         staying = [model for model in models if not _is_standard(model) or model.key in picked]
-        present, taken = (
-            [model.key for model in staying if _is_standard(model)],
-            [model.name for model in staying],
-        )
+        present = [model.key for model in staying if _is_standard(model)]
+        taken = [model.name for model in staying]
         added = [Model(key, name=CATALOGUE[key].label) for key in picked if key not in present]
         if clashes := [model.name for model in added if model.name in taken]:
             raise InputError(f"Another model is called {listed(clashes)}. Remove it first.")
@@ -86,26 +84,17 @@ def _list_variants(workspace: Workspace) -> None:
                 columns = listed(model.columns, most=5) if model.columns else "all predictors"
                 st.markdown(f"**{literal(model.name)}**, on {literal(columns)}")
                 remove = partial(_replace_model, workspace, model.name, None)
-                inputs.button(
-                    "Remove",
-                    remove,
-                    key=f"plan.remove.{model.name}",
-                    type="tertiary",
-                    icon=":material/close:",
-                )
+                inputs.button("Remove", remove, key=f"remove.{model.name}", type="tertiary", icon="close")
 
 
 def _edit_parameters(workspace: Workspace) -> None:
-    editable = {
-        model.name: model
-        for model in workspace.choices.models
-        if model.type and not model.traits.ignores_predictors
-    }
+    models = workspace.choices.models
+    editable = {each.name: each for each in models if each.type and not each.is_plain_baseline}
     if not editable:
         st.caption("Choose a model first.")
         return
     first = next((name for name, model in editable.items() if model.settings), next(iter(editable)))
-    model = editable[inputs.select("Model", editable.keys(), view("plan.editing", first, editable))]
+    model = editable[inputs.setting("Model", "plan.editing", editable.keys(), first)]
     parameters, change = model.traits.parameters, partial(_replace_model, workspace, model.name)
 
     def params() -> dict[str, Any]:
@@ -125,14 +114,9 @@ def _edit_parameters(workspace: Workspace) -> None:
         for name, item in parameters.items()
         if item.grid
     }:
-        hint = (
-            f"Five-fold cross-validation within the training rows chooses among: {'; '.join(grids.values())}."
-        )
-        inputs.tick(
-            "Tune inside each training part",
-            Bound("plan.tune", bool(model.tune), set_tuning, model.name),
-            help=hint,
-        )
+        hint = f"Five folds within the training rows choose among: {'; '.join(grids.values())}."
+        tuning = Bound("plan.tune", bool(model.tune), set_tuning, model.name)
+        inputs.tick("Tune inside each training part", tuning, help=hint)
     for column, (name, parameter) in zip(st.columns(len(parameters) or 1), parameters.items(), strict=False):
         if (value := model.settings[name]) is not None:
             with column:
@@ -159,15 +143,9 @@ def _add_variant(workspace: Workspace, data: Dataset) -> None:
         draft.update({"plan.name": "", "plan.columns": []})
 
     with st.container(horizontal=True):
-        key = inputs.select("Kind", kinds, view("plan.kind", next(iter(kinds)), kinds))
+        key = inputs.setting("Kind", "plan.kind", kinds)
         inputs.text("Name", view("plan.name", ""), placeholder=f"{kinds[key]} (2)")
     hint = "All predictors; pick some, or type a range such as v1-v20"
-    inputs.several(
-        st.multiselect,
-        "Columns",
-        columns,
-        view("plan.columns", []),
-        placeholder=hint,
-        accept_new_options=True,
-    )
-    inputs.button("Add to the plan", add, icon=":material/add:")
+    picked = view("plan.columns", [])
+    inputs.several(st.multiselect, "Columns", columns, picked, placeholder=hint, accept_new_options=True)
+    inputs.button("Add to the plan", add, icon="add")

@@ -22,12 +22,10 @@ _RECOMMENDED = "recommended"
 
 
 def choose_scheme(workspace: Workspace, data: Dataset) -> None:
-    st.subheader("Scheme", help=explain("scheme"))
+    st.subheader("Scheme", help=explain("schemes"))
     choices = workspace.choices
-    scheme, advice = (
-        choices.scheme,
-        recommend(with_every_score(data, choices.scores), fits=bool(choices.models)),
-    )
+    scheme, fits = choices.scheme, bool(choices.models)
+    advice = recommend(with_every_score(data, choices.scores), fits=fits)
     offered = {key: kind() for key, kind in SCHEMES.items() if kind is not AllRows or not choices.models}
     offered |= {each.key: each for each in (advice.scheme, scheme) if each}
 
@@ -41,22 +39,15 @@ def choose_scheme(workspace: Workspace, data: Dataset) -> None:
     left, right = st.columns([3, 1])
     with left:
         labels = {_RECOMMENDED: f"Recommended: {advice.scheme.label.lower()}"}
-        bound = Bound(
-            "plan.scheme",
-            scheme.key if scheme else _RECOMMENDED,
-            lambda key: change("scheme", offered.get(key)),
-        )
-        inputs.select(
-            "How the rows are split", labels | {key: each.label for key, each in offered.items()}, bound
-        )
+        labels |= {key: each.label for key, each in offered.items()}
+        key = scheme.key if scheme else _RECOMMENDED
+        bound = Bound("plan.scheme", key, lambda picked: change("scheme", offered.get(picked)))
+        inputs.select("How the rows are split", labels, bound)
     with right:
         inputs.parameter(_SEED, Bound("plan.seed", choices.seed, partial(change, "seed")))
     st.caption(scheme.when if scheme else literal(advice.reason))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for name, parameter in parameters_of(scheme).items() if scheme else ():
-            bound = Bound(
-                f"plan.scheme.{name}", getattr(scheme, name), partial(change_setting, name), type(scheme)
-            )
-            inputs.parameter(
-                parameter, bound, width="content" if isinstance(parameter.default, bool) else 135
-            )
+            bound = Bound(f"plan.{name}", getattr(scheme, name), partial(change_setting, name), type(scheme))
+            width = "content" if isinstance(parameter.default, bool) else 135
+            inputs.parameter(parameter, bound, width=width)

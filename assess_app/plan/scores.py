@@ -1,6 +1,7 @@
 """How existing scores are read, and the offer to combine them."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -30,12 +31,8 @@ def show_scores(workspace: Workspace, data: Dataset) -> None:
     if len(columns) > 1 and not any(columns[0] in (model.columns or ()) for model in models):
         if models:
             st.caption("The models above do not use these columns.")
-        label = (
-            f"Add a {kind} model that combines {'them with the predictors' if data.predictors else 'them'}"
-        )
-        inputs.button(
-            label, add_model, workspace, Model(kind, name="Combined", columns=columns), icon=":material/add:"
-        )
+        label = f"Add a {kind} model that combines them" + (" with the predictors" if data.predictors else "")
+        inputs.button(label, add_model, workspace, Model(kind, name="Combined", columns=columns), icon="add")
 
 
 def change_score(workspace: Workspace, column: str, **changes: Any) -> None:
@@ -47,9 +44,8 @@ def change_score(workspace: Workspace, column: str, **changes: Any) -> None:
 def _show_score(workspace: Workspace, score: Score, data: Dataset) -> None:
     def bound(field: str) -> Bound:
         name = f"plan.score.{score.column}.{field}"
-        return Bound(
-            name, getattr(score, field), lambda value: change_score(workspace, score.column, **{field: value})
-        )
+        change = partial(change_score, workspace, score.column)
+        return Bound(name, getattr(score, field), lambda value: change(**{field: value}))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{literal(score.name)}**", width="stretch")
@@ -60,4 +56,4 @@ def _show_score(workspace: Workspace, score: Score, data: Dataset) -> None:
         meaning = "Probabilities also get a Brier score, a log loss and a calibration curve."
         inputs.tick("A probability", bound("is_probability"), help=meaning)
     if hint := _hint(data, score):
-        widgets.alert("warning", hint, icon=":material/swap_vert:")
+        widgets.alert("warning", hint, icon="swap_vert")

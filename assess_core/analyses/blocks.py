@@ -16,7 +16,10 @@ from assess_core.wording import three_digits
 class Text:
     content: str
     role: Literal["answer", "text", "item", "note", "warning", "error"] = "text"
-    name: str = ""
+
+
+def note(content: str) -> Text:
+    return Text(content, "note")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +30,12 @@ class ResultTable:
     numbers: pd.DataFrame
     written: pd.DataFrame | None = None
     """The same for people, to the digits that its intervals support."""
-    is_shown: bool = True
-    """False for a table that is only downloaded, as one behind a chart is."""
-    markup: str | None = None
-    """Escaped HTML to show in its place."""
     heading: str = ""
     lesson: str | None = None
     is_headline: bool = False
     """Whether its rows are a few labelled figures with a remark each, which a page shows large."""
+    markup: str | None = None
+    """Escaped HTML to show in its place."""
     role = "table"
 
     @property
@@ -44,6 +45,10 @@ class ResultTable:
         table = self.numbers.reset_index() if self.numbers.index.name else self.numbers
         table = table.map(lambda value: three_digits(value) if isinstance(value, float) else value, "ignore")
         return table.astype("str").fillna("").rename(columns=lambda name: name.replace("_", " ").capitalize())
+
+
+class Download(ResultTable):
+    """A table that only files and Python get, such as the one behind a chart."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,5 +92,5 @@ def analysis(
 
 def in_runs(blocks: Iterable[Block]) -> list[tuple[str, Sequence[Any]]]:
     """What is shown, with neighbours of one role together, so that charts can stand side by side."""
-    shown = (block for block in blocks if not isinstance(block, ResultTable) or block.is_shown)
+    shown = (block for block in blocks if not isinstance(block, Download))
     return [(role, list(run)) for role, run in groupby(shown, lambda block: block.role)]

@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis
+from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
 from assess_core.decisions import sentences
 from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
@@ -31,7 +31,7 @@ def _needs_more_than_an_event(study: Summary) -> str | None:
 
 @analysis("Overview")
 def overview(study: Summary) -> Blocks:
-    yield Text(study.verdict.headline, "answer" if study.verdict.beats_baseline else "warning", "verdict")
+    yield Text(study.verdict.headline, "answer" if study.verdict.beats_baseline else "warning")
     if study.has_model:
         yield Text(study.expected.text, "answer")
         if study.makes_calls:
@@ -52,50 +52,27 @@ def comparison(
     result, evidence, verdict, level = study.result, study.evidence, study.verdict, study.level
     yield Text(verdict.headline, "answer")
     yield Text(" ".join(verdict.details))
-    warnings = (
-        item.message
-        for item in result.findings
-        if item.severity != "info" and item.code not in _IN_THE_VERDICT
-    )
+    serious = (item for item in result.findings if item.severity != "info")
+    warnings = (item.message for item in serious if item.code not in _IN_THE_VERDICT)
     yield from (Text(caution, "warning") for caution in (*verdict.cautions, *warnings))
     if verdict.best is not None:
         yield from _curves(study, event, bands, each_split, model)
         metric = evidence.metric
-        title = (
-            f"{metric.label} {'in each split' if charts.has_distribution(evidence) else 'with its interval'}"
-        )
+        how = "in each split" if charts.has_distribution(evidence) else "with its interval"
         draw = partial(charts.distribution_chart, evidence, level)
-        yield Figure("metric_by_split", title, draw, metric.explanation, "auc")
-    yield ResultTable(
-        "summary",
-        "Summary",
-        evidence.summary(level),
-        tables.leaderboard(evidence, verdict, level),
-        heading="Leaderboard",
-        lesson="apparent",
-    )
-    apparent = (
-        " The apparent figure is on the rows that the model was fitted to." if result.plan.models else ""
-    )
-    yield Text(
-        f"Judged by {result.plan.description}. Intervals are by {evidence.method_text}.{apparent}", "note"
-    )
+        yield Figure("metric_by_split", f"{metric.label} {how}", draw, metric.explanation, "auc")
+    written = tables.leaderboard(evidence, verdict, level)
+    yield ResultTable("summary", "Summary", evidence.summary(level), written, "Leaderboard", "overfitting")
+    yield note(f"Judged by {result.plan.description}. Intervals are by {evidence.method_text}.")
+    if result.plan.models:
+        yield note("The apparent figure is on the rows that the model was fitted to.")
     if result.plan.splits.traits.has_curves:
-        yield ResultTable("per_split", "Each split", evidence.per_split(), is_shown=False)
+        yield Download("per_split", "Each split", evidence.per_split())
     if (chosen := study.after_selection).model is not None:
-        figures = {
-            name: [getattr(chosen, name)]
-            for name in ("model", "apparent", "held_out", "estimate", "lower", "upper")
-        }
-        yield ResultTable(
-            "after_selection",
-            "What to expect",
-            pd.DataFrame(figures),
-            tables.ladder(evidence, chosen, level),
-            heading=f"What to expect of {chosen.model} on new rows",
-            lesson="selection",
-            is_headline=True,
-        )
+        figures = pd.DataFrame([vars(chosen)]).drop(columns="times_chosen")
+        written, title = tables.ladder(evidence, chosen, level), "What to expect"
+        heading = f"{title} of {chosen.model} on new rows"
+        yield ResultTable("after_selection", title, figures, written, heading, "selection", is_headline=True)
 
 
 def _curves(
@@ -108,7 +85,7 @@ def _curves(
         draw = partial(predictions.fit_chart, result, model)
         yield Figure("predicted_against_observed", f"{model}: predicted against observed", draw, meaning)
     elif reason := curve_obstacle(result.plan):
-        yield Text(reason, "note", "no_curves")
+        yield note(reason)
     else:
         event = event or study.data.positive or study.decisions.get("event") or classes[0]
         if event not in classes:
@@ -117,7 +94,7 @@ def _curves(
         place = classes.index(event) if study.data.traits.per_class else 1
         draw = partial(charts.roc_chart, result, event=place, level=study.level, bands=bands, each_split=each)
         against = f": {event} against the rest" if study.data.traits.per_class else ""
-        yield Figure("roc_curves", f"ROC curves{against}", draw, lesson="roc")
+        yield Figure("roc_curves", f"ROC curves{against}", draw, lesson="threshold")
 
 
 @analysis("Differences", _needs_two_models)
@@ -128,8 +105,8 @@ def differences(study: Summary, *, all_pairs: bool = False) -> Blocks:
         "adjusted by Holm's method for the number of pairs; the intervals are not."
     )
     draw = partial(charts.differences_chart, study.evidence, study.verdict, study.level, all_pairs=all_pairs)
-    yield Figure("differences", "Paired differences", draw, lesson="interval")
-    yield ResultTable("differences", "Differences", study.evidence.differences(study.level), is_shown=False)
+    yield Figure("differences", "Paired differences", draw, lesson="intervals")
+    yield Download("differences", "Differences", study.evidence.differences(study.level))
 
 
 @analysis("How firm the choice is", _needs_two_models)
@@ -140,14 +117,10 @@ def selection(study: Summary) -> Blocks:
         if study.result.plan.splits.traits.has_validation
         else "How often each model is recommended when the figures are shaken by half their uncertainty."
     )
-    yield Figure(
-        "times_chosen",
-        "Times chosen",
-        partial(charts.choices_chart, study.evidence, chosen),
-        lesson="selection",
-    )
+    draw = partial(charts.choices_chart, study.evidence, chosen)
+    yield Figure("times_chosen", "Times chosen", draw, lesson="selection")
     shares = pd.DataFrame(chosen.times_chosen.items(), columns=["model", "share"])
-    yield ResultTable("times_chosen", "Times chosen", shares, is_shown=False)
+    yield Download("times_chosen", "Times chosen", shares)
 
 
 @analysis("Errors", _needs_more_than_an_event, needs_a_figure)
@@ -155,12 +128,9 @@ def errors(study: Summary, *, model: str | None = None) -> Blocks:
     result, model = study.result, study.decide(model=model or study.model).model
     if study.data.classes:
         yield Text(f"Each held-out row's class, against the class that {model} finds likeliest.")
-        yield Figure(
-            "confusion_matrix", "Confusion matrix", partial(predictions.confusion_chart, result, model)
-        )
-        yield ResultTable(
-            "confusion", "Confusion of classes", tables.confusion(result.held_out[model]), is_shown=False
-        )
+        draw = partial(predictions.confusion_chart, result, model)
+        yield Figure("confusion_matrix", "Confusion matrix", draw)
+        yield Download("confusion", "Confusion of classes", tables.confusion(result.held_out[model]))
     else:
         yield Text(f"The held-out errors of {model}. A curve or a funnel shows what the model misses.")
         yield Figure("residuals", "Residuals", partial(predictions.residuals_chart, result, model))

@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis
+from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
 from assess_core.decisions import sentences
 from assess_core.decisions.costs import decision_curve
 from assess_core.decisions.decision import Decision
@@ -31,54 +31,33 @@ def threshold(study: Summary) -> Blocks:
     yield Text(" ".join(sentences.details(decision)))
     yield from (Text(caution, "warning") for caution in sentences.cautions(decision))
     if reason := ranking_obstacle(decision.scored):
-        yield Figure(
-            "trade_off",
-            "Sensitivity and specificity",
-            partial(charts.trade_off_chart, decision),
-            reason,
-            "roc",
-        )
+        draw = partial(charts.trade_off_chart, decision)
+        yield Figure("trade_off", "Sensitivity and specificity", draw, reason, "threshold")
     else:
-        yield Figure("threshold_roc", "ROC curve", partial(charts.roc_chart, decision), lesson="roc")
+        yield Figure("threshold_roc", "ROC curve", partial(charts.roc_chart, decision), lesson="threshold")
     overlap = "Where the two classes overlap, any threshold makes mistakes."
-    yield Figure(
-        "score_distributions",
-        "Scores of each class",
-        partial(charts.distributions_chart, decision),
-        overlap,
-        "roc",
-    )
-    yield ResultTable(
-        "confusion",
-        "Confusion",
-        decision.confusion,
-        markup=charts.confusion_html(decision),
-        heading="Confusion matrix" + ("" if study.choices.prevalence is None else " at the true prevalence"),
-    )
+    draw = partial(charts.distributions_chart, decision)
+    yield Figure("score_distributions", "Scores of each class", draw, overlap, "threshold")
+    heading = "Confusion matrix" + ("" if study.choices.prevalence is None else " at the true prevalence")
+    markup = charts.confusion_html(decision)
+    yield ResultTable("confusion", "Confusion", decision.confusion, heading=heading, markup=markup)
     rows = [
-        (label, *figure_and_range(*figures, share=True), note or METRICS[key].explanation)
-        for key, label, *figures, note in decision.rates.itertuples()
+        (label, *figure_and_range(*figures, share=True), why or METRICS[key].explanation)
+        for key, label, *figures, why in decision.rates.itertuples()
     ]
     written = pd.DataFrame(rows, decision.rates.index, ["Figure", "Estimate", "Interval", "Meaning"])
     yield ResultTable(
-        "rates",
-        "Cut-off rates",
-        decision.rates,
-        written,
-        heading="At this cut-off",
-        lesson="imbalance",
-        is_headline=True,
+        "rates", "Cut-off rates", decision.rates, written, "At this cut-off", "imbalance", is_headline=True
     )
-    yield Text(sentences.method(decision), "note")
+    yield note(sentences.method(decision))
     if decision.is_cross_fitted:
         recounted = f"Recounted at {exact(finite_threshold(decision.scored, decision.threshold))}"
         ways = {"Cross-fitted: expect this": decision, recounted: decision.recounted}
         counts = pd.DataFrame(map(_counts, ways.values()), pd.Index(list(ways), name="counted"))
         yield ResultTable("recount", "Cross-fitted and recounted", counts)
-        yield Text(
+        yield note(
             "A recount of the held-out predictions at the threshold gives the second row. It flatters the "
-            "threshold, which those same rows chose. The download has each row's call both ways.",
-            "note",
+            "threshold, which those same rows chose. The download has each row's call both ways."
         )
 
 
@@ -95,9 +74,7 @@ def costs(study: Summary) -> Blocks:
     meaning = "The mean cost of the mistakes at each threshold. The model helps where it is below both lines."
     yield Figure("cost_curve", "Cost curve", partial(charts.cost_chart, decision), meaning, "prevalence")
     if reason := scored.probability_obstacle:
-        yield Text(
-            f"{scored.model} {reason}, so it has no decision curve. The cost curve serves instead.", "note"
-        )
+        yield note(f"{scored.model} {reason}, so it has no decision curve. The cost curve serves instead.")
     else:
         meaning = (
             "Events found, less false alarms weighted by the odds of the risk at which you would act. "
@@ -105,15 +82,13 @@ def costs(study: Summary) -> Blocks:
         )
         draw = partial(charts.decision_curve_chart, decision)
         yield Figure("decision_curve", "Decision curve: net benefit", draw, meaning, "prevalence")
-        yield ResultTable(
-            "net_benefit", "Net benefit", decision_curve(scored, chosen.prevalence), is_shown=False
-        )
+        yield Download("net_benefit", "Net benefit", decision_curve(scored, chosen.prevalence))
     policies = {"all": "Flag everyone", "none": "Flag no one", "usual": "Flag from 0.5"}
-    rows = [
-        ("This cut-off", *decision.cost),
-        *((policies[key], cost, math.nan, math.nan) for key, cost in others.items()),
-    ]
-    table = pd.DataFrame(rows, columns=["policy", "mean_cost", "lower", "upper"])
-    yield ResultTable(
-        "costs", "Costs", table.assign(miss_cost=chosen.miss_cost, false_alarm_cost=chosen.false_alarm_cost)
+    rows = {"This cut-off": decision.cost} | {
+        policies[key]: (cost, math.nan, math.nan) for key, cost in others.items()
+    }
+    table = pd.DataFrame(
+        map(list, rows.values()), pd.Index(rows, name="policy"), ["mean_cost", "lower", "upper"]
     )
+    table["miss_cost"], table["false_alarm_cost"] = chosen.miss_cost, chosen.false_alarm_cost
+    yield ResultTable("costs", "Costs", table)

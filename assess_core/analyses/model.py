@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis
+from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
 from assess_core.decisions.scored import ALL_FAILED
 from assess_core.deliver import leaves
 from assess_core.deliver.coefficients import coefficients, has_coefficients
@@ -32,17 +32,16 @@ def final_model(study: Summary) -> Blocks:
     if has_coefficients(final.candidate, study.data):
         terms = coefficients(final, study.level)
         yield ResultTable("coefficients", "Coefficients", terms.table, terms.as_text())
-        yield Text(" ".join(terms.notes), "note")
+        yield note(" ".join(terms.notes))
     if (rules := leaves.leaves(final)) is not None:
         yield ResultTable("rules", "Rules", rules, rules)
-        yield Text(leaves.NOTE, "note")
+        yield note(leaves.NOTE)
 
 
 @analysis("Which predictors matter", _needs_a_refit, _needs_predictors, on_request=True)
 def importance(study: Summary) -> Blocks:
     losses = importances(study.result, study.model, study.evidence.metric, runtime=study.runtime)
     yield Text(losses.note)
-    yield Figure(
-        "permutation_importance", "Permutation importance", partial(importance_chart, study.result, losses)
-    )
-    yield ResultTable("importance", "Importance", losses.table, is_shown=False)
+    draw = partial(importance_chart, study.result, losses)
+    yield Figure("permutation_importance", "Permutation importance", draw)
+    yield Download("importance", "Importance", losses.table)

@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis
+from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
 from assess_core.analyses.cut_off import needs_a_cut_off
 from assess_core.decisions import calibration as calibrating
 from assess_core.decisions import ranking
@@ -42,17 +42,16 @@ def gains(study: Summary) -> Blocks:
     reached = ranking.gains(scored, study.choices.prevalence, study.level)
     yield Text(reached.text)
     meaning = "What is reached by working down the list. KS is the widest gap between the two classes."
-    yield Figure("gains", "Gains and KS", partial(charts.gains_chart, scored, reached), meaning, "roc")
+    yield Figure("gains", "Gains and KS", partial(charts.gains_chart, scored, reached), meaning, "threshold")
     meaning = "How many times more events the top rows hold than a random choice of as many."
     yield Figure("lift", "Lift", partial(charts.lift_chart, scored, reached), meaning, "prevalence")
     yield ResultTable("deciles", "Deciles", reached.deciles, _written_deciles(reached))
     if reached.n_splits > 1:
-        yield Text(
+        yield note(
             f"{_WITHIN_SPLITS} KS is read from the averaged curves; the comparison averages each split's own "
-            "KS, which gives a higher figure.",
-            "note",
+            "KS, which gives a higher figure."
         )
-    yield Text("Tied rows are taken in proportion.", "note")
+    yield note("Tied rows are taken in proportion.")
 
 
 def _written_deciles(reached: ranking.Gains) -> pd.DataFrame:
@@ -81,13 +80,12 @@ def precision_recall(study: Summary) -> Blocks:
     draw = partial(charts.precision_recall_chart, scored, reached)
     yield Figure("precision_recall", "Precision and recall", draw, meaning, "prevalence")
     meaning = "The best that any mix of the models and their thresholds does on these rows."
-    yield Figure(
-        "roc_hull", "ROC convex hull", partial(charts.hull_chart, study.result, hull), meaning, "crossing"
-    )
-    yield ResultTable("hull", "ROC hull", hull.corners, is_shown=False)
+    draw = partial(charts.hull_chart, study.result, hull)
+    yield Figure("roc_hull", "ROC convex hull", draw, meaning, "crossing")
+    yield Download("hull", "ROC hull", hull.corners)
     if reached.n_splits > 1:
-        yield Text(_WITHIN_SPLITS, "note")
-    yield Text("Guessing has a precision equal to the share of events.", "note")
+        yield note(_WITHIN_SPLITS)
+    yield note("Guessing has a precision equal to the share of events.")
 
 
 @analysis("Calibration", needs_a_cut_off, _needs_probabilities)
@@ -96,20 +94,15 @@ def calibration(study: Summary) -> Blocks:
     checked = calibrating.calibration(scored, study.choices.prevalence, study.level)
     yield Text(" ".join([checked.text, *checked.notes]))
     meaning = "Each point is a bin of rows with similar probabilities; the band joins their intervals."
-    yield Figure(
-        "calibration_curve", "Calibration curve", partial(charts.calibration_chart, scored, checked), meaning
-    )
+    draw = partial(charts.calibration_chart, scored, checked)
+    yield Figure("calibration_curve", "Calibration curve", draw, meaning)
     rows = [
         (METRICS[key].label, *figure_and_range(*each), METRICS[key].explanation)
         for key, each in checked.figures.items()
     ]
-    yield ResultTable(
-        "calibration",
-        "Calibration",
-        checked.table,
-        pd.DataFrame(rows, columns=["Figure", "Estimate", "Interval", "Meaning"]),
-    )
-    yield ResultTable("curve", "Calibration curve", checked.curve, is_shown=False)
+    written = pd.DataFrame(rows, columns=["Figure", "Estimate", "Interval", "Meaning"])
+    yield ResultTable("calibration", "Calibration", checked.table, written)
+    yield Download("curve", "Calibration curve", checked.curve)
 
 
 @analysis("Segments", _needs_segments)
@@ -120,7 +113,7 @@ def segments(study: Summary, *, measure: str | None = None) -> Blocks:
         raise InputError(unknown("measure", measure, parts.figures))
     yield Text(parts.text(measure))
     draw = partial(charts.segments_chart, study.result, parts, measure)
-    yield Figure("segments", f"{METRICS[measure].label} by {parts.column}", draw, lesson="interval")
+    yield Figure("segments", f"{METRICS[measure].label} by {parts.column}", draw, lesson="intervals")
     columns = {
         "Segment": list(parts.sizes.index),
         "Rows": [
@@ -140,4 +133,4 @@ def segments(study: Summary, *, measure: str | None = None) -> Blocks:
         if study.data.classes
         else "The mean error is predicted less observed."
     )
-    yield Text(" ".join([how, *parts.notes]), "note")
+    yield note(" ".join([how, *parts.notes]))

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from assess_core.analyses import paper
-from assess_core.analyses.blocks import Blocks, ResultTable, Text, analysis
+from assess_core.analyses.blocks import Blocks, ResultTable, Text, analysis, note
 from assess_core.data.checks import passed
 from assess_core.data.dataset import COLUMN_ROLES
 from assess_core.deliver.provenance import changed_libraries
@@ -18,6 +18,7 @@ _MOST_NAMES = 80
 def data(study: Summary) -> Blocks:
     table, scores = study.data, [score.column for score in study.result.plan.scores]
     counts = zip(table.classes, table.target.counts, strict=False)
+    left_out = (name for name in table.roles.exclude if name not in (*scores, table.outcome))
     facts = {
         "Source": study.source and study.source.name,
         "Rows": f"{table.n_rows:,} used, of {len(table.frame):,}",
@@ -28,48 +29,38 @@ def data(study: Summary) -> Blocks:
         f"Predictors ({len(table.predictors):,})": listed(table.predictors, most=_MOST_NAMES),
         **{role.capitalize(): getattr(table.roles, role) for role in COLUMN_ROLES},
         "Existing scores": listed(scores, most=_MOST_NAMES),
-        "Left out": listed(
-            (name for name in table.roles.exclude if name not in (*scores, table.outcome)), most=_MOST_NAMES
-        ),
+        "Left out": listed(left_out, most=_MOST_NAMES),
     }
     yield Text(f"{table.description}.")
-    yield ResultTable(
-        "data", "Data", pd.DataFrame([fact for fact in facts.items() if fact[1]], columns=["item", "value"])
-    )
-    yield from (Text(note, "item") for note in table.notes)
+    stated = [(item, value) for item, value in facts.items() if value]
+    yield ResultTable("data", "Data", pd.DataFrame(stated, columns=["item", "value"]))
+    yield from (Text(each, "item") for each in table.notes)
 
 
 @analysis("Checks and notes")
 def checks(study: Summary) -> Blocks:
     result = study.result
     if result.findings:
-        findings = pd.DataFrame(
-            [(item.severity, item.code, item.message) for item in result.findings],
-            columns=["severity", "code", "message"],
-        )
+        findings = pd.DataFrame(map(vars, result.findings))[["severity", "code", "message"]]
         severities = findings["severity"].replace("info", "note").str.capitalize()
-        yield ResultTable(
-            "findings",
-            "Findings",
-            findings,
-            pd.DataFrame({"Severity": severities, "Finding": findings["message"]}),
-        )
+        written = pd.DataFrame({"Severity": severities, "Finding": findings["message"]})
+        yield ResultTable("findings", "Findings", findings, written)
     else:
         yield Text("No check found anything wrong.")
-    yield from (Text(note, "item") for note in result.run_notes)
+    yield from (Text(each, "item") for each in result.run_notes)
     if len(result.failures):
         yield ResultTable("failures", "Failures", result.failures)
     if len(tuning := result.tuning()):
         yield ResultTable("tuning", "Tuning", tuning.astype("str"), tuning_summary(tuning))
-    yield Text(f"Passed: {' '.join(passed(study.data, result.findings))}", "note")
+    yield note(f"Passed: {' '.join(passed(study.data, result.findings))}")
 
 
 @analysis("Methods and results, for a paper")
 def methods(study: Summary) -> Blocks:
     yield Text(paper.methods(study))
     yield Text(paper.results(study))
-    yield Text(f"References: {'; '.join(paper.references(study))}.", "note")
+    yield note(f"References: {'; '.join(paper.references(study))}.")
     versions = ", ".join(f"{name} {version}" for name, version in study.libraries.items())
-    yield Text(f"Seed {study.result.plan.seed}. Versions: {versions}.", "note")
+    yield note(f"Seed {study.result.plan.seed}. Versions: {versions}.")
     if changed := changed_libraries(study.result):
-        yield Text(f"Since the run, {listed(changed)}.", "note")
+        yield note(f"Since the run, {listed(changed)}.")

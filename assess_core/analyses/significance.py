@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis
+from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis
 from assess_core.analyses.comparison import needs_a_figure
 from assess_core.assessment import Assessment
 from assess_core.decisions.choices import Judging
@@ -45,7 +45,7 @@ def permutation_test(study: Summary, *, n_permutations: int = 199) -> Blocks:
     yield Text(test.text)
     yield Figure("permutation_test", "The best figure on shuffled outcomes", partial(permutation_chart, test))
     figures = {"model": [test.model], "observed": test.observed, "p_value": test.p_value}
-    yield ResultTable("permutation_test", "Permutation test", pd.DataFrame(figures), is_shown=False)
+    yield Download("permutation_test", "Permutation test", pd.DataFrame(figures))
 
 
 def shuffled(study: Summary, n_permutations: int) -> PermutationTest:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis
+from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
 from assess_core.assessment import Assessment
 from assess_core.complexity import learning
 from assess_core.complexity.bias_variance import BiasVariance
@@ -76,14 +76,12 @@ def held_out_blocks(curve: ComplexityCurve, metric: str | None) -> Blocks:
     yield Text(choice.headline, "answer")
     yield Text(choice.detail)
     draw = partial(charts.curve_chart, curve, described.key)
-    yield Figure(
-        "complexity_curve", f"{described.label} by complexity", draw, described.explanation, "apparent"
-    )
-    yield ResultTable("curve", "Complexity curve", curve.summary(metric), is_shown=False)
-    yield Text(
+    title = f"{described.label} by complexity"
+    yield Figure("complexity_curve", title, draw, described.explanation, "overfitting")
+    yield Download("curve", "Complexity curve", curve.summary(metric))
+    yield note(
         f"{curve.sweep.base.name}, judged by {curve.sweep.plan.description}. Held-out rows were not used in "
-        "the fit, and training rows were.",
-        "note",
+        "the fit, and training rows were."
     )
 
 
@@ -101,19 +99,13 @@ def choices_blocks(
             ", ".join(alike.index),
             curve.sweep.family.phrase(value) if pd.notna(value := alike["value"].iloc[0]) else "withheld",
             figure(alike["estimate"].iloc[0], decimals) if pd.notna(value) else "",
-            note,
+            why,
         )
-        for note, alike in table.groupby("note", sort=False)
+        for why, alike in table.groupby("note", sort=False)
     ]
-    held_out = f"Held-out {curve.evidence(metric).metric.noun}"
-    yield ResultTable(
-        "choices",
-        "Choices of each criterion",
-        table,
-        pd.DataFrame(rows, columns=["Criterion", "Choice", held_out, "Why"]),
-        heading="What each criterion would choose",
-        lesson="criteria",
-    )
+    held_out, title = f"Held-out {curve.evidence(metric).metric.noun}", "What each criterion would choose"
+    written = pd.DataFrame(rows, columns=["Criterion", "Choice", held_out, "Why"])
+    yield ResultTable("choices", "Choices of each criterion", table, written, title, "criteria")
 
 
 def likelihood_blocks(curve: ComplexityCurve) -> Blocks:
@@ -131,16 +123,15 @@ def likelihood_blocks(curve: ComplexityCurve) -> Blocks:
             "The columns were chosen by looking at the outcome. AIC and BIC do not charge for that search, "
             "so they are optimistic, and the likelihood-ratio tests are withheld."
         )
-    yield Figure(
-        "information_criteria", "AIC and BIC", partial(charts.criteria_chart, curve, table), lesson="criteria"
-    )
+    draw = partial(charts.criteria_chart, curve, table)
+    yield Figure("information_criteria", "AIC and BIC", draw, lesson="criteria")
     columns = {
         "Parameters": ("k", "{:.0f}".format),
         "Log-likelihood": ("log_likelihood", "{:.1f}".format),
         **{name.upper(): (name, "{:.1f}".format) for name in ("aic", "aic3", "bic")},
         "BIC probability": ("bic_posterior", "{:.3f}".format),
         "Test against the row above": ("p_value", p_value_text),
-        "Withheld because": ("note", lambda note: note or None),
+        "Withheld because": ("note", lambda why: why or None),
     }
     written = {label: table[name].map(write, na_action="ignore") for label, (name, write) in columns.items()}
     shown = pd.DataFrame({"Model": table.index.map(phrase), **written}).dropna(axis=1, how="all").fillna("")
@@ -149,17 +140,14 @@ def likelihood_blocks(curve: ComplexityCurve) -> Blocks:
 
 def srm_blocks(curve: ComplexityCurve, alpha: float, measured: Measured | None) -> Blocks:
     srm = curve.srm(alpha=alpha, measured=measured)
-    lowest = (
-        "" if srm.choice is None else f"The bound is lowest with {curve.sweep.family.phrase(srm.choice)}. "
-    )
+    phrase = curve.sweep.family.phrase
+    lowest = "" if srm.choice is None else f"The bound is lowest with {phrase(srm.choice)}. "
     yield Text(lowest + srm.text)
     yield Figure("structural_risk", "The SRM bound", partial(charts.srm_chart, curve, srm), lesson="srm")
-    yield ResultTable("srm", "SRM bound", srm.table, is_shown=False)
-    yield Text(f"The capacity term grows with h, the VC dimension. {srm.h_text}", "note")
+    yield Download("srm", "SRM bound", srm.table)
+    yield note(f"The capacity term grows with h, the VC dimension. {srm.h_text}")
     if srm.choice is not None and math.isinf(srm.table["bound"].max()):
-        yield Text(
-            "Where the line stops, h is too large for this many rows and the bound is infinite.", "note"
-        )
+        yield note("Where the line stops, h is too large for this many rows and the bound is infinite.")
 
 
 def bias_variance_blocks(curve: ComplexityCurve, parts: BiasVariance) -> Blocks:
@@ -167,53 +155,36 @@ def bias_variance_blocks(curve: ComplexityCurve, parts: BiasVariance) -> Blocks:
         "A model that is too simple misses the pattern: that is bias. One that is too complex changes with "
         "the sample: that is variance."
     )
-    yield Figure(
-        "bias_and_variance",
-        "Bias and variance",
-        partial(charts.bias_variance_chart, curve, parts),
-        lesson="bias_variance",
-    )
-    yield ResultTable("bias_variance", "Bias and variance", parts.table, is_shown=False)
-    yield Text(
+    draw = partial(charts.bias_variance_chart, curve, parts)
+    yield Figure("bias_and_variance", "Bias and variance", draw, lesson="tradeoff")
+    yield Download("bias_variance", "Bias and variance", parts.table)
+    yield note(
         "On real data, noise and bias² cannot be told apart, so their sum is shown. Noise is the same for "
         f"every model, so any fall in that line is bias. From {parts.n_pairs} pairs of fits on separate sets "
-        f"of {parts.n_train:,} rows; a fit to all {curve.assessment.data.n_rows:,} has less variance.",
-        "note",
+        f"of {parts.n_train:,} rows; a fit to all {curve.assessment.data.n_rows:,} has less variance."
     )
 
 
 def learning_blocks(curve: learning.LearningCurve, metric: str | None) -> Blocks:
     yield Text(curve.text(metric))
-    yield Figure(
-        "learning_curve", "Learning curve", partial(charts.learning_chart, curve, curve.metric(metric).key)
-    )
-    yield ResultTable("learning_curve", "Learning curve", curve.summary(metric), is_shown=False)
-    yield Text(
+    draw = partial(charts.learning_chart, curve, curve.metric(metric).key)
+    yield Figure("learning_curve", "Learning curve", draw)
+    yield Download("learning_curve", "Learning curve", curve.summary(metric))
+    yield note(
         f"{curve.plan.models[0].name}, fitted on growing shares of each training part. The gap between the "
-        "lines is what more rows could close. With more rows, a more complex model may also become the best.",
-        "note",
+        "lines is what more rows could close. With more rows, a more complex model may also become the best."
     )
 
 
 def dimension_blocks(curve: ComplexityCurve, measured: Measured, value: float) -> Blocks:
     yield Text(f"{curve.model(value).name}. {measured[value].text}")
-    yield Figure(
-        "vc_dimensions",
-        "Measured VC dimensions",
-        partial(charts.dimensions_chart, curve, measured),
-        lesson="vc_dimension",
-    )
+    draw = partial(charts.dimensions_chart, curve, measured)
+    yield Figure("vc_dimensions", "Measured VC dimensions", draw, lesson="shattering")
     if math.isfinite(measured[value].h):
         yield Figure("random_label_gaps", "Fit to random labels", partial(charts.gaps_chart, measured[value]))
-    rows = [(each, one.h, one.lower, one.upper) for each, one in measured.items()]
-    yield ResultTable(
-        "vc_dimensions",
-        "VC dimensions",
-        pd.DataFrame(rows, columns=["value", "h", "lower", "upper"]),
-        is_shown=False,
-    )
-    yield Text(
+    table = pd.DataFrame({"value": key, **vars(each)} for key, each in measured.items())
+    yield Download("vc_dimensions", "VC dimensions", table[["value", "h", "lower", "upper"]])
+    yield note(
         "Vapnik, Levin and LeCun's method: the better a model learns two classes that are pure noise, the "
-        "larger its h. It is an effective capacity on these predictors, not a guarantee.",
-        "note",
+        "larger its h. It is an effective capacity on these predictors, not a guarantee."
     )

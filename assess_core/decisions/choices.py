@@ -110,9 +110,8 @@ class Decisions:
             ),
             "extra_analyses": typed(extra, dict[str, dict[str, Any]], "extra_analyses"),
         }
-        return cls(
-            **given | nested, notes={key: value for key, value in (mapping or {}).items() if key not in KEYS}
-        )
+        notes = {key: value for key, value in (mapping or {}).items() if key not in KEYS}
+        return cls(**given | nested, notes=notes)
 
     def to_mapping(self, keeping: Collection[str] = ()) -> dict[str, Any]:
         """The notes, the keys in `keeping`, and whatever is not at its default."""
@@ -130,11 +129,7 @@ class Decisions:
         return {(model, event): value for model, event, value in self.other_thresholds}
 
     def with_thresholds(self, thresholds: Mapping[Subject, float | None], in_use: Subject) -> "Decisions":
-        others = (
-            (*subject, value)
-            for subject, value in thresholds.items()
-            if subject != in_use and value is not None
-        )
+        others = ((*key, value) for key, value in thresholds.items() if key != in_use and value is not None)
         return replace(self, threshold=thresholds.get(in_use), other_thresholds=tuple(others))
 
     @property

@@ -13,7 +13,7 @@ from assess_core.data.dataset import COLUMN_ROLES
 from assess_core.deliver.study_file import EXTENSION
 from assess_core.deliver.study_file.values import read_parameters, write_parameters
 from assess_core.deliver.summary import Summary
-from assess_core.models.candidates import Candidate, Model, Score
+from assess_core.models.candidates import Candidate, Score
 from assess_core.models.stand_ins import holds_unstorable
 from assess_core.parameters import parameters_of
 from assess_core.resampling import SCHEMES, AllRows
@@ -127,11 +127,8 @@ def _refitting(summary: Summary) -> list[str]:
     scored = {score.column for score in plan.scores}
     every = tuple(name for name in data.predictors if name not in scored)
     settings = {name: getattr(plan.scheme, name) for name in parameters_of(plan.scheme)}
-    scheme = (
-        ""
-        if isinstance(plan.scheme, AllRows)
-        else f"ac.{type(plan.scheme).__name__}({_arguments(settings)}), "
-    )
+    scheme = f"ac.{type(plan.scheme).__name__}({_arguments(settings)}), "
+    scheme = "" if isinstance(plan.scheme, AllRows) else scheme
     return [
         f"frame = {reading}",
         f"data = ac.Dataset({frames}, {_arguments(arguments)})",
@@ -150,7 +147,6 @@ def _candidate(item: Candidate, every: tuple[str, ...]) -> str:
             "is_probability": item.is_probability or None,
         }
         return f"ac.Score({_arguments(_given(options), item.column)})"
-    assert isinstance(item, Model)
     settings = {
         "name": None if item.name == item.key else item.name,
         "columns": None if item.columns in (every, ()) else item.columns,

@@ -1,13 +1,11 @@
 """The executor for a Dask cluster, whose workers have this package installed."""
 
-import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
 from typing import Any
 
-from assess_core.engine.executors import POLL_SECONDS, Result, run_task
+from assess_core.engine.executors import POLL_SECONDS, Result, Results, Work, run_task
 from assess_core.errors import Cancelled, InputError, WorkerError
 
 CONNECT_SECONDS = 5
@@ -27,55 +25,44 @@ class _Parcel:
         return run_task(function, shared, self.content)
 
 
-@dataclass(frozen=True)
-class Cluster:
-    address: str
+def on_cluster(address: str, work: Work) -> Results:
+    with _connect(address) as client:
+        # A task, not scattered data: Dask copies it to each worker once, and can make it again if
+        # every copy is lost.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # It advises scattering.
+            held = client.submit(_Parcel(work.shared).open, pure=False)
+        # Dask drops the copies that no task waits for, and sends them again if work then moves. So one
+        # task for each worker waits, for a resource that none has, until the client closes.
+        _waiting = [client.submit(id, held, resources={"never": 1}, pure=False) for _ in client.nthreads()]
+        running = {
+            client.submit(_Parcel(task).run, work.function, held, pure=False): position
+            for position, task in enumerate(work.tasks)
+        }
+        while running:
+            finished = [future for future in running if future.done()]
+            if work.cancel.wait(0 if finished else POLL_SECONDS):
+                raise Cancelled
+            for future in finished:
+                yield running.pop(future), _result(future)
 
-    def map(
-        self,
-        function: Callable[[Any, Any], Result],
-        shared: Any,
-        tasks: Sequence[Any],
-        cancel: threading.Event,
-    ) -> Iterator[tuple[int, Result]]:
-        with self._connect() as client:
-            # A task, not scattered data: Dask copies it to each worker once, and can make it again if
-            # every copy is lost.
-            with warnings.catch_warnings(action="ignore", category=UserWarning):  # It advises scattering.
-                held = client.submit(_Parcel(shared).open, pure=False)
-            # Dask drops the copies that no task waits for, and sends them again if work then moves. So one
-            # task for each worker waits, for a resource that none has, until the client closes.
-            _waiting = [
-                client.submit(id, held, resources={"never": 1}, pure=False) for _ in client.nthreads()
-            ]
-            running = {
-                client.submit(_Parcel(task).run, function, held, pure=False): position
-                for position, task in enumerate(tasks)
-            }
-            while running:
-                finished = [future for future in running if future.done()]
-                if cancel.wait(0 if finished else POLL_SECONDS):
-                    raise Cancelled
-                for future in finished:
-                    yield running.pop(future), _result(future)
 
-    def _connect(self) -> Any:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise InputError("A scheduler needs Dask. Install this package with its 'dask' extra.") from None
-        try:
-            client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"No Dask scheduler answers at '{self.address}'. Check the address, and that it runs."
-            ) from error
-        try:
-            client.wait_for_workers(1, timeout=WORKER_SECONDS)
-        except TimeoutError:
-            client.close()
-            raise InputError(f"The Dask scheduler at '{self.address}' has no workers. Start some.") from None
-        return client
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("A scheduler needs Dask. Install this package with its 'dask' extra.") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at '{address}'. Check the address, and that it runs."
+        ) from error
+    try:
+        client.wait_for_workers(1, timeout=WORKER_SECONDS)
+    except TimeoutError:
+        client.close()
+        raise InputError(f"The Dask scheduler at '{address}' has no workers. Start some.") from None
+    return client
 
 
 def _result(future: Any) -> Any:

@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import cloudpickle
 import loky
@@ -24,20 +24,25 @@ Result = TypeVar("Result")
 POOL_START_SECONDS = 2.0
 POLL_SECONDS = 0.1
 _IDLE_SECONDS = 120
+WARM_POOLS: dict[int, Any] = {}
 
 
-class Executor(Protocol):
-    def map(
-        self,
-        function: Callable[[Shared, Task], Result],
-        shared: Shared,
-        tasks: Sequence[Task],
-        cancel: threading.Event,
-    ) -> Iterator[tuple[int, Result]]:
-        """Yield each task's position and `function(shared, task)`, in any order.
+@dataclass(frozen=True)
+class Work:
+    """`function(shared, task)` for each task."""
 
-        Raises Cancelled soon after `cancel` is set, and WorkerError if a task is lost with its worker.
-        """
+    function: Callable[[Any, Any], Any]
+    shared: Any
+    tasks: Sequence[Any]
+    cancel: threading.Event
+
+
+Results = Iterator[tuple[int, Any]]
+Executor = Callable[[Work], Results]
+"""Yields each task's position and result, in any order.
+
+It raises Cancelled soon after `cancel` is set, and WorkerError if a task is lost with its worker.
+"""
 
 
 def available_cores() -> int:
@@ -49,88 +54,48 @@ def run_task(function: Callable[[Shared, Task], Result], shared: Shared, task: T
         return function(shared, task)
 
 
-@dataclass(frozen=True)
-class Inline:
+def inline(work: Work) -> Results:
     """For work too short to be worth sharing out."""
-
-    def map(
-        self,
-        function: Callable[[Any, Any], Result],
-        shared: Any,
-        tasks: Sequence[Any],
-        cancel: threading.Event,
-    ) -> Iterator[tuple[int, Result]]:
-        for position, task in enumerate(tasks):
-            if cancel.is_set():
-                raise Cancelled
-            yield position, run_task(function, shared, task)
+    for position, task in enumerate(work.tasks):
+        if work.cancel.is_set():
+            raise Cancelled
+        yield position, run_task(work.function, work.shared, task)
 
 
-@dataclass(frozen=True)
-class Threads:
+def in_threads(workers: int, work: Work) -> Results:
     """For work that is spent in BLAS. Nothing is copied, but a running task cannot be stopped."""
-
-    workers: int
-
-    def map(
-        self,
-        function: Callable[[Any, Any], Result],
-        shared: Any,
-        tasks: Sequence[Any],
-        cancel: threading.Event,
-    ) -> Iterator[tuple[int, Result]]:
-        with ThreadPoolExecutor(self.workers) as pool:
-            yield from _in_turn(
-                lambda task: pool.submit(run_task, function, shared, task), tasks, self.workers, cancel
-            )
+    with ThreadPoolExecutor(workers) as pool:
+        yield from _in_turn(
+            lambda task: pool.submit(run_task, work.function, work.shared, task), work, workers
+        )
 
 
-@dataclass(frozen=True)
-class Processes:
-    """A pool that serves one job at a time, so that cancelling a job kills no other.
+def in_processes(workers: int, work: Work) -> Results:
+    """A pool serves one job at a time, so that cancelling a job kills no other.
 
     The data travels with each task, through a pipe, so a waiting pool holds none and none is written to
     disk. One pool is kept for the next job, to save its start-up.
     """
-
-    workers: int
-
-    def map(
-        self,
-        function: Callable[[Any, Any], Result],
-        shared: Any,
-        tasks: Sequence[Any],
-        cancel: threading.Event,
-    ) -> Iterator[tuple[int, Result]]:
-        packed = cloudpickle.dumps((function, shared), protocol=pickle.HIGHEST_PROTOCOL)
-        pool = _waiting.pop(self.workers, None) or _new_pool(self.workers)
+    packed = cloudpickle.dumps((work.function, work.shared), protocol=pickle.HIGHEST_PROTOCOL)
+    pool = WARM_POOLS.pop(workers, None) or _new_pool(workers)
+    try:
         try:
-            try:
-                pool.submit(int).result()
-            except BrokenProcessPool:  # A worker died while the pool was waiting.
-                pool = _new_pool(self.workers)
-            yield from _in_turn(
-                lambda task: pool.submit(_unpack_and_run, packed, task), tasks, self.workers, cancel
-            )
-        except BaseException as error:
-            pool.shutdown(wait=False, kill_workers=True)
-            if isinstance(error, BrokenProcessPool):
-                raise WorkerError(
-                    "A worker process stopped before it finished, most likely for lack of memory. "
-                    "Run again, with fewer or simpler models if it recurs."
-                ) from error
-            if isinstance(error, ShutdownExecutorError):
-                raise WorkerError("The workers were shut down, because the program is ending.") from error
-            raise
-        if _waiting.setdefault(self.workers, pool) is not pool:
-            pool.shutdown(wait=False)
-
-    @property
-    def is_warm(self) -> bool:
-        return self.workers in _waiting
-
-
-_waiting: dict[int, Any] = {}
+            pool.submit(int).result()
+        except BrokenProcessPool:  # A worker died while the pool was waiting.
+            pool = _new_pool(workers)
+        yield from _in_turn(lambda task: pool.submit(_unpack_and_run, packed, task), work, workers)
+    except BaseException as error:
+        pool.shutdown(wait=False, kill_workers=True)
+        if isinstance(error, BrokenProcessPool):
+            raise WorkerError(
+                "A worker process stopped before it finished, most likely for lack of memory. "
+                "Run again, with fewer or simpler models if it recurs."
+            ) from error
+        if isinstance(error, ShutdownExecutorError):
+            raise WorkerError("The workers were shut down, because the program is ending.") from error
+        raise
+    if WARM_POOLS.setdefault(workers, pool) is not pool:
+        pool.shutdown(wait=False)
 
 
 def _new_pool(workers: int) -> Any:
@@ -145,19 +110,17 @@ def _give_way() -> None:
 
 
 def _unpack_and_run(packed: bytes, task: Any) -> Any:
-    function, shared = pickle.loads(packed)  # Packed by `Processes.map`, never by a user.
+    function, shared = pickle.loads(packed)  # Packed by `in_processes`, never by a user.
     return run_task(function, shared, task)
 
 
-def _in_turn(
-    submit: Callable[[Any], "Future[Result]"], tasks: Sequence[Any], workers: int, cancel: threading.Event
-) -> Iterator[tuple[int, Result]]:
+def _in_turn(submit: Callable[[Any], "Future[Any]"], work: Work, workers: int) -> Results:
     """Keep no more tasks in flight than there are workers, so that a cancel leaves none queued."""
-    queue = enumerate(tasks)
+    queue = enumerate(work.tasks)
     running = {submit(task): position for position, task in islice(queue, workers)}
     while running:
         finished, _ = wait(running, timeout=POLL_SECONDS, return_when=FIRST_COMPLETED)
-        if cancel.is_set():
+        if work.cancel.is_set():
             raise Cancelled
         running |= {submit(task): position for position, task in islice(queue, len(finished))}
         for future in finished:

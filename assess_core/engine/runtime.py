@@ -3,19 +3,11 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from numbers import Integral
 
-from assess_core.engine.executors import (
-    POOL_START_SECONDS,
-    Executor,
-    Inline,
-    Processes,
-    Result,
-    Shared,
-    Task,
-    Threads,
-    available_cores,
-)
+from assess_core.engine import executors
+from assess_core.engine.executors import POOL_START_SECONDS, Executor, Result, Shared, Task, Work
 from assess_core.errors import InputError
 
 _WORTH_THREADS_SECONDS = 0.05
@@ -70,20 +62,21 @@ class Runtime:
         total, done = sum(seconds), 0.0
         if not tasks:
             return
-        for position, result in self._executor(total, in_blas).map(function, shared, tasks, self.cancel):
+        for position, result in self._executor(total, in_blas)(Work(function, shared, tasks, self.cancel)):
             done += seconds[position]
             self.report(done / total)
             yield position, result
 
     def _executor(self, seconds: float, in_blas: bool) -> Executor:
         if self.scheduler:
-            from assess_core.engine.cluster import Cluster
+            from assess_core.engine.cluster import on_cluster
 
-            return Cluster(self.scheduler)
-        workers = self.workers or available_cores()
+            return partial(on_cluster, self.scheduler)
+        workers = self.workers or executors.available_cores()
         if in_blas:
-            return Threads(workers) if workers > 1 and seconds > _WORTH_THREADS_SECONDS else Inline()
-        pool = Processes(workers)
-        worth_it = _WORTH_A_WARM_POOL_SECONDS if pool.is_warm else 2 * POOL_START_SECONDS
+            pays = workers > 1 and seconds > _WORTH_THREADS_SECONDS
+            return partial(executors.in_threads, workers) if pays else executors.inline
+        worth_it = _WORTH_A_WARM_POOL_SECONDS if workers in executors.WARM_POOLS else 2 * POOL_START_SECONDS
         # Even one worker process earns its start-up if someone is watching, since it can be stopped mid-fit.
-        return pool if seconds > worth_it and (workers > 1 or self.progress) else Inline()
+        pays = seconds > worth_it and (workers > 1 or self.progress is not None)
+        return partial(executors.in_processes, workers) if pays else executors.inline

@@ -126,6 +126,11 @@ def log_axis(ticks: Iterable[float]) -> Mark:
     return {"type": "log", "tickvals": ticks, "ticktext": [f"{tick:,g}" for tick in ticks], "tickangle": 0}
 
 
+def shares(top: float) -> Mark:
+    """An axis in per cent, from zero."""
+    return PERCENT | {"range": [0, top]}
+
+
 def rows_axis(labels: Iterable[str], headroom: float = 0.55) -> Mark:
     """A labelled row for each item, the first on top."""
     labels = list(labels)

@@ -56,7 +56,6 @@ class Metric:
     """None is 0.5 for probabilities, and leaves the metric undefined for other scores."""
     band: tuple[float, float] | None = None
     """The specificities that a partial AUC covers."""
-    takes_band: bool = False
     chance: float | None = None
     """What guessing gets, for the share of concordant pairs or a rescaling of it."""
     is_root: bool = False
@@ -144,7 +143,6 @@ _METRICS = (
             "Partial AUC",
             "The area under the ROC curve within a band of specificity. At best it is the band's width.",
             _partial_auc,
-            takes_band=True,
         ),
         (0.8, 1.0),
     ),

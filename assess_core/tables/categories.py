@@ -36,8 +36,7 @@ def as_text(column: Column, options: ReadOptions, account: Account) -> Cells:
         cells, _ = blanked(cells, found)
     if few and column.name not in (options.types or {}) and all_match(distinct, "^(?i:true|false)$"):
         return pc.utf8_capitalize(cells) if cells.null_count else pc.equal(pc.utf8_lower(cells), "true")
-    tidy = normalised(distinct)
-    return cells if tidy is distinct else normalised(cells)
+    return normalised(cells)
 
 
 def with_spellings_merged(name: str, cells: Cells, account: Account) -> Cells:

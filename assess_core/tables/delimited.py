@@ -1,25 +1,22 @@
 """CSV, TSV and other delimited text."""
 
-import codecs
 import csv
 import io
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, zip_longest
 from statistics import mode
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from assess_core.errors import InputError
 from assess_core.tables import limits
 from assess_core.tables.account import Account
-from assess_core.tables.decimals import find_decimals
 from assess_core.tables.grid import Grid
 from assess_core.tables.options import ReadOptions
 
@@ -32,7 +29,8 @@ _NUMBER_IN_LINE = re.compile(r'(^|[\t;|, ])"?-?\d[\d.]*"?($|[\t;|, ])')
 
 
 def read_delimited(raw: bytes, options: ReadOptions, account: Account) -> Grid:
-    data = _as_utf8(raw, options.encoding, account)
+    # Old Windows programs end a file with Ctrl-Z.
+    data = decode(raw, options.encoding, account).encode(errors="replace").removesuffix(b"\x1a")
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", sample[:4096])) > len(sample[:4096]) / 4:
         raise InputError("The file is not a table in a known format. If it is text, name its Encoding.")
@@ -43,16 +41,13 @@ def read_delimited(raw: bytes, options: ReadOptions, account: Account) -> Grid:
     account.resolved["separator"] = separator
 
     width = mode([len(row) for row in _sample_rows(sample, separator)] or [1])
-    lines = _count_lines(data)
+    lines = (data.count(b"\n") or data.count(b"\r")) + (data[-1:] not in b"\r\n")
     limits.check_shape(lines, width)
     # Arrow is several times faster, but knows nothing of padding before a quotation mark.
     if separator.isascii() and separator != " " and f'{separator} "' not in sample:
-        parsed = _read_with_decimals(data, separator, *find_decimals(data, separator, width, options))
-        if parsed and len(parsed.columns[0]) == lines:
-            return parsed
-        for forgiving in (False, True):
+        for use_threads in (True, False):  # Threads lose count of the lines, so they cannot set one aside.
             with suppress(pa.ArrowInvalid):
-                grid = _read_with_arrow(data, separator, width, forgiving)
+                grid = _read_with_arrow(data, separator, width, use_threads)
                 if len(grid.columns[0]) == lines:  # else a quotation spans lines, and needs checking
                     return grid
                 break
@@ -67,16 +62,8 @@ def decode(raw: bytes, encoding: str | None, account: Account) -> str:
             raise InputError(f"The file cannot be read as {encoding!r}. Name another Encoding.") from error
     from charset_normalizer import from_bytes
 
-    # The library judges text by how much it looks like prose, which a table does not. So it is given next
-    # to nothing to judge, and cp1252, in which almost any bytes are valid, ranks last.
-    matches = from_bytes(
-        raw,
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        preemptive_behaviour=False,
-    )
+    # Its own ranking asks how much text looks like prose, and so takes some tables in UTF-8 for cp1252.
+    matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
     match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None:
         raise InputError("The file is not a table in a known format. If it is text, name its Encoding.")
@@ -87,19 +74,6 @@ def decode(raw: bytes, encoding: str | None, account: Account) -> str:
             "Encoding, for example to utf-8."
         )
     return str(match)
-
-
-def _as_utf8(raw: bytes, encoding: str | None, account: Account) -> bytes:
-    text = decode(raw, encoding, account)
-    already = account.resolved.get("encoding") == "utf-8"
-    data = raw.removeprefix(codecs.BOM_UTF8) if already else text.encode(errors="replace")
-    return data.removesuffix(b"\x1a")  # old Windows programs end a file with Ctrl-Z
-
-
-def _count_lines(data: bytes) -> int:
-    content, end = np.frombuffer(data, np.uint8), ord("\n" if b"\n" in data else "\r")
-    blocks = (content[start : start + _SAMPLE_BYTES] for start in range(0, len(data), _SAMPLE_BYTES))
-    return sum(int(np.count_nonzero(block == end)) for block in blocks) + (data[-1:] not in b"\r\n")
 
 
 def _sample_rows(sample: str, separator: str) -> list[list[str]]:
@@ -135,31 +109,32 @@ def _find_separator(sample: str) -> str:
     return next((mark for mark in ",;\t|" if mark not in sample), ",")
 
 
-def _read_with_decimals(data: bytes, separator: str, names: list[str], decimals: list[int]) -> Grid | None:
-    """The grid with these columns parsed; nothing if one holds a cell that must be seen as text."""
-    if not decimals:
-        return None
-    try:
-        table = _arrow_table(data, separator, len(names), decimals=decimals)
-    except pa.ArrowInvalid:
-        return None
-    if any(pc.any(pc.is_nan(table[position])).as_py() for position in decimals):
-        return None  # a written NaN is a marker, and gets its note
-    heading = [pa.array([0.0 if position in decimals else name]) for position, name in enumerate(names)]
-    return Grid(pa.concat_tables([pa.table(heading, table.column_names), table]).columns, names=names)
-
-
-def _read_with_arrow(data: bytes, separator: str, width: int, forgiving: bool) -> Grid:
-    """If ``forgiving``, a few short lines such as titles are set aside, and then put back in their places."""
+def _read_with_arrow(data: bytes, separator: str, width: int, use_threads: bool) -> Grid:
+    """A few short lines, such as titles, are set aside and then put back in their places."""
     short: dict[int, list[str]] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        if row.actual_columns > width or len(short) == _MOST_UNEVEN_ROWS or len(row.text) > 10_000:
+        if (
+            use_threads
+            or row.actual_columns > width
+            or len(short) == _MOST_UNEVEN_ROWS
+            or len(row.text) > 10_000
+        ):
             return "error"
         short[row.number - 1] = next(csv.reader([row.text], delimiter=separator))
         return "skip"
 
-    table = _arrow_table(data, separator, width, on_uneven=set_aside if forgiving else None)
+    types = {str(position): pa.string() for position in range(width)}
+    table = pyarrow.csv.read_csv(
+        pa.py_buffer(data),
+        pyarrow.csv.ReadOptions(
+            use_threads=use_threads, column_names=list(types), block_size=8 * limits.MEGABYTE
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        pyarrow.csv.ConvertOptions(column_types=types, check_utf8=False),
+    )
     if not short:
         return Grid(table.columns)
     lengths = np.full(len(table) + len(short), width)
@@ -168,35 +143,6 @@ def _read_with_arrow(data: bytes, separator: str, width: int, forgiving: bool) -
         table = pa.concat_tables([table.slice(0, index), row, table.slice(index)])
         lengths[index] = len(cells)
     return Grid(table.columns, lengths=lengths)
-
-
-def _arrow_table(
-    data: bytes,
-    separator: str,
-    width: int,
-    *,
-    decimals: Sequence[int] = (),
-    on_uneven: Callable[[pyarrow.csv.InvalidRow], str] | None = None,
-) -> pa.Table:
-    """Every line as text; or, given ``decimals``, the lines below the first with those columns parsed."""
-    types = {str(position): pa.string() for position in range(width)}
-    types |= {str(position): pa.float64() for position in decimals}
-    return pyarrow.csv.read_csv(
-        pa.py_buffer(data),
-        pyarrow.csv.ReadOptions(
-            column_names=list(types),
-            skip_rows=1 if decimals else 0,
-            use_threads=on_uneven is None,  # threads lose count of the rows
-            block_size=(2 if width < 200 else 8) * limits.MEGABYTE,  # a block makes a chunk of each column
-        ),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator,
-            quote_char='"' if b'"' in data else False,  # faster without
-            ignore_empty_lines=False,
-            invalid_row_handler=on_uneven,
-        ),
-        pyarrow.csv.ConvertOptions(column_types=types, null_values=[""], check_utf8=False),
-    )
 
 
 def _read_line_by_line(data: bytes, separator: str) -> Grid:

@@ -23,15 +23,11 @@ class Grid:
 
     ``lengths`` counts each line's cells, where they differ. ``stored`` marks, column by column, the cells
     that a workbook holds as numbers: their decimal mark is a point whatever the text around them uses.
-
-    A long file's columns of plain decimals may be parsed already, with null for an empty cell. The first
-    row is then a header, whose cells are in ``names``.
     """
 
     columns: list[Cells]
     lengths: NDArray[np.int64] | None = None
     stored: list[Mask] | None = None
-    names: list[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -51,10 +47,6 @@ def each_column(work: Callable[[_Item], _Result], columns: Iterable[_Item], rows
         return list(map(work, columns))
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         return list(pool.map(work, columns))
-
-
-def is_parsed(cells: Cells) -> bool:
-    return bool(pa.types.is_floating(cells.type))
 
 
 def as_mask(flags: Cells) -> Mask:

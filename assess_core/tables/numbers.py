@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assess_core.tables.grid import Cells, Mask, Reading
-from assess_core.tables.text import all_match, any_match, byte_range, matching, sample
+from assess_core.tables.text import all_match, any_match, matching, sample
 
 LIMIT = r"^[<>≤≥]=? ?(-?[\d.,])"
 """The start of a value beyond what an instrument can measure, such as <0.5."""
@@ -32,8 +32,9 @@ def number_readings(
     elif not any_match(some, _LOOKS_NUMERIC):
         return {}
     elif "," in marks and any_match(some, _COMMA_FOR_CERTAIN):
-        with suppress(pa.ArrowInvalid):  # a point becomes a comma, and fails
-            return {",": Reading(_marks_swapped(cells).cast(pa.float64()))}
+        with suppress(pa.ArrowInvalid):
+            if not pc.any(pc.match_substring(cells, ".")).as_py():
+                return {",": Reading(pc.replace_substring(cells, ",", ".").cast(pa.float64()))}
     distinct = cells.unique()
     positions = pc.index_in(cells, distinct)
     bare, percent, remarks = _without_signs(distinct)
@@ -48,11 +49,6 @@ def number_readings(
     return readings
 
 
-def are_plain_decimals(some: Cells) -> bool:
-    """Whether these are decimals as programs write them, with empty cells at worst."""
-    return all_match(some, r"^(-?(0|[1-9]\d*)(\.\d+)?)?$") and any_match(some, _POINT_FOR_CERTAIN)
-
-
 def mixed_units(cells: Cells, stored: Mask | None) -> bool:
     """Whether the column mixes currencies, or percentages with bare numbers of unknown scale."""
     written = (cells if stored is None else cells.filter(~stored)).unique().drop_null()
@@ -62,24 +58,13 @@ def mixed_units(cells: Cells, stored: Mask | None) -> bool:
 
 def _plain_numbers(cells: Cells, some: Cells) -> Cells | None:
     """The fast path, for numbers as programs write them."""
-    if all_match(some, r"^-?\d+$") and byte_range(cells)[1] <= ord("9"):  # Arrow would read 0x1F as 31
+    if all_match(some, r"^-?\d+$") and not any_match(cells, "^-?0[xX]"):  # Arrow would read 0x1F as 31
         with suppress(pa.ArrowInvalid):
             return cells.cast(pa.int64())
     with suppress(pa.ArrowInvalid):
         some.cast(pa.float64())
         return cells.cast(pa.float64())
     return None
-
-
-def _marks_swapped(cells: Cells) -> Cells:
-    chunks = []
-    for chunk in cells.chunks:
-        validity, offsets, data = chunk.buffers()
-        swapped = pa.py_buffer((data.to_pybytes() if data else b"").translate(bytes.maketrans(b",.", b".,")))
-        chunks.append(
-            pa.Array.from_buffers(cells.type, len(chunk), [validity, offsets, swapped], offset=chunk.offset)
-        )
-    return pa.chunked_array(chunks, cells.type)
 
 
 def _without_signs(texts: Cells) -> tuple[Cells, Cells, tuple[str, ...]]:

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from assess_core.errors import InputError
 from assess_core.tables.account import Account
-from assess_core.tables.grid import Cells, Column, Grid, Mask, as_mask, each_column, is_parsed
+from assess_core.tables.grid import Cells, Column, Grid, Mask, as_mask, each_column
 from assess_core.tables.header import Body, Row, describe_body, find_header, is_value, is_word, unique_names
 from assess_core.tables.missing import NOT_A_VALUE
 from assess_core.tables.numbers import number_readings
 from assess_core.tables.options import ReadOptions
-from assess_core.tables.text import blanked, matching, offsets, trimmed
+from assess_core.tables.text import blanked, matching, trimmed
 from assess_core.wording import counted, quoted
 
 _TOP_ROWS = 100
@@ -32,7 +32,7 @@ _KEEP = "Set Keep all rows to keep such rows."
 
 def find_columns(grid: Grid, options: ReadOptions, account: Account) -> list[Column]:
     height = len(grid.columns[0]) if grid.columns else 0
-    columns = each_column(lambda cells: cells if is_parsed(cells) else trimmed(cells), grid.columns, height)
+    columns = each_column(trimmed, grid.columns, height)
     if any(new is not old for new, old in zip(columns, grid.columns, strict=True)):
         account.note("Spaces around names or values were removed.")
     grid = replace(grid, columns=columns)
@@ -118,10 +118,10 @@ def _take_header(
 def _drop_units_and_repeats(grid: Grid, keep: Mask, header: int, body: Body, account: Account) -> None:
     names = _row(grid, header)
     lead = next(index for index, name in enumerate(names) if name)
-    repeats = keep & _equal(grid.columns[lead], names[lead])
+    repeats = keep & as_mask(pc.equal(grid.columns[lead], names[lead]))
     if repeats.any() and (body.words_in(names) or (len(names) > 1 and repeats.mean() < 0.05)):
         for cells, name in list(zip(grid.columns, names, strict=True))[lead + 1 :]:
-            repeats &= _equal(cells, name)
+            repeats &= as_mask(pc.equal(cells, name))
         _drop(keep, repeats, "repeated header", "repeating the column names", account)
     if keep[header + 1 : header + 2].any():
         row = _row(grid, header + 1)
@@ -137,7 +137,7 @@ def _drop_foot(grid: Grid, keep: Mask, filled: NDArray[np.int32], body: Body, ac
     """Leave out subtotals, and the totals and remarks that end the table."""
     lead = next((cells for cells in grid.columns if (_is_filled(cells) & keep).any()), grid.columns[0])
     totals = keep & (filled < body.width)
-    totals[totals] = as_mask(matching(lead.filter(totals).cast(pa.string()), r"^(?i:sub-?total)\b"))
+    totals[totals] = as_mask(matching(lead.filter(totals), r"^(?i:sub-?total)\b"))
     remarks = np.zeros_like(keep)
     rows = np.flatnonzero(keep & ~totals)
     for end in range(len(rows) - 1, max(len(rows) - 1 - _MOST_FOOT_ROWS, 0), -1):
@@ -184,11 +184,8 @@ def _holds_sums(grid: Grid, row: Row, above: NDArray[np.intp], labelled: bool) -
 
 
 def _readings(cells: Cells, last: str) -> list[NDArray[np.float64]]:
-    if is_parsed(cells):
-        values = [np.append(cells, float(last))]
-    else:
-        cells, _ = blanked(pa.chunked_array([*cells.chunks, [last]], cells.type), NOT_A_VALUE)
-        values = [np.asarray(reading.values, dtype=float) for reading in number_readings(cells).values()]
+    cells, _ = blanked(pa.chunked_array([*cells.chunks, [last]], cells.type), NOT_A_VALUE)
+    values = [np.asarray(reading.values, dtype=float) for reading in number_readings(cells).values()]
     return [numbers for numbers in values if np.all(np.abs(np.nan_to_num(numbers)) < 1e300)]
 
 
@@ -245,16 +242,10 @@ def _row(grid: Grid, index: int) -> Row:
 
 
 def _rows(grid: Grid, start: int, count: int) -> list[Row]:
-    texts = (cells.slice(start, count).cast(pa.string()).to_pylist() for cells in grid.columns)
-    rows = [[cell or "" for cell in row] for row in zip(*texts, strict=True)]
-    return [grid.names, *rows[1:]] if grid.names and start == 0 else rows
-
-
-def _equal(cells: Cells, name: str) -> Mask:
-    return np.zeros(len(cells), bool) if is_parsed(cells) else as_mask(pc.equal(cells, name))
+    return list(
+        map(list, zip(*(cells.slice(start, count).to_pylist() for cells in grid.columns), strict=True))
+    )
 
 
 def _is_filled(cells: Cells) -> Mask:
-    if is_parsed(cells):
-        return as_mask(cells.is_valid()) if cells.null_count else np.ones(len(cells), bool)
-    return np.concatenate([np.diff(offsets(chunk)) > 0 for chunk in cells.chunks] or [np.zeros(0, bool)])
+    return as_mask(pc.binary_length(cells).cast(pa.bool_()))

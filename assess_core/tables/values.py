@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,9 +13,9 @@ from assess_core.errors import InputError
 from assess_core.tables.account import Account
 from assess_core.tables.categories import as_text, with_spellings_merged
 from assess_core.tables.dates import date_readings, dates_from_numbers
-from assess_core.tables.grid import Cells, Column, Reading, each_column, is_parsed
+from assess_core.tables.grid import Cells, Column, Reading, each_column
 from assess_core.tables.missing import NOT_A_VALUE, USUAL_MARKERS
-from assess_core.tables.numbers import LIMIT, are_plain_decimals, mixed_units, number_readings
+from assess_core.tables.numbers import LIMIT, mixed_units, number_readings
 from assess_core.tables.options import THOUSANDS, ReadOptions
 from assess_core.tables.text import all_match, any_match, blanked, matching, sample
 from assess_core.tables.typed import as_declared, without_codes
@@ -88,13 +86,9 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
         if wanted in (None, "category") or not pa.types.is_string(declared.type):
             return declared
         column = replace(column, cells=declared)
-    elif is_parsed(column.cells):
-        return _Draft("number", column.cells, {".": Reading(column.cells)})
     not_values = [*NOT_A_VALUE, *(options.missing or ())]
     if wanted == "category" or (not wanted and _is_plainly_text(column.cells, not_values)):
         return as_text(column, options, account)
-    if not wanted and not options.missing and (plain := _plain_decimals(column, options)):
-        return plain
     cells, markers = blanked(column.cells, not_values)
     if wanted == "number" and any_match(cells, LIMIT):
         example = quoted(cells.filter(matching(cells, LIMIT))[:1].to_pylist())
@@ -126,17 +120,6 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
         account.note_column(name, f"{quoted(unusual)} counted as missing.")
     undecided = len({id(reading) for reading in draft.readings.values()}) > 1
     return draft if undecided else replace(draft, cells=pa.chunked_array([], pa.string()))
-
-
-def _plain_decimals(column: Column, options: ReadOptions) -> _Draft | None:
-    """A short cut for the commonest column."""
-    some = sample(column.cells)
-    if options.decimal != "," and are_plain_decimals(some):
-        with suppress(pa.ArrowInvalid):
-            values = blanked(column.cells, ())[0].cast(pa.float64())
-            if not pc.any(pc.is_nan(values)).as_py():  # a written NaN is a marker, and gets its note
-                return _Draft("number", some, {".": Reading(values)})
-    return None
 
 
 def _is_plainly_text(cells: Cells, not_values: list[str]) -> bool:
@@ -253,9 +236,4 @@ def _ambiguity(key: str | bool, commas: bool) -> str:
 
 
 def _as_series(cells: Cells) -> "pd.Series[Any]":
-    if pa.types.is_string(cells.type):
-        return pd.Series(cells, dtype="str")
-    if cells.null_count or not len(cells):
-        return pd.Series(np.require(cells.to_numpy(), requirements="W"), copy=False)
-    # Arrow would join the chunks into a read-only array, which costs a second copy.
-    return pd.Series(np.concatenate([np.asarray(chunk) for chunk in cells.chunks]), copy=False)
+    return pd.Series(cells, dtype="str") if pa.types.is_string(cells.type) else pd.Series(cells.to_numpy())

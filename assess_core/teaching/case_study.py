@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Any
 
 import pandas as pd
 
@@ -10,7 +11,7 @@ from assess_core.assessment import Assessment, assess
 from assess_core.data.dataset import Dataset
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
-from assess_core.examples import EXAMPLES
+from assess_core.examples import example
 from assess_core.inference.evidence import Difference
 from assess_core.inference.intervals import t_quantile
 from assess_core.inference.verdict import Verdict
@@ -36,8 +37,7 @@ def table_one(level: float = 0.95) -> pd.DataFrame:
 
 @cache
 def direct_mail() -> Dataset:
-    example = EXAMPLES["direct_mail"]
-    return Dataset(example.load(), example.outcome, example.positive)
+    return example("direct_mail")
 
 
 def obstacle(data: Dataset) -> str | None:
@@ -62,16 +62,10 @@ def resubstitution(fitted: Assessment) -> Assessment:
     data = fitted.data
     columns = {name: found.apparent for name, found in fitted.predictions.items()}
     roles = {"group": data.groups, "weight": data.weights}
-    frame = pd.DataFrame(
-        {"outcome": data.target.codes, **columns, **{k: v for k, v in roles.items() if v is not None}}
-    )
+    given = {role: values for role, values in roles.items() if values is not None}
+    names: dict[str, Any] = {role: role for role in given}
     scored = Dataset(
-        frame,
-        "outcome",
-        1,
-        columns,
-        group="group" if "group" in frame else None,
-        weight="weight" if "weight" in frame else None,
+        pd.DataFrame({"outcome": data.target.codes, **columns, **given}), "outcome", 1, columns, **names
     )
     return assess(scored, [Score(name, is_probability=True) for name in columns], AllRows())
 

@@ -51,7 +51,7 @@ def test_a_bad_value_gives_the_default(bad):
 
 
 def test_every_term_links_to_an_idea():
-    assert {f"{page}/{idea}" for _, page, idea in TERMS.values()} <= IDEAS.keys()
+    assert {f"{page}/{idea}" for page, ideas in TERMS.items() for idea in ideas} <= IDEAS.keys()
 
 
 @pytest.mark.parametrize("page", LESSONS)

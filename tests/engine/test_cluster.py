@@ -15,6 +15,7 @@ from sklearn.linear_model import LogisticRegression
 import assess_core as ac
 from assess_app.command import main
 from assess_core.engine import cluster as cluster_module
+from assess_core.engine.executors import Work
 
 MODELS = [
     "lda",
@@ -58,7 +59,11 @@ def assess_there(address, data):
 
 def leave_a_worker_idle_until_it_steals_a_task(address, data):
     naps = [0.1] * 8 + [2] + [0.1] * 3
-    list(cluster_module.Cluster(address).map(lambda _, nap: time.sleep(nap), data, naps, threading.Event()))
+    list(
+        cluster_module.on_cluster(
+            address, Work(lambda _, nap: time.sleep(nap), data, naps, threading.Event())
+        )
+    )
 
 
 @pytest.mark.parametrize("work", [assess_there, leave_a_worker_idle_until_it_steals_a_task])

@@ -2,6 +2,7 @@ import os
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import psutil
 import pytest
@@ -10,17 +11,19 @@ from threadpoolctl import threadpool_info
 import assess_core as ac
 from assess_core.engine import executors
 from assess_core.engine.cost import cost_of
-from assess_core.engine.executors import Inline, Processes, Threads
+from assess_core.engine.executors import Work, in_processes, in_threads, inline
 from assess_core.engine.plan import make_plan
 
-EXECUTORS = [Inline(), Threads(2), Processes(2)]
+EXECUTORS = [inline, partial(in_threads, 2), partial(in_processes, 2)]
 
 
 def run(executor, function, tasks, cancel=None):
-    return dict(executor.map(function, 10, tasks, cancel or threading.Event()))
+    return dict(executor(Work(function, 10, tasks, cancel or threading.Event())))
 
 
-@pytest.mark.parametrize("executor", EXECUTORS, ids=repr)
+@pytest.mark.parametrize(
+    "executor", EXECUTORS, ids=lambda executor: getattr(executor, "func", executor).__name__
+)
 def test_every_task_is_run_once_on_one_blas_thread(executor):
     found = run(
         executor,
@@ -31,13 +34,15 @@ def test_every_task_is_run_once_on_one_blas_thread(executor):
 
 
 def test_the_callers_thread_limits_come_back():
-    run(Inline(), lambda *_: None, [0])
+    run(inline, lambda *_: None, [0])
     before = threadpool_info()
-    run(Threads(2), lambda *_: time.sleep(0.01), range(6))
+    run(partial(in_threads, 2), lambda *_: time.sleep(0.01), range(6))
     assert threadpool_info() == before
 
 
-@pytest.mark.parametrize("executor", EXECUTORS[:2], ids=repr)
+@pytest.mark.parametrize(
+    "executor", EXECUTORS[:2], ids=lambda executor: getattr(executor, "func", executor).__name__
+)
 def test_cancel_starts_no_further_task(executor):
     cancel, started = threading.Event(), []
     with pytest.raises(ac.Cancelled):
@@ -54,8 +59,8 @@ def test_cancel_kills_its_own_workers_and_no_others(tmp_path):
 
     cancel = threading.Event()
     with ThreadPoolExecutor(2) as threads:
-        cancelled = threads.submit(run, Processes(1), note_and_wait, ["first"], cancel)
-        other = threads.submit(run, Processes(1), note_and_wait, ["second"])
+        cancelled = threads.submit(run, partial(in_processes, 1), note_and_wait, ["first"], cancel)
+        other = threads.submit(run, partial(in_processes, 1), note_and_wait, ["second"])
         while len(list(tmp_path.iterdir())) < 2:
             assert not cancelled.done() and not other.done()
             time.sleep(0.05)
@@ -70,33 +75,33 @@ def test_cancel_kills_its_own_workers_and_no_others(tmp_path):
 
 def test_a_worker_that_dies_gives_a_message_and_the_next_run_works():
     with pytest.raises(ac.WorkerError, match="A worker process stopped"):
-        run(Processes(2), lambda *_: os._exit(1), range(3))
-    assert run(Processes(2), lambda shared, task: shared * task, [2]) == {0: 20}
+        run(partial(in_processes, 2), lambda *_: os._exit(1), range(3))
+    assert run(partial(in_processes, 2), lambda shared, task: shared * task, [2]) == {0: 20}
 
 
 def test_a_pool_that_is_shut_down_as_python_exits_gives_a_message():
-    run(Processes(2), lambda *_: None, [0])
-    executors._waiting[2].shutdown()
+    run(partial(in_processes, 2), lambda *_: None, [0])
+    executors.WARM_POOLS[2].shutdown()
     with pytest.raises(ac.WorkerError, match="the program is ending"):
-        run(Processes(2), lambda *_: None, [0])
+        run(partial(in_processes, 2), lambda *_: None, [0])
 
 
 def test_a_worker_that_dies_between_runs_costs_nothing():
-    worker = psutil.Process(run(Processes(2), lambda *_: os.getpid(), [0])[0])
+    worker = psutil.Process(run(partial(in_processes, 2), lambda *_: os.getpid(), [0])[0])
     worker.kill()
-    while not executors._waiting[2]._flags.broken:
+    while not executors.WARM_POOLS[2]._flags.broken:
         time.sleep(0.02)
-    assert run(Processes(2), lambda shared, task: shared * task, [3]) == {0: 30}
+    assert run(partial(in_processes, 2), lambda shared, task: shared * task, [3]) == {0: 30}
 
 
 def test_the_executor_follows_the_size_of_the_job(monkeypatch):
-    monkeypatch.setattr(executors, "_waiting", {})
+    monkeypatch.setattr(executors, "WARM_POOLS", {})
     runtime = ac.Runtime(workers=2)
-    assert runtime._executor(0.01, in_blas=True) == Inline()
-    assert runtime._executor(1, in_blas=True) == Threads(2)
-    assert runtime._executor(1, in_blas=False) == Inline()
-    assert runtime._executor(60, in_blas=False) == Processes(2)
-    assert ac.Runtime(workers=1)._executor(60, in_blas=False) == Inline()
+    assert runtime._executor(0.01, in_blas=True) is inline
+    assert runtime._executor(1, in_blas=True).func is in_threads
+    assert runtime._executor(1, in_blas=False) is inline
+    assert runtime._executor(60, in_blas=False).func is in_processes
+    assert ac.Runtime(workers=1)._executor(60, in_blas=False) is inline
 
 
 def test_progress_rises_to_one(example_data):

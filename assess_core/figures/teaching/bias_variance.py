@@ -8,7 +8,6 @@ from assess_core.figures.marks import (
     bars,
     dots,
     line,
-    upright,
 )
 from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, Chart, translucent
 from assess_core.figures.teaching.large import plot
@@ -75,7 +74,6 @@ def three_terms(found: Polynomials, degree: int) -> Chart:
         barmode="stack",
         xaxis_dtick=2,
         yaxis_range=_ceiling(terms, degree),
-        legend_traceorder="normal",
     )
 
 
@@ -93,7 +91,7 @@ def training_and_test(found: Polynomials, degree: int) -> Chart:
         y="Mean squared error",
         xaxis_dtick=2,
         yaxis_range=_ceiling(terms, degree),
-        shapes=[upright(degree)],
+        at=degree,
     )
 
 
@@ -123,7 +121,6 @@ def ridge_terms(found: RidgeFits, chosen: int) -> Chart:
         y="Mean squared error",
         barmode="stack",
         xaxis=axis,
-        legend_traceorder="normal",
     )
 
 

@@ -19,14 +19,14 @@ from assess_core.figures.marks import (
     log_axis,
     note,
     patch,
-    upright,
+    shares,
 )
 from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
 from assess_core.figures.teaching.large import plot
 from assess_core.teaching.risk import CELLS, Structure, event_probability
 from assess_core.teaching.shattering import Fan, Line, Sine, shattered_with_margin
 
-_SQUARE = {
+_SQUARE: Mark = {
     "xaxis": BLANK | {"range": [-1.1, 1.1], "constrain": "domain"},
     "yaxis": BLANK | {"range": [-1.1, 1.1], "scaleanchor": "x", "constrain": "domain"},
 }
@@ -180,7 +180,6 @@ def lines_with_margin(found: Fan, margin: float) -> Chart:
         table,
         x="Lines that keep the margin",
         y="",
-        legend_traceorder="normal",
         **_SQUARE,
     )
 
@@ -203,7 +202,7 @@ def capacity_by_margin(margins: Sequence[float], margin: float, dimension: int) 
         y="VC dimension h",
         yaxis=log_axis([1, 2, 3, 5, 10, 30, 100, 300, 1000])
         | {"range": [0, math.log10(1.5 * (dimension + 1))]},
-        shapes=[upright(margin)],
+        at=margin,
     )
 
 
@@ -219,7 +218,7 @@ def risks(table: pd.DataFrame, n_rows: int, learner: str) -> Chart:
         y="Error rate",
         xaxis=log_axis([10, 100, 1000]),
         yaxis=PERCENT | {"range": [-0.01, 0.55]},
-        shapes=[upright(n_rows)],
+        at=n_rows,
     )
 
 
@@ -231,14 +230,7 @@ def cell_rule(found: Structure, h: int) -> Chart:
         line(x, event_probability(x), GREEN, "Truth"),
     ]
     table = {"from": edges[:-1], "called an event": found.rules[h]}
-    return plot(
-        marks,
-        table,
-        x="x",
-        y="Chance of an event",
-        yaxis=PERCENT | {"range": [0, 1]},
-        legend_traceorder="normal",
-    )
+    return plot(marks, table, x="x", y="Chance of an event", yaxis=shares(1))
 
 
 def structural_risk(found: Structure, h: int) -> Chart:
@@ -258,6 +250,6 @@ def structural_risk(found: Structure, h: int) -> Chart:
         x="VC dimension h",
         y="Error rate",
         xaxis=log_axis(CELLS[::2]),
-        yaxis=PERCENT | {"range": [0, top]},
-        shapes=[upright(h)],
+        yaxis=shares(top),
+        at=h,
     )

@@ -8,7 +8,7 @@ from assess_core.figures.marks import (
     bars,
     dots,
     line,
-    upright,
+    shares,
 )
 from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
 from assess_core.figures.teaching.large import plot, roc_plot
@@ -21,13 +21,7 @@ def metrics_by_prevalence(table: pd.DataFrame, prevalence: float) -> Chart:
     colours = {"AUC": GREEN, "Sensitivity": BLUE, "Accuracy": PINK, "Precision": ORANGE}
     marks = [line(table["prevalence"], table[name], colour, name) for name, colour in colours.items()]
     return plot(
-        marks,
-        table,
-        x="Share of events",
-        y="Value",
-        xaxis=PERCENT,
-        yaxis_range=[0, 1.02],
-        shapes=[upright(prevalence)],
+        marks, table, x="Share of events", y="Value", xaxis=PERCENT, yaxis_range=[0, 1.02], at=prevalence
     )
 
 
@@ -83,4 +77,4 @@ def against_silence(silent: Confusion, model: Confusion) -> Chart:
         )
         for (name, values), colour in zip(table.items(), (GREY, GREEN), strict=True)
     ]
-    return plot(marks, {"metric": names, **table}, x="", y="Share", yaxis=PERCENT | {"range": [0, 1.1]})
+    return plot(marks, {"metric": names, **table}, x="", y="Share", yaxis=shares(1.1))

@@ -3,13 +3,12 @@
 import pandas as pd
 
 from assess_core.figures.marks import (
-    PERCENT,
     area,
     bars,
     dots,
     line,
     log_axis,
-    upright,
+    shares,
 )
 from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, Chart
 from assess_core.figures.teaching.large import plot
@@ -28,7 +27,7 @@ def densities(found: Divergence) -> Chart:
         area(curves.index, curves["f"], GREEN, "Truth f"),
         line(curves.index, curves["g"], BLUE, "Model g"),
     ]
-    return plot(marks, curves[["f", "g"]], x="t", y="Density", legend_traceorder="normal")
+    return plot(marks, curves[["f", "g"]], x="t", y="Density")
 
 
 def information_lost(found: Divergence) -> Chart:
@@ -93,12 +92,12 @@ def posteriors(table: pd.DataFrame, n_true: int) -> Chart:
         y="Posterior probability",
         barmode="overlay",
         xaxis_dtick=1,
-        yaxis=PERCENT | {"range": [0, 1.1]},
+        yaxis=shares(1.1),
     )
 
 
-def success_by_size(shares: dict[str, pd.DataFrame], n_true: int, n_rows: int) -> Chart:
-    table = pd.DataFrame({name: found[n_true] for name, found in shares.items()})
+def success_by_size(chosen: dict[str, pd.DataFrame], n_true: int, n_rows: int) -> Chart:
+    table = pd.DataFrame({name: found[n_true] for name, found in chosen.items()})
     marks = [line(table.index, table[name], colour, name) for name, colour in _COLOURS.items()]
     return plot(
         marks,
@@ -106,13 +105,13 @@ def success_by_size(shares: dict[str, pd.DataFrame], n_true: int, n_rows: int) -
         x="Rows",
         y="Finds the true model",
         xaxis=log_axis([20, 100, 1000, 10_000]) | {"range": [1.2, 4.3]},
-        yaxis=PERCENT | {"range": [0, 1.03]},
-        shapes=[upright(n_rows)],
+        yaxis=shares(1.03),
+        at=n_rows,
     )
 
 
-def sizes_chosen(shares: dict[str, pd.DataFrame], n_rows: int) -> Chart:
-    table = pd.DataFrame({name: shares[name].loc[n_rows] for name in ("AIC", "BIC")}).rename_axis(
+def sizes_chosen(chosen: dict[str, pd.DataFrame], n_rows: int) -> Chart:
+    table = pd.DataFrame({name: chosen[name].loc[n_rows] for name in ("AIC", "BIC")}).rename_axis(
         "predictors"
     )
     marks = [bars(table.index, table[name], _COLOURS[name], name) for name in ("AIC", "BIC")]
@@ -122,5 +121,5 @@ def sizes_chosen(shares: dict[str, pd.DataFrame], n_rows: int) -> Chart:
         x=f"Predictors chosen, at {n_rows:,} rows",
         y="Share of tables",
         xaxis={"dtick": 1, "tickangle": 0},
-        yaxis=PERCENT | {"range": [0, 1.03]},
+        yaxis=shares(1.03),
     )

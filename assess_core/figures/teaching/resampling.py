@@ -13,6 +13,7 @@ from assess_core.figures.marks import (
     log_axis,
     note,
     rows_axis,
+    shares,
     upright,
 )
 from assess_core.figures.style import (
@@ -144,7 +145,7 @@ def paradox_errors(found: Paradox) -> Chart:
     labels, heights = [name.replace(" ", "<br>", 1) for name in errors], list(errors.values())
     marks = [bars(labels, heights, [ORANGE, BLUE, GREEN], text=[f"{error:.0%}" for error in heights])]
     table = {"method": list(errors), "error": heights}
-    return plot(marks, table, x="", y="Error rate", yaxis=PERCENT | {"range": [0, 1.1]}, xaxis_tickangle=0)
+    return plot(marks, table, x="", y="Error rate", yaxis=shares(1.1), xaxis_tickangle=0)
 
 
 def one_contest(found: Contests, n_candidates: int) -> Chart:
@@ -196,7 +197,7 @@ def curse(winners: pd.DataFrame, n_candidates: int) -> Chart:
         y="The winner's mean accuracy",
         xaxis=log_axis([1, 2, 5, 10, 20, 50, 100]),
         yaxis_tickformat=".1~%",
-        shapes=[upright(n_candidates)],
+        at=n_candidates,
     )
 
 

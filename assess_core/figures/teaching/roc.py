@@ -188,7 +188,7 @@ def histograms(sample: Sample, title: str = "Score") -> Chart:
         area(edges, np.append(counts[name], 0), colour, name, shape="hv", width=2.5)
         for name, colour in _CLASSES
     ]
-    return plot(marks, {"from": edges[:-1], **counts}, x=title, y="Cases", legend_traceorder="normal")
+    return plot(marks, {"from": edges[:-1], **counts}, x=title, y="Cases")
 
 
 def sample_and_population(roc: Roc, population: Binormal) -> Chart:
@@ -216,7 +216,7 @@ def population_densities(first: Binormal, second: Binormal) -> Chart:
     }
     table = {name: population.event_density(score) for name, (population, _) in kinds.items()}
     marks = [area(score, table[name], colour, name, opacity=0.15) for name, (_, colour) in kinds.items()]
-    return plot(marks, {"score": score, **table}, x="Score", y="Density", legend_traceorder="normal")
+    return plot(marks, {"score": score, **table}, x="Score", y="Density")
 
 
 def before_and_after(before: Roc, after: Roc, names: tuple[str, str]) -> Chart:
