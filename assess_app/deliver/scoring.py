@@ -56,7 +56,7 @@ def _show_outcome(scored: ScoredFile, name: str) -> None:
         widgets.alert(severity, *(each.message for each in scored.findings if each.severity == severity))
     if promise := scored.promise:
         alert = {"worse": st.warning, "unknown": st.info}.get(promise.standing, st.success)
-        alert(literal(promise.text), icon="fact_check")
+        alert(literal(promise.text), icon=":material/fact_check:")
     if notes := [finding.message for finding in scored.findings if finding.severity == "info"]:
         st.caption(widgets.bullets(notes))
 

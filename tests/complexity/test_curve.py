@@ -49,7 +49,7 @@ def test_each_family_grows_in_complexity_and_its_members_stand_alone(family, kin
     assert summary["training"].iloc[1] < summary["training"].iloc[0]
     assert not curve.capacities[1].h < curve.capacities[0].h
     assert curve.choices()["note"].str.len().min() > 0
-    assert curve_chart(curve).table()[family].tolist() == list(values)
+    assert curve_chart(curve).table().reset_index()[family].tolist() == list(values)
     stored = ac.Model(model.key, columns=model.columns, params=json.loads(json.dumps(model.params)))
     alone = ac.assess(data, [stored], ac.KFold(2)).summary(curve.evidence().metric.key)
     assert alone["estimate"].item() == pytest.approx(summary["estimate"].iloc[1], rel=1e-7)
