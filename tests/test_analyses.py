@@ -155,7 +155,7 @@ def test_the_download_gives_both_the_cross_fitted_counts_and_the_recount(credit)
     rows, counts = workbook_of(study)["Held-out predictions"], study.analysis("threshold").tables["recount"]
     assert list(rows["flagged"]) == list(rows["ridge"] >= study.decision.threshold)
     alarms = [
-        rows["count_weight"][(rows[call] == 1) & (rows["observed"] == "good")].sum()
+        (rows["count_weight"] * rows[call])[rows["observed"] == "good"].sum()
         for call in ("flagged_cross_fitted", "flagged")
     ]
     np.testing.assert_allclose(alarms, counts["false_positives"])

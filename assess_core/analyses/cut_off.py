@@ -57,7 +57,8 @@ def threshold(study: Summary) -> Blocks:
         yield ResultTable("recount", "Cross-fitted and recounted", counts)
         yield note(
             "A recount of the held-out predictions at the threshold gives the second row. It flatters the "
-            "threshold, which those same rows chose. The download has each row's call both ways."
+            "threshold, which those same rows chose. The download has each row's call both ways. A "
+            "cross-fitted call is the share of repeats that flag the row."
         )
 
 

@@ -25,7 +25,7 @@ def test_the_page_shows_the_cores_own_numbers(dashboard):
         f"{best.apparent:.4f}",
     ]
     assert page.app.metric[-1].value == f"{result.after_selection().estimate:.3f}"
-    assert [trace["name"] for trace in page.charts[0]["data"] if "name" in trace] == result.names
+    assert [trace["name"] for trace in page.charts[0]["data"] if trace.get("name")] == result.names
 
 
 @pytest.mark.parametrize("example", ["heart", "markers", "auto", "penguins"])

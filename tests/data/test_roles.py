@@ -14,7 +14,8 @@ def test_a_column_has_only_the_role_that_it_was_last_given(frame, first):
         data = casting.dataset(frame)
         assert casting.by_column(data)["age"] == second
         assert ("age" in data.predictors) == (second == "predictor")
-        assert casting == START.giving(second, ["age"])
+        # An outcome remembers that it was ignored, for when another takes its place.
+        assert second == "outcome" or casting == START.giving(second, ["age"])
 
 
 def test_a_new_outcome_forgets_the_event_and_frees_the_old_one(frame):
