@@ -11,6 +11,7 @@ import pandas as pd
 from assess_core.data.dataset import Dataset, Roles
 from assess_core.data.kinds import Kind
 from assess_core.data.roles import RolesAndScores
+from assess_core.data.source import Source
 from assess_core.decisions.choices import Decisions
 from assess_core.engine.plan import Plan
 from assess_core.examples import Example
@@ -19,7 +20,6 @@ from assess_core.models.candidates import Candidate, Model, Score
 from assess_core.models.catalogue import CATALOGUE, default_models
 from assess_core.resampling import Scheme
 from assess_core.tables import ReadOptions, Table, read_table
-from assess_core.tables.source import Source
 from assess_core.wording import unused
 
 
@@ -60,7 +60,7 @@ class File:
             and (test.token == self.token if test else not saved.first_test_row)
         ):
             return saved
-        return Dataset(self.frame, test=test.frame if test else None, **vars(roles))
+        return Dataset(self.frame, test=test.frame if test else None, **roles.arguments)
 
 
 Question = tuple[tuple[str, str | None], str, tuple[str, ...]]

@@ -62,6 +62,7 @@ class Waiting:
     outcome: str | None = None
     is_read: bool = False
     problem: str = ""
+    can_be_scored: bool = False
 
 
 @dataclass(eq=False)

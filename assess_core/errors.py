@@ -5,6 +5,10 @@ class InputError(ValueError):
     """Something is wrong with what the user gave; the message names the cause and the remedy."""
 
 
+class NoOutcomeError(InputError):
+    """A test file has no outcomes, so it can only be scored."""
+
+
 class Cancelled(Exception):
     """The caller asked a running computation to stop."""
 

@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-BENCHMARKS = ("resampling", "reading", "comparing", "threshold", "complexity", "lessons")
+BENCHMARKS = ("resampling", "reading", "checks", "comparing", "threshold", "complexity", "lessons")
 
 if __name__ == "__main__":
     print("| Work | Ours | Against | Result |\n|---|---|---|---|")

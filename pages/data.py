@@ -6,6 +6,7 @@ from assess_app import widgets
 from assess_app.data import reading, rows, start
 from assess_app.data.columns import show_columns
 from assess_app.data.findings import show_findings
+from assess_app.data.mending import show_mends
 from assess_app.data.outcome import choose_outcome
 from assess_app.shell import open_page
 from assess_core.data.profile import question
@@ -30,8 +31,8 @@ with st.container():
     choose_outcome(workspace, data)
     show_findings(workspace, data)
 
-columns, preview, account, read, test = st.tabs(
-    ["Columns", "Preview", "Rows", "How it was read", "Test file"]
+columns, preview, account, mends, read, test = st.tabs(
+    ["Columns", "Preview", "Rows", "Mend", "How it was read", "Test file"]
 )
 with columns:
     show_columns(workspace, data)
@@ -39,6 +40,8 @@ with preview:
     rows.preview(data)
 with account:
     rows.account(workspace, data)
+with mends:
+    show_mends(workspace, data)
 with read:
     reading.how_it_was_read(workspace, workspace.choices.file)
     st.caption(reading.limits_text())

@@ -9,10 +9,13 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from assess_app.command.mending import as_flags
 from assess_core.data.checks import Finding
 from assess_core.inference import tables
 from assess_core.inference.permutation import PermutationTest
 from assess_core.study import Study
+
+_LONGEST_FIX = 400
 
 
 def as_text(study: Study, reading_notes: list[str], test: PermutationTest | None) -> str:
@@ -61,7 +64,9 @@ def as_json(study: Study, reading_notes: list[str], test: PermutationTest | None
 
 
 def finding_line(finding: Finding) -> str:
-    return f"{finding.severity} ({finding.code}): {finding.message}"
+    flags = as_flags(finding.fix) if finding.fix else ""
+    remedy = f" Fix: {flags}" if 0 < len(flags) <= _LONGEST_FIX else ""
+    return f"{finding.severity} ({finding.code}): {finding.message}{remedy}"
 
 
 def printable(line: str) -> str:

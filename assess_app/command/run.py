@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from assess_app.command import printing
+from assess_app.command.mending import add_mending_arguments, mending_options
 from assess_app.command.reading import add_reading_arguments, assignment, flag, reading_options
 from assess_core.analyses import ANALYSES, recipe_for
 from assess_core.analyses.significance import shuffled
@@ -16,6 +17,7 @@ from assess_core.data.columns import expand_ranges
 from assess_core.data.dataset import Dataset
 from assess_core.data.guess import guess_outcome
 from assess_core.data.kinds import KINDS
+from assess_core.data.source import Source
 from assess_core.decisions.choices import Decisions, Judging
 from assess_core.engine.plan import Plan, make_plan
 from assess_core.engine.runtime import Runtime
@@ -29,7 +31,6 @@ from assess_core.resampling import SCHEMES, Scheme
 from assess_core.resampling.default import recommend
 from assess_core.study import Study
 from assess_core.tables import Table, read_table
-from assess_core.tables.source import Source
 from assess_core.wording import listed, unknown
 
 _ROLES = {
@@ -48,7 +49,7 @@ _LISTS: dict[str, Any] = {"action": "append", "default": [], "metavar": "COLUMNS
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "COLUMNS is a list such as 'age,v1-v61,score_*'. Lists may be given more than once."
-    parser.add_argument("file", help="a table: CSV, Excel, ODS, Parquet, SPSS, Stata, SAS or ARFF")
+    parser.add_argument("file", help="a table: CSV, Excel, ODS, Parquet, JSON, SPSS, Stata, SAS or ARFF")
     add = parser.add_argument_group("the data").add_argument
     add("--outcome", metavar="COLUMN", help="what to predict; guessed if left out")
     add("--positive", metavar="CLASS", help="the event class; guessed if left out")
@@ -102,6 +103,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--report", metavar="FILE.html", help="write a report that opens offline")
     add("--export", metavar="FILE.xlsx", help="write every table to a workbook, or to a .zip of CSV files")
     add("--save", metavar="FILE.assess", help="save the study, for the dashboard or 'assess score'")
+    add_mending_arguments(parser)
     add_reading_arguments(parser)
 
 
@@ -201,6 +203,7 @@ def _dataset(
         kind=arguments.kind,
         test=test.frame if test else None,
         **{role: getattr(arguments, role) for role in _ROLES},
+        **mending_options(arguments),
     )
     return data, notes
 

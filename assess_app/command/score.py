@@ -11,7 +11,7 @@ from assess_core.deliver.scoring import ScoredFile
 from assess_core.errors import InputError
 from assess_core.files import writing
 from assess_core.study import Study, load_study
-from assess_core.tables.export import csv_bytes, workbook_bytes
+from assess_core.tables.export import csv_bytes
 
 _ALARMED = 3
 
@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
     if output:
         with writing(output) as file:
             is_csv = output.suffix.lower() == ".csv"
-            file.write(csv_bytes(scored.frame) if is_csv else workbook_bytes({"Scored": scored.frame}))
+            file.write(csv_bytes(scored.frame) if is_csv else scored.as_workbook())
     else:
         sys.stdout.buffer.write(csv_bytes(scored.frame).removeprefix(b"\xef\xbb\xbf"))
         sys.stdout.flush()

@@ -7,18 +7,21 @@ from dataclasses import replace
 from typing import Any
 
 from assess_app.choices import Choices, File
-from assess_app.workspace import Run, Waiting, Workspace
+from assess_app.workspace import Notice, Run, Waiting, Workspace
+from assess_core.data.checks import Fix
 from assess_core.data.dataset import Roles
 from assess_core.data.guess import guess_outcome
-from assess_core.data.profile import outcome_choices
+from assess_core.data.mends import Mend
+from assess_core.data.profile import mend_effects, outcome_choices
 from assess_core.data.roles import RolesAndScores, now_having
-from assess_core.errors import InputError
+from assess_core.errors import InputError, NoOutcomeError
 from assess_core.examples import Example
 from assess_core.models.candidates import Score
 from assess_core.tables import ReadOptions
 from assess_core.wording import listed
 
 _SHARED_WITH_TEST = ("missing", "merge_spellings", "types")
+_RENUMBERED = "The rows have other numbers now, so those that were left out by number are back in use."
 
 
 def load_example(workspace: Workspace, example: Example) -> None:
@@ -45,8 +48,8 @@ def _open_study(workspace: Workspace, file: File) -> None:
         raise InputError(f"{file.name} cannot be opened. {error}") from None
     plan, data = study.result.plan, study.data
     name, first = study.source.name if study.source else file.name, data.first_test_row
-    main = File(name, data.frame.iloc[:first], saved_plan=plan, saved_source=study.source)
-    test = File("The test file", data.frame.iloc[first:], token=main.token) if first else None
+    main = File(name, data.unmended.iloc[:first], saved_plan=plan, saved_source=study.source)
+    test = File("The test file", data.unmended.iloc[first:], token=main.token) if first else None
     every = tuple(name for name in data.predictors if name not in {score.column for score in plan.scores})
     models = (replace(each, columns=None) if each.columns in (every, ()) else each for each in plan.models)
     choices = Choices(main, data.roles, tuple(plan.scores), test, scheme=plan.scheme, seed=plan.seed)
@@ -76,7 +79,9 @@ def take(workspace: Workspace, arrival: Waiting) -> None:
             roles = Roles(str(arrival.outcome))
             start_on(workspace, Choices(arrival.file, roles, outcome_is_guessed=is_guessed))
     except InputError as error:
-        workspace.waiting = replace(arrival, problem=str(error))
+        workspace.waiting = replace(
+            arrival, problem=str(error), can_be_scored=isinstance(error, NoOutcomeError)
+        )
 
 
 def take_test_file(workspace: Workspace, file: File) -> None:
@@ -93,8 +98,47 @@ def use_test_file(workspace: Workspace, file: File | None) -> None:
     """The scheme goes back to the recommended one, which is to judge by a test file where there is one."""
     earlier = workspace.choices
     notice = f"{earlier.test.name} is no longer used." if earlier.test and not file else ""
-    workspace.edit("the change of test file", replace(earlier, test=file, scheme=None), notice=notice)
+    changed, lost = _with_test(earlier, file)
+    workspace.edit(
+        "the change of test file", replace(changed, scheme=None), notice=f"{notice} {lost}".strip()
+    )
     workspace.waiting = None
+
+
+def _with_test(choices: Choices, file: File | None) -> tuple[Choices, str]:
+    roles = choices.roles_and_scores.renumbered(len(choices.file.frame)).roles
+    return replace(choices, test=file, roles=roles), _RENUMBERED * (roles != choices.roles)
+
+
+def keep_for_scoring(workspace: Workspace, file: File) -> None:
+    workspace.view |= {"deliver.file": file}
+    workspace.waiting = None
+    workspace.notice = Notice(f"{file.name} will be scored on Deliver, under 'Score a new file'.")
+
+
+def apply_fix(workspace: Workspace, fix: Fix) -> None:
+    choices = workspace.choices
+    if fix.type:
+        retype(workspace, dict.fromkeys(fix.columns, fix.type))
+    elif fix.option and choices.file.table:
+        turned_on: dict[str, Any] = {fix.option: True}
+        read_again(workspace, choices.file, replace(choices.file.options, **turned_on))
+    else:
+        wanted = choices.roles_and_scores.mending(fix.mends)
+        change_roles(workspace, wanted.giving(fix.role, fix.columns) if fix.role else wanted)
+    if workspace.choices is not choices and workspace.notice is None:
+        workspace.notice = Notice(f"Done: {fix.label[0].lower()}{fix.label[1:]}.", offers="Undo")
+
+
+def mend(workspace: Workspace, *mends: Mend) -> None:
+    after = workspace.choices.with_roles(workspace.choices.roles_and_scores.mending(mends))
+    effects = mend_effects(after.data)
+    workspace.edit("the mend", after, notice=" ".join(effects[each] for each in mends[:3]))
+
+
+def unmend(workspace: Workspace, mend: Mend) -> None:
+    after = workspace.choices.with_roles(workspace.choices.roles_and_scores.unmending(mend))
+    workspace.edit("the removal of a mend", after, notice="The mend is removed.")
 
 
 def change_roles(workspace: Workspace, wanted: RolesAndScores) -> None:
@@ -134,19 +178,26 @@ def read_again(workspace: Workspace, file: File, options: ReadOptions) -> None:
     same_sheet = [step for step in workspace.steps if step.choices.file.sheet == fresh.sheet]
     notice = f"The sheet {fresh.sheet[1]} is now in use." if fresh.sheet != file.sheet else ""
     if file is choices.test:
-        workspace.edit("the reading of the test file", replace(choices, test=fresh))
+        same_rows = len(fresh.frame) == len(file.frame) and not notice
+        changed, lost = (replace(choices, test=fresh), "") if same_rows else _with_test(choices, fresh)
+        workspace.edit("the reading of the test file", changed, notice=lost)
     elif notice and same_sheet:
         resumed, run = replace(same_sheet[-1].choices, decided=choices.decided), same_sheet[-1].run
         workspace.edit("the change of sheet", resumed, notice=f"{notice} It is as you left it.", run=run)
     elif choices.roles.outcome in fresh.frame.columns:
-        workspace.edit("the reading of the file", _carried_over(choices, fresh), notice=notice)
+        changed = _carried_over(choices, fresh)
+        if any(each.last_row and each not in changed.roles.mends for each in choices.roles.mends):
+            notice = f"{notice} {_RENUMBERED}".strip()
+        workspace.edit("the reading of the file", changed, notice=notice)
     else:
         take(workspace, Waiting(fresh))
 
 
 def _carried_over(choices: Choices, fresh: File) -> Choices:
     file, outcome = choices.file, choices.roles.outcome
-    wanted = choices.roles_and_scores.without(list(file.frame.columns.difference(fresh.frame.columns)))
+    wanted = choices.roles_and_scores.forgetting(list(file.frame.columns.difference(fresh.frame.columns)))
+    if (len(file.frame), file.sheet) != (len(fresh.frame), fresh.sheet):
+        wanted = wanted.renumbered(0)
     if outcome_choices(file.frame[outcome]) != outcome_choices(fresh.frame[outcome]):
         wanted = wanted.predicting(None, None)
     test, shared = choices.test, _some(fresh.options, *_SHARED_WITH_TEST)
@@ -157,9 +208,12 @@ def _carried_over(choices: Choices, fresh: File) -> Choices:
 
 def retype(workspace: Workspace, types: Mapping[str, str]) -> None:
     file = workspace.choices.file
-    if file.table is None:
-        raise InputError("Types can be changed only in a file that you upload.")
-    read_again(workspace, file, replace(file.options, types={**(file.options.types or {}), **types}))
+    mended = {each.column for each in workspace.choices.roles.mends if each.kind in ("merge", "types")}
+    if file.table and mended.isdisjoint(types):
+        # The file's own text still has what its first reading lost, such as leading zeros.
+        read_again(workspace, file, replace(file.options, types={**(file.options.types or {}), **types}))
+    else:
+        mend(workspace, *(Mend("types", name, kind) for name, kind in types.items()))
 
 
 def _some(options: ReadOptions, *names: str) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from assess_app.data import changes
 from assess_app.workspace import Workspace
 from assess_core.data.columns import expand_ranges
 from assess_core.data.dataset import Dataset
+from assess_core.data.mends import Mend, mended
 from assess_core.data.profile import profile
 from assess_core.data.roles import ROLE_MEANINGS, ROLES
 from assess_core.errors import InputError
@@ -26,29 +27,31 @@ _TYPES = {f"type {kind}": kind for kind in COLUMN_TYPES}
 
 
 @remembered(1)
-def _profile(file: File, test: File | None) -> pd.DataFrame:
-    return profile(pd.concat([file.frame, test.frame])[file.frame.columns] if test else file.frame)
+def _profile(file: File, test: File | None, mends: tuple[Mend, ...]) -> pd.DataFrame:
+    frames, _ = mended([each.frame for each in (file, test) if each], mends)
+    return profile(pd.concat(frames)[frames[0].columns] if test else frames[0])
 
 
 def show_columns(workspace: Workspace, data: Dataset) -> None:
     choices = workspace.choices
-    table, roles = _profile(choices.file, choices.test), choices.roles_and_scores.by_column(data)
+    table, roles = (
+        _profile(choices.file, choices.test, choices.roles.mends),
+        choices.roles_and_scores.by_column(data),
+    )
     notes = {name: f"Set aside: it {reason}" for name, reason in data.set_aside_columns.items()}
     table = table.assign(
         role=table["column"].map(roles),
         values=table["values"].mask(table["column"].isin(notes), table["column"].map(notes)),
         missing=100 * table["missing"],
     )
-    has_types = choices.file.table is not None
-    _change_many(workspace, list(data.frame.columns), has_types)
+    _change_many(workspace, list(data.frame.columns))
     counts = Counter(roles.values())
     tally = (counted(counts[role], role, _PLURALS.get(role)) for role in ROLES if counts[role])
-    what = "a role or a type" if has_types else "a role"
-    st.caption(f"{listed(tally, most=9)}. Double-click {what} to change it.")
-    _editor(workspace, table, has_types)
+    st.caption(f"{listed(tally, most=9)}. Double-click a role or a type to change it.")
+    _editor(workspace, table)
 
 
-def _change_many(workspace: Workspace, names: list[str], has_types: bool) -> None:
+def _change_many(workspace: Workspace, names: list[str]) -> None:
     form = f"data.many.{workspace.choices.file.token}"
 
     def apply(typed: str, wanted: Any) -> None:
@@ -72,13 +75,13 @@ def _change_many(workspace: Workspace, names: list[str], has_types: bool) -> Non
             placeholder="Type or paste, for example: age, v1-v61, score_*",
             help="A range follows the order of the table, and `*` stands for any text.",
         )
-        options = [_ONLY, *ROLES, *(_TYPES if has_types else ())]
+        options = [_ONLY, *ROLES, *_TYPES]
         st.selectbox("Make them", options, None, key=f"{form}.to", width=220, help=_ROLES_HELP)
         state, keys = st.session_state, (f"{form}.names", f"{form}.to")
         st.form_submit_button("Apply", on_click=lambda: act(apply, *(state[key] for key in keys)))
 
 
-def _editor(workspace: Workspace, table: pd.DataFrame, has_types: bool) -> None:
+def _editor(workspace: Workspace, table: pd.DataFrame) -> None:
     def not_in_force(sent: Any) -> list[tuple[str, str, Any]]:
         return [
             (str(table.at[int(row), "column"]), field, value)
@@ -103,7 +106,7 @@ def _editor(workspace: Workspace, table: pd.DataFrame, has_types: bool) -> None:
         key=bound.key(agrees=lambda heard: not not_in_force(heard)),
         hide_index=True,
         height="content" if len(table) <= 20 else 563,
-        disabled=["column", "missing", "distribution", "values", *([] if has_types else ["type"])],
+        disabled=["column", "missing", "distribution", "values"],
         alt="The columns of the table",
         column_config={
             "column": config.TextColumn("Column", width=170),

@@ -17,10 +17,11 @@ from assess_core.wording import counted
 
 def preview(data: Dataset) -> None:
     widgets.rows(data.frame)
+    mended = " and mended" if data.mend_notes else ""
     n_rows, n_columns = data.frame.shape
     rows = f"The first {PREVIEW_ROWS} of {n_rows:,} rows" if n_rows > PREVIEW_ROWS else f"All {n_rows} rows"
     columns = f" and {PREVIEW_COLUMNS} of {n_columns:,} columns" if n_columns > PREVIEW_COLUMNS else ""
-    st.caption(f"{rows}{columns}, as they were read. An empty cell is a missing value.")
+    st.caption(f"{rows}{columns}, as they were read{mended}. An empty cell is a missing value.")
 
 
 def account(workspace: Workspace, data: Dataset) -> None:
@@ -34,6 +35,13 @@ def account(workspace: Workspace, data: Dataset) -> None:
         hide_index=True,
         width="content",
     )
+    types = workspace.choices.file.options.types or {}
+    typed = [
+        f"'{name}' is read as a {kind} ({counted(data.frame[name].count(), 'row')})."
+        for name, kind in types.items()
+    ]
+    if mends := [*typed, *data.mend_notes]:
+        st.markdown(widgets.bullets(mends))
     st.caption("Rows with missing predictors are kept, and models can use the fact that a value is missing.")
 
 

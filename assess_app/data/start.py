@@ -78,7 +78,9 @@ def settle_waiting(workspace: Workspace) -> None:
         stage = "cannot be used yet" if waiting.is_read else "cannot be read"
         widgets.alert("error", waiting.problem, title=literal(f"{file.name} {stage}"))
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            if waiting.is_read and waiting.is_test:
+            if waiting.can_be_scored:
+                inputs.button("Score it instead", changes.keep_for_scoring, workspace, file, type="primary")
+            elif waiting.is_read and waiting.is_test:
                 inputs.button("Try again", take, waiting)
             elif waiting.outcome is not None:
                 outcome = Bound(

@@ -14,7 +14,7 @@ from assess_app.workspace import Workspace
 from assess_core.deliver.scoring import ScoredFile
 from assess_core.deliver.scoring.drift import LARGE, MODERATE
 from assess_core.study import Study
-from assess_core.tables.export import csv_bytes, fits_a_sheet, workbook_bytes
+from assess_core.tables.export import csv_bytes, fits_a_sheet
 
 _PREVIEW_ROWS = 200
 
@@ -50,8 +50,8 @@ def _show_outcome(scored: ScoredFile, name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{literal(f'{name}: {scored.headline}')}**", width="stretch")
         widgets.download("Scored CSV", lambda: csv_bytes(scored.frame), f"{stem}.csv", type="primary")
-        if fits_a_sheet(*scored.frame.shape):
-            widgets.download("Scored Excel", lambda: workbook_bytes({"Scored": scored.frame}), f"{stem}.xlsx")
+        if fits_a_sheet(scored.frame):
+            widgets.download("Scored Excel", scored.as_workbook, f"{stem}.xlsx")
     for severity in ("error", "warning"):
         widgets.alert(severity, *(each.message for each in scored.findings if each.severity == severity))
     if promise := scored.promise:

@@ -38,6 +38,7 @@ def overview(study: Summary) -> Blocks:
             default = "" if study.cut_off_was_chosen else " That cut-off is the default, not a choice."
             yield Text(sentences.headline(study.decision) + default)
     yield from (Text(alarm, "error") for alarm in study.alarms)
+    yield from (Text(warning, "warning") for warning in study.warnings)
 
 
 @analysis("The comparison")

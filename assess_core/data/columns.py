@@ -24,6 +24,7 @@ _ENTITY_NAME = re.compile(
     rf"(.* )?(id|uuid|guid)|id .*|{_PEOPLE}"
     rf"|({_PEOPLE}|account|acct|policy|loan|device) ?(id|no|nr|nbr|num|number|key|ref|name)"
 )
+_NAMES_A_CODE = re.compile(r".*(code|\b(ref|reference|no|nr|key))")
 _COUNTS_TIME = re.compile(r"year|yr|month|week|day|time|period|age")
 _ROW_NAME = re.compile(
     r"index|unnamed 0|no|nr|key|(row|obs|record|case|serial) ?(id|no|nr|num|number|names)?"
@@ -72,6 +73,16 @@ def as_label(value: object) -> str:
     return str(value)
 
 
+def as_labels(column: "pd.Series") -> "pd.Series":
+    """Each cell as `as_label` gives it. A missing one stays missing."""
+    if isinstance(column.dtype, pd.StringDtype):
+        return column.astype("str")
+    codes, distinct = pd.factorize(column)
+    return pd.Series(
+        pd.array([*map(as_label, distinct), None], dtype="str")[codes], column.index, name=column.name
+    )
+
+
 def folded(label: object) -> str:
     """Text without its case and its extra spaces."""
     return " ".join(as_label(label).split()).casefold()
@@ -84,6 +95,16 @@ def as_numbers(column: "pd.Series") -> Floats:
     values: Floats = column.to_numpy(float, na_value=np.nan)
     infinite = np.isinf(values)
     return np.where(infinite, np.nan, values) if infinite.any() else values
+
+
+def within_reach(values: Floats) -> Floats:
+    """Infinity stands a little beyond the furthest number, where it ranks the same and can be drawn."""
+    if not (infinite := np.isinf(values)).any():
+        return values
+    finite = values[np.isfinite(values)]
+    low, high = (finite.min(), finite.max()) if len(finite) else (0, 0)
+    step = (high - low) / 20 or max(abs(high), 1)
+    return np.where(infinite, np.where(values > 0, high + step, low - step), values)
 
 
 def encode(column: "pd.Series") -> Column:
@@ -113,6 +134,10 @@ def words_of(name: str) -> list[str]:
 
 def names_an_entity(name: str) -> bool:
     return bool(_ENTITY_NAME.fullmatch(" ".join(words_of(name))))
+
+
+def counts_time(name: str) -> bool:
+    return bool(_COUNTS_TIME.fullmatch(" ".join(words_of(name))))
 
 
 def stray_text(column: "pd.Series") -> Mask:
@@ -170,17 +195,46 @@ def _numeric_reason(name: str, values: Floats) -> Unusable | None:
     words = " ".join(words_of(name))
     # A little slack, for rows that were deleted or copied after the numbering.
     dense = high - low < 1.25 * len(present) and len(present) >= _FEWEST_ROWS_FOR_AN_ID
-    if _COUNTS_TIME.fullmatch(words):
+    if counts_time(name):
         return None
     if names_an_entity(name) or (np.diff(present) == 1).mean() >= 0.9:
         # Each value may come twice: the count starts again in a test file, or every row was copied.
         needed = 0.49
-    elif dense or _ROW_NAME.fullmatch(words):
+    elif dense or _ROW_NAME.fullmatch(words) or _NAMES_A_CODE.fullmatch(words) or _was_issued(present):
         needed = 0.98
     else:
         return None
     distinct = len(pd.unique(present))
     return Unusable.ROW_NUMBER if distinct >= max(needed * len(present), _FEWEST_ROWS_FOR_AN_ID / 2) else None
+
+
+def counts_evenly(numbers: Floats) -> bool:
+    """Whether whole numbers run down the table as an ID with gaps does, or a sorted measurement."""
+    rises = np.diff(numbers)
+    is_sorted = (
+        len(rises) >= 2 * _FEWEST_ROWS_FOR_AN_ID and max((rises > 0).mean(), (rises < 0).mean()) >= 0.95
+    )
+    return bool(is_sorted and not (numbers % 1).any() and _is_even(np.sort(numbers)))
+
+
+def _was_issued(numbers: Floats) -> bool:
+    """Whether whole numbers look handed out, with gaps, and not measured."""
+    some = numbers[:_SAMPLE]
+    if len(some) < 2 * _FEWEST_ROWS_FOR_AN_ID or len(np.unique(some)) < 0.98 * len(some):
+        return False
+    ordered = np.sort(numbers)
+    gaps, width = np.diff(ordered), len(as_label(ordered[0]))
+    # Measurements that often fall side by side also fall together, half as often.
+    if (gaps == 1).sum() >= 20 + 20 * (gaps == 0).sum():
+        return True
+    if width >= 7:
+        return _is_even(ordered)
+    return len(as_label(ordered[-1])) == width >= 4 and counts_evenly(numbers)
+
+
+def _is_even(ordered: Floats) -> bool:
+    shares = (ordered - ordered[0]) / (ordered[-1] - ordered[0])
+    return bool(np.abs(shares - np.linspace(0, 1, len(shares))).max() < 0.05 + 1 / np.sqrt(len(shares)))
 
 
 def expand_ranges(text: str, columns: Iterable[str]) -> list[str]:

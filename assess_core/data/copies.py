@@ -40,6 +40,26 @@ def find_copies(columns: Sequence[Column], outcome: Floats) -> Indices | None:
     return _codes(labels)
 
 
+def find_conflicts(columns: Sequence[Column], classes: Indices) -> Indices:
+    """Rows that are equal in every column but not in class, where chance and nature cannot explain it."""
+    rows, pattern = _repeated_rows([column.values for column in columns], len(classes))
+    few = np.bincount(pattern)[pattern] <= _MOST_COPIES
+    rows, pattern = rows[few], pattern[few]
+    if not columns or len(rows) == 0:
+        return rows[:0]
+    with_class = _joined(pattern, classes[rows])
+    conflicts, all_pairs = _pairs(pattern) - _pairs(with_class), _pairs_of(len(classes))
+    # Rows that repeat by nature are alike, so they differ in class less often than any two rows do.
+    differ_by_chance = 1 - _pairs(classes) / all_pairs
+    if conflicts < 0.7 * differ_by_chance * _pairs(pattern):
+        return rows[:0]
+    match_by_chance = np.prod([_pairs(_codes(column.values)) / all_pairs for column in columns])
+    if match_by_chance * all_pairs > 0.2 * conflicts:
+        return rows[:0]
+    mixed: Indices = rows[np.bincount(with_class)[with_class] < np.bincount(pattern)[pattern]]
+    return mixed
+
+
 def joined_sets(first: Indices | None, second: Indices | None) -> Indices | None:
     """Labels under which rows are together if either labelling, or a chain of both, puts them together."""
     if first is None or second is None:

@@ -1,7 +1,7 @@
 """A table with its outcome and the roles of its columns."""
 
 import copy
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,11 +10,21 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
-from assess_core.data.columns import Column, Unusable, as_numbers, encode, is_number, reason_to_set_aside
+from assess_core.data.columns import (
+    Column,
+    Unusable,
+    as_labels,
+    as_numbers,
+    encode,
+    is_number,
+    reason_to_set_aside,
+)
 from assess_core.data.copies import find_copies, joined_sets
-from assess_core.data.kinds import Kind, OutcomeTraits
+from assess_core.data.kinds import MAX_CLASSES, Kind, OutcomeTraits
+from assess_core.data.mends import Mend, as_arguments, mended, part_name, read_mends, rows_left_out
 from assess_core.data.outcome import Target, is_known, read_target
-from assess_core.errors import InputError
+from assess_core.errors import InputError, NoOutcomeError
+from assess_core.memory import MEMORY
 from assess_core.wording import counted, quoted, unknown
 
 COLUMN_ROLES = ("group", "time", "weight", "segment", "identifier")
@@ -35,6 +45,13 @@ class Roles:
     weight: str | None = None
     segment: str | None = None
     identifier: str | None = None
+    mends: tuple[Mend, ...] = ()
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "mends"} | as_arguments(
+            self.mends
+        )
 
     @property
     def special(self) -> list[str]:
@@ -65,6 +82,13 @@ class Dataset:
     segment : a column by which to break down performance.
     identifier : a column that names the rows in exports.
     test : a separate test table with the same columns. Its rows follow those of `frame`.
+    leave_out : rows to set aside: positions from 0, text that counts from 1 ("rows 3-7, 12"), or
+        conditions ("age > 120", "region = South", "income is missing").
+    missing : codes that stand for a missing value, as in {"income": [-1, 999]}.
+    merge : labels and what they become, as in {"paid": {"Y": "yes"}}.
+    types : columns to read as "number", "category" or "date".
+    part : adds the column "<name> (part)". {"sample": -1} drops each label's last run of letters or
+        digits, so that pump_07_3 gives pump_07; a positive count drops the first runs.
     """
 
     def __init__(
@@ -82,30 +106,53 @@ class Dataset:
         segment: str | None = None,
         identifier: str | None = None,
         test: pd.DataFrame | None = None,
+        leave_out: Iterable[int | str] | int | str = (),
+        missing: Mapping[str, Any] | None = None,
+        merge: Mapping[str, Mapping[Any, Any]] | None = None,
+        types: Mapping[str, str] | None = None,
+        part: Mapping[str, int] | None = None,
     ) -> None:
-        self.frame = _tidy(frame)
+        frames = [_tidy(frame), *([] if test is None else [_tidy(test)])]
+        self.frame = frames[0]
+        mends = read_mends(
+            list(self.frame.columns),
+            leave_out=leave_out,
+            missing=missing,
+            merge=merge,
+            types=types,
+            part=part,
+        )
+        self.require(mend.column for mend in mends if mend.kind != "leave_out")
+        if taken := [name for name in map(part_name, map(str, part or ())) if name in self.frame]:
+            raise InputError(f"The table already has a column {quoted(taken)}. Use it, or rename it.")
+        changed = list(dict.fromkeys(mend.column for mend in mends if mend.kind not in ("leave_out", "part")))
+        self.originals = _joined([each.filter(changed) for each in frames])
+        frames, self.mend_notes = mended(frames, mends)
+        self.frame = frames[0]
         self.outcome = column_name(outcome)
-        special = (group, time, weight, segment, identifier)
+        special = zip(COLUMN_ROLES, (group, time, weight, segment, identifier), strict=True)
         self.roles = Roles(
             self.outcome,
             positive,
             names(exclude),
             names(keep),
             kind,
-            *(None if name is None else column_name(name) for name in special),
+            **{role: None if name is None else column_name(name) for role, name in special},
+            mends=mends,
         )
         self.require([*self.roles.special, *self.roles.exclude, *self.roles.keep])
         if self.roles.special.count(self.outcome) > 1:
             raise InputError(f"'{outcome}' is the outcome, so it cannot have another role too.")
         self.first_test_row = None if test is None else len(self.frame)
         if test is not None:
-            self.frame = _with_test_rows(self.frame, _tidy(test), self.roles)
+            self.frame = _with_test_rows(frames[0], frames[1], self.roles)
         self.rows: Indices = np.arange(len(self.frame))
         self.set_aside_rows: dict[str, int] = {}
+        self._leave_out_rows()
         self._set_aside_incomplete_rows()
         self._read_rows()
-        taken = {*self.roles.special, *self.roles.exclude}
-        candidates = [name for name in self.frame.columns if name not in taken]
+        others = {*self.roles.special, *self.roles.exclude}
+        candidates = [name for name in self.frame.columns if name not in others]
         self.set_aside_columns = {
             name: reason
             for name in candidates
@@ -117,8 +164,12 @@ class Dataset:
     def restored(cls, **resolved: Any) -> "Dataset":
         """From the attributes that the constructor resolves, with nothing guessed again. Internal."""
         data = cls.__new__(cls)
-        vars(data).update(resolved, outcome=resolved["roles"].outcome, _encoded={})
+        vars(data).update({"outcome": resolved["roles"].outcome, "_encoded": {}} | resolved)
         return data
+
+    def __copy__(self) -> "Dataset":
+        """What was remembered of this dataset need not hold for a copy, which is made to be changed."""
+        return self.restored(**{name: value for name, value in vars(self).items() if name != MEMORY})
 
     def __repr__(self) -> str:
         return f"Dataset({self.description})"
@@ -170,9 +221,28 @@ class Dataset:
         """What was assumed about the outcome, and which rows and columns were set aside."""
         return [
             *self.outcome_notes,
+            *self.mend_notes,
             *(f"{counted(n, 'row')} set aside: {reason}." for reason, n in self.set_aside_rows.items()),
             *(f"'{name}' is set aside: it {reason}." for name, reason in self.set_aside_columns.items()),
         ]
+
+    @property
+    def unmended(self) -> pd.DataFrame:
+        """The frame as it was given."""
+        parts = [part_name(mend.column) for mend in self.roles.mends if mend.kind == "part"]
+        frame = self.frame.drop(columns=parts)
+        for name, column in self.originals.items():
+            frame[name] = column
+        return frame
+
+    @cached_property
+    def wanted(self) -> Mask:
+        """The rows of the frame that were not left out on request."""
+        wanted = np.ones(len(self.frame), bool)
+        for mend in self.roles.mends:
+            if mend.kind == "leave_out":
+                wanted &= ~rows_left_out(self.frame, mend)
+        return wanted
 
     def require(self, columns: Iterable[str]) -> None:
         for name in columns:
@@ -239,6 +309,14 @@ class Dataset:
             self.set_aside_rows[reason] = int(unwanted.sum())
             self.rows = self.rows[~unwanted]
 
+    def _leave_out_rows(self) -> None:
+        for mend in self.roles.mends:
+            if mend.kind == "leave_out":
+                if (unwanted := rows_left_out(self.frame, mend)[self.rows]).all():
+                    raise InputError(f"Leaving out {mend.rule} would leave no row.")
+                self.set_aside_rows[mend.reason] = int(unwanted.sum())
+                self.rows = self.rows[~unwanted]
+
     def _set_aside_incomplete_rows(self) -> None:
         for role in ("outcome", "group", "time", "weight"):
             if (name := getattr(self.roles, role)) is not None:
@@ -298,14 +376,28 @@ def _tidy(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _with_test_rows(frame: pd.DataFrame, test: pd.DataFrame, roles: Roles) -> pd.DataFrame:
     needed = [name for name in frame.columns if name not in roles.exclude or name == roles.outcome]
+    if roles.outcome not in test.columns:
+        raise NoOutcomeError(
+            f"The test file lacks the outcome '{roles.outcome}', so it cannot test a model. To predict its "
+            "rows, score it once the models have run: on Deliver, or with 'assess score'."
+        )
     if absent := [name for name in needed if name not in test.columns]:
         raise InputError(f"The test file lacks {quoted(absent)}. Add each such column, or exclude it.")
     filled = [name for name in needed if frame[name].notna().any() and test[name].notna().any()]
-    if unlike := [name for name in filled if is_number(frame[name]) != is_number(test[name])]:
+    unlike = [name for name in filled if is_number(frame[name]) != is_number(test[name])]
+    # Two codings of the outcome are a finding, whose fix merges them.
+    if unlike := [name for name in unlike if name != roles.outcome or frame[name].nunique() > MAX_CLASSES]:
         raise InputError(f"{quoted(unlike)}: numbers in one file and text in the other. Make them alike.")
-    return pd.concat(
-        [frame, test[test.columns.intersection(frame.columns)]], ignore_index=True
-    ).infer_objects()
+    return _joined([frame, test[test.columns.intersection(frame.columns)]])
+
+
+def _joined(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """A column that holds numbers in one frame and text in another becomes text."""
+    joined = pd.concat(frames, ignore_index=True).infer_objects()
+    for name in joined.columns:
+        if len({is_number(each[name]) for each in frames if name in each and each[name].notna().any()}) > 1:
+            joined[name] = as_labels(joined[name])
+    return joined
 
 
 def _times(column: "pd.Series") -> Floats:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from assess_core.data.columns import is_number, reason_to_set_aside, spread_sample, words_of
+from assess_core.data.columns import is_number, names_an_entity, reason_to_set_aside, spread_sample, words_of
 from assess_core.data.kinds import MAX_CLASSES
 from assess_core.data.outcome import class_key
 from assess_core.errors import InputError
@@ -55,7 +55,7 @@ def _values_merit(column: "pd.Series", *, is_named: bool) -> float:
     distinct = column.dropna().unique()
     if len(distinct) == 0 or pd.api.types.is_datetime64_any_dtype(column):
         return -20
-    if len(distinct) > MAX_CLASSES and not is_number(column):
+    if len(distinct) > MAX_CLASSES and (not is_number(column) or names_an_entity(str(column.name))):
         return -20
     classes = len({class_key(value) for value in distinct[: MAX_CLASSES + 1]})
     if classes == 1:

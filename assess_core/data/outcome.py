@@ -35,7 +35,7 @@ class Target:
         """The class of each row; a numeric outcome counts as one class."""
         return self.values.astype(np.intp) if self.classes else np.zeros(len(self.values), np.intp)
 
-    @property
+    @cached_property
     def counts(self) -> Indices:
         return np.bincount(self.codes, minlength=len(self.classes))
 
@@ -103,7 +103,7 @@ def read_target(column: "pd.Series", positive: object, kind: Kind | None) -> tup
 
 def class_key(label: object) -> str:
     """Labels with the same key are one class."""
-    key = folded(label)
+    key = folded(label).removesuffix(".") or "."
     return {"y": "yes", "n": "no"}.get(key, key)
 
 

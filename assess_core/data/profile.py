@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats
-from assess_core.data.columns import as_label, as_numbers, is_number
+from assess_core.data.columns import as_label, as_labels, as_numbers, is_number
 from assess_core.data.dataset import Dataset
 from assess_core.data.kinds import MAX_CLASSES, Kind
+from assess_core.data.mends import Mend, part_of
 from assess_core.data.outcome import class_key, is_known
 from assess_core.tables import Table
 from assess_core.wording import counted, listed, shortened
 
 _BARS = 16
 _LETTERS = 42
+_MOST_LABELS = 500
 
 
 def profile(frame: pd.DataFrame) -> pd.DataFrame:
@@ -73,6 +75,29 @@ def row_account(data: Dataset, tables: Iterable[Table] = ()) -> list[tuple[str, 
         labels = [f"{part}: {data.outcome} is '{label}'" for label in data.classes] or [part]
         fates += zip(labels, counts.tolist(), strict=True)
     return fates
+
+
+def mend_effects(data: Dataset) -> dict[Mend, str]:
+    """A sentence for each mend, with the rows that it touched."""
+    notes = iter(data.mend_notes)
+    return {
+        mend: f"{mend} ({counted(data.set_aside_rows.get(mend.reason, 0), 'row')})."
+        if mend.kind == "leave_out"
+        else next(notes, f"{mend}.")
+        for mend in data.roles.mends
+    }
+
+
+def labels_of(column: "pd.Series") -> list[str]:
+    """The commonest, in order."""
+    return sorted(map(as_label, column.value_counts().index[:_MOST_LABELS]))
+
+
+def part_examples(column: "pd.Series") -> dict[int, str]:
+    """What each count of pieces leaves of the first label."""
+    first = as_labels(column.dropna().iloc[:1])
+    parts = {pieces: "".join(part_of(first, pieces)) for pieces in (-1, -2, -3, 1, 2, 3)}
+    return {pieces: f"{part} of {first.iloc[0]}" for pieces, part in parts.items() if part}
 
 
 def question(data: Dataset, n_scores: int = 0) -> str:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from assess_core.data.dataset import Dataset, Roles
 from assess_core.data.kinds import Kind
+from assess_core.data.mends import KINDS, Mend, part_name
 from assess_core.errors import InputError
 from assess_core.wording import counted, quoted
 
@@ -48,7 +49,7 @@ class RolesAndScores:
     scores: tuple[str, ...] = ()
 
     def dataset(self, frame: pd.DataFrame, test: pd.DataFrame | None = None) -> Dataset:
-        return Dataset(frame, test=test, **vars(self.roles))
+        return Dataset(frame, test=test, **self.roles.arguments)
 
     def by_column(self, data: Dataset) -> dict[str, Role]:
         roles: dict[str, Role] = dict.fromkeys(data.frame.columns, "ignored")
@@ -94,6 +95,36 @@ class RolesAndScores:
         keep = tuple(name for name in self.roles.keep if name in wanted)
         return replace(self, roles=replace(self.roles, exclude=exclude, keep=keep))
 
+    def mending(self, mends: Sequence[Mend]) -> "RolesAndScores":
+        """With these mends, in place of any earlier ones that said something else of the same thing."""
+        kept = sorted({mend.subject: mend for mend in (*self.roles.mends, *mends)}.values(), key=_turn)
+        roles = replace(self.roles, mends=tuple(kept))
+        if any(mend.column == roles.outcome and mend.kind != "leave_out" for mend in mends):
+            merged = {mend.value: mend.into for mend in mends if mend.column == roles.outcome}
+            roles = replace(roles, positive=merged.get(roles.positive, roles.positive) or None, kind=None)
+        return replace(self, roles=roles)
+
+    def unmending(self, mend: Mend) -> "RolesAndScores":
+        left = self.without([part_name(mend.column)]) if mend.kind == "part" else self
+        roles = replace(left.roles, mends=tuple(each for each in left.roles.mends if each != mend))
+        if mend.column == roles.outcome and mend.kind != "leave_out":
+            roles = replace(
+                roles, positive=mend.value if roles.positive == mend.into else roles.positive, kind=None
+            )
+        return replace(left, roles=roles)
+
+    def forgetting(self, columns: Sequence[str]) -> "RolesAndScores":
+        """For columns that the table no longer has."""
+        left = self.without(columns)
+        for mend in self.roles.mends:
+            left = left.unmending(mend) if mend.column in columns else left
+        return left
+
+    def renumbered(self, n_rows: int) -> "RolesAndScores":
+        """For a table in which only the first `n_rows` keep their numbers."""
+        mends = tuple(mend for mend in self.roles.mends if mend.last_row <= n_rows)
+        return replace(self, roles=replace(self.roles, mends=mends))
+
     def without(self, columns: Sequence[str]) -> "RolesAndScores":
         """With nothing said about these columns, unless one is the outcome."""
         gone = set(columns)
@@ -108,6 +139,10 @@ class RolesAndScores:
             self.roles, exclude=others(self.roles.exclude), keep=others(self.roles.keep), **cleared
         )
         return RolesAndScores(roles, others(self.scores))
+
+
+def _turn(mend: Mend) -> int:
+    return KINDS.index(mend.kind)
 
 
 def now_having(role: Role, columns: Sequence[str]) -> str:

@@ -56,8 +56,8 @@ class FinalModel:
 
     def predict(self, frame: pd.DataFrame) -> Floats:
         """Numbers, values for the event, or a probability for each class. A score stays on its own scale."""
-        if self.pipeline is None:
-            return frame[self.columns[0]].to_numpy(float)
+        if isinstance(self.candidate, Score):
+            return self.candidate.read(frame[self.candidate.column], self.result.data)
         with one_quiet_thread():
             return fitting.predict(self.pipeline, frame, self.result.data.kind)
 

@@ -26,6 +26,13 @@ def intake(predictors: Predictors, data: Dataset) -> Any:
         _step(pd.DataFrame.astype, dtype="float64"),
         _step(pd.DataFrame.replace, to_replace=[np.inf, -np.inf], value=np.nan),
     ]
+    if codes := _mended_numbers(data, numeric):
+        as_numbers.append(_step(pd.DataFrame.replace, to_replace=codes))
+    for column in predictors.categorical:
+        if labels := {
+            old: new for old, new in _replaced(data, column.name).items() if old not in column.levels
+        }:
+            spellings[column.name] = spellings.get(column.name, {}) | labels
     as_text = [_step(pd.DataFrame.astype, dtype="str")]
     if spellings:
         as_text.append(_step(pd.DataFrame.replace, to_replace=spellings))
@@ -40,6 +47,28 @@ def intake(predictors: Predictors, data: Dataset) -> Any:
 
 def _step(function: Any, **arguments: Any) -> Any:
     return FunctionTransformer(function, kw_args=arguments, feature_names_out="one-to-one")
+
+
+def _replaced(data: Dataset, name: str) -> dict[str, Any]:
+    """What the mends make of a column's labels and codes, in the end."""
+    found: dict[str, Any] = {}
+    for mend in data.roles.mends:
+        if mend.column == name and mend.kind in ("merge", "missing"):
+            into = mend.into if mend.kind == "merge" else np.nan
+            found = {mend.value: into} | {
+                old: into if new == mend.value else new for old, new in found.items()
+            }
+    return found
+
+
+def _mended_numbers(data: Dataset, names: list[str]) -> dict[str, dict[float, float]]:
+    found: dict[str, dict[float, float]] = {}
+    for name in names:
+        for old, new in _replaced(data, name).items():
+            with suppress(ValueError):  # Text cannot reach this step.
+                if float(old) not in data.column(name).values:
+                    found[name] = found.get(name, {}) | {float(old): float(new)}
+    return found
 
 
 def _as_days() -> Any:

@@ -6,9 +6,9 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 
 from assess_core.assessment import Assessment
+from assess_core.data.source import Source
 from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions
-from assess_core.tables.source import Source
 
 _LIBRARIES = ("model-assessment", "scikit-learn", "numpy", "scipy", "pandas")
 

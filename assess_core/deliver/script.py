@@ -10,6 +10,7 @@ import numpy as np
 
 from assess_core.data.columns import as_label
 from assess_core.data.dataset import COLUMN_ROLES
+from assess_core.data.mends import as_arguments
 from assess_core.deliver.study_file import EXTENSION
 from assess_core.deliver.study_file.values import read_parameters, write_parameters
 from assess_core.deliver.summary import Summary
@@ -117,10 +118,10 @@ def _refitting(summary: Summary) -> list[str]:
     if source and source.options and file == source.name:
         reading = f"ac.read_table({_arguments(_given(asdict(source.options)), file)}).frame"
     else:
-        reading = f"ac.load_study({file!r}).result.data.frame"
+        reading = f"ac.load_study({file!r}).result.data.{'unmended' if roles.mends else 'frame'}"
     positive = data.positive or (None if roles.positive is None else as_label(roles.positive))
     arguments = {"outcome": data.outcome, "positive": positive, "exclude": roles.exclude, "keep": roles.keep}
-    arguments |= {role: getattr(roles, role) for role in ("kind", *COLUMN_ROLES)}
+    arguments |= {role: getattr(roles, role) for role in ("kind", *COLUMN_ROLES)} | as_arguments(roles.mends)
     arguments, frames = {name: value for name, value in arguments.items() if value}, "frame"
     if data.first_test_row is not None:
         frames = f"frame[:{data.first_test_row}], test=frame[{data.first_test_row}:]"

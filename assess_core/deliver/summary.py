@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from assess_core.assessment import Assessment
 from assess_core.data.dataset import Dataset
+from assess_core.data.source import Source
 from assess_core.decisions.choices import KEYS, Decisions, Judging
 from assess_core.decisions.decision import Decision, decide
 from assess_core.decisions.scored import chosen_event, chosen_model, obstacle, usable_models
@@ -23,10 +24,16 @@ from assess_core.inference.selection import AfterSelection
 from assess_core.inference.verdict import Verdict
 from assess_core.memory import remembered
 from assess_core.models.candidates import Candidate
-from assess_core.tables.source import Source
 from assess_core.wording import unknown, with_interval
 
 _LEAKS = ("leak_by_value", "leak_by_missingness", "too_good_to_be_true")
+_SHOWN_BY_THE_FIGURES = (
+    "no_better_than_baseline",
+    "few_events",
+    "few_rows",
+    "many_predictors",
+    "overfitting",
+)
 
 
 @dataclass(frozen=True)
@@ -169,6 +176,12 @@ class Summary:
             if finding.severity == "error" or (finding.severity == "warning" and finding.code in _LEAKS)
         ]
         return [*serious, *(false_certainty(self.result.held_out[self.model]) if self.has_model else ())]
+
+    @property
+    def warnings(self) -> list[str]:
+        """The other warnings about the table, which the figures cannot show."""
+        findings = (each for each in self.result.findings if each.severity == "warning")
+        return [each.message for each in findings if each.code not in (*_LEAKS, *_SHOWN_BY_THE_FIGURES)]
 
     @property
     def cut_off_was_chosen(self) -> bool:

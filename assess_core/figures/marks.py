@@ -26,7 +26,8 @@ def line(x: ArrayLike, y: ArrayLike, colour: str, name: str = "", *, width: floa
 def strands(xs: Iterable[Any], ys: Iterable[Any], colour: str, name: str = "", **more: Any) -> Mark:
     """Many lines as one trace."""
     x, y = (
-        np.concatenate([np.append(each, np.nan) for each in lines], dtype=np.float32) for lines in (xs, ys)
+        np.concatenate([[], *(np.append(each, np.nan) for each in lines)], dtype=np.float32)
+        for lines in (xs, ys)
     )
     return line(x, y, colour, name, **{"width": 1, **NO_HOVER} | more)
 

@@ -20,11 +20,17 @@ def auc(sample: Sample) -> float:
         totals = ranking.totals(sample.codes, n_classes, sample.weights)
         rivals = (other for other in range(n_classes) if other != event)
         areas += [Roc(ranking.thresholds, totals[event], totals[other]).auc for other in rivals]
-    return float(np.mean(areas))
+    return _mean_of_those_present(areas)
 
 
 def one_against_rest_auc(sample: Sample) -> float:
-    return float(np.mean([sample.roc(event).auc for event in range(sample.predicted.shape[1])]))
+    return _mean_of_those_present([sample.roc(event).auc for event in range(sample.predicted.shape[1])])
+
+
+def _mean_of_those_present(areas: list[float]) -> float:
+    """A class without rows has no area."""
+    defined = [area for area in areas if not np.isnan(area)]
+    return float(np.mean(defined)) if defined else np.nan
 
 
 def called(predicted: Floats, threshold: float | None) -> Indices:

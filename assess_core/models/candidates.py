@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats
-from assess_core.data.columns import NumericColumn
+from assess_core.data.columns import as_label, as_labels, as_numbers, is_number, within_reach
 from assess_core.data.dataset import Dataset, column_name, names
 from assess_core.data.kinds import KINDS
 from assess_core.errors import InputError
@@ -215,20 +215,33 @@ class Score:
 
     def values(self, data: Dataset) -> Floats:
         data.require([self.column])
-        column = data.column(self.column)
         if data.traits.per_class:
             raise InputError(f"One score cannot rank {len(data.classes)} classes. Name an event class.")
         if self.column == data.outcome:
             raise InputError(f"'{self.column}' is the outcome, so it cannot be a score too.")
-        if not isinstance(column, NumericColumn):
-            raise InputError(f"The score '{self.column}' holds text. A score must be a number in every row.")
-        if self.is_probability and ((column.values < 0) | (column.values > 1)).any():
-            span = f"{np.nanmin(column.values):g} to {np.nanmax(column.values):g}"
+        values = self.read(data.series(self.column), data)
+        if self.is_probability and ((values < 0) | (values > 1)).any():
+            span = f"{np.nanmin(values):g} to {np.nanmax(values):g}"
             raise InputError(
                 f"'{self.column}' runs from {span}, so it is not a probability. Use it as a score."
             )
-        oriented: Floats = self.oriented(column.values)
+        oriented: Floats = self.oriented(within_reach(values))
         return oriented
+
+    def read(self, cells: "pd.Series", data: Dataset) -> Floats:
+        """Cells of this column as numbers. Infinity and ordered categories can rank classes."""
+        kind = data.frame[self.column].dtype
+        if data.classes and isinstance(kind, pd.CategoricalDtype) and kind.ordered:
+            places = {as_label(level): place for place, level in enumerate(kind.categories, 1)}
+            return as_numbers(as_labels(cells).map(places))
+        if not is_number(cells) and cells.dtype.kind != "M":
+            raise InputError(
+                f"The score '{self.column}' holds text. A score must be a number in every row: merge ordered "
+                "labels into 1, 2, 3, and read the column as a number."
+            )
+        return (
+            cells.to_numpy(float, na_value=np.nan) if data.classes and is_number(cells) else as_numbers(cells)
+        )
 
 
 Candidate = Model | Score

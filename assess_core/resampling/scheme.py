@@ -101,9 +101,14 @@ def _class_notes(splits: Splits, data: Dataset) -> list[str]:
     trained = data.target.counts - tested if splits.train is None else class_counts(splits.train, data)
     if (trained == 0).any():
         split, absent = np.argwhere(trained == 0)[0]
+        remedy = "Use another scheme, or add such rows."
+        if data.first_test_row and absent not in data.target.codes[data.rows < data.first_test_row]:
+            remedy = (
+                "Only the test file has that label. Merge it with the main file's, or leave its rows out."
+            )
         raise InputError(
             f"The training part of {splits.labels[split].lower()} would hold no row of class "
-            f"'{data.classes[absent]}', so no model could learn it. Use another scheme, or add such rows."
+            f"'{data.classes[absent]}', so no model could learn it. {remedy}"
         )
     lacking = np.flatnonzero((tested == 0).any(axis=1))
     if len(lacking) == 0 or splits.traits.pools_rows:

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from assess_core.analyses.blocks import ResultTable, Text
+from assess_core.data.source import Source
 from assess_core.deliver.summary import Summary
 from assess_core.surfaces.analysis import Analysis
 from assess_core.tables.export import csv_bytes, fits_a_sheet
-from assess_core.tables.source import Source
 from assess_core.wording import unused
 
 _LONGEST_TITLE = 26
@@ -34,7 +34,7 @@ def sheets_of(
     ]
     sheets = {"About": pd.DataFrame()}
     for title, table in [*tables, ("Held-out predictions", held_out_table(study))]:
-        if in_a_workbook and not fits_a_sheet(*table.shape):
+        if in_a_workbook and not fits_a_sheet(table):
             about.append((title, "This table is too large for a sheet. The zip of CSV files has it."))
         else:
             sheets[unused(re.sub(r"[][:*?/\\]", "", title)[:_LONGEST_TITLE], sheets)] = table

@@ -13,6 +13,9 @@ class Account:
 
     sheets: tuple[str, ...] = ()
     skipped_rows: tuple[int, ...] = ()
+    may_hold_totals: bool = False
+    totals: tuple[int, ...] = ()
+    """Those that a first reading found, by their places in its frame."""
     resolved: dict[str, Any] = field(default_factory=dict)
     dropped: Counter[str] = field(default_factory=Counter)
     _notes: dict[str, list[str]] = field(default_factory=dict)

@@ -56,13 +56,9 @@ def _unzip(raw: bytes, member: str | None, account: Account) -> bytes:
         chosen = max(tables or files, key=lambda name: (not name.endswith(".txt"), files[name].file_size))
         if len(tables) > 1:
             if member is None:
-                account.note(
-                    f"Of the archive’s {len(tables)} files, '{chosen}' was read. Set Sheet to read another."
-                )
+                account.note(f"Of the {len(tables)} files, '{chosen}' was read. Set Sheet to read another.")
             elif member not in tables:
-                raise InputError(
-                    f"The archive has no file '{member}'. Choose from {quoted(tables, most=20)}."
-                )
+                raise InputError(f"There is no file '{member}'. Choose from {quoted(tables, most=20)}.")
             chosen = member or chosen
             account.sheets, account.resolved["sheet"] = tuple(tables), chosen
         entry = files[chosen]

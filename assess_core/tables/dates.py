@@ -7,11 +7,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assess_core.tables.grid import Cells, Reading
-from assess_core.tables.text import any_match, sample
+from assess_core.tables.grid import Cells, Reading, as_cells
+from assess_core.tables.text import any_match, matching, sample
 
 TIMESTAMP = pa.timestamp("us")
 IN_UTC = "times with a time zone were converted to UTC."
+IN_SECONDS = "durations and times of day were read as seconds."
+_DURATION = r"^-?(\d{1,5} days?,? \+?)?\d{1,6}:[0-5]\d:[0-5]\d(\.\d+)?$"
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -43,16 +45,10 @@ def date_readings(cells: Cells, orders: Iterable[bool]) -> dict[bool, Reading]:
         remarks.append(IN_UTC)
     if any_match(day, r"^\d\d?\D(.*\D)?\d\d$"):
         remarks.append("two-digit years were read as 1969 to 2068.")
-    for pattern, replacement in (
-        (r"(\d)(st|nd|rd|th)", r"\1"),
-        (r"([A-Za-z]{3})[A-Za-z]*", r" \1 "),
-        (r"\W+", " "),
-    ):
+    for pattern, replacement in ((r"(\d)(st|nd|rd|th)", r"\1"), (r"(\pL{3})\pL*", r" \1 "), (r"\W+", " ")):
         day = pc.replace_substring_regex(day, pattern, replacement)
     days = pc.utf8_trim_whitespace(day).to_pandas()
-    clock = pc.replace_substring_regex(
-        pc.replace_substring(time, " UTC", "Z"), r"(?i) ?([ap]m)$", r" \1"
-    ).to_pandas()
+    clock = time.to_pandas().str.replace(" UTC", "Z").str.replace(r"(?i) ?([ap]m)$", r" \1", regex=True)
     readings = {}
     for day_first in orders:
         moments = _first_that_fits(days, (*_ORDERED[day_first], *_CERTAIN))
@@ -62,6 +58,14 @@ def date_readings(cells: Cells, orders: Iterable[bool]) -> dict[bool, Reading]:
         values = pa.array(moments, TIMESTAMP).take(pc.index_in(cells, distinct))
         readings[day_first] = Reading(values, tuple(remarks))
     return readings
+
+
+def duration_readings(cells: Cells) -> dict[str, Reading]:
+    """Such as 26:03:15, in seconds; nothing if the column plainly holds none."""
+    if not any_match(sample(cells), _DURATION):
+        return {}
+    spans = pd.to_timedelta(pc.if_else(matching(cells, _DURATION), cells, None).to_pandas(), errors="coerce")
+    return dict.fromkeys(".,", Reading(as_cells(spans.dt.total_seconds()), (IN_SECONDS,)))
 
 
 def dates_from_numbers(numbers: Cells) -> Reading:

@@ -13,6 +13,7 @@ from statistics import mode
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+from pyarrow.csv import ConvertOptions, ParseOptions, read_csv
 
 from assess_core.errors import InputError
 from assess_core.tables import limits
@@ -22,6 +23,7 @@ from assess_core.tables.options import ReadOptions
 
 _SAMPLE_BYTES = 1_000_000
 _SAMPLE_ROWS = 100
+_BLOCK = 8 * limits.MEGABYTE
 _MOST_UNEVEN_ROWS = 50
 _BATCH_ROWS = 5_000
 _SEPARATORS = "\t;|,"  # the comma loses a tie, since it also occurs inside numbers
@@ -34,8 +36,8 @@ def read_delimited(raw: bytes, options: ReadOptions, account: Account) -> Grid:
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", sample[:4096])) > len(sample[:4096]) / 4:
         raise InputError("The file is not a table in a known format. If it is text, name its Encoding.")
-    if re.match(r"\s*(<(\?xml|!doctype|html|table)\b|\[?\s*\{\s*\"[^\"]*\"\s*:)", sample, re.IGNORECASE):
-        raise InputError("The file holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
+    if re.match(r"\s*<(\?xml|!doctype|html|table)\b", sample, re.IGNORECASE):
+        raise InputError("The file holds HTML or XML, not a table. Save it as CSV or xlsx.")
     declared = re.match(r'"?sep=([^"\r\n])"?[\r\n]', sample)
     separator = options.separator or (declared[1] if declared else _find_separator(sample))
     account.resolved["separator"] = separator
@@ -80,9 +82,8 @@ def _sample_rows(sample: str, separator: str) -> list[list[str]]:
     lines = (line.strip(" \r\n") for line in io.StringIO(sample, newline=""))
     rows: list[list[str]] = []
     with suppress(csv.Error):
-        rows.extend(
-            islice(filter(None, csv.reader(lines, delimiter=separator, skipinitialspace=True)), _SAMPLE_ROWS)
-        )
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        rows.extend(islice(filter(None, reader), _SAMPLE_ROWS))
     return rows
 
 
@@ -114,26 +115,18 @@ def _read_with_arrow(data: bytes, separator: str, width: int, use_threads: bool)
     short: dict[int, list[str]] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        if (
-            use_threads
-            or row.actual_columns > width
-            or len(short) == _MOST_UNEVEN_ROWS
-            or len(row.text) > 10_000
-        ):
+        is_short = row.actual_columns < width and len(row.text) <= 10_000
+        if use_threads or not is_short or len(short) == _MOST_UNEVEN_ROWS:
             return "error"
         short[row.number - 1] = next(csv.reader([row.text], delimiter=separator))
         return "skip"
 
     types = {str(position): pa.string() for position in range(width)}
-    table = pyarrow.csv.read_csv(
+    table = read_csv(
         pa.py_buffer(data),
-        pyarrow.csv.ReadOptions(
-            use_threads=use_threads, column_names=list(types), block_size=8 * limits.MEGABYTE
-        ),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator, ignore_empty_lines=False, invalid_row_handler=set_aside
-        ),
-        pyarrow.csv.ConvertOptions(column_types=types, check_utf8=False),
+        pyarrow.csv.ReadOptions(use_threads=use_threads, column_names=list(types), block_size=_BLOCK),
+        ParseOptions(delimiter=separator, ignore_empty_lines=False, invalid_row_handler=set_aside),
+        ConvertOptions(column_types=types, check_utf8=False),
     )
     if not short:
         return Grid(table.columns)
@@ -183,6 +176,5 @@ def _records(data: bytes, separator: str) -> Iterator[list[str]]:
     except csv.Error as error:
         raise InputError(
             f"Line {reader.line_num - len(pending) + 1:,} has a quotation mark that is never "
-            "closed, or a cell "
-            f"of over {csv.field_size_limit():,} characters. Mend that line, or set another Separator."
+            f"closed, or a cell of over {csv.field_size_limit():,} characters. Mend it, or set Separator."
         ) from error

@@ -2,13 +2,17 @@
 
 import io
 import math
+import re
 from collections.abc import Mapping
+from decimal import Decimal
 
 import pandas as pd
 
 from assess_core.errors import InputError
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# A sign before a number or a telephone number can run nothing.
+_FORMULA = re.compile(r"[=@\t\r]|[-+](?!([\d .,()/%-]*([eE][-+]?\d+)?|(?i:inf))\Z)")
+_LONGEST_CELL = 32_767
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_575, 16_384
 _MOST_WORKBOOK_CELLS = 5_000_000
 _EXACT_IN_A_SHEET = 10**15
@@ -20,31 +24,39 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     guarded = table.set_axis([_as_text(str(name)) for name in table.columns], axis=1)
     for place, dtype in enumerate(guarded.dtypes):
         column = guarded.iloc[:, place]
-        if dtype.kind == "O":
-            guarded.isetitem(place, column.map(_as_text, na_action="ignore").array)
-        elif dtype.kind == "f" and _are_whole(column.dropna()):
-            # One gap turns a column of counts or IDs into floats, which would be written as 500055.0.
-            guarded.isetitem(place, column.astype("Int64").array)
+        column = column.map(_as_text, na_action="ignore") if dtype.kind == "O" else as_written(column)
+        guarded.isetitem(place, column.array)
     # With this line ending, a cell that holds a lone carriage return is quoted too.
     return guarded.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
 
 
-def fits_a_sheet(n_rows: int, n_columns: int) -> bool:
-    return (
-        n_rows <= _SHEET_ROWS and n_columns <= _SHEET_COLUMNS and n_rows * n_columns <= _MOST_WORKBOOK_CELLS
+def as_written(column: "pd.Series") -> "pd.Series":
+    """One gap turns a column of counts or IDs into floats, which would be written as 500055.0."""
+    is_whole = (
+        column.dtype.kind == "f"
+        and ((column % 1 == 0) & (column.abs() < _EXACT_IN_A_SHEET)).sum() == column.count()
     )
+    return column.astype("Int64") if is_whole else column
+
+
+def fits_a_sheet(table: pd.DataFrame) -> bool:
+    if len(table) > _SHEET_ROWS or table.shape[1] > _SHEET_COLUMNS or table.size > _MOST_WORKBOOK_CELLS:
+        return False
+    texts = (column.astype("str") for _, column in table.items() if column.dtype.kind == "O")
+    return not any((column.str.len() > _LONGEST_CELL).any() for column in texts)
 
 
 def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     """An Excel workbook in which text is never a formula, a link or a number."""
     import xlsxwriter
 
-    if not all(fits_a_sheet(*table.shape) for table in sheets.values()):
-        raise InputError("The table is too large for an Excel sheet. Take it as CSV.")
+    if not all(map(fits_a_sheet, sheets.values())):
+        raise InputError("The table, or a text in it, is too large for an Excel sheet. Take it as CSV.")
     content = io.BytesIO()
     options = {"constant_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm"}
     with xlsxwriter.Workbook(content, options) as book:
         bold = book.add_format({"bold": True})
+        digits = [book.add_format({"num_format": f"{0:.{places}f}"}) for places in range(15)]
         for title, table in sheets.items():
             table, sheet = with_labels(table), book.add_worksheet(title)
             sheet.freeze_panes(1, 0)
@@ -56,6 +68,8 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
                 for place, value in enumerate(values):
                     if isinstance(value, bool):
                         sheet.write_boolean(row, place, value)
+                    elif isinstance(value, Decimal):
+                        sheet.write_number(row, place, value, digits[len(str(value).partition(".")[2][:14])])
                     elif _is_exact_number(value):
                         sheet.write_number(row, place, value)
                     elif isinstance(value, pd.Timestamp) and value.year >= 1900:
@@ -71,10 +85,6 @@ def with_labels(table: pd.DataFrame) -> pd.DataFrame:
     return table if counts_rows else table.reset_index(allow_duplicates=True)
 
 
-def _are_whole(numbers: "pd.Series") -> bool:
-    return bool((numbers.abs() < _EXACT_IN_A_SHEET).all() and (numbers % 1 == 0).all())
-
-
 def _is_exact_number(value: object) -> bool:
     if isinstance(value, float):
         return math.isfinite(value)
@@ -87,4 +97,4 @@ def _not_rich_text(text: str) -> str:
 
 
 def _as_text(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value

@@ -8,7 +8,7 @@ from assess_core.errors import InputError
 from assess_core.files import refusing_damage
 
 FILE_EXTENSIONS = (
-    *("csv", "tsv", "tab", "txt", "dat", "data", "gz", "bz2", "xz", "zip"),
+    *("csv", "tsv", "tab", "txt", "dat", "data", "json", "jsonl", "ndjson", "gz", "bz2", "xz", "zip"),
     *("xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "pq", "sav", "zsav", "dta", "sas7bdat", "xpt", "arff"),
 )
 
@@ -23,6 +23,7 @@ _SIGNATURES = {
     "stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
     "sas": rb"\x00{12}\xc2\xea\x81\x60",
     "sas transport": rb"HEADER RECORD\*{7}LIB",
+    "json": rb'(\xef\xbb\xbf|\xff\xfe)?[\s\0]*+(\[[\s\0]*+)?\{[\s\0]*+"[^"]*"[\s\0]*:',
     "arff": rb"(?i)(\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s",
 }
 _NOT_TABLES = {

@@ -39,6 +39,8 @@ class Column:
     typed: bool = False
     stored: Mask | None = None
     labels: Mapping[object, str] = field(default_factory=dict)
+    padded: Cells | None = None
+    """The cells before spaces were trimmed, if any were."""
 
 
 def each_column(work: Callable[[_Item], _Result], columns: Iterable[_Item], rows: int) -> list[_Result]:
@@ -47,6 +49,10 @@ def each_column(work: Callable[[_Item], _Result], columns: Iterable[_Item], rows
         return list(map(work, columns))
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         return list(pool.map(work, columns))
+
+
+def as_cells(values: object) -> Cells:
+    return pa.table({"cells": values})["cells"]
 
 
 def as_mask(flags: Cells) -> Mask:

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from statistics import median
 
 from assess_core.tables.account import Account
@@ -41,6 +43,13 @@ class Body:
     def values_in(self, row: Row) -> int:
         return sum(is_value(row[column]) for column in self.numeric)
 
+    def is_described_by(self, row: Row) -> bool:
+        """Whether a row below the names holds units, questions or a rule."""
+        cells, words = [row[column] for column in self.numeric], self.words_in(row)
+        ruled = any("-" in cell for cell in row) and not "".join(row).strip("-=:+ ")
+        marked = any(re.fullmatch(r"[(\[{].*[)\]}]|[$€£¥%]", cell) for cell in cells if is_word(cell))
+        return ruled or ((marked or words > max(1, len(cells) / 2)) and not self.values_in(row))
+
 
 def describe_body(top: list[Row]) -> Body:
     filled = [row for row in top if any(row)] or top
@@ -63,6 +72,9 @@ def find_header(top: list[Row], body: Body) -> tuple[int, bool]:
     after_gap = {index for index in wide if index and not any(top[index - 1])}
     # Export details above a gap can look like data, as in "Exported, 2024-01-31".
     early = [index for index in wide if index < data_start or (index in after_gap and index < 10)]
+    # So can a row that only numbers the columns.
+    named = next((index for index, row in enumerate(top[:3]) if any(map(is_word, row))), 0)
+    early += [named] * (named > 0 and len(set(filter(is_word, top[named]))) >= body.width)
 
     def merit(index: int) -> tuple[int, int, bool, int]:
         return _width(top[index]), len({*top[index], ""}), index in after_gap and index < data_start, -index
@@ -84,6 +96,15 @@ def _holds_names(row: Row, below: list[Row], body: Body) -> bool:
         return not words or not all(cell in others for cell, others in words)
     strangers = [cell not in others and len(others) < len(below) / 4 for cell, others in words]
     return (bool(words) and all(strangers)) or _counts_upwards([cell for cell in row if is_value(cell)])
+
+
+def joined_names(upper: Row, lower: Row) -> Row | None:
+    """From a header of two levels, if neither alone tells the columns apart but both together do."""
+    spread: Iterator[str] = accumulate(upper, lambda earlier, name: name or earlier)
+    joined = [" ".join(dict.fromkeys(filter(None, pair))) for pair in zip(spread, lower, strict=True)]
+    distinct = [len(set(filter(None, names))) for names in (upper, lower, joined)]
+    repeats = distinct[1] < sum(map(bool, lower))
+    return joined if repeats and max(distinct[:2]) < distinct[2] == sum(map(bool, joined)) else None
 
 
 def unique_names(names: Row, account: Account) -> list[str]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any
 
 from assess_core.errors import InputError
+from assess_core.wording import listed
 
 COLUMN_TYPES = ("number", "category", "date")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -12,8 +14,13 @@ DECIMALS = {"point": ".", "comma": ","}
 THOUSANDS = {"none": "", "comma": ",", "point": ".", "space": " ", "apostrophe": "'"}
 
 
-def _about(label: str, kind: str, help: str, choices: Mapping[str, str] | None = None) -> dict[str, Any]:
-    return {"label": label, "kind": kind, "help": help, "choices": dict(choices or {})}
+def _option(label: str, help: str, choices: Mapping[str, str] | None = None, *, kind: str = "text") -> Any:
+    return field(
+        default=None, metadata={"label": label, "kind": kind, "help": help, "choices": choices or {}}
+    )
+
+
+_switch = partial(_option, kind="boolean")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,60 +32,26 @@ class ReadOptions:
     ``read_table(source, **dataclasses.asdict(options))`` applies them, also after a trip through JSON.
     """
 
-    separator: str | None = field(
-        default=None,
-        metadata=_about("Separator", "text", "The character between the columns of a text file.", SEPARATORS),
+    separator: str | None = _option("Separator", "The character between a text file's columns.", SEPARATORS)
+    decimal: str | None = _option("Decimal mark", "The point in 28.7 or the comma in 28,7.", DECIMALS)
+    thousands: str | None = _option("Thousands mark", "What groups the digits in 1,234,567.", THOUSANDS)
+    encoding: str | None = _option("Encoding", "The character set of a text file, such as utf-8 or cp1250.")
+    header_row: int | None = _option("Header row", "The row of names, from 1; 0 for none.", kind="integer")
+    sheet: str | None = _option("Sheet", "The sheet of a workbook, or the file in a zip archive, to read.")
+    missing: Sequence[str] | None = _option(
+        "Missing-value markers",
+        "Besides an empty cell, such as -999; in text, only these count.",
+        kind="list",
     )
-    decimal: str | None = field(
-        default=None,
-        metadata=_about("Decimal mark", "text", "The point in 28.7 or the comma in 28,7.", DECIMALS),
+    day_first: bool | None = _switch("Day first", "Whether 03/04/2020 is 3 April rather than 4 March.")
+    keep_all_rows: bool | None = _switch(
+        "Keep all rows", "Keep rows that look like totals, units or remarks."
     )
-    thousands: str | None = field(
-        default=None,
-        metadata=_about("Thousands mark", "text", "What groups the digits in 1,234,567.", THOUSANDS),
-    )
-    encoding: str | None = field(
-        default=None,
-        metadata=_about("Encoding", "text", "The character set of a text file, such as utf-8 or cp1250."),
-    )
-    header_row: int | None = field(
-        default=None,
-        metadata=_about(
-            "Header row", "integer", "The row of column names, counted from 1; 0 if there is none."
-        ),
-    )
-    sheet: str | None = field(
-        default=None,
-        metadata=_about("Sheet", "text", "The sheet of a workbook, or the file in a zip archive, to read."),
-    )
-    missing: Sequence[str] | None = field(
-        default=None,
-        metadata=_about(
-            "Missing-value markers",
-            "list",
-            "What means missing besides an empty cell, such as -999; in text, only these then count.",
-        ),
-    )
-    day_first: bool | None = field(
-        default=None,
-        metadata=_about("Day first", "boolean", "Whether 03/04/2020 is 3 April rather than 4 March."),
-    )
-    keep_all_rows: bool | None = field(
-        default=None,
-        metadata=_about("Keep all rows", "boolean", "Keep rows that look like totals, units or remarks."),
-    )
-    merge_spellings: bool | None = field(
-        default=None,
-        metadata=_about("Merge spellings", "boolean", "Read South, SOUTH and south as one category."),
-    )
-    types: Mapping[str, str] | None = field(
-        default=None,
-        metadata=_about(
-            "Column types",
-            "mapping",
-            "Columns to read as number, category or date, whatever they look like.",
-            {kind: kind for kind in COLUMN_TYPES},
-        ),
+    merge_spellings: bool | None = _switch("Merge spellings", "Read South, SOUTH and south as one category.")
+    types: Mapping[str, str] | None = _option(
+        "Column types",
+        "Columns to read as number, category or date, whatever they look like.",
+        kind="mapping",
     )
 
     def __post_init__(self) -> None:
@@ -91,9 +64,7 @@ class ReadOptions:
         if self.decimal not in (None, *DECIMALS.values()):
             raise InputError(f"The decimal mark must be a point or a comma, not {self.decimal!r}.")
         if self.thousands not in (None, *THOUSANDS.values()):
-            raise InputError(
-                f"The thousands mark must be one of {', '.join(THOUSANDS)}, not {self.thousands!r}."
-            )
+            raise InputError(f"The thousands mark must be {listed(THOUSANDS, last='or')}.")
         if self.decimal is not None and self.decimal == self.thousands:
             raise InputError("The decimal mark and the thousands mark are the same. Change one of them.")
         if self.header_row is not None and self.header_row < 0:

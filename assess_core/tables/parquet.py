@@ -17,16 +17,19 @@ def read_parquet(raw: bytes, account: Account) -> list[Column]:
         groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
         limits.check_shape(sum(group.num_rows for group in groups), len(file.schema_arrow))
         limits.check_unpacked_size(sum(group.total_byte_size for group in groups))
-        names = []
+        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", ())
+        names, unnamed = [], [name for name in index if str(name).startswith("__index_level_")]
         for field in file.schema_arrow:
-            if _is_plain(field.type):
+            if field.name in unnamed and not pa.types.is_timestamp(field.type):
+                account.note("The index that pandas stored without a name was left out.")
+            elif _is_plain(field.type):
                 names.append(field.name)
             else:
                 account.note_column(
                     field.name, "the values are lists, records or bytes, so they were left out."
                 )
         # Text stays dictionary-encoded until its full size is known.
-        file = pq.ParquetFile(pa.BufferReader(raw), read_dictionary=names)
+        file = pq.ParquetFile(pa.BufferReader(raw), read_dictionary=names, coerce_int96_timestamp_unit="us")
         table = file.read(list(dict.fromkeys(names)), use_threads=False)
         table.validate(full=True)
         limits.check_unpacked_size(sum(map(_decoded_size, table.columns)))

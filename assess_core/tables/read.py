@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import IO
 
 from assess_core.errors import InputError
@@ -11,15 +11,17 @@ from assess_core.files import Place, reading
 from assess_core.tables import limits
 from assess_core.tables.account import Account
 from assess_core.tables.archives import ARCHIVES, unpack
-from assess_core.tables.delimited import read_delimited
+from assess_core.tables.delimited import decode, read_delimited
 from assess_core.tables.formats import find_format
 from assess_core.tables.grid import Column
 from assess_core.tables.header import unique_names
 from assess_core.tables.options import ReadOptions
 from assess_core.tables.parquet import read_parquet
+from assess_core.tables.records import read_records
 from assess_core.tables.shape import find_columns
 from assess_core.tables.statistical import PACKAGES, read_statistical
 from assess_core.tables.table import DroppedRows, Table
+from assess_core.tables.totals import summary_rows
 from assess_core.tables.values import build_frame
 from assess_core.tables.weka import read_arff
 from assess_core.tables.workbook import read_workbook
@@ -41,37 +43,35 @@ def read_table(
     merge_spellings: bool | None = None,
     types: Mapping[str, str] | None = None,
 ) -> Table:
-    """Read delimited text, a workbook, Parquet, SPSS, Stata, SAS or ARFF, compressed or not.
+    """Read delimited text, a workbook, Parquet, JSON records, SPSS, Stata, SAS or ARFF, compressed or not.
 
     The format is found from the content; ``name`` is only a hint. An option left as ``None`` is worked
     out, and ``Table.notes`` says where that took a guess. ``ReadOptions`` describes each option; those that
     do not apply to the format are ignored. Raises ``InputError`` for a file that cannot be read.
     """
-    options = ReadOptions(
-        separator=separator,
-        decimal=decimal,
-        thousands=thousands,
-        encoding=encoding,
-        header_row=header_row,
-        sheet=sheet,
-        missing=missing,
-        day_first=day_first,
-        keep_all_rows=keep_all_rows,
-        merge_spellings=merge_spellings,
-        types=types,
-    )
+    given = locals()
+    options = ReadOptions(**{option.name: given[option.name] for option in fields(ReadOptions)})
     name = name or str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
-    account = Account()
     with reading(source) as file:
-        kind, columns = _read_columns(read_bytes(file), name, options, account)
-    frame = build_frame(columns, options, account)
+        return read_content(read_bytes(file), name, options)
+
+
+def read_content(raw: bytes, name: str, options: ReadOptions, *, keep_cells: bool = False) -> Table:
+    account = Account()
+    for is_first in (True, False):
+        kind, columns = _read_columns(raw, name, options, account)
+        cells = tuple(columns) if keep_cells else ()
+        frame = build_frame(columns, options, account)
+        # Totals show only once the numbers are read, and a total's label may have kept a column as text.
+        if not (is_first and account.may_hold_totals and len(totals := summary_rows(frame))):
+            break
+        account = Account(totals=tuple(totals))
     found = {option: value for option, value in account.resolved.items() if getattr(options, option) is None}
     if found.get("thousands") == found.get("decimal", options.decimal):
         found.pop("thousands", None)
     dropped = tuple(DroppedRows(reason, count) for reason, count in account.dropped.items() if count)
-    return Table(
-        frame, account.notes(), replace(options, **found), kind, account.sheets, dropped, account.skipped_rows
-    )
+    options = replace(options, **found)
+    return Table(frame, account.notes(), options, kind, account.sheets, dropped, account.skipped_rows, cells)
 
 
 def read_bytes(source: IO[bytes]) -> bytes:
@@ -96,10 +96,12 @@ def _read_columns(raw: bytes, name: str, options: ReadOptions, account: Account)
         raise InputError("The archive holds another archive. Unpack it and choose the table itself.")
     if kind == "parquet":
         columns = read_parquet(raw, account)
+    elif kind == "json":
+        columns = read_records(decode(raw, options.encoding, account))
     elif kind == "arff":
         columns = read_arff(raw, options, account)
     elif kind in PACKAGES:
-        columns = read_statistical(raw, kind, options)
+        columns = read_statistical(raw, kind, options, account)
     else:
         read_grid = read_delimited if kind == "text" else read_workbook
         return kind, find_columns(read_grid(raw, options, account), options, account)

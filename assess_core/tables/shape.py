@@ -12,20 +12,25 @@ from numpy.typing import NDArray
 from assess_core.errors import InputError
 from assess_core.tables.account import Account
 from assess_core.tables.grid import Cells, Column, Grid, Mask, as_mask, each_column
-from assess_core.tables.header import Body, Row, describe_body, find_header, is_value, is_word, unique_names
-from assess_core.tables.missing import NOT_A_VALUE
-from assess_core.tables.numbers import number_readings
+from assess_core.tables.header import (
+    Body,
+    Row,
+    describe_body,
+    find_header,
+    is_value,
+    is_word,
+    joined_names,
+    unique_names,
+)
 from assess_core.tables.options import ReadOptions
-from assess_core.tables.text import blanked, matching, trimmed
-from assess_core.wording import counted, quoted
+from assess_core.tables.text import matching, trimmed
+from assess_core.tables.totals import NAMES_A_TOTAL
+from assess_core.wording import counted
 
 _TOP_ROWS = 100
 _TOP_CELLS = 100_000
 _MOST_FOOT_ROWS = 20
-_TOTALS = re.compile(
-    r"(?i)((grand |sub-?)?totals?|sum|average|mean"
-    r"|summe|gesamt|totaal|totale|total général|somme|suma)( ?\(.*\))?:?"
-)
+_MOST_DESCRIPTIONS = 3
 _REMARK = re.compile(r"(?i)```|\(?[\d,]+ rows?\b|[#*] |(sources?|notes?)\b.*:|(generated|exported|end of) ")
 _KEEP = "Set Keep all rows to keep such rows."
 
@@ -33,7 +38,8 @@ _KEEP = "Set Keep all rows to keep such rows."
 def find_columns(grid: Grid, options: ReadOptions, account: Account) -> list[Column]:
     height = len(grid.columns[0]) if grid.columns else 0
     columns = each_column(trimmed, grid.columns, height)
-    if any(new is not old for new, old in zip(columns, grid.columns, strict=True)):
+    padded = {index: old for index, old in enumerate(grid.columns) if columns[index] is not old}
+    if padded:
         account.note("Spaces around names or values were removed.")
     grid = replace(grid, columns=columns)
     filled = np.zeros(height, dtype=np.int32)
@@ -47,13 +53,12 @@ def find_columns(grid: Grid, options: ReadOptions, account: Account) -> list[Col
     header, names, body = _take_header(grid, keep, options, account)
     if not options.keep_all_rows:
         if header is not None:
-            _drop_units_and_repeats(grid, keep, header, body, account)
+            names = _drop_units_and_repeats(grid, keep, header, names, body, account)
         _drop_foot(grid, keep, filled, body, account)
+        account.may_hold_totals = True
     rows = np.flatnonzero(keep)
     if not len(rows):
-        raise InputError(
-            "The file has column names but no rows of data. If it has no names, set Header row to 0."
-        )
+        raise InputError("The file has names but no rows of data. If it has no names, set Header row to 0.")
     if options.keep_all_rows and (np.diff(rows) == 1).any():
         # Unless the file is double-spaced, an empty row among the data is a case with every value missing.
         keep[rows[0] if header is None else header + 1 : rows[-1]] = True
@@ -69,10 +74,10 @@ def find_columns(grid: Grid, options: ReadOptions, account: Account) -> list[Col
     columns = each_column(lambda cells: _at(cells, rows), columns, height)
     used = [index for index, cells in enumerate(columns) if names[index] or _is_filled(cells).any()]
     names = unique_names([unicodedata.normalize("NFC", names[index]) for index in used], account)
-    return [
-        Column(name, columns[index], stored=None if grid.stored is None else grid.stored[index][keep])
-        for name, index in zip(names, used, strict=True)
-    ]
+    stored = dict(enumerate(marks[keep] for marks in grid.stored or ()))
+    padded = {index: _at(cells, rows) for index, cells in padded.items()}
+    named = zip(names, used, strict=True)
+    return [Column(name, columns[at], stored=stored.get(at), padded=padded.get(at)) for name, at in named]
 
 
 def _take_header(
@@ -80,9 +85,7 @@ def _take_header(
 ) -> tuple[int | None, Row, Body]:
     """The header's position, the names and a description of the rows below. Clears ``keep`` down to it."""
     if options.header_row and not keep[options.header_row - 1 : options.header_row].any():
-        raise InputError(
-            f"Row {options.header_row:,} is empty, so it holds no names. Set another Header row."
-        )
+        raise InputError(f"Row {options.header_row:,} is empty, so holds no names. Set another Header row.")
     start = options.header_row - 1 if options.header_row else int(keep.argmax())
     height = max(min(_TOP_ROWS, _TOP_CELLS // len(grid.columns)), 20)
     top = _rows(grid, start, height)
@@ -95,42 +98,40 @@ def _take_header(
     names = top[offset] if named else [""] * len(grid.columns)
     account.dropped["title"] = titles = int(keep[:first].sum())
     if named and titles and sum(map(bool, above := _row(grid, first - 1))) > 1:
-        names = [name or upper for name, upper in zip(names, above, strict=True)]
+        filled_in = [name or upper for name, upper in zip(names, above, strict=True)]
+        names = joined_names(above, names) or filled_in
     if options.header_row is None:
         account.resolved["header_row"] = first + 1 if named else None if titles else 0
         if titles:
-            account.note(
-                f"The table was taken to start in row {first + 1:,}, below "
-                f"{counted(titles, 'row')} of titles. "
-                "Set Header row to start elsewhere."
-            )
+            start_at = f"in row {first + 1:,}, below {counted(titles, 'row')} of titles"
+            account.note(f"The table was taken to start {start_at}. Set Header row to start elsewhere.")
         if named and body.values_in(names):
             account.note(f"Row {first + 1:,} was taken for column names. If it is data, set Header row to 0.")
         if not named:
-            account.note(
-                f"Row {first + 1:,} looks like data, so the columns were numbered. If it holds "
-                "names, set Header row."
-            )
+            remedy = "If it holds names, set Header row."
+            account.note(f"Row {first + 1:,} looks like data, so the columns were numbered. {remedy}")
     keep[: first + named] = False
     return first if named else None, names, body
 
 
-def _drop_units_and_repeats(grid: Grid, keep: Mask, header: int, body: Body, account: Account) -> None:
-    names = _row(grid, header)
-    lead = next(index for index, name in enumerate(names) if name)
-    repeats = keep & as_mask(pc.equal(grid.columns[lead], names[lead]))
-    if repeats.any() and (body.words_in(names) or (len(names) > 1 and repeats.mean() < 0.05)):
-        for cells, name in list(zip(grid.columns, names, strict=True))[lead + 1 :]:
+def _drop_units_and_repeats(
+    grid: Grid, keep: Mask, header: int, names: Row, body: Body, account: Account
+) -> Row:
+    """Returns the names, which the row below them may complete."""
+    written = _row(grid, header)
+    lead = next(index for index, name in enumerate(written) if name)
+    repeats = keep & as_mask(pc.equal(grid.columns[lead], written[lead]))
+    if repeats.any() and (body.words_in(written) or (len(written) > 1 and repeats.mean() < 0.05)):
+        for cells, name in list(zip(grid.columns, written, strict=True))[lead + 1 :]:
             repeats &= as_mask(pc.equal(cells, name))
         _drop(keep, repeats, "repeated header", "repeating the column names", account)
-    if keep[header + 1 : header + 2].any():
-        row = _row(grid, header + 1)
-        ruled = any("-" in cell for cell in row) and not "".join(row).strip("-=:+ ")
-        bracketed = any(re.fullmatch(r"[(\[].*[)\]]", row[column]) for column in body.numeric)
-        wordy = body.words_in(row) > max(1, len(body.numeric) / 2) or (bracketed and body.words_in(row))
-        signs = any(row[column] in ("$", "€", "£", "¥", "%") for column in body.numeric)
-        if ruled or ((wordy or signs) and not body.values_in(row)):
-            _drop(keep, np.arange(len(keep)) == header + 1, "units", "giving units or descriptions", account)
+    units = np.zeros_like(keep)
+    for index in range(header + 1, min(header + 1 + _MOST_DESCRIPTIONS, len(keep))):
+        if not (keep[index] and body.is_described_by(row := _row(grid, index))):
+            break
+        units[index], names = True, joined_names(names, row) or names
+    _drop(keep, units, "units", "giving units or descriptions", account)
+    return names
 
 
 def _drop_foot(grid: Grid, keep: Mask, filled: NDArray[np.int32], body: Body, account: Account) -> None:
@@ -144,49 +145,23 @@ def _drop_foot(grid: Grid, keep: Mask, filled: NDArray[np.int32], body: Body, ac
         index, above = rows[end], rows[:end]
         row = _row(grid, index)
         label = next(filter(None, row))
-        labelled = _TOTALS.fullmatch(label) and (
+        labelled = NAMES_A_TOTAL.fullmatch(label) and (
             pc.index(_at(grid.columns[row.index(label)], above), label).as_py() < 0
         )
         words = body.words_in(row)
-        if (labelled and (filled[index] < body.width or words)) or _holds_sums(
-            grid, row, above, bool(labelled)
-        ):
+        if labelled and (filled[index] < body.width or words):
             totals[index] = True
         elif 2 * filled[index] <= body.width and not any(map(is_value, row)):
             # A sparse row of words may be data. It is a remark if it, or one just above, plainly is.
             if is_word(label) and (words or not filled[index - 1] or _REMARK.match(label)):
                 remarks[rows[end:]] = ~totals[rows[end:]]
         else:
-            if labelled:
-                account.note(
-                    f"Row {index + 1:,} is labelled {quoted([label])} but does not add up, so it was kept."
-                )
+            if labelled and end not in account.totals:
+                account.note(f"Row {index + 1:,} is labelled '{label}' but does not add up, so it was kept.")
             break
-    _drop(keep, totals, "totals", "holding totals", account)
+    totals[np.flatnonzero(keep & ~totals & ~remarks)[list(account.totals)]] = True
+    _drop(keep, totals, "totals", "holding totals or averages", account)
     _drop(keep, remarks, "remark", "holding a remark below the table", account)
-
-
-def _holds_sums(grid: Grid, row: Row, above: NDArray[np.intp], labelled: bool) -> bool:
-    """Whether the row's numbers are the sums of their columns: one if it is labelled, else all of several."""
-    positions = [position for position, cell in enumerate(row) if is_value(cell)]
-    if not labelled and (len(positions) < 2 or sum(map(is_word, row)) > 1):
-        return False
-
-    def adds_up(position: int) -> bool:
-        cells = _at(grid.columns[position], above)
-        return any(
-            abs(np.nansum(values[:-1]) - values[-1]) <= 1e-4 * abs(values[-1])
-            and np.count_nonzero(np.nan_to_num(values[:-1])) >= (2 if labelled else 5)
-            for values in _readings(cells, row[position])
-        )
-
-    return (any if labelled else all)(map(adds_up, positions))
-
-
-def _readings(cells: Cells, last: str) -> list[NDArray[np.float64]]:
-    cells, _ = blanked(pa.chunked_array([*cells.chunks, [last]], cells.type), NOT_A_VALUE)
-    values = [np.asarray(reading.values, dtype=float) for reading in number_readings(cells).values()]
-    return [numbers for numbers in values if np.all(np.abs(np.nan_to_num(numbers)) < 1e300)]
 
 
 def _account_for_ragged_rows(
@@ -206,16 +181,14 @@ def _account_for_ragged_rows(
             return ["", *names[:-1]]
     if long.any():
         account.note(
-            f"Found {_rows_at(long)} with more than {counted(width, 'cell')}. The extra cells "
-            "were kept in added "
-            "columns, but values there may have slid to the right: put text that holds the separator in "
-            "quotation marks, or set Separator."
+            f"Found {_rows_at(long)} with more than {counted(width, 'cell')}. The extra cells were kept in "
+            "added columns, but values may have slid right: put text that holds the separator in quotes, "
+            "or set Separator."
         )
     named = max((position + 1 for position, name in enumerate(names) if name), default=width)
     if (short := keep & (lengths < min(width, named))).any():
         account.note(
-            f"Found {_rows_at(short)} with fewer than {counted(width, 'cell')}; the last cells "
-            "were read as missing."
+            f"Found {_rows_at(short)} with fewer than {counted(width, 'cell')}; the rest are missing."
         )
     return names
 
@@ -242,9 +215,8 @@ def _row(grid: Grid, index: int) -> Row:
 
 
 def _rows(grid: Grid, start: int, count: int) -> list[Row]:
-    return list(
-        map(list, zip(*(cells.slice(start, count).to_pylist() for cells in grid.columns), strict=True))
-    )
+    columns = (cells.slice(start, count).to_pylist() for cells in grid.columns)
+    return list(map(list, zip(*columns, strict=True)))
 
 
 def _is_filled(cells: Cells) -> Mask:

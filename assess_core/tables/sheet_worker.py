@@ -11,6 +11,7 @@ import io
 import json
 import sys
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
 
@@ -60,6 +61,8 @@ def main() -> None:
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, timedelta) and cell.days < 0:
+        return f"-{-cell}"
     return str(cell).removesuffix(".0") if type(cell) is float else str(cell)
 
 

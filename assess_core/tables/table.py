@@ -1,9 +1,10 @@
 """What reading a file gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
+from assess_core.tables.grid import Column
 from assess_core.tables.options import ReadOptions
 
 
@@ -32,3 +33,5 @@ class Table:
     dropped: tuple[DroppedRows, ...] = ()
     skipped_rows: tuple[int, ...] = ()
     """The rows between the header and the last case that were not data, counted from 0."""
+    cells: tuple[Column, ...] = field(default=(), repr=False)
+    """Internal: the columns before they were interpreted, kept for a file that is to be scored."""

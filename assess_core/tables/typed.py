@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from assess_core.errors import InputError
 from assess_core.files import refusing_damage
 from assess_core.tables.account import Account
-from assess_core.tables.dates import IN_UTC, TIMESTAMP, dates_from_numbers
-from assess_core.tables.grid import Cells, Column
+from assess_core.tables.dates import IN_SECONDS, IN_UTC, TIMESTAMP, dates_from_numbers
+from assess_core.tables.grid import Cells, Column, as_cells
 from assess_core.tables.options import ReadOptions
 from assess_core.tables.text import blanked, normalised, trimmed
 from assess_core.wording import quoted
@@ -52,11 +52,11 @@ def _plain(column: Column, account: Account) -> Cells:
         if getattr(kind, "tz", None):
             account.note_column(column.name, IN_UTC)
         return cells.cast(TIMESTAMP, safe=False)
-    if pa.types.is_duration(kind):
-        account.note_column(column.name, "durations were read as seconds.")
-        return pc.divide(
-            cells.cast(pa.duration("us"), safe=False).cast(pa.int64()).cast(pa.float64(), safe=False), 1e6
-        )
+    if pa.types.is_time(kind):
+        cells = cells.cast(pa.time64("us"), safe=False).cast(pa.int64())
+    if pa.types.is_duration(kind) or pa.types.is_time(kind):
+        account.note_column(column.name, IN_SECONDS)
+        return as_cells(cells.cast(pa.duration("us"), safe=False).to_pandas().dt.total_seconds())
     if pa.types.is_integer(kind):
         with suppress(pa.ArrowInvalid):  # a safe cast fails where digits would be lost
             return cells.cast(pa.float64() if cells.null_count else pa.int64())
@@ -75,9 +75,8 @@ def _labelled(cells: Cells, column: Column, wanted: str | None, account: Account
         text: column.labels[code] for code, text in zip(codes, texts, strict=True) if code in column.labels
     }
     if wanted or pa.types.is_string(cells.type) or (labels and len(labels) == len(codes)):
-        return pa.array([labels.get(text) or text for text in texts], pa.string()).take(
-            pc.index_in(cells, distinct)
-        )
+        written = pa.array([labels.get(text) or text for text in texts], pa.string())
+        return written.take(pc.index_in(cells, distinct))
     if labels:
         examples = quoted(f"{code} = {label}" for code, label in labels.items())
         account.note_column(

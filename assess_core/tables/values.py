@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from assess_core.errors import InputError
 from assess_core.tables.account import Account
 from assess_core.tables.categories import as_text, with_spellings_merged
-from assess_core.tables.dates import date_readings, dates_from_numbers
+from assess_core.tables.dates import date_readings, dates_from_numbers, duration_readings
 from assess_core.tables.grid import Cells, Column, Reading, each_column
 from assess_core.tables.missing import NOT_A_VALUE, USUAL_MARKERS
 from assess_core.tables.numbers import LIMIT, mixed_units, number_readings
@@ -27,6 +27,7 @@ _NAMES_A_DATE = re.compile(
     r"|(\b|_)(dob|dt|day|due|start|end|since|joined|created|opened|closed|signup)(\b|_)"
 )
 _OVERRIDE = "Column types changes that."
+_Used = dict[str, set[Any]]
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,7 @@ def build_frame(columns: list[Column], options: ReadOptions, account: Account) -
     types = options.types or {}
     names = [column.name for column in columns]
     if unknown := [name for name in types if name not in names]:
-        raise InputError(
-            f"Column types names {quoted(unknown)}, but the columns are {quoted(names, most=12)}."
-        )
+        raise InputError(f"Column types names {quoted(unknown)}, but the columns are {quoted(names)}.")
     rows = len(columns[0].cells) if columns else 0
     unread = dict(zip(names, columns, strict=True))
     columns.clear()
@@ -67,14 +66,11 @@ def build_frame(columns: list[Column], options: ReadOptions, account: Account) -
     for draft in drafts.values():
         if isinstance(draft, _Draft) and len(draft.readings) == 1:
             evidence[draft.kind].update(draft.readings)
-    used: dict[str, set[Any]] = {"decimal": set(), "day_first": set(), "thousands": set()}
-    settled = [
-        _settle(name, draft, evidence[draft.kind], used, options, account)
-        if isinstance(draft, _Draft)
-        else draft
-        for name, draft in drafts.items()
-    ]
-    series = dict(zip(names, each_column(_as_series, settled, rows), strict=True))
+    used: _Used = {"decimal": set(), "day_first": set(), "thousands": set()}
+    for name, draft in drafts.items():
+        if isinstance(draft, _Draft):
+            drafts[name] = _settle(name, draft, evidence[draft.kind], used, options, account)
+    series = dict(zip(names, each_column(_as_series, drafts.values(), rows), strict=True))
     account.resolved |= {option: found.pop() for option, found in used.items() if len(found) == 1}
     return pd.DataFrame(series, copy=False)
 
@@ -105,9 +101,8 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
         (reading.values.null_count - cells.null_count for reading in draft.readings.values()), default=present
     )
     if wanted and misfits == present:
-        raise InputError(
-            f"'{name}' holds no {wanted}s, but {quoted(sample(cells)[:2].to_pylist())}. Change its type."
-        )
+        examples = quoted(sample(cells)[:2].to_pylist())
+        raise InputError(f"'{name}' holds no {wanted}s, but {examples}. Change its type.")
     if misfits and (wanted or misfits <= present / 2 or _is_meant_as(draft)):
         unread = cells.filter(next(iter(draft.readings.values())).values.is_null()).drop_null()
         examples = quoted(unread.unique()[:3].to_pylist())
@@ -133,16 +128,13 @@ def _draft(cells: Cells, column: Column, wanted: str | None, options: ReadOption
     kind = "date"
     readings: Mapping[Any, Reading] = {} if wanted == "number" else date_readings(cells, orders)
     if not readings:
-        kind, readings = (
-            "number",
-            number_readings(cells, options.decimal or ".,", options.thousands, column.stored),
-        )
+        kind, marks = "number", options.decimal or ".,"
+        readings = duration_readings(cells) or number_readings(cells, marks, options.thousands, column.stored)
     fewest = min((reading.values.null_count for reading in readings.values()), default=0)
     best = {key: reading for key, reading in readings.items() if reading.values.null_count == fewest}
     if wanted == "date" and kind == "number" and best:
-        return _Draft(
-            "date", cells, dict.fromkeys((True, False), dates_from_numbers(next(iter(best.values())).values))
-        )
+        dates = dates_from_numbers(next(iter(best.values())).values)
+        return _Draft("date", cells, dict.fromkeys((True, False), dates))
     return _Draft(kind, cells, best)
 
 
@@ -158,12 +150,12 @@ def _only_looks_numeric(column: Column, draft: _Draft, account: Account) -> bool
         return False
     reading = next(iter(draft.readings.values()))
     whole = not any_match(sample(draft.cells), r"\D")  # only then can one cell anywhere change the verdict
-    low, high = (
-        bound.as_py() for bound in pc.min_max(reading.values if whole else sample(reading.values)).values()
-    )
+    bounds = pc.min_max(reading.values if whole else sample(reading.values))
+    low, high = bounds.as_py().values()
     inexact = pa.types.is_floating(reading.values.type) or reading.values.null_count
     zeros = draft.cells.filter(pc.starts_with(draft.cells, "0")) if whole else sample(draft.cells)
-    if any_match(zeros, r"^0\d+$"):
+    # Codes share a width, so 0 beside 01 is a count.
+    if any_match(zeros, r"^0\d+$") and (any_match(zeros, r"^0\d\d") or not any_match(draft.cells, r"^\d$")):
         reason = "codes with leading zeros were kept as text."
     elif inexact and high >= 2**53 and all_match(draft.cells, r"^\d+$"):
         reason = "whole numbers too long to hold exactly were kept as text."
@@ -171,13 +163,9 @@ def _only_looks_numeric(column: Column, draft: _Draft, account: Account) -> bool
         reason = "the numbers are in different units, so they were kept as text."
     else:
         # Counts of days or 20240131, judged by the name or else by a range that few measurements keep to.
-        by_name = _NAMES_A_DATE.search(column.name) and (
-            20_000 < low <= high < 60_000 or 19e6 < low <= high < 21e6
-        )
-        by_range = len(draft.cells) >= 20 and (
-            40_000 < low < high < 47_500 or 19_900_100 < low < high < 20_400_000
-        )
-        if by_name or by_range:
+        could_be = 20_000 < low <= high < 60_000 or 19e6 < low <= high < 21e6
+        are_recent = 40_000 < low < high < 47_500 or 19_900_100 < low < high < 20_400_000
+        if (could_be and _NAMES_A_DATE.search(column.name)) or (are_recent and len(draft.cells) >= 20):
             account.note_column(column.name, f"what may be dates were read as numbers. {_OVERRIDE}")
         return False
     account.note_column(column.name, f"{reason} {_OVERRIDE}")
@@ -185,19 +173,12 @@ def _only_looks_numeric(column: Column, draft: _Draft, account: Account) -> bool
 
 
 def _settle(
-    name: str,
-    draft: _Draft,
-    evidence: set[Any],
-    used: dict[str, set[Any]],
-    options: ReadOptions,
-    account: Account,
+    name: str, draft: _Draft, evidence: set[Any], used: _Used, options: ReadOptions, account: Account
 ) -> Cells:
     """Choose among a column's readings, and record the convention where it mattered."""
     option = _DECIDED_BY[draft.kind]
     (key, reading), *others = draft.readings.items()
-    ambiguous = (
-        bool(others) and others[0][1] is not reading and not others[0][1].values.equals(reading.values)
-    )
+    ambiguous = any(other is not reading and not other.values.equals(reading.values) for _, other in others)
     if ambiguous:
         separator = options.separator or account.resolved.get("separator")
         commas = draft.kind == "number" and any_match(draft.cells, ",")

@@ -1,9 +1,9 @@
 """Excel (xlsx, xlsm, xlsb, xls) and OpenDocument (ods) workbooks."""
 
+import io
 import json
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -31,30 +31,18 @@ def read_workbook(raw: bytes, options: ReadOptions, account: Account) -> Grid:
     }
     columns, stored = [], []
     said: dict[str, Any] = {}
-    with tempfile.TemporaryFile() as output:
-        worker = subprocess.run(
-            [sys.executable, "-I", str(Path(__file__).with_name("sheet_worker.py"))],
-            input=json.dumps(request).encode() + b"\n" + raw,
-            stdout=output,
-            stderr=subprocess.PIPE,
-            check=False,
-        )
-        output.seek(0)
-        for line in output:
-            if not line.endswith(b"\n"):
-                break
-            kind, content = json.loads(line)
-            if kind == "column":
-                columns.append(pa.chunked_array([content[0]], pa.string()))
-                stored.append(np.zeros(len(content[0]), dtype=bool))
-                stored[-1][content[1]] = True
-            else:
-                said[kind] = content
+    command = [sys.executable, "-I", str(Path(__file__).with_name("sheet_worker.py"))]
+    worker = subprocess.run(command, input=json.dumps(request).encode() + b"\n" + raw, capture_output=True)
+    # A worker that died may have left half a line.
+    for kind, content in (json.loads(line) for line in io.BytesIO(worker.stdout) if line.endswith(b"\n")):
+        if kind == "column":
+            columns.append(pa.chunked_array([content[0]], pa.string()))
+            stored.append(np.isin(np.arange(len(content[0])), content[1]))
+        else:
+            said[kind] = content
     sheets, sheet = tuple(said.get("sheets", ())), said.get("opening")
     if sheets and options.sheet not in (None, *sheets):
-        raise InputError(
-            f"The workbook has no sheet '{options.sheet}'. Choose from {quoted(sheets, most=20)}."
-        )
+        raise InputError(f"There is no sheet '{options.sheet}'. Choose from {quoted(sheets, most=20)}.")
     if worker.returncode:
         raise _failure(worker.stderr.decode(errors="replace").lower(), sheet)
     limits.check_unpacked_size(said.get("bytes", 0))
@@ -62,9 +50,7 @@ def read_workbook(raw: bytes, options: ReadOptions, account: Account) -> Grid:
     if not account.sheets:
         account.sheets, account.resolved["sheet"] = sheets, sheet
     if options.sheet is None and len(sheets) > 1:
-        account.note(
-            f"Of the workbook’s {len(sheets)} sheets, '{sheet}' was read. Set Sheet to read another."
-        )
+        account.note(f"Of the {len(sheets)} sheets, '{sheet}' was read. Set Sheet to read another.")
     return Grid(columns, stored=stored)
 
 

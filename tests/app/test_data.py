@@ -6,7 +6,9 @@ import pytest
 
 import assess_core as ac
 from assess_app import choices
+from assess_app.data import changes
 from assess_app.plan.models import add_model
+from assess_core.data.mends import Mend
 from assess_core.examples import EXAMPLES
 
 
@@ -226,3 +228,70 @@ def test_a_model_that_loses_its_last_column_is_said_to_go(dashboard):
     page.widget("selectbox", "Make them").set_value("ignored")
     page.widget("button", "Apply").click().run()
     assert "With no column left, small left the plan" in page.text
+
+
+def test_a_fix_mends_the_table_and_can_be_undone(page, heart):
+    heart.loc[:9, "cholesterol"] = -99
+    assert "looks like a code" in upload(page, heart).text
+    page.click("Count it as missing")
+    assert page.workspace.choices.data.frame["cholesterol"].isna().sum() == 10
+    assert "looks like a code" not in page.text and "counts as missing" in page.text
+    assert "looks like a code" in page.click("Undo").text
+
+
+def test_every_kind_of_mend_is_made_on_the_page_and_can_be_removed(dashboard, heart):
+    page = dashboard("data", "heart", run=False)
+
+    def mend(kind, column, button, *entries):
+        page.set("button_group", "What to mend", kind)
+        if column:
+            page.set("selectbox", "Leave out the rows where" if "condition" in kind else "Column", column)
+        for widget, label, value in entries:
+            page.widget(widget, label).set_value(value)
+        page.click(button)
+
+    mend("Rows by number", None, "Leave out", ("text_input", "Rows to leave out", "1-3"))
+    mend(
+        "Rows by condition",
+        "age",
+        "Leave out",
+        ("selectbox", "Comparison", ">"),
+        ("text_input", "Value", "70"),
+    )
+    mend(
+        "Missing code",
+        "cholesterol",
+        "Count it as missing",
+        ("text_input", "Code for a missing value", "204"),
+    )
+    labels = ("multiselect", "Labels to merge", ["atypical angina"]), ("selectbox", "Into", "typical angina")
+    mend("Merge labels", "chest_pain", "Merge", *labels)
+    mend("Column type", "vessels_coloured", "Set the type", ("selectbox", "Read it as", "category"))
+    expected = ac.Dataset(
+        heart,
+        "disease",
+        leave_out=["1-3", "age > 70"],
+        missing={"cholesterol": 204},
+        merge={"chest_pain": {"atypical angina": "typical angina"}},
+        types={"vessels_coloured": "category"},
+    )
+    assert page.workspace.choices.roles.mends == expected.roles.mends
+    assert page.workspace.choices.data.n_rows == (heart["age"][3:] <= 70).sum()
+    for _ in range(5):
+        page.click("Remove")
+    pd.testing.assert_frame_equal(page.workspace.choices.data.frame, heart)
+
+
+def test_rows_left_out_by_number_come_back_when_the_numbers_change(page, heart):
+    upload(page, heart).widget("text_input", "Rows to leave out").set_value("5")
+    assert page.click("Leave out").workspace.choices.data.n_rows == 302
+    changes.take_test_file(page.workspace, choices.File("test.csv", heart[:50].to_csv(index=False).encode()))
+    changes.mend(page.workspace, Mend("leave_out", "", "310"))
+    changes.use_test_file(page.workspace, None)
+    assert [mend.value for mend in page.workspace.choices.roles.mends] == ["5"]
+    assert "back in use" in page.settle().text
+
+
+def test_a_test_file_without_the_outcome_is_offered_to_scoring(page, heart):
+    upload(upload(page, heart), heart.drop(columns="disease"), "new.csv", nth=-1)
+    assert page.click("Score it instead").workspace.view["deliver.file"].name == "new.csv"

@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 import socket
 from importlib.metadata import version
 from pathlib import Path
@@ -149,3 +151,19 @@ def test_it_gives_its_version(capsys):
     with pytest.raises(SystemExit):
         main(["--version"])
     assert capsys.readouterr().out.strip() == version("model-assessment") == ac.__version__
+
+
+def test_the_flags_that_a_finding_prints_make_its_fix(capsys, run_json, tmp_path):
+    heart = pd.read_csv(HEART).assign(visit=lambda rows: [f"p{row // 3}-{row % 3}" for row in rows.index])
+    heart = heart.sort_values("disease").assign(visit=heart["visit"].to_numpy()).reset_index(drop=True)
+    heart.loc[:9, "cholesterol"], heart.loc[:4, "disease"] = -99, "FALSE"
+    heart.to_csv(path := tmp_path / "heart.csv", index=False)
+    common = [str(path), "--outcome", "disease", "--models", "lda", "--leave-out", "age > 70"]
+    assert main(["run", *common, "--scheme", "holdout"]) == 0
+    fixes = [
+        word for flags in re.findall(r"Fix: (.*)", capsys.readouterr().out) for word in shlex.split(flags)
+    ]
+    assert {"--merge-labels", "--missing-code"} <= set(fixes)
+    printed = run_json(*common, *fixes, "--part", "visit", "-1", "--group", "visit (part)")
+    assert printed["data"]["kind"] == "binary" and printed["data"]["n_rows"] == (heart["age"] <= 70).sum()
+    assert not {"missing_code", "mixed_outcome_codes"} & {each["code"] for each in printed["checks"]}

@@ -6,9 +6,9 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import assess_core as ac
+from assess_core.data.source import Source
 from assess_core.deliver.final import fit_final
 from assess_core.deliver.script import file_stem, script, script_input, usage
-from assess_core.tables.source import Source
 
 QUOTES = 'x\'); raise SystemExit(\'""" \\ {0}'
 

@@ -15,11 +15,11 @@ from sklearn.model_selection import ShuffleSplit
 from sklearn.svm import LinearSVC
 
 import assess_core as ac
+from assess_core.data.source import Source
 from assess_core.deliver.study_file.archive import Writer
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.resampling import SCHEMES
 from assess_core.tables import ReadOptions
-from assess_core.tables.source import Source
 
 ONE_CORE = ac.Runtime(workers=1)
 ROWS = np.arange(240)

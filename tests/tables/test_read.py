@@ -183,7 +183,7 @@ def test_a_zip_archive_with_several_tables_offers_them_as_sheets(read):
         (zipped({"word/document.xml": "x", "rels.xml": "x"}), "no data file"),
         (b"%PDF-1.7", "PDF"),
         (b"<html><table></table></html>", "HTML"),
-        (b'[{"a": 1}]', "JSON"),
+        (b'{"a": [1], "b": [2]}', "JSON"),
         (CSV.decode().encode("utf-16-le"), "Encoding"),
         (b"@relation r\n@attribute a {x}\n@data\ny\n", "value y not found"),
     ],

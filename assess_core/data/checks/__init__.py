@@ -3,10 +3,19 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from assess_core.data.checks import columns, existing_scores, leaks, outcomes, rows
+from assess_core.data.checks import (
+    columns,
+    entities,
+    existing_scores,
+    follow_up,
+    leaks,
+    missing_codes,
+    outcomes,
+    predictions,
+    rows,
+)
 from assess_core.data.checks.finding import Finding, Fix, worst_first
 from assess_core.data.dataset import Dataset, names
-from assess_core.data.kinds import CLASSES, EVERY_KIND, Kind
 from assess_core.errors import InputError
 
 __all__ = ["CHECKS", "Finding", "Fix", "check", "passed"]
@@ -17,36 +26,67 @@ class Check:
     codes: str
     """The codes that it can report, apart by spaces."""
     run: Callable[[Dataset], Iterable[Finding]]
-    all_clear: str
-    kinds: tuple[Kind, ...] = EVERY_KIND
+    looks_for: str
+    """Finding none does not show that there is none, so this says no more than what was sought."""
+    applies: Callable[[Dataset], object] = lambda data: True
+
+
+def _has_classes(data: Dataset) -> bool:
+    return bool(data.classes)
 
 
 CHECKS = (
+    Check("summary_rows", rows.totals, "Rows that hold the totals or averages of others"),
     Check(
         "leak_by_value leak_by_missingness dominant_column",
         leaks.giveaways,
-        "No single predictor gives the outcome away, by its values or by being missing.",
+        "A single predictor that nearly gives the outcome, by its values or by being missing",
     ),
-    Check("few_events few_rows", outcomes.too_few, "There are enough rows to compare models."),
-    Check("many_predictors", outcomes.too_wide, "There are enough rows for this many predictors."),
-    Check("imbalance", outcomes.imbalance, "No class is very rare.", CLASSES),
+    Check("model_predictions", predictions.other_models, "Another model's predictions among the predictors"),
     Check(
-        "outcome_spellings mixed_outcome_codes",
-        outcomes.spellings,
-        "Each class is spelt in one way.",
-        CLASSES,
+        "follow_up_time",
+        follow_up.follow_up_time,
+        "A time of follow-up beside the event",
+        lambda data: data.traits.has_event,
     ),
-    Check("missing_outcome", outcomes.missing, "Every row has an outcome."),
-    Check("duplicate_rows", rows.duplicates, "No row looks like a copy of another."),
-    Check("repeated_entity", rows.repeated_entity, "No customer or other entity is seen to span a split."),
-    Check("time_order", rows.time_order, "No unused date suggests forward-in-time splits."),
-    Check("numbers_as_text", columns.numbers_as_text, "No column mixes numbers with text."),
-    Check("category_spellings", columns.spellings, "Each category is spelt in one way."),
-    Check("infinite_values", columns.infinite, "No predictor holds an infinite value."),
-    Check("id_column free_text", columns.labels, "No predictor looks like an ID or free text."),
-    Check("constant_column", columns.constant, "No predictor is empty or constant."),
-    Check("duplicate_columns", columns.duplicates, "No predictor repeats another."),
-    Check("many_categories rare_categories", columns.categories, "No predictor has too many categories."),
+    Check("missing_code", missing_codes.missing_codes, "Codes for a missing value, such as -1 or 999"),
+    Check("few_events few_rows", outcomes.too_few, "Fewer than 30 rows, or 30 of any class"),
+    Check("many_predictors", outcomes.too_wide, "Fewer than 5 such rows for each coefficient"),
+    Check("imbalance", outcomes.imbalance, "A very rare class", _has_classes),
+    Check(
+        "outcome_spellings mixed_outcome_codes unseen_test_labels untested_class",
+        outcomes.spellings,
+        "One class under several labels",
+        _has_classes,
+    ),
+    Check("missing_outcome", outcomes.missing, "Rows without an outcome"),
+    Check(
+        "missing_role",
+        rows.without_role,
+        "Rows without a group, time or weight",
+        lambda data: data.roles.group or data.roles.time or data.roles.weight,
+    ),
+    Check("duplicate_rows", rows.duplicates, "Rows that are exact copies of others"),
+    Check("conflicting_rows", rows.conflicts, "The same row in two classes", _has_classes),
+    Check(
+        "repeated_entity",
+        entities.repeated_entity,
+        "A column, or part of a label, whose rows are alike as one customer's are",
+        lambda data: data.groups is None,
+    ),
+    Check(
+        "time_order",
+        rows.time_order,
+        "A date that could order the rows",
+        lambda data: data.times is None and data.first_test_row is None,
+    ),
+    Check("numbers_as_text", columns.numbers_as_text, "Numbers mixed with text"),
+    Check("category_spellings", columns.spellings, "Categories that differ only in case or spaces"),
+    Check("infinite_values", columns.infinite, "Infinite values in a predictor"),
+    Check("id_column free_text", columns.labels, "IDs, row numbers and free text"),
+    Check("constant_column", columns.constant, "Empty or constant columns"),
+    Check("duplicate_columns", columns.duplicates, "A predictor that repeats another"),
+    Check("many_categories rare_categories", columns.categories, "Predictors with many or rare categories"),
 )
 
 
@@ -59,7 +99,10 @@ def check(data: Dataset, *, scores: Iterable[str] = ()) -> list[Finding]:
         raise InputError(f"check needs a Dataset, such as Dataset(frame, 'y'), not {type(data).__name__}.")
     scores = names(scores)
     data.require(scores)
-    findings = [finding for item in CHECKS if data.kind in item.kinds for finding in item.run(data)]
+    found = (finding for item in CHECKS if item.applies(data) for finding in item.run(data))
+    findings = [
+        each for each in found if each.code != "model_predictions" or not set(each.columns) <= set(scores)
+    ]
     findings += existing_scores.gaps(data, scores)
     if not data.predictors and not scores:
         message = "No column is left as a predictor, so no model can be fitted. Give one that role."
@@ -68,8 +111,6 @@ def check(data: Dataset, *, scores: Iterable[str] = ()) -> list[Finding]:
 
 
 def passed(data: Dataset, findings: Iterable[Finding]) -> list[str]:
-    """A sentence for each check that applies to the data and found nothing."""
+    """What was looked for and not found."""
     found = {finding.code for finding in findings}
-    return [
-        item.all_clear for item in CHECKS if data.kind in item.kinds and found.isdisjoint(item.codes.split())
-    ]
+    return [item.looks_for for item in CHECKS if item.applies(data) and found.isdisjoint(item.codes.split())]

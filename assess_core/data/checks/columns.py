@@ -7,8 +7,18 @@ import numpy as np
 import pandas as pd
 
 from assess_core.data.checks.finding import Finding, Fix, first_rows, ignoring
-from assess_core.data.columns import CategoricalColumn, Unusable, is_number, mostly_numbers, stray_text
+from assess_core.data.columns import (
+    CategoricalColumn,
+    NumericColumn,
+    Unusable,
+    counts_evenly,
+    counts_time,
+    is_number,
+    mostly_numbers,
+    stray_text,
+)
 from assess_core.data.dataset import Dataset
+from assess_core.data.mends import Mend
 from assess_core.tables.categories import spelt_alike
 from assess_core.tables.numbers import LIMIT
 from assess_core.wording import counted, quoted
@@ -31,23 +41,27 @@ def numbers_as_text(data: Dataset) -> Iterator[Finding]:
             f"({quoted(column[stray].unique(), most=3)}). {effect}, so what the numbers say is lost; read as "
             f"numbers, {' and '.join(fates)}."
         )
-        fix = Fix("Read as numbers", (name,), type="number")
+        fix = Fix("Read as numbers", (name,), type="number", mends=(Mend("types", name, "number"),))
         yield Finding("numbers_as_text", "warning", message, (name,), first_rows(np.flatnonzero(stray)), fix)
 
 
 def spellings(data: Dataset) -> Iterator[Finding]:
-    found = {}
+    found, mends = {}, list[Mend]()
     for name in filter(None, (*data.predictors, data.roles.segment, data.roles.group)):
         column = data.column(name)
         if isinstance(column, CategoricalColumn) and (alike := spelt_alike(filter(None, column.levels))):
             found[name] = alike[0]
+            counts = dict(zip(column.levels, np.bincount(column.values), strict=False))
+            for labels in alike:
+                usual = max(labels, key=lambda label: counts[label])
+                mends += [Mend("merge", name, label, usual) for label in labels if label != usual]
     if found:
         examples = "; ".join(f"{quoted(alike, most=3)} in '{name}'" for name, alike in [*found.items()][:3])
         message = (
             f"Some categories seem to be spelt in more than one way: {examples}. Each spelling counts as a "
             "category of its own, with fewer rows to learn from."
         )
-        fix = Fix("Merge the spellings", tuple(found), option="merge_spellings")
+        fix = Fix("Merge the spellings", tuple(found), option="merge_spellings", mends=tuple(mends))
         yield Finding("category_spellings", "warning", message, tuple(found), fix=fix)
 
 
@@ -76,6 +90,18 @@ def labels(data: Dataset) -> Iterator[Finding]:
             "says nothing about new rows, and in a sorted file it gives the outcome away."
         )
         yield Finding("id_column", "info", message, names)
+    doubtful = (
+        data.column(name) for name in data.predictors if name not in data.roles.keep and not counts_time(name)
+    )
+    if names := tuple(
+        each.name for each in doubtful if isinstance(each, NumericColumn) and counts_evenly(each.values)
+    ):
+        message = (
+            f"{quoted(names)} may be an ID with gaps: whole numbers that run down the table at an even "
+            "pace. If it is no measurement, it says nothing about new rows, and in a sorted file it gives "
+            "the outcome away."
+        )
+        yield Finding("id_column", "warning", message, names, fix=ignoring(*names))
     if names := _set_aside(data, Unusable.FREE_TEXT):
         message = f"Set aside as free text: {quoted(names)}. Each text would be a category that never recurs."
         yield Finding("free_text", "info", message, names)

@@ -12,12 +12,16 @@ from assess_core.wording import counted, quoted
 
 def gaps(data: Dataset, scores: Sequence[str]) -> Iterator[Finding]:
     # Once a plan has set these rows aside they are no longer in use, so the whole frame is searched.
-    lacking = {name: ~is_known(data.frame[name]) & is_known(data.frame[data.outcome]) for name in scores}
+    # Infinity can rank classes, but is no prediction of a number.
+    given = {
+        name: data.frame[name].notna() if data.classes else is_known(data.frame[name]) for name in scores
+    }
+    lacking = {name: ~rows & is_known(data.frame[data.outcome]) & data.wanted for name, rows in given.items()}
     if names := tuple(name for name, rows in lacking.items() if rows.any()):
         rows = np.flatnonzero(np.any([lacking[name] for name in names], axis=0))
         share = len(rows) / len(data.frame)
         message = (
-            f"The score is missing or infinite in {counted(len(rows), 'row')} ({100 * share:.3g}%) of "
+            f"The score is missing in {counted(len(rows), 'row')} ({100 * share:.3g}%) of "
             f"{quoted(names)}. Those rows are set aside for every model and score, so that all are judged on "
             "the same ones. If they differ from the rest, the results will not hold for them."
         )

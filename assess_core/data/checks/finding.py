@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from assess_core.arrays import Indices
+from assess_core.data.mends import Mend, as_arguments, leaving_out
 from assess_core.data.roles import Role
 
 Severity = Literal["error", "warning", "info"]
@@ -16,13 +17,25 @@ MOST_ROWS_NAMED = 1000
 
 @dataclass(frozen=True)
 class Fix:
-    """Give `columns` this role, read them as this type, or turn on this option of `read_table`."""
+    """Make the `mends`, and give `columns` the `role`.
+
+    Where there is a `type` to read them as, or an `option` to turn on, `read_table` can do it instead.
+    """
 
     label: str
     columns: tuple[str, ...]
     role: Role | None = None
     type: str | None = None
     option: str | None = None
+    mends: tuple[Mend, ...] = ()
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """Those of Dataset that make the fix."""
+        given = as_arguments(self.mends)
+        if self.role in ("ignored", "existing score"):
+            return given | {"exclude": list(self.columns)}
+        return given | ({self.role: self.columns[0]} if self.role else {})
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,12 @@ class Finding:
 
 def ignoring(*columns: str) -> Fix:
     return Fix("Ignore this column" if len(columns) == 1 else "Ignore these columns", columns, role="ignored")
+
+
+def dropping(rows: Indices) -> Fix:
+    return Fix(
+        "Leave out this row" if len(rows) == 1 else "Leave out these rows", (), mends=(leaving_out(rows),)
+    )
 
 
 def first_rows(rows: Indices) -> tuple[int, ...]:

@@ -8,101 +8,144 @@ import pandas as pd
 
 from assess_core.arrays import Indices, Mask
 from assess_core.data.checks.finding import Finding, Severity, ignoring
-from assess_core.data.checks.strength import in_words, sample_rows, strength
+from assess_core.data.checks.strength import (
+    CHANCE,
+    RESTATES,
+    auc,
+    beyond_chance,
+    in_words,
+    log_choose,
+    sample_rows,
+    strengths,
+)
 from assess_core.data.columns import CategoricalColumn, Column, as_label
 from assess_core.data.dataset import Dataset
-from assess_core.wording import quoted
+from assess_core.wording import percent, quoted
 
-_RESTATES = 0.998
 _SUSPECT = {"binary": 0.96, "multiclass": 0.99, "numeric": 0.99}
+_SUSPECT_ALONE = {"binary": 0.84, "multiclass": 0.88, "numeric": 0.93}
+"""For a column that falls short of perfection by under a third of what the next one does."""
+_GAPS, _VALUES = (10, 0.1), (30, 0.25)
+"""How much likelier a mark must be in its class, and the share that one without exceptions must hold."""
 _MOST_NAMED_SINGLY = 5
-_CHANCE = 0.001
 _IF_LATER = "If it is only known after the outcome, every model will look far better than it is."
 
 
 def giveaways(data: Dataset) -> Iterator[Finding]:
-    rows = sample_rows(data.target, len(data.predictors))
-    strengths = {name: strength(data.column(name), data.target, rows) for name in data.predictors}
-    ranked = sorted(strengths, key=lambda name: -strengths[name])
-    leaks = [found for name in ranked if (found := _leak(data, data.column(name), rows, strengths[name]))]
+    rows, strength = sample_rows(data.target, len(data.predictors)), strengths(data)
+    ranked = list(strength)
+    best, second, *_ = *strength.values(), 0, 0
+    stands_alone = len(ranked) > 1 and 3 * (1 - best) <= 1 - second
+    leaks: list[Finding] = []
+    for name in ranked:
+        bar = (_SUSPECT_ALONE if stands_alone and name == ranked[0] else _SUSPECT)[data.kind]
+        leaks += filter(None, [_leak(data, data.column(name), rows, strength[name], bar)])
+    # Where many columns each mark a class by some of their values, the classes are simply easy to tell.
+    marking = [
+        each
+        for each in leaks
+        if each.code == "leak_by_value" and strength[each.columns[0]] < _SUSPECT[data.kind]
+    ]
+    leaks = [each for each in leaks if len(marking) < 4 or each not in marking]
     yield from leaks[:_MOST_NAMED_SINGLY]
     if rest := [finding.columns[0] for finding in leaks[_MOST_NAMED_SINGLY:]]:
         message = f"The outcome is also given away by {quoted(rest)}, with the same risk."
         yield Finding("leak_by_value", "warning", message, tuple(rest), fix=ignoring(*rest))
-    if not leaks and len(ranked) >= 5:
-        best, second = (strengths[name] for name in ranked[:2])
-        if best >= (0.5 if data.classes else 0.8) and best >= 1.8 * second and _beyond_chance(data, best):
-            message = (
-                f"'{ranked[0]}' is far more predictive on its own than any other column: it gives "
-                f"{in_words(best, data.target)}, and the next {in_words(second, data.target)}. That is fine "
-                "if it is known when the prediction is made; if not, it flatters every model."
-            )
-            yield Finding("dominant_column", "info", message, (ranked[0],), fix=ignoring(ranked[0]))
+    is_dominant = best >= max(0.5 if data.classes else 0.8, 1.8 * second)
+    if not leaks and len(ranked) >= 5 and is_dominant and beyond_chance(data, best):
+        message = (
+            f"'{ranked[0]}' is far more predictive on its own than any other column: it gives "
+            f"{in_words(best, data.target)}, and the next {in_words(second, data.target)}. That is fine "
+            "if it is known when the prediction is made; if not, it flatters every model."
+        )
+        yield Finding("dominant_column", "info", message, (ranked[0],), fix=ignoring(ranked[0]))
 
 
-def _leak(data: Dataset, column: Column, rows: Indices, value: float) -> Finding | None:
+def _leak(data: Dataset, column: Column, rows: Indices, value: float, bar: float) -> Finding | None:
     name, values = column.name, column.values[rows]
 
     def finding(code: str, severity: Severity, evidence: str) -> Finding:
         return Finding(code, severity, f"'{name}' {evidence}. {_IF_LATER}", (name,), fix=ignoring(name))
 
-    severity: Severity = "error" if value >= _RESTATES else "warning"
+    severity: Severity = "error" if value >= RESTATES else "warning"
     if isinstance(column, CategoricalColumn):
         missing = values == (len(column.levels) - 1 if column.levels[-1] is None else -1)
     else:
         missing = np.isnan(values)
-    for side, state in ((~missing, "is filled in"), (missing, "is missing")):
-        if marks := _marked_class(data, rows, side):
+    # The smaller side says it more plainly.
+    for state, side in sorted(
+        {"is filled in": ~missing, "is missing": missing}.items(), key=lambda s: s[1].sum()
+    ):
+        if marks := _marked(data, rows, side, *_GAPS):
             return finding("leak_by_missingness", severity, f"{state} {marks}")
-    if value >= _SUSPECT[data.kind] and _beyond_chance(data, value):
+    if value >= bar and beyond_chance(data, value):
         verb = "restates" if severity == "error" else "almost gives away"
         return finding(
             "leak_by_value", severity, f"{verb} the outcome: alone it gives {in_words(value, data.target)}"
         )
-    # Such as an amount written off, which is zero unless the loan went bad.
-    codes, distinct = pd.factorize(values[~missing])
-    if len(distinct) > 1 and data.classes:
-        usual = distinct[np.bincount(codes).argmax()]
-        if marks := _marked_class(data, rows, ~missing & (values != usual)):
-            label = column.levels[usual] if isinstance(column, CategoricalColumn) else as_label(usual)
-            return finding("leak_by_value", "warning", f"is other than '{label}' {marks}")
+    fewest = _VALUES[1] * np.bincount(data.target.codes[rows]).min()
+    for state, side in _telling_values(column, values, missing, fewest) if data.classes else ():
+        if marks := _marked(data, rows, side, *_VALUES):
+            return finding("leak_by_value", "warning", f"{state} {marks}")
     return None
 
 
-def _marked_class(data: Dataset, rows: Indices, side: Mask) -> str | None:
-    """Words for the class that `side` marks: it holds much of that class and next to nothing else."""
-    if not data.classes or side.all() or not side.any():
+def _telling_values(
+    column: Column, values: np.ndarray, missing: Mask, fewest: float
+) -> Iterator[tuple[str, Mask]]:
+    """Sets of rows that a column picks out without a look at the outcome."""
+    codes, distinct = pd.factorize(np.where(missing, np.nan, values))
+    counts = np.bincount(codes + 1)[1:]
+    if len(distinct) < 2:
+        return
+    is_category, commonest = isinstance(column, CategoricalColumn), np.argsort(-counts)[:10]
+
+    def label(code: int) -> str | None:
+        return (
+            column.levels[int(distinct[code])]
+            if isinstance(column, CategoricalColumn)
+            else as_label(distinct[code])
+        )
+
+    # Such as an amount written off, which is zero unless the loan went bad.
+    yield f"is other than '{label(commonest[0])}'", ~missing & (codes != commonest[0])
+    for code in commonest[counts[commonest] >= fewest]:
+        yield f"is '{label(code)}'", codes == code
+    if is_category:
+        yield "has one of its rare values", ~missing & (counts[codes] < counts.max() / 5)
+
+
+def _marked(data: Dataset, rows: Indices, side: Mask, ratio: float, least: float) -> str | None:
+    """Words for the outcomes that `side` marks, if it marks any."""
+    if side.all() or not side.any():
         return None
+    if not data.classes:
+        return _marked_numbers(data, rows, side)
     codes, n_classes = data.target.codes[rows], len(data.classes)
     sizes, inside = np.bincount(codes, minlength=n_classes), np.bincount(codes[side], minlength=n_classes)
     code = int((inside / sizes).argmax())
     own, others = int(inside[code]), int(inside.sum() - inside[code])
     share, n_others = own / sizes[code], len(rows) - int(sizes[code])
-    # A group without events is commonplace, so the commonest class must be marked almost whole.
-    enough = 0.9 if data.target.counts[code] > data.n_rows / 2 else 0.4
-    if share < enough or others / n_others > 0.005 * share:
+    # A group with few events is commonplace, so the commonest class must be marked almost whole.
+    is_commonest = data.target.counts[code] > data.n_rows / 2
+    is_strong = share >= (0.85 if is_commonest else 0.3) and others / n_others <= share / ratio
+    is_unfailing = not others and share >= least and (not is_commonest or (ratio, least) == _GAPS)
+    # Kinds of thing, such as species, often do have a place or a trait to themselves.
+    if data.traits.per_class and share < 0.4:
         return None
-    if _log_choose(int(sizes[code]), own) + _log_choose(n_others, others) - _log_choose(
-        len(rows), own + others
-    ) > math.log(_CHANCE / len(data.predictors) / n_classes):
+    log_chance = (
+        log_choose(int(sizes[code]), own) + log_choose(n_others, others) - log_choose(len(rows), own + others)
+    )
+    if not (is_strong or is_unfailing) or log_chance > math.log(CHANCE / len(data.predictors) / n_classes):
         return None
-    rest = "almost no" if others else "no"
+    rest = f"{percent(others / n_others)} of the" if others else "no"
     return f"in {share:.0%} of the rows where {data.outcome} is '{data.classes[code]}', and in {rest} others"
 
 
-def _beyond_chance(data: Dataset, value: float) -> bool:
-    """Whether none of this many columns of noise would be likely to reach such a strength."""
-    if not data.classes:
-        z = math.atanh(min(value, 1 - 1e-9)) * math.sqrt(max(data.n_rows - 3, 0)) if data.n_rows > 8 else 0
-    else:
-        fewest = int(data.target.counts.min() if data.traits.has_event else np.median(data.target.counts))
-        if value >= _RESTATES:
-            return math.log(2 * len(data.predictors)) - _log_choose(data.n_rows, fewest) < math.log(
-                10 * _CHANCE
-            )
-        z = value * math.sqrt(3 * fewest * (data.n_rows - fewest) / (data.n_rows + 1))
-    return math.erfc(z / math.sqrt(2)) * len(data.predictors) < 10 * _CHANCE
-
-
-def _log_choose(n: int, k: int) -> float:
-    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+def _marked_numbers(data: Dataset, rows: Indices, side: Mask) -> str | None:
+    outcome = data.target.values[rows]
+    higher = auc(outcome[side], outcome[~side])
+    if min(side.sum(), (~side).sum()) < max(15, 0.05 * len(rows)) or max(higher, 1 - higher) < 0.9:
+        return None
+    how = "high" if higher > 0.5 else "low"
+    return f"where {data.outcome} is {how}, and seldom elsewhere (AUC {max(higher, 1 - higher):.2f})"

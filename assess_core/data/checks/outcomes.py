@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from assess_core.data.checks.finding import Finding, Severity, first_rows
-from assess_core.data.columns import CategoricalColumn
+from assess_core.arrays import Mask
+from assess_core.data.checks.finding import Finding, Fix, Severity, first_rows
+from assess_core.data.columns import CategoricalColumn, as_labels
 from assess_core.data.dataset import Dataset
+from assess_core.data.mends import Mend
 from assess_core.data.outcome import class_key, is_known, spelling_variants
 from assess_core.wording import counted, quoted
 
 _TOO_FEW = 10
 _FEW = 30
 _MOST_LEVELS = 50
-_YES, _NO = {"yes", "true", "t", "1"}, {"no", "false", "f", "0"}
+_YES, _NO = {"yes", "true", "t", "1"}, {"no", "false", "f", "0", "-1"}
 
 
 def too_few(data: Dataset) -> Iterator[Finding]:
@@ -64,29 +66,59 @@ def spellings(data: Dataset) -> Iterator[Finding]:
             "class, which they would otherwise split."
         )
         yield Finding("outcome_spellings", "info", message, (data.outcome,))
-    keys = {class_key(label): label for label in data.series(data.outcome).unique()}
-    if len(keys) > 2 and keys.keys() <= _YES | _NO:
-        alike = (quoted(label for key, label in keys.items() if key in side) for side in (_YES, _NO))
-        codings = "; ".join(filter(None, alike))
+    labels = list(as_labels(data.series(data.outcome)).value_counts().index)
+    keys = set(map(class_key, labels))
+    if len(keys) > 2 and keys <= _YES | _NO and keys != {"-1", "0", "1"}:
+        sides = [[label for label in labels if class_key(label) in side] for side in (_YES, _NO)]
         message = (
-            f"'{data.outcome}' seems to have two classes in several codings ({codings}). "
-            "Each coding counts as a class of its own, which makes every figure wrong. Use one in the file."
+            f"'{data.outcome}' seems to have two classes in several codings "
+            f"({'; '.join(map(quoted, filter(None, sides)))}). Each coding counts as a class of its own, "
+            "which makes every figure wrong."
         )
-        yield Finding("mixed_outcome_codes", "error", message, (data.outcome,))
+        mends = tuple(Mend("merge", data.outcome, label, side[0]) for side in sides for label in side[1:])
+        fix = Fix("Merge the codings", (data.outcome,), mends=mends)
+        yield Finding("mixed_outcome_codes", "error", message, (data.outcome,), fix=fix)
+    elif data.first_test_row is not None:
+        yield from _other_labels_in_the_test_file(data, data.rows >= data.first_test_row)
+
+
+def _other_labels_in_the_test_file(data: Dataset, is_test: Mask) -> Iterator[Finding]:
+    labels = as_labels(data.series(data.outcome))
+    known, tested = (
+        {class_key(each): each for each in labels[rows].unique()} for rows in (~is_test, is_test)
+    )
+    if new := [label for key, label in tested.items() if key not in known]:
+        message = (
+            f"In the test file '{data.outcome}' holds {quoted(new)}, but the main file has only "
+            f"{quoted(known.values())}. No model can predict a class that it never saw. "
+            "If they mean the same, merge the labels; if not, leave those rows out."
+        )
+        yield Finding("unseen_test_labels", "error", message, (data.outcome,))
+    elif absent := [name for code, name in enumerate(data.classes) if code not in data.target.codes[is_test]]:
+        message = (
+            f"The test file has no row of {quoted(absent)}. The figures cover only the classes that it has, "
+            "and may flatter a model that confuses them with the others."
+        )
+        yield Finding("untested_class", "warning", message, (data.outcome,))
 
 
 def missing(data: Dataset) -> Iterator[Finding]:
     if not data.set_aside_rows:
         return
-    rows = np.flatnonzero(~is_known(data.frame[data.outcome]))
-    if len(rows):
-        share = len(rows) / len(data.frame)
-        message = (
-            f"'{data.outcome}' is missing in {counted(len(rows), 'row')} ({100 * share:.3g}%), set aside. "
-            "If such rows differ from the rest, the results will not hold for them."
-        )
-        severity: Severity = "warning" if share > 0.1 else "info"
-        yield Finding("missing_outcome", severity, message, (data.outcome,), first_rows(rows))
+    lacking, first = ~is_known(data.frame[data.outcome]).to_numpy() & data.wanted, data.first_test_row
+    is_test = np.arange(len(lacking)) >= (first or len(lacking))
+    for where, in_file in {
+        " of the main file" if first else "": ~is_test,
+        " of the test file": is_test,
+    }.items():
+        if len(rows := np.flatnonzero(lacking & in_file)):
+            share = len(rows) / (data.wanted & in_file).sum()
+            message = (
+                f"'{data.outcome}' is missing in {counted(len(rows), 'row')}{where} ({100 * share:.3g}%), "
+                "set aside. If such rows differ from the rest, the results will not hold for them."
+            )
+            severity: Severity = "warning" if share > 0.1 else "info"
+            yield Finding("missing_outcome", severity, message, (data.outcome,), first_rows(rows))
 
 
 def _scarcest(data: Dataset) -> str:

@@ -1,4 +1,4 @@
-"""Rows that are not independent: copies, repeated entities and an order in time."""
+"""Rows that are not independent cases: copies, totals and an order in time."""
 
 import re
 from collections.abc import Iterator
@@ -6,15 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from assess_core.data.checks.finding import Finding, Fix, Severity, first_rows
-from assess_core.data.columns import as_numbers, is_number, names_an_entity, spread_sample, words_of
+from assess_core.data.checks.finding import Finding, Fix, Severity, dropping, first_rows
+from assess_core.data.columns import is_number, spread_sample, words_of
+from assess_core.data.copies import find_conflicts
 from assess_core.data.dataset import Dataset
-from assess_core.wording import counted
+from assess_core.data.outcome import is_known
+from assess_core.tables.totals import summary_rows
+from assess_core.wording import counted, listed, three_digits
 
-_CODE = r"[A-Za-z]{1,8}[-_ ]?\d{2,}|[0-9a-fA-F-]{16,}"
 _ISO_DATE = r"\d{4}-\d\d-\d\d([ T].*)?"
 _NOT_WHEN_OBSERVED = re.compile(r"birth|born|\bdob\b|expir")
-_FEWEST_ENTITIES = 10
 
 
 def duplicates(data: Dataset) -> Iterator[Finding]:
@@ -30,9 +31,10 @@ def duplicates(data: Dataset) -> Iterator[Finding]:
         if (seen := is_test & np.isin(data.copies, data.copies[~is_test])).any():
             message = (
                 f"The main file also holds {counted(int(seen.sum()), 'row')} of the test file. A model that "
-                "remembers them will look better than it is, so remove them from one file."
+                "remembers them will look better than it is, so leave them out of the test."
             )
-            yield Finding("duplicate_rows", "warning", message, rows=first_rows(data.rows[seen]))
+            rows = data.rows[seen]
+            yield Finding("duplicate_rows", "warning", message, rows=first_rows(rows), fix=dropping(rows))
             return
     message = (
         f"{found} an earlier row in a model's predictors and the outcome. Copies stay on one side of each "
@@ -42,37 +44,62 @@ def duplicates(data: Dataset) -> Iterator[Finding]:
     yield Finding("duplicate_rows", severity, message, rows=first_rows(data.rows[is_copy]))
 
 
-def repeated_entity(data: Dataset) -> Iterator[Finding]:
-    if data.groups is not None:
-        return
-    others = set(data.roles.special) - {data.roles.identifier}
-    distinct_rows = data.n_rows if data.copies is None else int(data.copies.max()) + 1
-    entities = {}
-    for name in data.frame.columns:
-        named = name == data.roles.identifier or names_an_entity(name)
-        if name in others or not (named or _holds_codes(data.series(name))):
-            continue
-        column = data.series(name).dropna()
-        if len(column) < 0.9 * data.n_rows or (is_number(column) and (as_numbers(column) % 1).any()):
-            continue
-        count = column.nunique()
-        fewest = _FEWEST_ENTITIES if named else max(50, len(column) / 50)
-        if fewest <= count <= 0.95 * distinct_rows * len(column) / data.n_rows:
-            entities[name] = count
-    if entities:
-        name = max(entities, key=lambda name: entities[name])
+def conflicts(data: Dataset) -> Iterator[Finding]:
+    rows = data.rows[find_conflicts([*map(data.column, data.predictors)], data.target.codes)]
+    if len(rows):
         message = (
-            f"'{name}' looks like an entity that repeats: {entities[name]:,} values in {data.n_rows:,} rows. "
-            "With one entity's rows on both sides of a split, models look better than they will be on new "
-            "ones."
+            f"{counted(len(rows), 'row')} ({100 * len(rows) / data.n_rows:.2g}%) equal another in every "
+            f"predictor but differ in '{data.outcome}', as when a case is entered twice. No model can get "
+            "both right, and one that remembers rows is taught the wrong class, so it looks worse than it "
+            "is."
         )
-        fix = Fix("Make it the group", (name,), role="group")
-        yield Finding("repeated_entity", "warning", message, (name,), fix=fix)
+        severity: Severity = "warning" if len(rows) > 0.01 * data.n_rows else "info"
+        yield Finding(
+            "conflicting_rows", severity, message, (data.outcome,), first_rows(rows), dropping(rows)
+        )
+
+
+def totals(data: Dataset) -> Iterator[Finding]:
+    files = np.split(np.arange(len(data.frame)), [data.first_test_row or len(data.frame)])
+    parts = [rows[data.wanted[rows]] for rows in files]
+    found = [
+        rows[summary_rows(data.frame if len(rows) == len(data.frame) else data.frame.iloc[rows])]
+        for rows in parts
+    ]
+    if not (is_total := np.isin(data.rows, np.concatenate(found))).any():
+        return
+    rows, values = data.rows[is_total], data.target.values
+    effect = "distorts every fit that it enters"
+    if not data.classes and values.std() > 1.1 * values[~is_total].std():
+        spreads = f"from {three_digits(values[~is_total].std())} to {three_digits(values.std())}"
+        effect = f"raises the standard deviation of '{data.outcome}' {spreads}, and every error with it"
+    message = (
+        f"{'Row' if len(rows) == 1 else 'Rows'} {listed(rows + 1, most=6)} "
+        f"{'holds' if len(rows) == 1 else 'hold'} the totals or averages of other rows. Such a row is no "
+        f"case, and {effect}."
+    )
+    yield Finding("summary_rows", "warning", message, rows=first_rows(rows), fix=dropping(rows))
+
+
+def without_role(data: Dataset) -> Iterator[Finding]:
+    for role in ("group", "time", "weight"):
+        name = getattr(data.roles, role)
+        if count := data.set_aside_rows.get(f"no {role} in '{name}'"):
+            rows = np.flatnonzero(
+                ~is_known(data.frame[name]) & is_known(data.frame[data.outcome]) & data.wanted
+            )
+            share = count / data.wanted.sum()
+            message = (
+                f"The {role} '{name}' is blank in {counted(count, 'row')} ({100 * share:.3g}%), set aside. "
+                "If such rows differ from the rest, the results will not hold for them."
+            )
+            fix = Fix(f"Use no {role}", (name,), role="ignored")
+            yield Finding(
+                "missing_role", "warning" if share > 0.02 else "info", message, (name,), first_rows(rows), fix
+            )
 
 
 def time_order(data: Dataset) -> Iterator[Finding]:
-    if data.times is not None or data.first_test_row is not None:
-        return
     for name in data.frame.columns:
         if name in data.roles.special or name in data.roles.exclude:
             continue
@@ -90,16 +117,8 @@ def time_order(data: Dataset) -> Iterator[Finding]:
             return
 
 
-def _holds_codes(column: "pd.Series") -> bool:
-    return _text_like(column, _CODE)
-
-
 def _holds_dates(column: "pd.Series") -> bool:
-    return pd.api.types.is_datetime64_any_dtype(column) or _text_like(column, _ISO_DATE)
-
-
-def _text_like(column: "pd.Series", pattern: str) -> bool:
-    if is_number(column):
-        return False
+    if is_number(column) or pd.api.types.is_datetime64_any_dtype(column):
+        return not is_number(column)
     some = spread_sample(column).dropna().astype(str)
-    return len(some) > 0 and bool(some.str.fullmatch(pattern).all())
+    return len(some) > 0 and bool(some.str.fullmatch(_ISO_DATE).all())

@@ -1,16 +1,30 @@
 """How well one column predicts the outcome on its own."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices
 from assess_core.data.columns import CategoricalColumn, Column
+from assess_core.data.dataset import Dataset
 from assess_core.data.outcome import Target
+from assess_core.memory import remembered
 
 _MOST_ROWS = 20_000
 _FEWEST_ROWS = 2_000
 _MOST_CELLS = 3_000_000
 _MOST_BINS = 20
+RESTATES = 0.998
+CHANCE = 0.001
+
+
+@remembered(1)
+def strengths(data: Dataset) -> dict[str, float]:
+    """Of each predictor, from the strongest."""
+    rows = sample_rows(data.target, len(data.predictors))
+    found = {name: strength(data.column(name), data.target, rows) for name in data.predictors}
+    return dict(sorted(found.items(), key=lambda item: -item[1]))
 
 
 def sample_rows(target: Target, n_columns: int) -> Indices:
@@ -41,6 +55,31 @@ def strength(column: Column, target: Target, rows: Indices) -> float:
         return _for_numbers(target.values[rows], bins, ranks)
     codes, events = target.codes[rows], range(target.traits.has_event, len(target.classes))
     return float(np.mean([_for_class(codes == event, bins, ranks) for event in events]))
+
+
+def auc(higher: Floats, lower: Floats) -> float:
+    """The chance that a value of the first set exceeds one of the second."""
+    ordered = np.sort(lower)
+    below = np.searchsorted(ordered, higher, "left") + np.searchsorted(ordered, higher, "right")
+    return float(below.mean() / 2 / len(lower))
+
+
+def beyond_chance(data: Dataset, value: float) -> bool:
+    """Whether none of this many columns of noise would be likely to reach such a strength."""
+    if not data.classes:
+        z = math.atanh(min(value, 1 - 1e-9)) * math.sqrt(max(data.n_rows - 3, 0)) if data.n_rows > 8 else 0
+    else:
+        fewest = int(data.target.counts.min() if data.traits.has_event else np.median(data.target.counts))
+        if value >= RESTATES:
+            return math.log(2 * len(data.predictors)) - log_choose(data.n_rows, fewest) < math.log(
+                10 * CHANCE
+            )
+        z = value * math.sqrt(3 * fewest * (data.n_rows - fewest) / (data.n_rows + 1))
+    return math.erfc(z / math.sqrt(2)) * len(data.predictors) < 10 * CHANCE
+
+
+def log_choose(n: int, k: int) -> float:
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
 
 
 def _for_class(is_event: np.ndarray, bins: Indices, ranks: Indices | None) -> float:

@@ -12,11 +12,13 @@ from assess_core.data.checks.finding import Finding, worst_first
 from assess_core.deliver.certainty import certainties
 from assess_core.deliver.scoring.drift import drift
 from assess_core.deliver.scoring.matching import Matched, match
+from assess_core.deliver.scoring.own_cells import own_cells, with_numerals
 from assess_core.deliver.scoring.promise import Promise, check_promise
 from assess_core.deliver.scoring.reading import read_new_file
 from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
 from assess_core.tables import Table
+from assess_core.tables.export import workbook_bytes
 from assess_core.wording import counted
 
 __all__ = ["ScoredFile", "read_new_file", "score_table"]
@@ -35,6 +37,11 @@ class ScoredFile:
     """A row for the predictions and for each predictor: column, psi and change."""
     promise: Promise | None
     """None where the file has no outcomes."""
+    numeric: tuple[str, ...] = ()
+    """The columns that were read as numbers, even if they come back as text."""
+
+    def as_workbook(self) -> bytes:
+        return workbook_bytes({"Scored": with_numerals(self.frame, self.numeric)})
 
     def __repr__(self) -> str:
         return "\n".join(
@@ -56,7 +63,7 @@ def score_table(summary: Summary, table: Table | pd.DataFrame) -> ScoredFile:
         matched.remark(certain.rows, f"too certain, as {certain.column} is {certain.state}")
     added = _renamed(_outputs(summary, values) | {"remarks": matched.remarks}, set(frame.columns))
     psi, shifts = drift(final, matched, values)
-    promise, about_outcomes = check_promise(summary, final, frame, matched, values)
+    promise, about_outcomes = check_promise(summary, final, matched, values)
     findings = [
         *(Finding("refit_changed", "warning", caution) for caution in final.cautions),
         *matched.findings,
@@ -65,9 +72,11 @@ def score_table(summary: Summary, table: Table | pd.DataFrame) -> ScoredFile:
         *(_about_the_reading(table) if isinstance(table, Table) else ()),
         *_about_the_outputs(summary),
     ]
-    scored = pd.concat([frame, pd.DataFrame(added)], axis=1)
+    own = own_cells(table.cells, frame) if isinstance(table, Table) and table.cells else frame
+    scored = pd.concat([own, pd.DataFrame(added)], axis=1)
+    numeric = tuple(frame.select_dtypes("number").columns)
     headline = _headline(summary, values, matched)
-    return ScoredFile(scored, tuple(added), headline, worst_first(findings), psi, promise)
+    return ScoredFile(scored, tuple(added), headline, worst_first(findings), psi, promise, numeric)
 
 
 def _outputs(summary: Summary, values: Floats) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import difflib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,8 @@ from assess_core.data.columns import (
     folded,
     is_number,
 )
+from assess_core.data.dataset import Dataset
+from assess_core.data.mends import mended, rows_left_out
 from assess_core.data.outcome import class_key
 from assess_core.deliver.final import FinalModel
 from assess_core.errors import InputError
@@ -34,6 +36,10 @@ _FAR_OUTSIDE = 0.25
 
 @dataclass(eq=False)
 class Matched:
+    frame: pd.DataFrame
+    """The file, mended as the study's table was."""
+    left_out: Mask
+    """The rows that meet a condition by which the study left rows out."""
     inputs: pd.DataFrame
     """The model's columns, under the study's names, types and spellings."""
     remarks: "pd.Series"
@@ -62,10 +68,11 @@ def columns_by_name(frame: pd.DataFrame, wanted: Sequence[str]) -> dict[str, str
 
 
 def match(frame: pd.DataFrame, final: FinalModel) -> Matched:
-    data, found = final.result.data, columns_by_name(frame, [*final.columns, final.result.data.outcome])
+    data = final.result.data
+    matched = _mended(frame, data)
+    frame, found = matched.frame, columns_by_name(matched.frame, [*final.columns, data.outcome])
     if absent := [name for name in final.columns if name not in found]:
         raise InputError(_lacking(absent, frame.columns.difference(list(found.values())), final))
-    matched = Matched(pd.DataFrame(), pd.Series("", index=frame.index, dtype="str"))
     if renamed := [found[name] for name in final.columns if found[name] != name]:
         message = (
             f"{quoted(renamed)}: matched to the study's columns, whose names differ only in case or spaces."
@@ -76,6 +83,8 @@ def match(frame: pd.DataFrame, final: FinalModel) -> Matched:
         known, column = data.column(name), frame[found[name]].rename(name)
         if isinstance(known, CategoricalColumn):
             inputs[name] = _categories(column, known, matched)
+        elif final.pipeline is None and data.classes and is_number(column):
+            inputs[name] = _numbers(column, known, matched).mask(column.isin([-np.inf, np.inf]), column)
         elif pd.api.types.is_datetime64_any_dtype(data.frame[name]):
             inputs[name] = pd.to_datetime(column, errors="coerce", format="ISO8601", utc=True)
         else:
@@ -86,6 +95,26 @@ def match(frame: pd.DataFrame, final: FinalModel) -> Matched:
                 if isinstance(data.frame[name].dtype, pd.CategoricalDtype) or inputs[name].dtype.kind != "f":
                     inputs[name] = inputs[name].astype(data.frame[name].dtype)
     matched.inputs = pd.DataFrame(inputs, index=frame.index)
+    return matched
+
+
+def _mended(frame: pd.DataFrame, data: Dataset) -> Matched:
+    """Rows that were left out by number belong to the study's file alone."""
+    found = columns_by_name(frame, [mend.column for mend in data.roles.mends if mend.column])
+    mends = [replace(mend, column=found[mend.column]) for mend in data.roles.mends if mend.column in found]
+    (frame,), notes = mended([frame], mends)
+    remarks = pd.Series("", index=frame.index, dtype="str")
+    matched = Matched(frame, np.zeros(len(frame), bool), pd.DataFrame(), remarks)
+    matched.findings += [Finding("mended", "info", f"As in the study, {note}") for note in notes]
+    for mend in mends:
+        if mend.kind == "leave_out" and (rows := rows_left_out(frame, mend)).any():
+            message = (
+                f"The study left out rows with {mend.rule}, and this file has {rows.sum():,}. They are "
+                "scored, but the promised performance does not cover them."
+            )
+            matched.report("left_out_of_study", "warning", message, mend.column, rows)
+            matched.remark(rows, f"the study left out {mend.rule}")
+            matched.left_out |= rows
     return matched
 
 
@@ -155,7 +184,7 @@ def _categories(column: "pd.Series", known: CategoricalColumn, matched: Matched)
 
 def _numbers(column: "pd.Series", known: NumericColumn, matched: Matched) -> "pd.Series":
     values = numbers_in(column)
-    if (unread := np.isnan(values) & column.notna().to_numpy()).any():
+    if (unread := np.isnan(values) & column.notna().to_numpy()).any() and not is_number(column):
         found = f"'{known.name}' should hold numbers, but holds {quoted(column[unread].unique(), most=3)}"
         if np.isnan(values).all():
             raise InputError(f"{found}. Mend that column.")

@@ -9,7 +9,7 @@ import pandas as pd
 from assess_core.arrays import Floats, Mask
 from assess_core.assessment import Assessment
 from assess_core.data.checks.finding import Finding
-from assess_core.data.columns import encode, is_number
+from assess_core.data.columns import encode, is_number, within_reach
 from assess_core.data.dataset import Dataset, Roles
 from assess_core.data.outcome import Target, is_known
 from assess_core.deliver.final import FinalModel
@@ -33,14 +33,14 @@ class Promise:
 
 
 def check_promise(
-    summary: Summary, final: FinalModel, frame: pd.DataFrame, matched: Matched, predicted: Floats
+    summary: Summary, final: FinalModel, matched: Matched, predicted: Floats
 ) -> tuple[Promise | None, list[Finding]]:
-    data = summary.result.data
+    data, frame = summary.result.data, matched.frame
     found = columns_by_name(frame, data.roles.special)
     if data.outcome not in found:
         return None, []
     outcomes, findings = _outcomes(frame[found[data.outcome]], data)
-    usable = ~np.isnan(outcomes) & ~np.isnan(predicted.reshape(len(frame), -1)[:, 0])
+    usable = ~np.isnan(outcomes) & ~np.isnan(predicted.reshape(len(frame), -1)[:, 0]) & ~matched.left_out
     weights = None
     if data.roles.weight in found:
         weights = numbers_in(frame[found[data.roles.weight]])
@@ -117,7 +117,7 @@ def _rows_of_the_study(
 def _compared(summary: Summary, new: Dataset, predicted: Floats, *, are_new: bool) -> Promise:
     candidate, expected, level = summary.candidate, summary.expected, summary.level
     metric, stored = summary.evidence.metric, summary.result.predictions[summary.model]
-    values = candidate.oriented(predicted)
+    values = candidate.oriented(within_reach(predicted))
     splits = AllRows().split(new, 0)
     result = Assessment(
         Plan(new, (candidate,), AllRows(), splits, summary.result.plan.seed),

@@ -1,6 +1,5 @@
 """Reading a new file as the study's own was read."""
 
-import io
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -8,13 +7,13 @@ from typing import Any
 import pandas as pd
 
 from assess_core.data.columns import is_number
+from assess_core.data.source import Source
 from assess_core.deliver.final import FinalModel
 from assess_core.deliver.scoring.matching import columns_by_name, match
 from assess_core.errors import InputError
 from assess_core.files import Place, reading
-from assess_core.tables import ReadOptions, Table, read_table
-from assess_core.tables.read import read_bytes
-from assess_core.tables.source import Source
+from assess_core.tables import ReadOptions, Table
+from assess_core.tables.read import read_bytes, read_content
 
 
 def read_new_file(
@@ -46,25 +45,28 @@ def read_new_file(
 
 def _with_types(content: bytes, name: str, final: FinalModel, options: Mapping[str, Any]) -> Table:
     """Each column that the model knows takes its type from the study, so that the code 07 stays 07."""
-    table, data = read_table(io.BytesIO(content), name=name, **options), final.result.data
+    table, data = _read(content, name, options), final.result.data
     dropped = {rows.reason for rows in table.dropped} - {"title"}
     if dropped and dropped <= {"empty", "remark"} and options["keep_all_rows"] is None:
         # These may be cases with few values or none, unless totals or units show the file to be a report.
         options = {**options, "keep_all_rows": True}
-        table = read_table(io.BytesIO(content), name=name, **options)
-    found = columns_by_name(table.frame, [*final.columns, data.outcome])
+        table = _read(content, name, options)
+    given = data.unmended
+    found = columns_by_name(table.frame, [name for name in (*final.columns, data.outcome) if name in given])
     types = {
         theirs: wanted
         for ours, theirs in found.items()
-        if (wanted := _type_of(data.frame[ours])) not in (None, _type_of(table.frame[theirs]))
+        if (wanted := _type_of(given[ours])) not in (None, _type_of(table.frame[theirs]))
         and table.frame[theirs].dtype.kind != "b"
         and (ours != data.outcome or wanted == "category" or not data.classes)
     }
     if not types:
         return table
-    return read_table(
-        io.BytesIO(content), name=name, **{**options, "types": types | (options["types"] or {})}
-    )
+    return _read(content, name, {**options, "types": types | (options["types"] or {})})
+
+
+def _read(content: bytes, name: str, options: Mapping[str, Any]) -> Table:
+    return read_content(content, name, ReadOptions(**options), keep_cells=True)
 
 
 def _type_of(column: "pd.Series") -> str | None:

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from assess_core.assessment import Assessment
+from assess_core.data.source import Source
 from assess_core.deliver.provenance import Reopened, libraries_of, source_of
 from assess_core.deliver.study_file import candidates, dataset, predictions, splits
 from assess_core.deliver.study_file.archive import Reader, Writer
@@ -15,10 +16,9 @@ from assess_core.deliver.study_file.values import plain
 from assess_core.engine.plan import Plan
 from assess_core.errors import InputError
 from assess_core.files import Place, reading, refusing_damage, writing
-from assess_core.tables.source import Source
 
 EXTENSION = "assess"
-VERSION = 1
+VERSION = 2
 
 
 def save_study(

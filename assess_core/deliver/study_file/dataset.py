@@ -30,15 +30,29 @@ def write(archive: Writer, data: Dataset) -> StoredData:
         {name: str(reason) for name, reason in data.set_aside_columns.items()},
         data.set_aside_rows,
         Requested(event, roles.kind, roles.exclude, roles.keep),
+        roles.mends,
+        tuple(data.mend_notes),
+        frame.write(archive, data.originals, "originals.parquet") if data.originals.size else [],
     )
 
 
 def read(archive: Reader, stored: StoredData) -> Dataset:
     table, asked = frame.read(archive, stored.columns), stored.requested
     special = {role: stored.roles.get(role) for role in COLUMN_ROLES}
-    roles = Roles(stored.outcome.column, asked.event, asked.exclude, asked.keep, asked.kind, **special)
+    roles = Roles(
+        stored.outcome.column,
+        asked.event,
+        asked.exclude,
+        asked.keep,
+        asked.kind,
+        **special,
+        mends=stored.mends,
+    )
     named = {*roles.special, *roles.exclude, *roles.keep, *stored.predictors, *stored.set_aside_columns}
+    originals = frame.read(archive, stored.originals, "originals.parquet") if stored.originals else table[[]]
+    named |= {*originals.columns, *(name for mend in stored.mends for name in mend.columns)}
     expect(named <= set(table.columns), "a column that study.json names is not in the table")
+    expect(len(originals) == len(table), "originals.parquet does not match the table")
     expect(roles.outcome not in stored.predictors, "the outcome is among the predictors")
     expect((stored.first_test_row or 0) < len(table), "the test file starts outside the table")
     columns = archive.numbers("rows.parquet", len(table) - sum(stored.set_aside_rows.values()))
@@ -59,6 +73,8 @@ def read(archive: Reader, stored: StoredData) -> Dataset:
         expect(0 <= values.min() <= values.max() < len(rows), f"a {name} is out of range")
     return Dataset.restored(
         frame=table,
+        originals=originals,
+        mend_notes=list(stored.mend_notes),
         roles=roles,
         first_test_row=stored.first_test_row,
         rows=rows,

@@ -21,15 +21,15 @@ _TYPES = {
 }
 
 
-def write(archive: Writer, frame: pd.DataFrame) -> list[StoredColumn]:
+def write(archive: Writer, frame: pd.DataFrame, entry: str = "table.parquet") -> list[StoredColumn]:
     """Store the table, and return the description of its columns."""
     columns = {name: _as_arrow(frame[name]) for name in frame.columns}
-    archive.table("table.parquet", columns)
+    archive.table(entry, columns)
     return [StoredColumn(name, _type_of(cells), **_levels(frame[name])) for name, cells in columns.items()]
 
 
-def read(archive: Reader, described: list[StoredColumn]) -> pd.DataFrame:
-    columns = read_parquet(archive.content("table.parquet"), Account())
+def read(archive: Reader, described: list[StoredColumn], name: str = "table.parquet") -> pd.DataFrame:
+    columns = read_parquet(archive.content(name), Account())
     expect(
         [(column.name, _type_of(column.cells)) for column in columns]
         == [(entry.name, entry.type) for entry in described],

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from assess_core.data.kinds import Kind
+from assess_core.data.mends import Mend
+from assess_core.data.source import Source
 from assess_core.engine.plan import MAX_SEED
-from assess_core.tables.source import Source
 
 Positive = Annotated[int, Meta(ge=1)]
 Names = tuple[str, ...]
@@ -43,6 +44,9 @@ class StoredData(Struct):
     set_aside_columns: dict[str, str]
     set_aside_rows: dict[str, int]
     requested: Requested
+    mends: tuple[Mend, ...] = ()
+    mend_notes: Names = ()
+    originals: list[StoredColumn] = []
 
 
 class StoredSplits(Struct):

@@ -1,0 +1,49 @@
+"""The flags that mend a table, and the flags that would make a finding's fix."""
+
+import argparse
+import shlex
+from typing import Any
+
+from assess_core.data.checks import Fix
+from assess_core.data.mends import Mend, as_arguments
+
+_FLAGS = {"missing": "--missing-code", "merge": "--merge-labels", "part": "--part"}
+_ROLE_FLAGS = {"ignored": "--exclude", "existing score": "--scores"}
+
+
+def add_mending_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("mending the table (each may be given more than once)")
+
+    def add(name: str, meaning: str, *values: str) -> None:
+        group.add_argument(name, action="append", default=[], nargs=len(values), metavar=values, help=meaning)
+
+    add("--leave-out", "such as '3-7, 12', 'age > 120' or 'income is missing'", "ROWS")
+    add(_FLAGS["missing"], "count this code as a missing value in one column", "COLUMN", "CODE")
+    add(_FLAGS["merge"], "give one label's rows another label", "COLUMN", "LABEL", "INTO")
+    add(_FLAGS["part"], "add 'COLUMN (part)': with -1, pump_07_3 gives pump_07", "COLUMN", "N")
+
+
+def mending_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """As arguments for Dataset."""
+    mends = [
+        *(Mend("merge", *values) for values in arguments.merge_labels),
+        *(Mend("missing", *values) for values in arguments.missing_code),
+        *(Mend("part", *values) for values in arguments.part),
+    ]
+    return as_arguments(mends) | {"leave_out": [rule for (rule,) in arguments.leave_out]}
+
+
+def as_flags(fix: Fix) -> str:
+    words: list[str] = []
+    for mend in () if fix.option else fix.mends:
+        if mend.kind == "leave_out":
+            words += ["--leave-out", mend.rule]
+        elif mend.kind == "types":
+            words += ["--types", f"{mend.column}={mend.value}"]
+        else:
+            words += filter(None, [_FLAGS[mend.kind], mend.column, mend.value, mend.into])
+    if fix.option:
+        words.append(f"--{fix.option.replace('_', '-')}")
+    if fix.role:
+        words += [_ROLE_FLAGS.get(fix.role, f"--{fix.role}"), ",".join(fix.columns)]
+    return shlex.join(words)

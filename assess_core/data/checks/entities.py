@@ -1,0 +1,173 @@
+"""Columns, or parts of labels, whose rows belong together: one customer's, one machine's."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats, Indices
+from assess_core.data.checks.finding import Finding, Fix
+from assess_core.data.columns import CategoricalColumn, Column, as_numbers, is_number, names_an_entity
+from assess_core.data.dataset import Dataset
+from assess_core.data.mends import Mend, part_name, part_of
+
+_FEWEST_NAMED, _FEWEST = 10, 15
+_LARGEST_MEAN_SIZE = 100
+_MOST_PROBES = 20
+_MOST_PAIRS = 1000
+_PIECES_TRIED = (-1, -2, -3, 1, 2)
+_CODE = r"[A-Za-z]{1,8}[-_ ]?\d{2,}|[0-9a-fA-F-]{16,}"
+_ALIKE_IN_OUTCOME, _ALIKE_IN_PREDICTORS = 0.5, 0.4
+_STANDARD_ERRORS = 4
+
+
+@dataclass(frozen=True)
+class _Likeness:
+    """From 0, where an entity's rows differ as much as others, to 1, where they are equal."""
+
+    outcome: float = 0.0
+    predictors: float = 0.0
+
+    @property
+    def evidence(self) -> str:
+        found = [
+            f"differ {min(share, 1):.0%} less in {what}"
+            for share, least, what in (
+                (self.outcome, _ALIKE_IN_OUTCOME, "the outcome"),
+                (self.predictors, _ALIKE_IN_PREDICTORS, "a typical predictor"),
+            )
+            if share >= least
+        ]
+        return f" Rows that share a value {' and '.join(found)} than other rows do." if found else ""
+
+
+class _Pairs:
+    """A sample of the rows that is large enough to hold pairs from one entity, without copied rows."""
+
+    def __init__(self, data: Dataset) -> None:
+        random = np.random.default_rng(0)
+        rows = np.arange(data.n_rows) if data.copies is None else np.unique(data.copies, return_index=True)[1]
+        self.rows: Indices = random.choice(
+            rows, min(len(rows), int(25 * math.sqrt(len(rows)))), replace=False
+        )
+        self.is_whole = len(self.rows) == len(rows)
+        self.names = data.predictors[:: math.ceil(len(data.predictors) / _MOST_PROBES) or 1]
+        outcome = data.target.values[self.rows]
+        probes = [self._scaled(data.column(name)) for name in self.names]
+        self.probes = np.array([outcome if data.classes else _scaled(outcome), *probes])
+        self.usual = self._apart(np.arange(len(self.rows)), np.roll(np.arange(len(self.rows)), 1)).mean(1)
+
+    def likeness(self, name: str, levels: Indices) -> _Likeness:
+        """Rows of one level are set against rows of the next, which are as alike in a mere measurement."""
+        order = np.argsort(levels, kind="stable")[(levels < 0).sum() :]
+        ranked, sizes = levels[order], np.bincount(levels[order])
+        anchors = np.flatnonzero(np.diff(ranked) == 0)
+        anchors = anchors[:: math.ceil(len(anchors) / _MOST_PAIRS) or 1]
+        level, starts = ranked[anchors], sizes.cumsum() - sizes
+        distinct, positions, counts = np.unique(level, return_inverse=True, return_counts=True)
+        if len(distinct) < _FEWEST or len(order) / len(sizes) > _LARGEST_MEAN_SIZE:
+            return _Likeness()
+        beside = np.where(level + 1 < len(sizes), level + 1, level - 1)
+        strangers = order[starts[beside] + anchors % sizes[beside]]
+        gains = self._apart(order[anchors], strangers) - self._apart(order[anchors], order[anchors + 1])
+        varies = self.usual > 0
+        gains = gains / np.where(varies, self.usual, np.inf)[:, None]
+        others = varies[1:] & (np.array(self.names) != name)
+
+        def by_level(values: Floats) -> Floats:
+            return np.asarray(np.bincount(positions, values) / counts)
+
+        outcome = _if_beyond_chance(by_level(gains[0]))
+        if others.sum() < 2 or not _if_beyond_chance(by_level(gains[1:][others].mean(axis=0))):
+            return _Likeness(outcome)
+        return _Likeness(outcome, float(np.median([by_level(each).mean() for each in gains[1:][others]])))
+
+    def _scaled(self, column: Column) -> Floats:
+        values = column.values[self.rows].astype(float)
+        return values if isinstance(column, CategoricalColumn) else _scaled(values)
+
+    def _apart(self, first: Indices, second: Indices) -> Floats:
+        return np.asarray(np.minimum(np.abs(self.probes[:, first] - self.probes[:, second]), 1))
+
+
+def repeated_entity(data: Dataset) -> Iterator[Finding]:
+    pairs, others = _Pairs(data), set(data.roles.special) - {data.roles.identifier}
+    found: dict[tuple[str, int], tuple[float, _Likeness]] = {}
+    for name in data.frame.columns:
+        column = data.frame[name].iloc[data.rows[pairs.rows]]
+        if name in others or column.count() < 0.7 * len(column) or not _could_be_labels(column):
+            continue
+        for pieces, levels in _groupings(column):
+            likeness = pairs.likeness(name, levels)
+            is_marked = not pieces and _is_marked_as_entity(data, name, column, levels, pairs)
+            if is_marked or likeness.evidence:
+                # Other columns that never change within an entity are as alike, but are measurements.
+                merit = likeness.outcome + likeness.predictors + is_marked + (not is_number(column)) / 4
+                found[name, pieces] = merit + (levels.max() + 1) / len(levels) / 10, likeness
+    if found:
+        name, pieces = max(found, key=lambda key: found[key][0])
+        yield _finding(data, name, pieces, found[name, pieces][1])
+
+
+def _groupings(column: "pd.Series") -> Iterator[tuple[int, Indices]]:
+    """Levels in sorted order, from 0, with -1 for a gap: of the whole label, then of its parts."""
+    levels = pd.factorize(column if is_number(column) else column.astype("str"), sort=True)[0]
+    if (count := levels.max() + 1) < _FEWEST_NAMED:
+        return
+    if count < (levels >= 0).sum():
+        yield 0, levels
+    if not is_number(column) and count > len(column) / 4:
+        for pieces in _PIECES_TRIED:
+            part = part_of(column, pieces)
+            levels = pd.factorize(part.mask(part == ""), sort=True)[0]
+            if _FEWEST <= levels.max() + 1 < count and (levels >= 0).mean() >= 0.7:
+                yield pieces, levels
+
+
+def _is_marked_as_entity(
+    data: Dataset, name: str, column: "pd.Series", levels: Indices, pairs: _Pairs
+) -> bool:
+    """Whether it is named or coded like an ID, and repeats."""
+    is_named = name == data.roles.identifier or names_an_entity(name)
+    if not is_named and (is_number(column) or not column.dropna().astype(str).str.fullmatch(_CODE).all()):
+        return False
+    present = (column if pairs.is_whole else data.series(name)).dropna()
+    fewest = _FEWEST_NAMED if is_named else max(50, len(present) / 50)
+    distinct_rows = len(present) if pairs.is_whole or data.copies is None else data.copies.max() + 1
+    return bool(fewest <= present.nunique() <= 0.95 * distinct_rows)
+
+
+def _finding(data: Dataset, name: str, pieces: int, likeness: _Likeness) -> Finding:
+    column = data.series(name).dropna()
+    subject, fix = f"'{name}'", Fix("Make it the group", (name,), role="group")
+    if pieces:
+        whole, column = column.iloc[0], part_of(column, pieces)
+        subject = f"Part of '{name}' ('{column.iloc[0]}' in '{whole}')"
+        mend = Mend("part", name, str(pieces))
+        fix = Fix("Group by that part", (part_name(name),), role="group", mends=(mend,))
+    message = (
+        f"{subject} looks like an entity that repeats: {column.nunique():,} values in {data.n_rows:,} rows."
+        f"{likeness.evidence} With one entity's rows on both sides of a split, models look better than they "
+        "will be on new ones."
+    )
+    return Finding("repeated_entity", "warning", message, (name,), fix=fix)
+
+
+def _could_be_labels(column: "pd.Series") -> bool:
+    if column.dtype.kind in "Mb":
+        return False
+    return not is_number(column) or not (np.nan_to_num(as_numbers(column)) % 1).any()
+
+
+def _scaled(values: Floats) -> Floats:
+    """In units of twice the usual gap between two rows. A missing value is far from all but another."""
+    gaps = np.abs(np.diff(values))
+    gaps = gaps[gaps > 0]
+    return np.nan_to_num(values / (2 * np.median(gaps) if len(gaps) else 1), nan=1e100)
+
+
+def _if_beyond_chance(values: Floats) -> float:
+    mean = float(values.mean())
+    return mean if mean * math.sqrt(len(values)) > _STANDARD_ERRORS * values.std(ddof=1) else 0.0

@@ -1,0 +1,256 @@
+"""Changes that a user makes to a table without editing its file."""
+
+import operator
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Mask
+from assess_core.data.columns import as_label, as_labels, is_number
+from assess_core.errors import InputError
+from assess_core.tables import ReadOptions
+from assess_core.tables.account import Account
+from assess_core.tables.grid import Column, as_cells
+from assess_core.tables.values import build_frame
+from assess_core.wording import counted, shortened, unknown
+
+MendKind = Literal["merge", "missing", "types", "part", "leave_out"]
+KINDS: tuple[MendKind, ...] = get_args(MendKind)
+"""Each is an argument of Dataset. They are carried out in this order."""
+COMPARISONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+IS_MISSING = "is missing"
+_CONDITION = re.compile(rf"\s*(?:([<>!=]=|[<>=])\s*(\S.*?)|{IS_MISSING})\s*", re.DOTALL)
+_ROWS = re.compile(r"(?i)\s*(?:rows?\s*)?(\d[\d\s,;–-]*)")
+_PIECE, _BETWEEN = r"(?:[^\W\d_]++|\d++)", r"[\W_]*+"
+
+
+@dataclass(frozen=True)
+class Mend:
+    kind: MendKind
+    column: str
+    """Empty where rows are left out by number."""
+    value: str
+    """A label, a code, a type, a count of pieces, a condition such as '> 120', or rows such as '3-7, 12'."""
+    into: str = ""
+
+    def __str__(self) -> str:
+        match self.kind:
+            case "merge":
+                return f"'{self.value}' is merged into '{self.into}' in '{self.column}'"
+            case "missing":
+                return f"{self.value} counts as missing in '{self.column}'"
+            case "types":
+                return f"'{self.column}' is read as a {self.value}"
+            case "part":
+                end, pieces = "last" if int(self.value) < 0 else "first", abs(int(self.value))
+                return (
+                    f"'{part_name(self.column)}' is '{self.column}' without its {end} "
+                    f"{counted(pieces, 'piece')}"
+                )
+        return f"Left out: {shortened(self.rule, 80)}"
+
+    def __post_init__(self) -> None:
+        if self.kind == "part" and not re.fullmatch(r"-?[1-9]", self.value):
+            raise InputError(f"A part drops 1 to 9 pieces, such as -1 for the last, not {self.value}.")
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those that it reads or adds."""
+        return (self.column, part_name(self.column))[: bool(self.column) + (self.kind == "part")]
+
+    @property
+    def last_row(self) -> int:
+        """Of those that it names by number, or 0."""
+        return 0 if self.column else max((last for _, last in _ranges(self.value)), default=0)
+
+    @property
+    def subject(self) -> tuple[str, ...]:
+        """Two mends of one subject contradict each other."""
+        return (
+            (self.kind, self.column)
+            if self.kind in ("types", "part")
+            else (self.kind, self.column, self.value)
+        )
+
+    @property
+    def reason(self) -> str:
+        """For the account of rows."""
+        return f"left out on request ({shortened(self.rule, 80)})"
+
+    @property
+    def rule(self) -> str:
+        """Which rows are left out, as `leave_out` takes it."""
+        return f"{self.column or ('row' if self.value.isdecimal() else 'rows')} {self.value}"
+
+
+def leaving_out(positions: Iterable[int]) -> Mend:
+    numbers = np.unique(np.fromiter(positions, int)) + 1
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
+    return Mend("leave_out", "", ", ".join(f"{run[0]}" + f"-{run[-1]}" * (len(run) > 1) for run in runs))
+
+
+def read_mends(columns: Sequence[str], **given: Any) -> tuple[Mend, ...]:
+    """From the arguments of Dataset."""
+    mends: list[Mend] = []
+    for kind in KINDS[:-1]:
+        if not isinstance(by_column := given.get(kind) or {}, Mapping):
+            raise InputError(f"{kind}= takes a mapping from names of columns, not {by_column!r}.")
+        for column, value in by_column.items():
+            if kind == "merge" and not isinstance(value, Mapping):
+                raise InputError("merge= takes labels and what they become, as in {'paid': {'Y': 'yes'}}.")
+            pairs = value.items() if kind == "merge" else ((each, "") for each in _several(value))
+            mends += [Mend(kind, str(column), as_label(old), as_label(new)) for old, new in pairs]
+    rules = _several(given.get("leave_out"))
+    if any(not isinstance(rule, str) and not (pd.api.types.is_integer(rule) and rule >= 0) for rule in rules):
+        raise InputError("leave_out= takes positions from 0, or text such as 'rows 3-7' or 'age > 120'.")
+    if positions := [rule for rule in rules if not isinstance(rule, str)]:
+        mends.append(leaving_out(positions))
+    names = [*columns, *(part_name(mend.column) for mend in mends if mend.kind == "part")]
+    mends += [read_rule(rule, names) for rule in rules if isinstance(rule, str)]
+    return tuple(dict.fromkeys(mends))
+
+
+def as_arguments(mends: Iterable[Mend]) -> dict[str, Any]:
+    """The inverse of `read_mends`."""
+    given: dict[str, Any] = {}
+    for mend in mends:
+        if mend.kind == "leave_out":
+            given.setdefault(mend.kind, []).append(mend.rule)
+        elif mend.kind == "merge":
+            given.setdefault(mend.kind, {}).setdefault(mend.column, {})[mend.value] = mend.into
+        elif mend.kind == "missing":
+            given.setdefault(mend.kind, {}).setdefault(mend.column, []).append(mend.value)
+        else:
+            value = int(mend.value) if mend.kind == "part" else mend.value
+            given.setdefault(mend.kind, {})[mend.column] = value
+    return given
+
+
+def read_rule(text: str, columns: Sequence[str]) -> Mend:
+    """The text is matched against the columns' names, and never evaluated."""
+    text = text.strip()
+    for name in sorted(columns, key=len, reverse=True):
+        written = next(filter(text.startswith, (name, f"'{name}'", f'"{name}"')), None)
+        if written is not None and (found := _CONDITION.fullmatch(text[len(written) :])):
+            condition = f"{found[1].replace('==', '=')} {found[2]}" if found[1] else IS_MISSING
+            return Mend("leave_out", name, condition)
+    if found := _ROWS.fullmatch(text):
+        return Mend("leave_out", "", found[1].strip())
+    if found := _CONDITION.search(text):
+        raise InputError(unknown("column", re.split(f"[<>!=]|{IS_MISSING}", text)[0].strip(), columns))
+    raise InputError(
+        f"'{text}' names no rows. Give numbers such as 3-7, 12, or a condition such as age > 120, "
+        f"region = South or income {IS_MISSING}."
+    )
+
+
+def rows_left_out(frame: pd.DataFrame, mend: Mend) -> Mask:
+    """A missing value meets no comparison."""
+    if not mend.column:
+        return _numbered(mend.value, len(frame))
+    column = frame[mend.column]
+    if mend.value == IS_MISSING:
+        return column.isna().to_numpy()
+    sign, _, text = mend.value.partition(" ")
+    wanted: Any = re.sub(r"""^(['"])(.*)\1$""", r"\2", text)
+    try:
+        if pd.api.types.is_datetime64_any_dtype(column):
+            wanted = pd.to_datetime(wanted, format="ISO8601").tz_localize(column.dt.tz)
+        elif is_number(column) and column.dtype.kind != "b":
+            wanted = float(wanted)
+        elif sign in ("=", "!="):
+            column = as_labels(column)
+        else:
+            raise InputError(f"'{mend.column}' holds categories, which can only be compared with = or !=.")
+    except InputError:
+        raise
+    except (ValueError, TypeError):
+        example = "a number such as 12.5" if is_number(column) else "a date such as 2024-03-31"
+        raise InputError(f"'{mend.column}' cannot be compared with '{text}'. Give {example}.") from None
+    met: Mask = (COMPARISONS[sign](column, wanted) & column.notna()).to_numpy(bool)
+    return met
+
+
+def mended(frames: Sequence[pd.DataFrame], mends: Iterable[Mend]) -> tuple[list[pd.DataFrame], list[str]]:
+    """The frames with their cells mended, and a sentence on what each mend did. No row is removed."""
+    frames, told = [frame.copy(deep=False) for frame in frames], []
+    for mend in mends:
+        if mend.kind == "leave_out":
+            continue
+        account, count = Account(), 0
+        for frame in frames:
+            if mend.column in frame.columns:
+                name = part_name(mend.column) if mend.kind == "part" else mend.column
+                frame[name], changed = _changed(frame[mend.column], mend, account)
+                count += changed
+        told.append(" ".join([f"{mend} ({counted(count, 'row')}).", *account.notes()]))
+    return frames, told
+
+
+def part_name(column: str) -> str:
+    return f"{column} (part)"
+
+
+def part_of(column: "pd.Series", pieces: int) -> "pd.Series":
+    """Labels without their first runs of letters or of digits or, if `pieces` is negative, their last."""
+    start, way = re.compile(rf"(?:{_BETWEEN}{_PIECE}){{0,{abs(pieces)}}}{_BETWEEN}"), 1 if pieces > 0 else -1
+    codes, labels = pd.factorize(as_labels(column))
+    parts = [start.sub("", label[::way], count=1)[::way] for label in labels.tolist()]
+    return pd.Series(pd.array([*parts, None], dtype="str")[codes], index=column.index)
+
+
+def _changed(column: "pd.Series", mend: Mend, account: Account) -> tuple["pd.Series", int]:
+    if mend.kind == "part":
+        return part_of(column, int(mend.value)), int(column.count())
+    if mend.kind == "types":
+        cells = as_cells(as_labels(column) if column.dtype.kind == "O" else column)
+        unread = [Column(mend.column, cells, typed=True)]
+        read = build_frame(unread, ReadOptions(types={mend.column: mend.value}), account)[mend.column]
+        return read.set_axis(column.index), int(read.count())
+    if is_number(column) and column.dtype.kind != "b":
+        with suppress(ValueError):
+            found = (column == float(mend.value)).fillna(False)
+            if found.any():
+                into = np.nan if mend.kind == "missing" else float(mend.into)
+                column = column.astype(float).mask(found, into)
+            return column, int(found.sum())
+    labels = as_labels(column)
+    if not (found := labels == mend.value).any():
+        return column, 0
+    return column.mask(found) if mend.kind == "missing" else labels.mask(found, mend.into), int(found.sum())
+
+
+def _numbered(text: str, n_rows: int) -> Mask:
+    rows = np.zeros(n_rows, bool)
+    for first, last in _ranges(text):
+        if not 1 <= first <= last <= n_rows:
+            wrong = f"row {first:,}" if first == last else f"rows {first:,} to {last:,}"
+            raise InputError(f"The table has no {wrong}. Its rows run from 1 to {n_rows:,}.")
+        rows[first - 1 : last] = True
+    return rows
+
+
+def _ranges(text: str) -> Iterator[tuple[int, int]]:
+    for entry in filter(None, re.split(r"[,;\s]+", re.sub(r"\s*[-–]\s*", "-", text))):
+        # 1,024 would otherwise pass for rows 1 and 24.
+        if not (found := re.fullmatch(r"([1-9]\d{0,11}|0)(?:-([1-9]\d{0,11}))?", entry)):
+            raise InputError(f"'{entry}' is no row or range. Write rows as in 3-7, 12, 1024.")
+        yield int(found[1]), int(found[2] or found[1])
+
+
+def _several(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]

@@ -1,0 +1,51 @@
+"""JSON records, in a list or one to a line."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from assess_core.errors import InputError
+from assess_core.files import refusing_damage
+from assess_core.tables import limits
+from assess_core.tables.grid import Column
+
+
+def read_records(text: str) -> list[Column]:
+    with refusing_damage("JSON"):
+        try:
+            found = json.loads(text)
+        except ValueError:
+            found = [json.loads(line) for line in text.split("\n") if line.strip()]
+        if isinstance(found, dict):  # Web services wrap their records, as in {"count": 2, "data": [...]}.
+            lists = [value for value in found.values() if isinstance(value, list)]
+            found = lists[0] if len(lists) == 1 else None if lists else [found]
+        if not found or not all(isinstance(record, dict) for record in found):
+            raise InputError(
+                'The JSON holds no list of records, such as [{"age": 34}]. Save it so, or as CSV.'
+            )
+        rows = [dict(_flattened(record)) for record in found]
+        names = dict.fromkeys(name for row in rows for name in row)
+        nests = {name.rpartition(".")[0] for name in names}
+        limits.check_shape(len(rows), len(names))
+        return [
+            _column(name, [row.get(name) for row in rows])
+            for name in names
+            if name not in nests or any(row.get(name) is not None for row in rows)
+        ]
+
+
+def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _column(name: str, values: list[Any]) -> Column:
+    texts = ["" if each is None else each if isinstance(each, str) else json.dumps(each) for each in values]
+    stored = np.array([type(each) in (int, float) for each in values])
+    return Column(name, pa.chunked_array([texts], pa.string()), stored=stored)

@@ -1,0 +1,144 @@
+"""Rows that hold totals or averages of the others, found by their arithmetic whatever their label."""
+
+import re
+import warnings
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats, Indices
+
+NAMES_A_TOTAL = re.compile(
+    r"(?i)((grand |sub-?)?totals?|sum|average|mean"
+    r"|summe|gesamt|totaal|totale|total général|somme|suma)( ?\(.*\))?:?"
+)
+_MOST_COLUMNS = 16
+_MOST_EDGE_ROWS = 6
+_LONGEST_GROUP = 5_000
+_FEWEST_SUMMED = 3
+_CHANCE = 1e-5
+_NEIGHBOURS = 3
+# A total may have been taken before its terms were rounded.
+_SLACK_OF_A_SUM = 1e-4
+
+
+def summary_rows(frame: pd.DataFrame) -> Indices:
+    """Positions of subtotals, of a block of statistics at either end, or of a total that was sorted in.
+
+    A last row that is labelled as a total needs only one number that adds up.
+    """
+    numeric = [name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"][:_MOST_COLUMNS]
+    rows = np.arange(len(frame))
+    if not numeric or len(frame) < _FEWEST_SUMMED:
+        return rows[:0]
+    cells, found = np.array([frame[name].to_numpy(float, na_value=np.nan) for name in numeric]), rows[:0]
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # Empty columns have no mean.
+        for search in (_subtotals, _at_the_foot, _at_the_head, _sorted_in):
+            if places := list(search(cells)):
+                found = np.append(found, rows[places])
+                rows, cells = np.delete(rows, places), np.delete(cells, places, axis=1)
+        if len(found) or not any(NAMES_A_TOTAL.fullmatch(str(cell)) for cell in frame.iloc[-1]):
+            return np.sort(found)
+        return (
+            rows[-1:]
+            if (np.abs(np.nansum(cells, axis=1) / cells[:, -1] - 2) < _SLACK_OF_A_SUM).any()
+            else found
+        )
+
+
+def _subtotals(cells: Floats) -> list[int]:
+    """A chain of two or more rows, each the sum of those since the one before."""
+    found: list[int] = []
+    start, chance = 0, 1.0
+    while start + _FEWEST_SUMMED < cells.shape[1]:
+        window = cells[:, start : start + _LONGEST_GROUP]
+        above = np.nancumsum(window, axis=1) - window
+        adds_up = (np.abs(above - window) <= _SLACK_OF_A_SUM * np.abs(window)) & (window != 0)
+        shares = adds_up.sum(axis=0) / (np.abs(window) + np.abs(above) > 0).sum(axis=0).clip(1)
+        # Once the chain has begun, a group may be as short as two rows.
+        shares[: 2 if found else _FEWEST_SUMMED] = 0
+        if shares[place := int(shares.argmax())] < 0.5:
+            break
+        if len(found) < _MOST_EDGE_ROWS:
+            row, others = window[:, place], np.delete(window, place, axis=1)
+            # Any row of the group might have matched.
+            chance *= min(place * _chance(row, adds_up[:, place], others), 1)
+        found.append(start + place)
+        start += place + 1
+    reaches_the_end = cells.shape[1] - start <= _MOST_EDGE_ROWS
+    return found if len(found) > 1 and reaches_the_end and chance < _CHANCE else []
+
+
+def _at_the_foot(cells: Floats) -> list[int]:
+    n_rows = cells.shape[1]
+    first = max(n_rows - _MOST_EDGE_ROWS, _FEWEST_SUMMED)
+    sums, counts = np.nansum(cells[:, :first], axis=1), (~np.isnan(cells[:, :first])).sum(axis=1)
+    for start in range(first, n_rows):
+        body, block = cells[:, :start], cells[:, start:].T
+        if any(adds_up := [_sums_up(row, sums, counts, body) for row in block]):
+            others = [
+                counts,
+                np.nanstd(body, axis=1, ddof=1),
+                *np.nanquantile(body, np.linspace(0, 1, 5), axis=1),
+            ]
+            places = [
+                start + at for at, row in enumerate(block) if adds_up[at] or _is_one_of(others, row, body)
+            ]
+            if places[:1] == [start]:
+                return places
+        sums, counts = sums + np.nan_to_num(block[0]), counts + ~np.isnan(block[0])
+    return []
+
+
+def _at_the_head(cells: Floats) -> list[int]:
+    return [cells.shape[1] - 1 - place for place in _at_the_foot(cells[:, ::-1])]
+
+
+def _sorted_in(cells: Floats) -> Iterator[int]:
+    sums = np.nansum(cells, axis=1)
+    for place in {int(np.nan_to_num(np.abs(column)).argmax()) for column in cells}:
+        row = cells[:, place]
+        is_sum = _near(row, [sums - row]) & (row != 0)
+        if (
+            _mostly(row, is_sum)
+            and _chance(row, is_sum, np.delete(cells, place, 1)) < _CHANCE / cells.size**0.5
+        ):
+            yield place
+
+
+def _sums_up(row: Floats, sums: Floats, counts: Indices, body: Floats) -> bool:
+    """Whether most of the row's numbers are their column's sum or mean, and too closely for chance."""
+    matches, reach = _near(row, [sums, sums / counts]), _tolerance(row)
+    # A case that was filled in with means, or that is average on a coarse scale, is like others.
+    if not _mostly(row, matches) or (np.abs(body[matches].T - row[matches]) <= reach[matches]).all(1).any():
+        return False
+    return _chance(row, matches & (reach < np.nanstd(body, axis=1) / 3), body) < _CHANCE
+
+
+def _is_one_of(statistics: list[np.ndarray], row: Floats, body: Floats) -> bool:
+    """Whether the row is one statistic in every cell, and unlike every case."""
+    filled = ~np.isnan(row)
+    matches = filled.sum() > 1 and any(_near(row, [each])[filled].all() for each in statistics)
+    return bool(matches and not (row[filled] == body[filled].T).all(axis=1).any())
+
+
+def _near(row: Floats, statistics: list[np.ndarray]) -> np.ndarray:
+    return np.asarray((np.abs(np.array(statistics) - row) <= _tolerance(row)).any(axis=0))
+
+
+def _mostly(row: Floats, matches: np.ndarray) -> bool:
+    return bool(matches.any() and 2 * matches.sum() >= (~np.isnan(row)).sum())
+
+
+def _tolerance(row: Floats) -> Floats:
+    """Half a unit of the last digit that each number has, or the slack of a sum."""
+    decimals = np.sum([np.round(row, digits) != row for digits in range(9)], axis=0)
+    return np.asarray(np.maximum(0.5001 * 10.0**-decimals, _SLACK_OF_A_SUM * np.abs(row)))
+
+
+def _chance(row: Floats, matches: np.ndarray, others: Floats) -> float:
+    """That an ordinary row would come as near these numbers, from how densely each column lies there."""
+    distances = np.sort(np.abs(others[matches].T - row[matches]) / _tolerance(row)[matches], axis=0)
+    near = np.maximum((distances <= 1).sum(axis=0), _NEIGHBOURS / distances[:_NEIGHBOURS][-1].clip(1))
+    return float(np.nanprod(near / (~np.isnan(distances)).sum(axis=0)))
