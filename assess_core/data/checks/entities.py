@@ -94,7 +94,7 @@ class _Pairs:
 
 def repeated_entity(data: Dataset) -> Iterator[Finding]:
     pairs, others = _Pairs(data), set(data.roles.special) - {data.roles.identifier}
-    found: dict[tuple[str, int], tuple[float, _Likeness]] = {}
+    found: dict[tuple[str, int], tuple[float, _Likeness, bool]] = {}
     for name in data.frame.columns:
         column = data.frame[name].iloc[data.rows[pairs.rows]]
         if name in others or column.count() < 0.7 * len(column) or not _could_be_labels(column):
@@ -105,10 +105,10 @@ def repeated_entity(data: Dataset) -> Iterator[Finding]:
             if is_marked or likeness.evidence:
                 # Other columns that never change within an entity are as alike, but are measurements.
                 merit = likeness.outcome + likeness.predictors + is_marked + (not is_number(column)) / 4
-                found[name, pieces] = merit + (levels.max() + 1) / len(levels) / 10, likeness
+                found[name, pieces] = merit + (levels.max() + 1) / len(levels) / 10, likeness, is_marked
     if found:
         name, pieces = max(found, key=lambda key: found[key][0])
-        yield _finding(data, name, pieces, found[name, pieces][1])
+        yield _finding(data, name, pieces, *found[name, pieces][1:])
 
 
 def _groupings(column: "pd.Series") -> Iterator[tuple[int, Indices]]:
@@ -139,7 +139,7 @@ def _is_marked_as_entity(
     return bool(fewest <= present.nunique() <= 0.95 * distinct_rows)
 
 
-def _finding(data: Dataset, name: str, pieces: int, likeness: _Likeness) -> Finding:
+def _finding(data: Dataset, name: str, pieces: int, likeness: _Likeness, is_marked: bool) -> Finding:
     column = data.series(name).dropna()
     subject, fix = f"'{name}'", Fix("Make it the group", (name,), role="group")
     if pieces:
@@ -147,12 +147,17 @@ def _finding(data: Dataset, name: str, pieces: int, likeness: _Likeness) -> Find
         subject = f"Part of '{name}' ('{column.iloc[0]}' in '{whole}')"
         mend = Mend("part", name, str(pieces))
         fix = Fix("Group by that part", (part_name(name),), role="group", mends=(mend,))
+    matters = is_marked or likeness.outcome > 0
+    effect = (
+        "With one entity's rows on both sides of a split, models look better than they will be on new ones."
+        if matters
+        else "Their outcomes are not seen to be alike, so grouping them should change the figures little."
+    )
     message = (
         f"{subject} looks like an entity that repeats: {column.nunique():,} values in {data.n_rows:,} rows."
-        f"{likeness.evidence} With one entity's rows on both sides of a split, models look better than they "
-        "will be on new ones."
+        f"{likeness.evidence} {effect}"
     )
-    return Finding("repeated_entity", "warning", message, (name,), fix=fix)
+    return Finding("repeated_entity", "warning" if matters else "info", message, (name,), fix=fix)
 
 
 def _could_be_labels(column: "pd.Series") -> bool:

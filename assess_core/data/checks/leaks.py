@@ -74,7 +74,7 @@ def _leak(data: Dataset, column: Column, rows: Indices, value: float, bar: float
         missing = np.isnan(values)
     # The smaller side says it more plainly.
     for state, side in sorted(
-        {"is filled in": ~missing, "is missing": missing}.items(), key=lambda s: s[1].sum()
+        {"has a value": ~missing, "is missing": missing}.items(), key=lambda s: s[1].sum()
     ):
         if marks := _marked(data, rows, side, *_GAPS):
             return finding("leak_by_missingness", severity, f"{state} {marks}")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from assess_core.arrays import Floats
-from assess_core.data.checks.finding import Finding, Fix, first_rows
+from assess_core.data.checks.finding import Finding, Fix, Severity, first_rows
 from assess_core.data.columns import NumericColumn, as_label
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend
@@ -36,7 +36,7 @@ def missing_codes(data: Dataset) -> Iterator[Finding]:
             f"{'lies' if len(codes) == 1 else 'lie'} apart from the other values, as a code for a missing "
             "value does. Taken as a measurement, a code distorts the fit of most models."
         )
-        yield Finding("missing_code", "warning", message, tuple(rest), fix=_fix({n: found[n] for n in rest}))
+        yield Finding("missing_code", _severity(codes), message, tuple(rest), fix=_fix({n: found[n] for n in rest}))
 
 
 def _about_one(data: Dataset, name: str, codes: list[float]) -> Finding:
@@ -51,7 +51,12 @@ def _about_one(data: Dataset, name: str, codes: list[float]) -> Finding:
         f"as a measurement, it raises the standard deviation {spreads}, {effect}."
     )
     rows = first_rows(data.rows[is_code])
-    return Finding("missing_code", "warning", message, (name,), rows, _fix({name: codes}))
+    return Finding("missing_code", _severity(codes), message, (name,), rows, _fix({name: codes}))
+
+
+def _severity(codes: list[float]) -> Severity:
+    """A zero that stands apart as often means none as it does unknown."""
+    return "warning" if any(codes) else "info"
 
 
 def _fix(found: dict[str, list[float]]) -> Fix:
