@@ -12,8 +12,8 @@ from assess_core.tables.export import csv_bytes, workbook_bytes
 
 TEXTS = [
     "=1+1",
-    "+1",
-    "-2+3",
+    "+1+A1",
+    "-2+A3",
     "@SUM(A1)",
     "{=1+1}",
     "http://example.org",

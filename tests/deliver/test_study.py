@@ -250,8 +250,8 @@ def test_wrong_places_and_other_files(result, tmp_path):
 
 
 def test_a_newer_format_asks_for_an_upgrade(result):
-    with pytest.raises(ac.InputError, match=r"newer Model Assessment, in format 2.*Upgrade"):
-        ac.load_study(rewritten(saved(result), lambda found, _: found.update(version=2, data=None)))
+    with pytest.raises(ac.InputError, match=r"newer Model Assessment, in format 99.*Upgrade"):
+        ac.load_study(rewritten(saved(result), lambda found, _: found.update(version=99, data=None)))
 
 
 def test_a_cut_or_flipped_file_is_refused_or_unharmed(result):

@@ -140,7 +140,7 @@ def test_a_frames_totals_row_is_left_out_by_the_fix(frame, found):
 
 @pytest.mark.parametrize(("step", "is_sorted"), [(0.02, True), (0.3, False), (1e-5, False)])
 def test_ids_with_gaps_are_set_aside_but_amounts_are_not(frame, rng, step, is_sorted):
-    numbers = 5000 + rng.geometric(step, 400).cumsum()
+    numbers = (10_000 if is_sorted else 70_000_000) + rng.geometric(step, 400).cumsum()
     amounts = np.sort(rng.lognormal(12, 0.6, 400).round())
     table = frame.assign(v=numbers if is_sorted else rng.permutation(numbers), w=amounts)
     assert list(ac.Dataset(table, "y").set_aside_columns) == ["v"]
