@@ -22,7 +22,7 @@ bench: $(VENV)/.dev
 load: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.load $(ARGS)
 
-coverage-study: $(VENV)/.dev
+coverage-study: public-tables
 	$(BIN)/python -m benchmarks.coverage $(ARGS)
 
 traps: public-tables

@@ -46,6 +46,12 @@ def choose_judging(workspace: Workspace, study: Study) -> None:
             meaning = "A row is called an event from this score up. The Decide page helps to choose it."
             threshold = bound("threshold", judging.threshold)
             inputs.optional_number("Threshold", threshold, placeholder="0.5", help=meaning)
+            for name in (name for name, each in study.result.predictions.items() if not each.is_probability):
+                own = replace(
+                    bound(f"thresholds.{name}", dict(judging.thresholds).get(name)),
+                    edit=partial(_set_own_threshold, workspace, name),
+                )
+                inputs.optional_number(literal(f"Threshold of {name}"), own, placeholder="As above")
         if band := metric.band:
             st.slider("Band of specificity", 0.0, 1.0, band, 0.01, key=bound("band", band).key())
         if methods := {key: AUC_METHODS[key] for key in auc_methods(plan, metric)}:
@@ -58,6 +64,13 @@ def choose_judging(workspace: Workspace, study: Study) -> None:
         )
         levels = {level: f"{100 * level:g}%" for level in sorted({0.8, 0.9, 0.95, 0.99, study.level})}
         inputs.segments("Confidence level", levels, bound("level", study.level), help=explain("intervals"))
+
+
+def _set_own_threshold(workspace: Workspace, name: str, value: float | None) -> None:
+    judging = workspace.study.judging
+    own = {**dict(judging.thresholds), name: value}
+    thresholds = tuple((each, value) for each, value in own.items() if value is not None)
+    workspace.decide("the change of threshold", judging=replace(judging, thresholds=thresholds).arguments)
 
 
 def show_comparison(workspace: Workspace, study: Study) -> None:

@@ -14,7 +14,7 @@ from assess_core.data.checks import Finding, check
 from assess_core.data.checks.finding import worst_first
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import Plan, make_plan
-from assess_core.engine.predictions import Predictions, score_predictions, yardstick_predictions
+from assess_core.engine.predictions import Predictions, score_predictions
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.inference import paired_tests, permutation, selection, tables, verdict
@@ -22,10 +22,10 @@ from assess_core.inference.checks import check_run
 from assess_core.inference.curves import RocCurve, roc_curve
 from assess_core.inference.estimates import checked_method, estimate
 from assess_core.inference.evidence import Evidence
-from assess_core.inference.held_out import HeldOut, held_out_by_name
+from assess_core.inference.held_out import held_out_by_name, yardstick
 from assess_core.memory import MEMORY, remembered
 from assess_core.metrics.catalogue import METRICS, Metric, configured
-from assess_core.models.candidates import Model
+from assess_core.parameters import typed
 from assess_core.resampling import AllRows
 from assess_core.wording import counted, listed, unknown
 
@@ -35,10 +35,12 @@ _EVIDENCE_KEPT = 16
 class MetricOptions(TypedDict, total=False):
     threshold: float | None
     """For the error rate: a row is called an event from this score up."""
+    thresholds: Mapping[str, float] | Iterable[tuple[str, float]] | None
+    """In its place, for the models that are named."""
     band: tuple[float, float] | None
     """For the partial AUC: the specificities that it covers."""
     method: str | None
-    """For the AUC of one test set: "delong", "hanley_mcneil" or "bootstrap"."""
+    """For the AUC of one test set: "delong", "logit", "hanley_mcneil" or "bootstrap"."""
 
 
 def assess(
@@ -103,7 +105,7 @@ class Assessment:
 
     def __getstate__(self) -> dict[str, Any]:
         """What has been computed holds the metrics' formulas, which cannot be pickled."""
-        computed = ("_baseline", "_scores_alone", MEMORY)
+        computed = ("_scores_alone", MEMORY)
         given = {name: value for name, value in vars(self).items() if name not in computed}
         return given | vars(Assessment(self.plan, self.predictions))
 
@@ -157,7 +159,12 @@ class Assessment:
         evidence = self.evidence(metric, **options)
         # KS and average precision are above chance even for noise, so the AUC speaks for every ranking.
         signal = self.evidence("auc", method=evidence.method) if evidence.metric.ranks else evidence
-        baseline = estimate(self._baseline, signal.metric, signal.method)
+        # A marker's threshold means nothing for the baseline, which then calls the commonest class.
+        has_scores = not all(each.is_probability for each in self.predictions.values())
+        threshold = None if has_scores else signal.metric.threshold
+        baseline = estimate(
+            yardstick(self.plan), replace(signal.metric, threshold=threshold, thresholds=()), signal.method
+        )
         found = verdict.verdict(evidence, (signal, baseline), self.curve, negligible, level)
         if self._scores_alone is None or not evidence.metric.is_concordance:
             return found
@@ -176,7 +183,7 @@ class Assessment:
 
     def checks(self) -> list[Finding]:
         """What is wrong with the run, from the worst: failed fits, no signal, overfitting, or too good."""
-        return check_run(self.evidence(), self.verdict(), self._baseline)
+        return check_run(self.evidence(), self.verdict(), yardstick(self.plan))
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -270,10 +277,14 @@ class Assessment:
         """One metric applied to the run, computed once. Internal."""
         if strangers := options.keys() - MetricOptions.__annotations__:
             raise InputError(unknown("option", strangers.pop(), MetricOptions.__annotations__))
+        thresholds = typed(dict(options.get("thresholds") or {}), dict[str, float], "thresholds")
+        for name in thresholds:
+            self.require(name)
         chosen = configured(
             metric or self.default_metric,
             self.data.kind,
             threshold=options.get("threshold"),
+            thresholds=thresholds,
             band=options.get("band"),
         )
         return self._evidence(chosen, checked_method(self.plan, chosen, options.get("method")))
@@ -289,10 +300,6 @@ class Assessment:
     def require(self, model: str) -> None:
         if model not in self.names:
             raise InputError(unknown("model", model, self.names))
-
-    @cached_property
-    def _baseline(self) -> HeldOut:
-        return HeldOut(self.plan, Model("baseline"), yardstick_predictions(self.data, self.plan.splits))
 
     @cached_property
     def _scores_alone(self) -> "Assessment | None":

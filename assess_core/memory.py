@@ -12,13 +12,19 @@ MEMORY = "_memory"
 _LOCK = threading.Lock()
 
 
+class _Memory(dict[Any, Any]):
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An owner that is pickled or copied in depth leaves its results behind."""
+        return _Memory, ()
+
+
 def remembered(size: int) -> Callable[[Function], Function]:
     """Keep a function's latest results on its first argument. The others must be hashable."""
 
     def decorate(function: Function) -> Function:
         @wraps(function)
         def call(owner: object, *args: Any, **options: Any) -> Any:
-            cache = vars(owner).setdefault(MEMORY, {}).setdefault(function, LRUCache(size))
+            cache = vars(owner).setdefault(MEMORY, _Memory()).setdefault(function, LRUCache(size))
             return cached(cache, _key, _LOCK)(function)(owner, *args, **options)
 
         return cast(Function, call)

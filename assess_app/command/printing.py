@@ -26,7 +26,7 @@ def as_text(study: Study, reading_notes: list[str], test: PermutationTest | None
         _wrapped(verdict.headline),
         _wrapped(" ".join([*verdict.details, *verdict.cautions])),
         "\n".join(map(printable, board.split("\n"))),
-        _wrapped(study.expected.text) if len(verdict.standings) > 1 else "",
+        _wrapped(study.expected.text) if study.has_model and study.model != verdict.recommended else "",
         _wrapped(test.text) if test else "",
         _wrapped(f"{result.data.description}. {method}"),
     ]
@@ -41,14 +41,17 @@ def as_json(study: Study, reading_notes: list[str], test: PermutationTest | None
     result, data, evidence = study.result, study.result.data, study.evidence
     content = {
         "metric": evidence.metric.key,
-        **_members(evidence.metric, "threshold band"),
+        **_members(evidence.metric, "threshold thresholds band"),
         "method": evidence.method,
         "level": study.level,
         "seed": result.plan.seed,
         "scheme": result.plan.scheme.key,
         "judged_by": result.plan.description,
         "data": _members(data, "outcome kind positive n_rows set_aside_rows predictors"),
-        "verdict": _members(study.verdict, "best recommended text negligible beats_baseline standings"),
+        "verdict": _members(
+            study.verdict,
+            "best recommended text negligible beats_baseline standings loss_bound rows_to_settle",
+        ),
         "summary": evidence.summary(study.level).reset_index().to_dict("records"),
         "differences": evidence.differences(study.level).to_dict("records"),
         "after_selection": _members(study.after_selection, "model estimate lower upper"),

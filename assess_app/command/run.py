@@ -3,7 +3,7 @@
 import argparse
 import contextlib
 import json
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +82,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the verdict").add_argument
     metrics = [key for key, metric in METRICS.items() if metric.picks_winner]
     add("--metric", choices=metrics, metavar="KEY", help=f"one of {', '.join(metrics)}")
+    add("--thresholds", nargs="+", default=[], metavar="NAME=X", help="each score's own, for the error rate")
     add("--negligible", type=float, metavar="X", help="a difference too small to matter")
     add("--level", type=float, default=0.95, metavar="X", help="the confidence level (default: 0.95)")
     add("--band", type=float, nargs=2, metavar=("FROM", "TO"), help="the specificities of the partial AUC")
@@ -133,8 +134,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _decisions(arguments: argparse.Namespace, plan: Plan) -> dict[str, Any]:
     """Checked before the run, since a mistake that shows only in the output would cost every fit."""
-    judging = Judging(**{item.name: getattr(arguments, item.name) for item in fields(Judging)})
-    metric = configured(judging.metric or plan.data.traits.default_metric, plan.data.kind, band=judging.band)
+    thresholds = dict(map(_own_threshold, arguments.thresholds))
+    judging = Judging(
+        **{name: getattr(arguments, name) for name in _JUDGING}, thresholds=tuple(thresholds.items())
+    )
+    key = judging.metric or plan.data.traits.default_metric
+    metric = configured(key, plan.data.kind, thresholds=thresholds, band=judging.band)
     if not metric.uses_threshold:
         judging = replace(judging, threshold=None)
         if arguments.threshold is not None and arguments.rule not in (None, "fixed"):
@@ -142,7 +147,10 @@ def _decisions(arguments: argparse.Namespace, plan: Plan) -> dict[str, Any]:
     if arguments.threshold is not None and not plan.data.classes:
         raise InputError("The outcome is a number, so there is no cut-off. Leave out --threshold.")
     for noun, name, known in (
-        ("model", arguments.model, [item.name for item in plan.candidates]),
+        *(
+            ("model", name, [item.name for item in plan.candidates])
+            for name in (arguments.model, *thresholds)
+        ),
         ("class", arguments.event, plan.data.classes),
     ):
         if name not in (None, *known):
@@ -152,6 +160,14 @@ def _decisions(arguments: argparse.Namespace, plan: Plan) -> dict[str, Any]:
         extra["permutation_test"] = {"n_permutations": arguments.permutations}
     given = {name: value for name in _DECIDED if (value := getattr(arguments, name)) is not None}
     return Decisions(**given, judging=judging, extra_analyses=extra).to_mapping(keeping=given)
+
+
+def _own_threshold(text: str) -> tuple[str, float]:
+    name, value = assignment(text, "--thresholds")
+    try:
+        return name, float(value)
+    except ValueError:
+        raise InputError(f"--thresholds takes a number, as in radius=15, not '{text}'.") from None
 
 
 def _check_outputs(arguments: argparse.Namespace) -> None:

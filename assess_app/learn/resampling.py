@@ -192,7 +192,7 @@ def _selection(candidates: int, n: int, spread: float, seed: int) -> View:
     + \frac{n_\text{test}}{n_\text{train}}\Big)}$$
 
     $s$ is the SD of the $J$ splits' AUCs. The splits share rows, so they are not independent. The
-    correction is Nadeau and Bengio's, with its variance raised by half, as on the Compare page. Each
+    correction is Nadeau and Bengio's, with its variance raised by half; Compare works from the rows. Each
     study is a simulated table, and its truth is the AUC on new rows of LDA fitted to all of it.""",
     splits=Slider("70/30 splits in each study", (3, 5, 10, 20, 50), 20),
     n=Slider("Rows in each study", (50, 100, 200, 400), 100),

@@ -57,16 +57,15 @@ def comparison(
     warnings = (item.message for item in serious if item.code not in _IN_THE_VERDICT)
     yield from (Text(caution, "warning") for caution in (*verdict.cautions, *warnings))
     if verdict.best is not None:
+        yield _distance_or_spread(study)
         yield from _curves(study, event, bands, each_split, model)
-        metric = evidence.metric
-        how = "in each split" if charts.has_distribution(evidence) else "with its interval"
-        draw = partial(charts.distribution_chart, evidence, level)
-        yield Figure("metric_by_split", f"{metric.label} {how}", draw, metric.explanation, "auc")
     written = tables.leaderboard(evidence, verdict, level)
     yield ResultTable("summary", "Summary", evidence.summary(level), written, "Leaderboard", "overfitting")
     yield note(f"Judged by {result.plan.description}. Intervals are by {evidence.method_text}.")
     if result.plan.models:
         yield note("The apparent figure is on the rows that the model was fitted to.")
+    if len(verdict.standings) > 1:
+        yield Download("distances", "Behind the best", tables.distances(evidence, verdict, level))
     if result.plan.splits.traits.has_curves:
         yield Download("per_split", "Each split", evidence.per_split())
     if (chosen := study.after_selection).model is not None:
@@ -74,6 +73,23 @@ def comparison(
         written, title = tables.ladder(evidence, chosen, level), "What to expect"
         heading = f"{title} of {chosen.model} on new rows"
         yield ResultTable("after_selection", title, figures, written, heading, "selection", is_headline=True)
+
+
+def _distance_or_spread(study: Summary) -> Figure:
+    if len(study.verdict.standings) < 2:
+        return _spread(study)
+    meaning = (
+        "A model is ruled out where its bar stops short of zero, and as good where it ends in the grey band."
+    )
+    draw = partial(charts.distance_chart, study.evidence, study.verdict, study.level)
+    return Figure("distance_from_best", "Distance from the best", draw, meaning, "intervals")
+
+
+def _spread(study: Summary) -> Figure:
+    evidence, metric = study.evidence, study.evidence.metric
+    how = "in each split" if charts.has_distribution(evidence) else "with its interval"
+    draw = partial(charts.distribution_chart, evidence, study.level)
+    return Figure("metric_by_split", f"{metric.label} {how}", draw, metric.explanation, "auc")
 
 
 def _curves(
@@ -101,12 +117,14 @@ def _curves(
 @analysis("Differences", _needs_two_models)
 def differences(study: Summary, *, all_pairs: bool = False) -> Blocks:
     yield Text(
-        "Models are compared split by split, which is sharper than comparing their own intervals. "
+        "Models are compared on the same rows, which is sharper than comparing their own intervals. "
         "An interval inside the grey band means that the difference is negligible. The p-values are "
-        "adjusted by Holm's method for the number of pairs; the intervals are not."
+        "adjusted by Holm's method for the number of pairs, so they are more cautious than the verdict, "
+        "which asks only which model could be the best. The intervals are not adjusted."
     )
     draw = partial(charts.differences_chart, study.evidence, study.verdict, study.level, all_pairs=all_pairs)
     yield Figure("differences", "Paired differences", draw, lesson="intervals")
+    yield _spread(study)
     yield Download("differences", "Differences", study.evidence.differences(study.level))
 
 

@@ -18,6 +18,8 @@ _SOURCES = {
     "Hanley": "Hanley and McNeil (1982), Radiology 143",
     "Nadeau": "Nadeau and Bengio (2003), Machine Learning 52",
     ".632": "Efron and Tibshirani (1997), JASA 92",
+    "influence": "LeDell, Petersen and van der Laan (2015), Electronic Journal of Statistics 9",
+    "Hsu": "Hsu (1984), Annals of Statistics 12",
     "Holm": "Holm (1979), Scandinavian Journal of Statistics 6",
     "fission": "Leiner, Duan, Wasserman and Ramdas (2023), JASA",
 }
@@ -148,15 +150,17 @@ def _judging(summary: Summary) -> Iterator[str]:
     metric, several = evidence.metric, len(plan.candidates) > 1
     setting = f" at a threshold of {metric.threshold:g}" if metric.threshold is not None else ""
     setting += f" for specificity from {metric.band[0]:g} to {metric.band[1]:g}" if metric.band else ""
-    averaged = len(plan.splits) > 1 and plan.splits.traits.has_plain_parts
+    setting += "".join(f", {name} at {value:g}" for name, value in metric.thresholds)
+    how = "from all held-out errors together" if metric.is_pooled else "in each split and then averaged"
+    has_several = len(plan.splits) > 1 and plan.splits.traits.has_plain_parts
     yield (
         f"Performance was measured by the {metric.noun}{setting} and judged by {plan.description}"
         f"{', with the same rows for every model' if several else ''}"
-        f"{'; it was computed in each split and then averaged' if averaged else ''}."
+        f"{f'; it was computed {how}' * has_several}."
     )
     yield f"The {summary.level * 100:g}% intervals were obtained by {evidence.method_text}."
     if several:
-        test = "DeLong's test" if evidence.method in ("delong", "hanley_mcneil") else "the same method"
+        test = "DeLong's test" if evidence.method not in (None, "bootstrap") else "the same method"
         adjusted = ", with Holm's adjustment of the p-values" if len(evidence.ranked) > 2 else ""
         yield f"Paired differences were assessed by {test}{adjusted}."
 
@@ -170,6 +174,7 @@ def _choice(summary: Summary) -> Iterator[str]:
             else "data fission, which chooses and judges on uncorrelated perturbations of the estimates"
         )
         yield (
+            "Models were ruled out by Hsu's multiple comparisons with the best. "
             "We recommended the best model unless the interval of its difference from a simpler one lay "
             f"within {verdict.negligible:g}, and allowed for that selection by {how}."
         )

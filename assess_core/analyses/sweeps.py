@@ -20,7 +20,7 @@ from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.figures import complexity as charts
 from assess_core.memory import remembered
-from assess_core.wording import decimals_for, figure, p_value_text
+from assess_core.wording import decimals_for, figure, listed, p_value_text
 
 
 def _needs_predictors(study: Summary) -> str | None:
@@ -158,6 +158,9 @@ def bias_variance_blocks(curve: ComplexityCurve, parts: BiasVariance) -> Blocks:
     draw = partial(charts.bias_variance_chart, curve, parts)
     yield Figure("bias_and_variance", "Bias and variance", draw, lesson="tradeoff")
     yield Download("bias_variance", "Bias and variance", parts.table)
+    if len(lost := parts.table.index[parts.table["noise_and_bias"].isna() & parts.table["total"].notna()]):
+        members = listed(map(curve.sweep.family.phrase, lost), most=4)
+        yield note(f"With {members} the fits are too unstable to split their error: nearly all is variance.")
     yield note(
         "On real data, noise and bias² cannot be told apart, so their sum is shown. Noise is the same for "
         f"every model, so any fall in that line is bias. From {parts.n_pairs} pairs of fits on separate sets "

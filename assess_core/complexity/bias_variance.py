@@ -26,7 +26,8 @@ _FEWEST_PAIRS = 10
 @dataclass(frozen=True, eq=False)
 class BiasVariance:
     table: pd.DataFrame
-    """A row for each member: noise_and_bias (noise + bias^2), variance and total; NaN if a fit failed."""
+    """A row for each member: noise_and_bias (noise + bias^2), variance and total. NaN if a fit failed;
+    the first also where the fits are too unstable to split their error."""
     n_train: int
     """The rows behind each fit. The figures describe models of this size."""
     n_pairs: int
@@ -42,9 +43,14 @@ def bias_variance(sweep: Sweep, runtime: Runtime | None = None) -> BiasVariance:
     parts = []
     for model in sweep.members.values():
         f, g = predictions[model.name].test[first], predictions[model.name].test[~first]
-        total = np.average(squared_loss(observed, f) + squared_loss(observed, g), weights=weights) / 2
-        variance = np.average(((f - g) ** 2).reshape(len(rows), -1).sum(axis=1), weights=weights) / 2
-        parts.append((total - variance, variance, total))
+        losses = (squared_loss(observed, f) + squared_loss(observed, g)) / 2
+        gaps = ((f - g) ** 2).reshape(len(rows), -1).sum(axis=1) / 2
+        total, variance = (np.average(each, weights=weights) for each in (losses, gaps))
+        # Wild fits leave the rest as a small difference of two huge sums, which may even be negative.
+        is_lost = variance > max(total - variance, 1e-12 * data.target.values.var()) and (
+            total - variance < 2 * (losses - gaps).std() / np.sqrt(len(rows))
+        )
+        parts.append((np.nan if is_lost else max(total - variance, 0), variance, total))
     index = pd.Index(list(sweep.members), name=sweep.family.key)
     table = pd.DataFrame(parts, index=index, columns=["noise_and_bias", "variance", "total"])
     return BiasVariance(table, round(plan.splits.train_sizes.mean()), len(tests) // 2)

@@ -11,12 +11,14 @@ from assess_core.complexity.srm import Srm
 from assess_core.complexity.sweep import Sweep
 from assess_core.errors import InputError
 from assess_core.inference.evidence import Evidence
+from assess_core.inference.selection import Rule, negligible_for
 from assess_core.wording import with_interval
 
-BEST, ONE_SE = "Best held-out", "One standard error"
+RECOMMENDED, BEST, ONE_SE = "Recommended", "Best held-out", "One standard error"
 _ROUNDING = 1e-10
 _AIMS = {
-    ONE_SE: "The simplest model that is about as good as the best.",
+    RECOMMENDED: "The simplest model that is shown to be as good as the best.",
+    ONE_SE: "The simplest within one standard error of the best. On few rows it gives up a lot.",
     BEST: "The best figure on held-out rows, which owes a little to luck.",
     "AIC": "Aims at prediction, and charges 2 for each parameter.",
     "AIC3": "Charges 3 for each parameter.",
@@ -29,9 +31,10 @@ _AIMS = {
 class HeldOutChoice:
     best: float
     recommended: float
-    """The simplest value whose figure is within one standard error of the best."""
+    """The simplest value that is as good as the best, by the verdict's rule."""
+    within_one_se: float
     limit: float
-    """The worst figure that is still within it."""
+    """The best figure, less the negligible difference."""
     headline: str
     detail: str
     has_signal: bool
@@ -50,30 +53,35 @@ def held_out_choice(sweep: Sweep, evidence: Evidence) -> HeldOutChoice:
         raise InputError(f"No model of the family has a figure. {evidence.notes[0]}")
     best = min(losses, key=losses.__getitem__)
     rounding = _ROUNDING * abs(evidence.estimates["baseline"].value)
-    worst_allowed = losses[best] + float(np.nanmax([found[best].se, rounding, 0]))
-    recommended = next(value for value, loss in losses.items() if loss <= worst_allowed)
+    one_se = losses[best] + float(np.nanmax([found[best].se, rounding, 0]))
+    within_one_se = next(value for value, loss in losses.items() if loss <= one_se)
+    places = {sweep.members[value].name: place for place, value in enumerate(losses)}
+    rule = Rule.of(evidence, float(np.nanmax([negligible_for(evidence, None), rounding])), 0.95, places)
+    recommended = list(losses)[places[rule.recommended]]
     gain = evidence.between(sweep.members[best].name, "baseline")
     has_signal = bool(metric.sign * gain.value > gain.margin(0.95))
     figure = with_interval(found[recommended].value, *evidence.interval(found[recommended], 0.95))
     sentences = [f"Its held-out {metric.noun} is {figure}."]
     if not has_signal:
         headline = f"No model of this family clearly beats ignoring the predictors on {metric.noun}."
-        sentences = [f"The simplest that is about as good as the best has {phrase(recommended)}.", *sentences]
+        sentences = [f"The simplest that is as good as the best has {phrase(recommended)}.", *sentences]
     elif recommended == best:
         headline = f"Use {phrase(best)}: it does best on held-out rows."
     else:
-        headline = f"Use {phrase(recommended)}: it is the simplest model that does about as well as the best."
-        sentences.append(f"The best, with {phrase(best)}, is ahead by less than one standard error.")
+        headline = f"Use {phrase(recommended)}: it is the simplest model that does as well as the best."
+        sentences.append(f"The best, with {phrase(best)}, is ahead by under {rule.negligible:g}.")
     *_, last = losses
-    if has_signal and losses[last] > worst_allowed:
+    excess = evidence.between(sweep.members[last].name, sweep.members[best].name)
+    if has_signal and (
+        losses[last] > one_se or abs(excess.value) > max(excess.margin(0.95), rule.negligible)
+    ):
         sentences.append(f"By {phrase(last)} the model overfits: it does worse on held-out rows.")
     elif has_signal and recommended == last:
         sentences.append(
             "The curve is still improving at its most complex end, so a richer model might do better still."
         )
-    return HeldOutChoice(
-        best, recommended, -metric.sign * worst_allowed, headline, " ".join(sentences), has_signal
-    )
+    limit = -metric.sign * (losses[best] + rule.negligible)
+    return HeldOutChoice(best, recommended, within_one_se, limit, headline, " ".join(sentences), has_signal)
 
 
 Picks = dict[str, tuple[float | None, str]]
@@ -81,7 +89,8 @@ Picks = dict[str, tuple[float | None, str]]
 
 
 def by_held_out(choice: HeldOutChoice) -> Picks:
-    return {ONE_SE: (choice.recommended, _AIMS[ONE_SE]), BEST: (choice.best, _AIMS[BEST])}
+    picks = {RECOMMENDED: choice.recommended, ONE_SE: choice.within_one_se, BEST: choice.best}
+    return {name: (value, _AIMS[name]) for name, value in picks.items()}
 
 
 def why_they_differ(sweep: Sweep, table: pd.DataFrame) -> str:
@@ -98,7 +107,9 @@ def why_they_differ(sweep: Sweep, table: pd.DataFrame) -> str:
     elif place.get("SRM", -1) > place[BEST]:
         reasons.append("SRM goes further because the training error falls faster than its charge for h rises")
     if place[ONE_SE] < place[BEST]:
-        reasons.append("the one-standard-error rule gives up a gain that may be luck")
+        reasons.append(
+            "the one-standard-error rule stops early, since it asks for no proof that nothing is lost"
+        )
     if not reasons:
         reasons.append(
             "AIC and BIC judge the likelihood of all rows, and the others judge held-out predictions"

@@ -111,7 +111,7 @@ class ComplexityCurve:
         return table.set_axis(self._index)
 
     def choice(self, metric: str | None = None) -> criteria.HeldOutChoice:
-        """By held-out performance: .best, .recommended (the one-standard-error choice) and .text."""
+        """By held-out performance: .best, .recommended (by the verdict's rule) and .text."""
         return criteria.held_out_choice(self.sweep, self.evidence(metric))
 
     def choices(

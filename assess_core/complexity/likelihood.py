@@ -18,7 +18,7 @@ from assess_core.engine.fitter import Fit, Fitter
 from assess_core.engine.problem import Problem
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
-from assess_core.metrics.formulas import log_loss, mean_squared_error
+from assess_core.metrics.formulas import log_losses, mean_squared_error
 from assess_core.metrics.sample import Sample
 from assess_core.models.candidates import Model
 from assess_core.resampling.splits import Split
@@ -118,7 +118,7 @@ def _log_likelihood(data: Dataset, fit: Fit, capacity: Capacity) -> tuple[float,
         return math.nan, "The fit stopped before it reached the likelihood's maximum."
     sample = Sample(data.target.values, fit.values)
     if data.classes:
-        return -data.n_rows * log_loss(sample), ""
+        return -data.n_rows * sample.mean(log_losses(sample)), ""
     variance = mean_squared_error(sample)
     if variance <= _EXACT_FIT * data.target.values.var() or capacity.h >= data.n_rows:
         return math.nan, "The rows are fitted exactly, so the likelihood has no maximum."

@@ -13,6 +13,9 @@ from assess_core.metrics.catalogue import METRICS
 def carried_to(result: Assessment, decisions: Decisions) -> Decisions:
     """Whatever this run cannot honour gives way to its default."""
     judging = decisions.judging
+    judging = replace(
+        judging, thresholds=tuple(each for each in judging.thresholds if each[0] in result.names)
+    )
     if judging.metric and scheme_obstacle(result.plan, METRICS[judging.metric]):
         judging = Judging(level=judging.level)
     if judging.method not in auc_methods(result.plan, result.evidence(judging.metric).metric):

@@ -29,6 +29,7 @@ class Judging:
 
     metric: str | None = None
     threshold: float | None = None
+    thresholds: tuple[tuple[str, float], ...] = ()
     band: tuple[float, float] | None = None
     method: str | None = None
     negligible: float | None = None
@@ -97,7 +98,9 @@ class Decisions:
     def from_mapping(cls, mapping: Mapping[str, Any] | None) -> "Decisions":
         given = {key: value for key, value in (mapping or {}).items() if key in KEYS}
         judging, extra = given.get("judging"), given.get("extra_analyses") or {}
-        judging = judging if isinstance(judging, Mapping) else {}
+        judging = dict(judging) if isinstance(judging, Mapping) else {}
+        if isinstance(judging.get("thresholds"), Mapping):
+            judging["thresholds"] = list(judging["thresholds"].items())
         extra = {name: {} for name in extra} if isinstance(extra, list | tuple) else extra
         nested: dict[str, Any] = {
             "judging": typed(

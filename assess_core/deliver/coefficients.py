@@ -21,6 +21,7 @@ from assess_core.models.preprocessing import commonest
 from assess_core.wording import three_digits
 
 _MOST_TERMS = 2000
+_MOST_LEFT_OUT = 50
 _SINGULAR = 1e-10
 _SEPARATED_SE = 100
 """On the scale of the log odds, per standard deviation or level. Only separation gives one so large."""
@@ -158,9 +159,16 @@ def _margins(x: Floats, beta: Floats, contrasts: Any, data: Dataset, level: floa
     else:
         units = np.arange(len(x)) if data.units is None else data.units
         scores = pd.DataFrame(x * (weights * residuals)[:, None]).groupby(units).sum().to_numpy()
-        spread = inverse @ (scores.T @ scores) @ inverse * len(scores) / max(len(scores) - 1, 1)
-        se = np.sqrt(np.abs(((directions @ spread) * directions).sum(axis=1)))
-        quantile, method = t_quantile(len(scores) - 1, level), "Wald's, from the sandwich variance"
+        if is_few := 1 < len(scores) <= _MOST_LEFT_OUT:
+            # A large group pulls the fit towards itself, which hides its residuals unless it is left out.
+            rests = ((x.T * (curvature * (units != unit))) @ x for unit in range(len(scores)))
+            shifts = np.array(
+                [np.linalg.lstsq(rest, own, rcond=1e-9)[0] for rest, own in zip(rests, scores, strict=True)]
+            )
+        else:
+            shifts = scores @ inverse * math.sqrt(len(scores) / max(len(scores) - 1, 1))
+        se, quantile = np.linalg.norm(directions @ shifts.T, axis=1), t_quantile(len(scores) - 1, level)
+        method = f"Wald's, from the {'jackknife' if is_few else 'sandwich'} variance"
     withheld = (aliased > 1e-6 * size) | (bool(data.classes) & (model_se > _SEPARATED_SE * size))
     note = f"The intervals are {method}, and do not allow for the model's having been picked."
     if withheld.any():

@@ -4,6 +4,9 @@ import platform
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
+from typing import Any
+
+from msgspec import Struct
 
 from assess_core.assessment import Assessment
 from assess_core.data.source import Source
@@ -11,6 +14,12 @@ from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions
 
 _LIBRARIES = ("model-assessment", "scikit-learn", "numpy", "scipy", "pandas")
+
+
+class Recommendation(Struct, frozen=True):
+    model: str | None
+    judging: dict[str, Any]
+    """The arguments of the verdict that recommended it."""
 
 
 class Reopened(Assessment):
@@ -22,10 +31,12 @@ class Reopened(Assessment):
         predictions: Mapping[str, Predictions],
         source: Source | None,
         libraries: Mapping[str, str],
+        recommendation: Recommendation | None = None,
     ) -> None:
         super().__init__(plan, predictions)
         self.source = source
         self.libraries = libraries
+        self.recommendation = recommendation
 
 
 @cache
@@ -43,6 +54,10 @@ def _version(name: str) -> str:
 def libraries_of(result: Assessment) -> Mapping[str, str]:
     """The versions that made the result's predictions."""
     return result.libraries if isinstance(result, Reopened) else installed_libraries()
+
+
+def recommendation_of(result: Assessment) -> Recommendation | None:
+    return result.recommendation if isinstance(result, Reopened) else None
 
 
 def source_of(result: Assessment, given: Source | str | None = None) -> Source | None:

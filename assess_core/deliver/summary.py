@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
+import msgspec
+
 from assess_core.assessment import Assessment
 from assess_core.data.dataset import Dataset
 from assess_core.data.source import Source
@@ -16,11 +18,11 @@ from assess_core.decisions.scored import chosen_event, chosen_model, obstacle, u
 from assess_core.decisions.segments import segment_columns
 from assess_core.deliver.certainty import false_certainty
 from assess_core.deliver.final import FinalModel, fit_final
-from assess_core.deliver.provenance import libraries_of, source_of
+from assess_core.deliver.provenance import Recommendation, libraries_of, recommendation_of, source_of
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.inference.evidence import Evidence
-from assess_core.inference.selection import AfterSelection
+from assess_core.inference.selection import AfterSelection, expectation
 from assess_core.inference.verdict import Verdict
 from assess_core.memory import remembered
 from assess_core.models.candidates import Candidate
@@ -116,7 +118,7 @@ class Summary:
         self.data.require(filter(None, [given.segment]))
         named = replace(
             given,
-            model=chosen_model(self.result, given.model or self.verdict.recommended),
+            model=chosen_model(self.result, given.model or self.recommendation.model),
             event=chosen_event(self.result, given.event),
             segment=given.segment or next(iter(segment_columns(self.data)), None),
         )
@@ -149,6 +151,17 @@ class Summary:
     @property
     def after_selection(self) -> AfterSelection:
         return _after_selection(self.result, self.judging)
+
+    @property
+    def recommendation(self) -> Recommendation:
+        """As it was saved, while the judging is the same, so that no later release picks another."""
+        saved, judging = (
+            recommendation_of(self.result),
+            msgspec.json.decode(msgspec.json.encode(self.judging.arguments)),
+        )
+        return (
+            saved if saved and saved.judging == judging else Recommendation(self.verdict.recommended, judging)
+        )
 
     @property
     def has_model(self) -> bool:
@@ -205,13 +218,14 @@ class Summary:
         evidence, picked, noun = self.evidence, self.after_selection, self.evidence.metric.noun
         own = evidence.estimates[self.model]
         figures, remark = (own.value, *evidence.interval(own, self.level)), ""
-        if picked.model == self.model and len(picked.times_chosen) > 1 and not math.isnan(picked.estimate):
-            figures = (picked.estimate, picked.lower, picked.upper)
-            remark = ", allowing for its having been picked"
-        elif picked.model not in (None, self.model):
-            remark = f". That is its own held-out figure; the recommended model is {picked.model}"
+        if picked.model == self.model and not math.isnan(picked.estimate):
+            return Expected(
+                picked.estimate, picked.lower, picked.upper, expectation(evidence, picked, self.level)
+            )
+        if picked.model not in (None, self.model):
+            remark = f". That is its own {evidence.figure_name}; the verdict recommends {picked.model}"
         if math.isnan(figures[0]):
-            return Expected(*figures, f"{self.model} has no held-out {noun}. Choose another metric.")
+            return Expected(*figures, f"{self.model} has no {evidence.figure_name}. Choose another metric.")
         figure = with_interval(*figures, level=self.level)
         return Expected(*figures, f"On new rows, expect of {self.model}: {noun} {figure}{remark}.")
 

@@ -17,6 +17,11 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
     predictors = problem.predictors_of(model)
     if problem.weights is not None and not takes_weights(model):
         notes.append("Case weights cannot enter this fit; they are used only to judge it.")
+    if (asked := model.settings.get("n_neighbors", 0)) >= n_train:
+        notes.append(
+            f"{asked:,} neighbours were asked for, but a fit has only about {n_train:,} rows. It averages "
+            "them all, so every row gets the same prediction."
+        )
     if model.takes_raw_columns:
         return tuple(notes)
     if pooled := [column.name for column in predictors.categorical if len(column.levels) >= MAX_LEVELS]:

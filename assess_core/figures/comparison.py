@@ -40,8 +40,8 @@ from assess_core.figures.style import (
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.permutation import PermutationTest
 from assess_core.inference.selection import AfterSelection
-from assess_core.inference.tables import decimals
-from assess_core.inference.verdict import Verdict
+from assess_core.inference.tables import decimals, distances
+from assess_core.inference.verdict import STANDING_LABELS, Verdict
 from assess_core.memory import remembered
 from assess_core.metrics.catalogue import Metric
 from assess_core.wording import p_value_text
@@ -136,6 +136,37 @@ def distribution_chart(evidence: Evidence, level: float = 0.95) -> Chart:
         marks.append(key("Apparent", GREY, "diamond-open", 10))
     table = evidence.per_split if has_distribution(evidence) else evidence.summary(level)
     return _rows_chart(marks, table, map(short, names), titled(evidence.metric), 420)
+
+
+def distance_chart(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> Chart:
+    """How far each model may be behind the best. A baseline that is ruled out would only squeeze the rest."""
+    table, style_of = distances(evidence, verdict, level), line_styles(evidence.held_out)
+    is_shown = ~table.index.isin(evidence.baselines) | (table["standing"] != "worse") | (len(table) == 2)
+    names, marks, remarks = list(table.index[is_shown]), [], []
+    for place, name in enumerate(names):
+        behind, least, most, standing = table.loc[name]
+        hover = f"{behind:.3g} behind ({least:.3g} to {most:.3g})"
+        marks.append(
+            intervals(
+                [behind], [least], [most], [place], style_of[name].colour, hover=hover, cliponaxis=False
+            )
+        )
+        text = (
+            "<b>Use this</b>"
+            if name == verdict.recommended and verdict.beats_baseline
+            else STANDING_LABELS[standing]
+        )
+        remarks.append(note(1, place, text, xref="paper", xanchor="left", font={}))
+    return _rows_chart(
+        marks,
+        table,
+        map(short, names),
+        f"{evidence.metric.label} behind the best, with {level * 100:g}% bounds",
+        max(110 + 36 * len(names), 300),
+        annotations=remarks,
+        shapes=[shade(0, verdict.negligible, 0.18), upright(0, dash="solid", width=1) | {"layer": "below"}],
+        margin_r=130,
+    )
 
 
 def differences_chart(

@@ -46,8 +46,7 @@ def curve_chart(curve: ComplexityCurve, metric: str | None = None) -> Chart:
     table, choice, described = curve.summary(metric), curve.choice(metric), curve.evidence(metric).metric
     traces = [
         *_held_out_and_training(table),
-        _line(pd.Series(choice.limit, table.index[[0, -1]]), "One standard error from the best", GUIDE)
-        | _PLAIN,
+        _line(pd.Series(choice.limit, table.index[[0, -1]]), "Negligibly behind the best", GUIDE) | _PLAIN,
         _mark(table["estimate"], choice.best, "Best", PINK, "diamond", size=11),
         _mark(table["estimate"], choice.recommended, "Recommended", GREEN),
     ]

@@ -8,10 +8,11 @@ from assess_core.data.dataset import Dataset
 from assess_core.inference.curves import RocCurve, crossing
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.selection import Rule, chosen_on_validation
+from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.sample import Sample
 from assess_core.models.candidates import Candidate, Score
 from assess_core.resampling.units import Units
-from assess_core.wording import counted
+from assess_core.wording import counted, figure, listed
 
 FEWEST_TO_RANK = 10
 
@@ -22,6 +23,8 @@ def cautions(
     return (
         *_few_events(evidence),
         *_reversed(evidence),
+        *_one_threshold_for_all(evidence),
+        *_badly_calibrated(evidence, choice, rule.contest.level),
         *_crossings(evidence, curve_of),
         *_other_choice(evidence, rule, choice),
         *evidence.notes,
@@ -35,10 +38,48 @@ def _few_events(evidence: Evidence) -> list[str]:
     if counts.min() >= FEWEST_TO_RANK:
         return []
     tested = counted(int(counts.min()), "tested row" if data.groups is None else "tested group")
+    if data.groups is not None and units.count < FEWEST_TO_RANK:
+        groups = f"{counted(units.count, 'group')} of '{data.roles.group}'"
+        return [
+            f"There are only {groups}, so the intervals for a new group are wide, however many rows each has."
+        ]
     if not data.classes:
         return [f"With only {tested}, there are too few to rank models; treat every figure as rough."]
     rare = f"{tested} of class '{data.classes[counts.argmin()]}'"
     return [f"With only {rare}, there are too few events to rank models; treat every figure as rough."]
+
+
+def _one_threshold_for_all(evidence: Evidence) -> list[str]:
+    metric = evidence.metric
+    sharing = [name for name in evidence.contenders if name not in dict(metric.thresholds)]
+    are_probabilities = all(evidence.held_out[name].predictions.is_probability for name in sharing)
+    if metric.threshold is None or len(sharing) < 2 or are_probabilities:
+        return []
+    return [
+        f"{listed(sharing, most=4)} are all cut at {metric.threshold:g}, though each has its own scale, so "
+        "the units may pick the winner. Give each its own threshold."
+    ]
+
+
+def _badly_calibrated(evidence: Evidence, choice: str, level: float) -> list[str]:
+    """A ranking says nothing of whether the probabilities are right."""
+    if not evidence.metric.ranks or len(evidence.ranked) < 2:
+        return []
+    losses = Evidence(evidence.plan, evidence.held_out, METRICS["log_loss"])
+    if choice not in losses.ranked[1:]:
+        return []
+    other = losses.ranked[0]
+    gap, (own, least) = (
+        losses.between(choice, other),
+        (losses.estimates[name].value for name in (choice, other)),
+    )
+    if not gap.value > max(gap.margin(level), 0.05 * least):
+        return []
+    return [
+        f"{choice} ranks well, but its probabilities are badly calibrated: its log loss is {figure(own)}, "
+        f"against {figure(least)} for {other}. Recalibrate it, or judge by log loss, if the probabilities "
+        "will be used."
+    ]
 
 
 def _other_choice(evidence: Evidence, rule: Rule, choice: str) -> list[str]:

@@ -10,6 +10,7 @@ from assess_core.engine.plan import Plan
 from assess_core.errors import InputError
 from assess_core.inference import spread as spreads
 from assess_core.inference.bootstrap import bootstrap_estimate, bootstrap_figures
+from assess_core.inference.from_rows import over_rows
 from assess_core.inference.held_out import HeldOut, scheme_obstacle
 from assess_core.inference.spread import Spread
 from assess_core.metrics.auc_variance import bootstrap_aucs, delong_deviations, hanley_mcneil_se
@@ -23,8 +24,10 @@ AUC_METHODS = {
     "delong": "DeLong's variance",
     "hanley_mcneil": "Hanley and McNeil's variance, with DeLong's for differences",
     "bootstrap": "a stratified bootstrap of the test rows",
+    "logit": "DeLong's variance on the logit scale, with a t quantile, as suits a small test set",
 }
 AUC_RESAMPLES = 2000
+_FEWEST_FOR_WALD = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +48,21 @@ class Estimate:
 
 
 def auc_methods(plan: Plan, metric: Metric) -> list[str]:
-    """The choice of methods that exists for the AUC of one test set of independent, unweighted rows."""
+    """For the AUC of one test set, from the default. DeLong's takes groups, copies and weights."""
     data = plan.data
-    plain = data.traits.has_event and data.weights is None and data.units is None
-    return list(AUC_METHODS) if plain and len(plan.splits) == 1 and metric.is_concordance else []
+    if not (data.traits.has_event and len(plan.splits) == 1 and metric.is_concordance):
+        return []
+    fewest = Units.within(plan.splits.test.distinct, data.target, data.units).holding.min()
+    delong = ["delong", "logit"][:: 1 if fewest >= _FEWEST_FOR_WALD else -1]
+    return [*delong, "hanley_mcneil", "bootstrap"] if _has_plain_rows(plan) else delong
+
+
+def _has_plain_rows(plan: Plan) -> bool:
+    return plan.data.weights is None and plan.data.units is None
+
+
+def uses_influence(plan: Plan, metric: Metric) -> bool:
+    return metric.influence is not None and (len(plan.splits) == 1 or plan.splits.traits.varies_by_rows)
 
 
 def checked_method(plan: Plan, metric: Metric, method: str | None) -> str | None:
@@ -57,9 +71,9 @@ def checked_method(plan: Plan, metric: Metric, method: str | None) -> str | None
     if method is not None and method not in AUC_METHODS:
         raise InputError(unknown("interval method", method, AUC_METHODS))
     if method is not None and not methods:
-        raise InputError(
-            f"'{method}' is only for the AUC of one test set without groups or weights. Leave it out."
-        )
+        raise InputError(f"'{method}' is only for the AUC of one test set with two classes. Leave it out.")
+    if method is not None and method not in methods:
+        raise InputError(f"'{method}' takes no groups, copied rows or weights. Use 'delong', which does.")
     return method or next(iter(methods), None)
 
 
@@ -74,7 +88,7 @@ def estimate(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
     elif plan.splits.traits.tests_pairs:
         found = _from_pairs(held_out, metric)
     else:
-        found = from_splits(held_out, metric, held_out.per_split(metric))
+        found = _from_several(held_out, metric)
     if math.isnan(found.value):
         cause = "a class is absent from the test rows" if metric.ranks else "the test rows do not vary"
         if isinstance(plan.scheme, Bootstrap) and -1 in held_out.predictions.failures:
@@ -89,6 +103,19 @@ def estimate(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
         )
         return replace(found, note=note)
     return found
+
+
+def _from_several(held_out: HeldOut, metric: Metric) -> Estimate:
+    plan, values = held_out.plan, held_out.per_split(metric)
+    if metric.is_pooled and metric.influence and not isinstance(plan.scheme, Bootstrap):
+        if math.isnan(value := metric(held_out.pooled)):
+            return Estimate(value)
+        # What each split's errors make of the pooled figure.
+        sums = np.bincount(plan.splits.test.owners, metric.influence(held_out.pooled, metric))
+        values = np.asarray(value + len(sums) * sums)
+    if not uses_influence(plan, metric) or np.isnan(values).all():
+        return from_splits(held_out, metric, values)
+    return Estimate(float(np.nanmean(values)), over_rows(held_out, metric))
 
 
 def from_splits(held_out: HeldOut, metric: Metric, values: Floats) -> Estimate:
@@ -134,8 +161,10 @@ def _from_pairs(held_out: HeldOut, metric: Metric) -> Estimate:
 def _from_one_sample(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
     plan, sample, statistic = held_out.plan, held_out.pooled, held_out.oriented(metric)
     value = statistic(sample)
-    if math.isnan(value) or (metric.ranks and np.bincount(sample.codes).min() < 2):
+    if math.isnan(value) or (metric.ranks and 1 in np.bincount(sample.codes)):
         return Estimate(value)
+    if method == "logit" or (uses_influence(plan, metric) and not (method and _has_plain_rows(plan))):
+        return Estimate(value, over_rows(held_out, metric))
     if method is None:
         units = None if plan.data.units is None else plan.data.units[plan.splits.test.rows]
         spread = spreads.over_resamples(

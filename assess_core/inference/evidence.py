@@ -10,14 +10,25 @@ import numpy as np
 import pandas as pd
 
 from assess_core.engine.plan import Plan
-from assess_core.inference.estimates import AUC_METHODS, Estimate, estimate
+from assess_core.inference.estimates import AUC_METHODS, Estimate, estimate, uses_influence
 from assess_core.inference.held_out import HeldOut, scheme_obstacle
-from assess_core.inference.intervals import holm, interval_within, t_quantile, two_sided_p, unseen_share
+from assess_core.inference.intervals import (
+    holm,
+    interval_within,
+    logit_interval,
+    skewed_interval,
+    t_quantile,
+    two_sided_p,
+    unseen_share,
+)
 from assess_core.inference.spread import method_of
+from assess_core.memory import remembered
 from assess_core.metrics.catalogue import Metric
 from assess_core.parameters import check_level
+from assess_core.resampling import AllRows, Bootstrap
 
 _ROUNDING = 1e-12
+_PAIRS_KEPT = 10_000
 
 
 @dataclass(frozen=True)
@@ -51,15 +62,30 @@ class Evidence:
         }
 
     @cached_property
-    def by_simplicity(self) -> list[str]:
-        """The candidates that have a figure, from the simplest."""
-        ordered = sorted(self.plan.candidates, key=lambda item: item.simplicity)
-        return [item.name for item in ordered if not math.isnan(self.estimates[item.name].value)]
+    def sizes(self) -> dict[str, tuple[float, int]]:
+        """Sorts the candidates from the simplest."""
+        return {name: each.candidate.size(self.plan.data) for name, each in self.held_out.items()}
 
     @cached_property
     def ranked(self) -> list[str]:
         """The candidates that have a figure, from the best; the simpler of equals comes first."""
-        return sorted(self.by_simplicity, key=lambda name: -self.metric.sign * self.estimates[name].value)
+        merits = {name: self.metric.sign * each.value for name, each in self.estimates.items()}
+        defined = (name for name, merit in merits.items() if not math.isnan(merit))
+        return sorted(defined, key=lambda name: (-merits[name], self.sizes[name]))
+
+    @property
+    def n_tested(self) -> int:
+        return len(self.plan.splits.test.distinct)
+
+    @property
+    def figure_name(self) -> str:
+        """Such as 'held-out AUC'."""
+        scheme, noun = self.plan.scheme, self.metric.noun
+        if isinstance(scheme, AllRows) or not self.plan.models:
+            return noun
+        if isinstance(scheme, Bootstrap) and scheme.estimator != "out_of_bag":
+            return f"{scheme.estimator.replace('optimism', 'optimism-corrected')} {noun}"
+        return f"held-out {noun}"
 
     @property
     def contenders(self) -> list[str]:
@@ -69,9 +95,15 @@ class Evidence:
     @property
     def method_text(self) -> str:
         """How the intervals are made, to follow 'by'."""
-        if self.method:
-            return AUC_METHODS[self.method]
-        return method_of(self.plan.splits)
+        data, splits = self.plan.data, self.plan.splits
+        if not uses_influence(self.plan, self.metric):
+            return method_of(splits)
+        method = AUC_METHODS[self.method] if self.method else "the influence of each tested row"
+        if data.units is not None:
+            method += f", taking each {'set of copied rows' if data.groups is None else 'group'} as one"
+        return method + ", allowing for the noise that the fits share" * bool(
+            len(splits) > 1 and self.plan.models
+        )
 
     def interval(self, found: Estimate, level: float) -> tuple[float, float]:
         if found.spread is None:
@@ -80,10 +112,9 @@ class Evidence:
         if self.method in ("delong", "hanley_mcneil") and half_width > _ROUNDING:
             return max(found.value - half_width, metric.low), min(found.value + half_width, metric.high)
         if not math.isfinite(metric.high - metric.low):
-            return interval_within(found.value, half_width, metric.low, metric.high)
-        lower, upper = interval_within(
-            found.value, half_width * (half_width > _ROUNDING), metric.low, metric.high
-        )
+            return skewed_interval(found.value, found.se, found.spread, level, metric.low, metric.high)
+        within = logit_interval if self.method == "logit" else interval_within
+        lower, upper = within(found.value, half_width * (half_width > _ROUNDING), metric.low, metric.high)
         # A few rows cannot show a figure to be closer than this to either end of its range.
         room = unseen_share(self._effective_rows, level) * (metric.high - metric.low)
         return min(lower, metric.high - room), max(upper, metric.low + room)
@@ -93,14 +124,19 @@ class Evidence:
         if first.spread is None or second.spread is None:
             return Difference(value, math.nan, math.nan)
         value = value if abs(value) > _ROUNDING * abs(first.value) else 0.0
-        se = float(replace(first.spread, deviations=first.spread.deviations - second.spread.deviations).se)
-        span = self.metric.high - self.metric.low
+        spread, span = first.spread.less(second.spread), self.metric.high - self.metric.low
+        se, df = float(spread.se), spread.df
         if se < _ROUNDING and not identical and math.isfinite(span):
             # Rows that show no variation at all still cannot rule out a rare disagreement.
-            se = span * unseen_share(self._effective_rows, 0.95) / t_quantile(first.spread.df, 0.95)
-        return Difference(value, se, first.spread.df)
+            se = span * unseen_share(self._effective_rows, 0.95) / t_quantile(df, 0.95)
+        return Difference(value, se * (se >= _ROUNDING * abs(first.value)), df)
 
     def between(self, model: str, other: str) -> Difference:
+        gap = self._between(*sorted((model, other)))
+        return gap if model <= other else replace(gap, value=0.0 - gap.value)
+
+    @remembered(_PAIRS_KEPT)
+    def _between(self, model: str, other: str) -> Difference:
         identical = self._are_twins(self.held_out[model], self.held_out[other])
         return self.difference(self.estimates[model], self.estimates[other], identical=identical)
 
@@ -155,11 +191,17 @@ class Evidence:
         if obstacle := scheme_obstacle(self.plan, self.metric):
             return [obstacle]
         notes = [f"{name} {found.note}." for name, found in self.estimates.items() if found.note]
-        return [*notes, *self._small_parts_notes, *self._paradox_notes]
+        return [*notes, *self._method_notes, *self._small_parts_notes, *self._paradox_notes]
 
     @cached_property
     def baselines(self) -> list[str]:
         return [item.name for item in self.plan.candidates if item.traits.ignores_predictors]
+
+    @property
+    def _method_notes(self) -> list[str]:
+        if self.metric.influence is not None:
+            return []
+        return [f"{self.metric.label} declares no influence, so its intervals are by {self.method_text}."]
 
     @property
     def _small_parts_notes(self) -> list[str]:
@@ -190,7 +232,7 @@ class Evidence:
         share = self._units_per_row
         if not self.metric.ranks:
             return share * len(tested)
-        fewest = np.bincount(data.target.codes[tested]).min()
+        fewest = np.unique(data.target.codes[tested], return_counts=True)[1].min()
         return max(float(share * 4 * fewest * (1 - fewest / len(tested))), 1)
 
     @property

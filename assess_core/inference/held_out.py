@@ -8,11 +8,11 @@ import numpy as np
 
 from assess_core.arrays import Floats, Indices
 from assess_core.engine.plan import Plan
-from assess_core.engine.predictions import Predictions
+from assess_core.engine.predictions import Predictions, yardstick_predictions
 from assess_core.memory import remembered
 from assess_core.metrics.catalogue import Metric
 from assess_core.metrics.sample import Sample
-from assess_core.models.candidates import Candidate
+from assess_core.models.candidates import Candidate, Model
 from assess_core.wording import counted
 
 _METRICS_KEPT = 16
@@ -43,7 +43,7 @@ class HeldOut:
         return self.sample(slice(None), self.predictions.apparent)
 
     @cached_property
-    def _every_test(self) -> Sample:
+    def every_test(self) -> Sample:
         return self.sample(self.plan.splits.test.rows, self.predictions.test)
 
     @property
@@ -54,7 +54,7 @@ class HeldOut:
         """
         rows = self.plan.splits.test.rows
         times_tested = np.bincount(rows)[rows]
-        sample = self._every_test
+        sample = self.every_test
         return sample.reweighted(1 / times_tested) if times_tested.max() > 1 else sample
 
     def sample(self, rows: Indices | slice, predicted: Floats) -> Sample:
@@ -64,20 +64,21 @@ class HeldOut:
         )
 
     def oriented(self, metric: Metric) -> Metric:
-        """The metric with its threshold moved from the scale of the user's column to the stored one."""
-        if metric.threshold is None:
+        """With this candidate's threshold, moved from the scale of the user's column to the stored one."""
+        if (threshold := metric.threshold_of(self.candidate.name)) is None:
             return metric
-        return replace(metric, threshold=self.candidate.oriented(metric.threshold))
+        return replace(metric, threshold=self.candidate.oriented(threshold), thresholds=())
 
     def obstacle(self, metric: Metric) -> str | None:
         """Why the metric does not apply to these predictions, to follow the candidate's name."""
+        threshold = metric.threshold_of(self.candidate.name)
         if self.predictions.is_probability:
-            if metric.threshold is not None and not 0 <= metric.threshold <= 1:
-                return f"gives probabilities, so a threshold of {metric.threshold:g} is not on its scale"
+            if threshold is not None and not 0 <= threshold <= 1:
+                return f"gives probabilities, so a threshold of {threshold:g} is not on its scale"
             return None
         if metric.needs_probabilities:
             return f"gives scores, not probabilities, so it has no {metric.noun}"
-        if metric.uses_threshold and metric.threshold is None:
+        if metric.uses_threshold and threshold is None:
             return f"gives scores, not probabilities, so its {metric.noun} needs a threshold"
         return None
 
@@ -96,9 +97,9 @@ class HeldOut:
 
     @remembered(_METRICS_KEPT)
     def _in_each_split(self, metric: Metric) -> Floats:
-        splits, metric = self.plan.splits, self.oriented(metric)
         if self.obstacle(metric) or scheme_obstacle(self.plan, metric):
-            return np.full(len(splits), np.nan)
+            return np.full(len(self.plan.splits), np.nan)
+        splits, metric = self.plan.splits, self.oriented(metric)
         if splits.traits.tests_pairs:
             signs = 2 * self.plan.data.target.values[splits.test.rows[::2]] - 1
             concordance = (1 + signs * np.sign(self.predictions.test[::2] - self.predictions.test[1::2])) / 2
@@ -116,6 +117,12 @@ class HeldOut:
 
 def held_out_by_name(plan: Plan, predictions: Mapping[str, Predictions]) -> dict[str, HeldOut]:
     return {item.name: HeldOut(plan, item, predictions[item.name]) for item in plan.candidates}
+
+
+@remembered(1)
+def yardstick(plan: Plan) -> HeldOut:
+    """The constant prediction that a model must beat."""
+    return HeldOut(plan, Model("baseline"), yardstick_predictions(plan.data, plan.splits))
 
 
 def scheme_obstacle(plan: Plan, metric: Metric) -> str | None:

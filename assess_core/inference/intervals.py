@@ -3,9 +3,10 @@
 import math
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import expit, logit, ndtri, stdtr, stdtrit
 
 from assess_core.arrays import Floats
+from assess_core.inference.spread import Spread
 
 
 def t_quantile(df: float, level: float) -> float:
@@ -50,6 +51,28 @@ def interval_within(value: float, half_width: float, low: float, high: float) ->
     factor = math.exp(min(half_width / abs(distance), 10)) if distance else 1.0
     ends = sorted((bound + distance / factor, bound + distance * factor))
     return ends[0], ends[1]
+
+
+def logit_interval(value: float, half_width: float, low: float, high: float) -> tuple[float, float]:
+    share = (value - low) / (high - low)
+    if not 0 < share < 1:
+        return interval_within(value, half_width, low, high)
+    reach = half_width / (high - low) / (share * (1 - share))
+    lower, upper = low + (high - low) * expit(logit(share) + np.array([-reach, reach]))
+    return float(lower), float(upper)
+
+
+def skewed_interval(
+    value: float, se: float, spread: Spread, level: float, low: float, high: float
+) -> tuple[float, float]:
+    """Beside one bound, shifted towards the long tail by the Cornish-Fisher term of a studentised mean.
+
+    A sample that has few of the largest errors has both a low figure and a low variance.
+    """
+    point = t_quantile(spread.df, level)
+    shift = np.clip(spread.skew * (2 * ndtri(0.5 + level / 2) ** 2 + 1) / 6, -point / 2, point / 2)
+    below, above = (interval_within(value, (point + side * shift) * se, low, high) for side in (-1, 1))
+    return below[0], above[1]
 
 
 def unseen_share(n_rows: float, level: float) -> float:

@@ -1,49 +1,75 @@
 """The rule that recommends a model, and what to expect of the model that it picks."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
 from assess_core.arrays import Floats, Indices
 from assess_core.errors import InputError
+from assess_core.inference.contest import Contest, contest_of
 from assess_core.inference.estimates import Estimate, from_splits
 from assess_core.inference.evidence import Evidence
-from assess_core.inference.spread import over_splits
+from assess_core.memory import remembered
 from assess_core.parameters import check_level
-
-_DRAWS = 4000
+from assess_core.wording import decimals_for, figure, with_interval
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """The best model, unless a simpler one is within the negligible difference by its interval."""
+    """The simplest adequate model: one whose paired interval shows it within the negligible of the best.
 
-    names: list[str]
-    """From the simplest."""
+    A wide interval therefore never helps a simple model. Of equally simple ones, the better figure wins.
+    """
+
+    contest: Contest
+    figures: Floats
     sign: int
-    margins: Floats
-    """Half the width of each pair's interval."""
+    simplicity: Indices
+    """Each model's rank in size, from 0."""
     negligible: float
 
     @classmethod
-    def of(cls, evidence: Evidence, negligible: float | None, level: float) -> "Rule":
+    def of(
+        cls,
+        evidence: Evidence,
+        negligible: float | None,
+        level: float,
+        sizes: Mapping[str, Any] | None = None,
+    ) -> "Rule":
+        """`sizes` names the models to choose among, with anything that sorts them from the simplest."""
         check_level(level)
-        names = evidence.by_simplicity
-        margins = np.zeros((len(names), len(names)))
-        for row, column in zip(*np.triu_indices(len(names), 1), strict=True):
-            margins[row, column] = margins[column, row] = evidence.between(names[row], names[column]).margin(
-                level
-            )
-        return cls(names, evidence.metric.sign, margins, negligible_for(evidence, negligible))
+        sign, names = (
+            evidence.metric.sign,
+            [name for name in evidence.ranked if sizes is None or name in sizes],
+        )
+        contest = (
+            contest_of(evidence, level) if sizes is None else Contest.of(names, evidence.between, sign, level)
+        )
+        own = [(sizes or evidence.sizes)[name] for name in names]
+        figures = np.array([evidence.estimates[name].value for name in names])
+        ranks = np.array([sorted(own).index(size) for size in own])
+        return cls(contest, figures, sign, ranks, negligible_for(evidence, negligible))
+
+    @property
+    def names(self) -> list[str]:
+        """From the best."""
+        return self.contest.names
+
+    @property
+    def recommended(self) -> str:
+        return self.names[int(self.choose(self.figures[None])[0])]
 
     def choose(self, figures: Floats) -> Indices:
         """The position of the chosen model in each row of `figures`, shape (draws, models)."""
-        merit = self.sign * figures
+        merit = np.nan_to_num(self.sign * figures, nan=-np.inf)
         best = merit.argmax(axis=1)
-        shortfall = merit.max(axis=1, keepdims=True) - merit + self.margins[best]
-        chosen: Indices = (shortfall <= self.negligible).argmax(axis=1)
+        shortfall = merit.max(axis=1, keepdims=True) - merit + self.contest.pair_margins[best]
+        sizes = np.where(shortfall <= self.negligible, self.simplicity, len(self.names))
+        chosen: Indices = np.where(sizes == sizes.min(axis=1, keepdims=True), merit, -np.inf).argmax(axis=1)
         return chosen
 
 
@@ -72,18 +98,14 @@ def negligible_for(evidence: Evidence, negligible: float | None) -> float:
     return float(f"{evidence.estimates[evidence.ranked[0]].value / 100:.2g}") if evidence.ranked else 0.0
 
 
-def recommended(evidence: Evidence, rule: Rule) -> str:
-    figures = np.array([[evidence.estimates[name].value for name in rule.names]])
-    return rule.names[int(rule.choose(figures)[0])]
-
-
+@remembered(4)
 def after_selection(
     evidence: Evidence, negligible: float | None = None, level: float = 0.95
 ) -> AfterSelection:
     rule = Rule.of(evidence, negligible, level)
     if not rule.names:
         return AfterSelection(None, math.nan, math.nan, math.nan, math.nan, math.nan, {})
-    model = recommended(evidence, rule)
+    model = rule.recommended
     own = evidence.estimates[model]
     if evidence.plan.splits.traits.has_validation:
         chosen = chosen_on_validation(evidence, rule)
@@ -114,6 +136,23 @@ def after_selection(
     )
 
 
+def expectation(evidence: Evidence, picked: AfterSelection, level: float) -> str:
+    """A sentence that also says why the figure is not the one in the table. Empty if there is none."""
+    if math.isnan(picked.estimate):
+        return ""
+    places = decimals_for(picked.lower, picked.upper)
+    shown = with_interval(picked.estimate, picked.lower, picked.upper, level=level)
+    sentence = f"On new rows, expect of {picked.model}: {evidence.metric.noun} {shown}"
+    if figure(picked.estimate, places) == (own := figure(picked.held_out, places)):
+        return f"{sentence}."
+    sentence += f". That is its {own} here, allowing for the luck in its having been picked"
+    rivals = [name for name, share in picked.times_chosen.items() if share]
+    if all(evidence.metric.sign * (evidence.estimates[name].value - picked.estimate) > 0 for name in rivals):
+        noise = max(evidence.between(picked.model or "", name).se for name in rivals)
+        sentence += f": chance alone moves the gap between these models by about {figure(noise, places)}"
+    return f"{sentence}."
+
+
 def chosen_on_validation(evidence: Evidence, rule: Rule) -> Indices:
     """The position in `rule.names` of the model that each three-way split chooses."""
     metric, numbers = evidence.metric, range(len(evidence.plan.splits))
@@ -129,28 +168,11 @@ def _by_fission(evidence: Evidence, rule: Rule, own: Estimate) -> tuple[Estimate
     With noise e that has the estimates' own covariance, figure + e/2 and figure - 2e are uncorrelated. So
     the rule chooses on the first, and the second judges the choice without having had a say in it.
     """
-    estimates, metric, splits = (
-        [evidence.estimates[name] for name in rule.names],
-        evidence.metric,
-        evidence.plan.splits,
-    )
-    if len(estimates) == 1:
+    if len(rule.names) == 1:
         return own, np.zeros(1, int)
-    spreads = [found.spread for found in estimates]
-    if splits.traits.is_widened_by_repeats:
-        # The interval's weight on the repeats is set for the worst case, and would correct too much.
-        spreads = [
-            over_splits(evidence.held_out[name].per_split(metric), splits, repeat_weight=1)
-            for name in rule.names
-        ]
-    deviations = np.array([spread.deviations for spread in spreads if spread is not None])
-    if len(deviations) < len(estimates):
+    if np.isnan(rule.contest.se).any():
         return Estimate(math.nan), np.zeros(0, int)
-    rng = np.random.default_rng(evidence.plan.seed)
-    noise = rng.multivariate_normal(
-        np.zeros(len(estimates)), deviations @ deviations.T, _DRAWS // 2, method="eigh", check_valid="ignore"
-    )
-    noise, figures = np.vstack([noise, -noise]), np.array([found.value for found in estimates])
-    chosen = rule.choose(figures + noise / 2)
-    value = float((figures - 2 * noise)[np.arange(_DRAWS), chosen].mean())
-    return replace(own, value=float(np.clip(value, metric.low, metric.high))), chosen
+    noise = rule.contest.noise
+    chosen = rule.choose(rule.figures + noise / 2)
+    value = float((rule.figures - 2 * noise)[np.arange(len(noise)), chosen].mean())
+    return replace(own, value=float(np.clip(value, evidence.metric.low, evidence.metric.high))), chosen

@@ -1,13 +1,13 @@
 """How uncertain a mean over splits is, for each layout of splits.
 
 Uncertainty is carried as deviations: a vector whose squared length is the estimate's variance. Two
-models' deviations are paired, so their difference gives the variance of the difference. The constants
-were chosen by simulation; docs/methods.md has the evidence.
+models' deviations are paired, so their difference gives the variance of the difference. Most metrics take
+theirs from the rows (`from_rows.py`); these serve curves, and schemes whose splits differ by more than rows.
 """
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,15 +25,41 @@ class Spread:
     deviations: Floats
     """Shape (terms,), or (terms, points) for a curve."""
     df: float
+    by_unit: Floats | None = None
+    """Each independent unit's influence, where the variance comes from those."""
+    noise: float = 0
+    """Further variance, from the noise that fits on shared rows have in common."""
+
+    @classmethod
+    def of_units(cls, deviations: Floats, by_unit: Floats) -> "Spread":
+        """With Satterthwaite's degrees of freedom, which are few where a few units dominate."""
+        most, total = len(by_unit) - 1, float(by_unit @ by_unit)
+        unevenness = float(((by_unit**2 / total) ** 2).sum()) - 1 / len(by_unit) if total else 0
+        return cls(deviations, min(2 / unevenness, most) if unevenness > 0 else most, by_unit)
 
     @property
     def se(self) -> Floats:
-        se: Floats = np.sqrt((self.deviations**2).sum(axis=0))
+        se: Floats = np.sqrt((self.deviations**2).sum(axis=0) + self.noise)
         return se
+
+    @property
+    def skew(self) -> float:
+        """Of the estimate's distribution; 0 where it is not known."""
+        if self.by_unit is None or not self.by_unit.any():
+            return 0
+        return float(((self.by_unit / np.linalg.norm(self.by_unit)) ** 3).sum())
+
+    def less(self, other: "Spread") -> "Spread":
+        """Of the difference. Noise can at most double its variance, however much of it each model has."""
+        deviations = self.deviations - other.deviations
+        if self.by_unit is None or other.by_unit is None:
+            return Spread(deviations, self.df)
+        noise = min(self.noise + other.noise, float(deviations @ deviations))
+        return replace(Spread.of_units(deviations, self.by_unit - other.by_unit), noise=noise)
 
 
 def method_of(splits: Splits) -> str:
-    """How the intervals are made, to follow 'by'."""
+    """How the intervals are made without the rows' influence, to follow 'by'."""
     if len(splits) == 1:
         return LAYOUTS["single"].method
     if splits.traits.is_widened_by_repeats and splits.n_repeats > 1:
@@ -41,7 +67,7 @@ def method_of(splits: Splits) -> str:
     return splits.traits.method
 
 
-def over_splits(values: Floats, splits: Splits, *, repeat_weight: float | None = None) -> Spread | None:
+def over_splits(values: Floats, splits: Splits) -> Spread | None:
     """The spread of the mean of `values`, shape (splits, ...). None with fewer than two defined splits."""
     defined = ~np.isnan(values.reshape(len(values), -1)[:, 0])
     count = int(defined.sum())
@@ -54,8 +80,7 @@ def over_splits(values: Floats, splits: Splits, *, repeat_weight: float | None =
         # corrected variance falls short.
         repeats = values.reshape(splits.n_repeats, -1, *values.shape[1:])
         means = np.nanmean(repeats[defined.reshape(splits.n_repeats, -1).any(axis=1)], axis=1)
-        weight = math.sqrt(splits.per_repeat - 1) if repeat_weight is None else repeat_weight
-        deviations = np.concatenate([deviations, centred(means, weight)])
+        deviations = np.concatenate([deviations, centred(means, math.sqrt(splits.per_repeat - 1))])
     return Spread(deviations, df)
 
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from assess_core.inference.contest import contest_of
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.held_out import HeldOut
 from assess_core.inference.selection import AfterSelection
@@ -36,7 +37,7 @@ def leaderboard(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd
         rows.append(
             {
                 "Model": name,
-                f"Held-out {evidence.metric.noun}": figure(estimate, places),
+                _titled(evidence): figure(estimate, places),
                 f"{level * 100:g}% interval": _bounds(lower, upper, places),
                 # It describes these very rows exactly, so sampling error does not limit its digits.
                 "Apparent": figure(apparent, places + 1),
@@ -54,7 +55,13 @@ def ladder(evidence: Evidence, chosen: AfterSelection, level: float = 0.95) -> p
     assert chosen.model is not None
     places, noun, interval = decimals(evidence, level), evidence.metric.noun, f"{level * 100:g}% interval"
     own = _bounds(*evidence.interval(evidence.estimates[chosen.model], level), places)
-    steps = [(f"Held-out {noun}", chosen.held_out, f"On rows that no fit saw; {interval} {own}.")]
+    if not evidence.held_out[chosen.model].candidate.is_fitted:
+        basis = "Of the score as it stands"
+    elif evidence.figure_name.startswith("held-out"):
+        basis = "On rows that no fit saw"
+    else:
+        basis = "The apparent figure, corrected by the bootstrap"
+    steps = [(_titled(evidence), chosen.held_out, f"{basis}; {interval} {own}.")]
     if evidence.held_out[chosen.model].candidate.is_fitted:
         steps.insert(
             0, (f"Apparent {noun}", chosen.apparent, "On the rows that it was fitted to. Do not quote it.")
@@ -80,6 +87,19 @@ def tuning_summary(chosen: pd.DataFrame) -> pd.DataFrame:
     long = chosen.melt(["model", "split"], var_name="parameter").dropna()
     long["value"] = [f"{value:g}" if isinstance(value, float) else str(value) for value in long["value"]]
     return long.groupby(["model", "parameter", "value"], sort=False).size().reset_index(name="times chosen")
+
+
+def distances(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd.DataFrame:
+    """How far each model is behind the best: as it stands, at least and at most."""
+    contest = contest_of(evidence, level)
+    rows = [(*contest.distance(name), verdict.standings[name]) for name in contest.names]
+    return pd.DataFrame(
+        rows, pd.Index(contest.names, name="model"), ["behind", "at_least", "at_most", "standing"]
+    )
+
+
+def _titled(evidence: Evidence) -> str:
+    return evidence.figure_name[0].upper() + evidence.figure_name[1:]
 
 
 def _bounds(lower: float, upper: float, places: int) -> str:

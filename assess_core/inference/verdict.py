@@ -1,28 +1,27 @@
-"""The answer in plain words: which model is best, by how much, and which to use."""
+"""The answer: which model to use, what to expect of it, the most that it can lose, and what is still open."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-import numpy as np
-
 from assess_core.inference.cautions import cautions, runs_backwards
+from assess_core.inference.contest import Contest, above_the_baseline, contest_of
 from assess_core.inference.curves import RocCurve
 from assess_core.inference.estimates import Estimate
 from assess_core.inference.evidence import Evidence
-from assess_core.inference.intervals import holm
-from assess_core.inference.selection import Rule, recommended
-from assess_core.resampling import AllRows
-from assess_core.wording import figure, listed, p_value_text, with_interval
+from assess_core.inference.selection import Rule, after_selection, expectation
+from assess_core.wording import decimals_for, figure, listed, p_value_text, with_interval
 
 Standing = Literal["best", "as good", "unclear", "worse"]
 STANDING_LABELS: dict[Standing, str] = {
     "best": "Best figure",
     "as good": "As good as the best",
-    "unclear": "Too few rows to tell",
-    "worse": "Worse than the best",
+    "unclear": "May be as good",
+    "worse": "Ruled out",
 }
+_MOST_NAMED = 4
+_MOST_GROWTH = 100
 
 
 @dataclass(frozen=True)
@@ -38,15 +37,22 @@ class Verdict:
     """How each ranked model stands to the best, from the best down."""
     negligible: float = math.nan
     beats_baseline: bool = False
+    loss_bound: float = math.nan
+    """The most that the recommended model can be behind the truly best of these, at the level."""
+    rows_to_settle: float | None = None
+    """About how many tested rows would leave no model open, if the gaps stay. None if none is open."""
 
     @property
     def not_shown_to_differ(self) -> list[str]:
         """The models that the best is not shown to beat by a difference that matters."""
-        return [name for name, standing in self.standings.items() if standing in ("as good", "unclear")]
+        return self.standing("as good", "unclear")
 
     @property
     def text(self) -> str:
         return " ".join([self.headline, *self.details, *self.cautions])
+
+    def standing(self, *wanted: Standing) -> list[str]:
+        return [name for name, standing in self.standings.items() if standing in wanted]
 
     def __str__(self) -> str:
         return self.text
@@ -61,49 +67,48 @@ def verdict(
 ) -> Verdict:
     """`signal` is the evidence that sets the models against the baseline, with the baseline's estimate."""
     rule = Rule.of(evidence, negligible, level)
-    noun = f"{'' if isinstance(evidence.plan.scheme, AllRows) else 'held-out '}{evidence.metric.noun}"
     if not rule.names:
-        return Verdict(
-            None, None, f"The {noun} is undefined for every model.", cautions=tuple(evidence.notes)
-        )
-    best, choice = evidence.ranked[0], recommended(evidence, rule)
-    above_baseline = _above_baseline(*signal, level)
-    standings = _standings(evidence, rule.negligible, level, best in above_baseline)
-    beats_baseline = bool(above_baseline)
-    details = [
-        _lead(evidence, noun, level),
-        *_comparisons(evidence, standings, rule.negligible, level, beats_baseline),
-        *_advice(evidence, standings, choice, beats_baseline, level),
+        headline = f"The {evidence.figure_name} is undefined for every model."
+        return Verdict(None, None, headline, cautions=tuple(evidence.notes))
+    contest, best, choice = contest_of(evidence, level), rule.names[0], rule.recommended
+    with_signal = above_the_baseline(*signal, level)
+    standings = _standings(evidence, contest, rule.negligible, best in with_signal)
+    growth = [
+        contest.growth_to_settle(name, rule.negligible) for name in standings if standings[name] == "unclear"
     ]
-    headline = _headline(evidence, standings, choice, beats_baseline, signal[0].metric.noun)
-    if warning := _unfair_to_a_score(evidence, level):
-        headline, details = warning, [f"As the scores stand: {headline}", *details]
-    return Verdict(
+    found = Verdict(
         best,
         choice,
-        headline,
-        tuple(details),
-        cautions(evidence, rule, choice, curve_of),
-        standings,
-        rule.negligible,
-        beats_baseline,
+        "",
+        cautions=cautions(evidence, rule, choice, curve_of),
+        standings=standings,
+        negligible=rule.negligible,
+        beats_baseline=bool(with_signal),
+        loss_bound=contest.distance(choice)[2],
+        rows_to_settle=float(f"{max(growth) * evidence.n_tested:.2g}") if growth else None,
     )
+    headline = _headline(evidence, found, signal[0].metric.noun)
+    details = [_lead(evidence, level), *_gap_between_two(evidence, found, level)]
+    if found.beats_baseline:
+        details += _prospects(evidence, found, negligible, level)
+    elif choice in evidence.baselines:
+        details += ["Use none of the models: more rows or better predictors are needed."] * (
+            len(standings) > 1
+        )
+    else:
+        details.append(
+            f"More rows or better predictors are needed. If a model must be named, it is {choice}."
+        )
+    if warning := _unfair_to_a_score(evidence, level):
+        headline, details = warning, [f"As the scores stand: {headline}", *details]
+    return replace(found, headline=headline, details=tuple(details))
 
 
 def with_scores_alone(found: Verdict, alone: Evidence, level: float) -> Verdict:
-    """Adds the sharper comparison of the two best existing scores. `alone` judges them on all rows."""
-    if len(alone.ranked) < 2 or runs_backwards(alone):
+    """Adds the usual comparison of the two best existing scores. `alone` judges them on all rows."""
+    if len(alone.ranked) < 2 or runs_backwards(alone) or not (lead := _lead_of_the_best(alone, level)):
         return found
-    first, second = alone.ranked[:2]
-    gap = alone.between(first, second)
-    if math.isnan(gap.se):
-        return found
-    lead = with_interval(gap.value, gap.value - gap.margin(level), gap.value + gap.margin(level), level=level)
-    test = "DeLong's test" if alone.method else "a bootstrap"
-    sentence = (
-        f"Existing scores need no splits, and are compared more sharply on all {alone.plan.data.n_rows:,} "
-        f"rows: there {first} less {second} is {lead}; {p_value_text(gap.p_value)} by {test}, unadjusted."
-    )
+    sentence = f"Existing scores need no splits: on all {alone.plan.data.n_rows:,} rows, {lead}"
     return replace(found, details=(*found.details, sentence))
 
 
@@ -124,153 +129,103 @@ def _unfair_to_a_score(evidence: Evidence, level: float) -> str | None:
 
 
 def _standings(
-    evidence: Evidence, negligible: float, level: float, best_has_signal: bool
+    evidence: Evidence, contest: Contest, negligible: float, has_signal: bool
 ) -> dict[str, Standing]:
-    best = evidence.ranked[0]
-    standings: dict[str, Standing] = {best: "best"}
-    for name in evidence.ranked[1:]:
-        gap = evidence.between(best, name)
-        if abs(gap.value) + gap.margin(level) <= negligible:
-            standings[name] = "as good"
-        elif name in evidence.baselines:
-            # The test for a signal decides, so that the headline and the standings cannot disagree.
-            standings[name] = "worse" if best_has_signal and gap.p_value < 1 - level else "unclear"
-        else:
-            standings[name] = "worse" if evidence.adjusted_p(best, name) < 1 - level else "unclear"
+    standings: dict[str, Standing] = {contest.names[0]: "best"}
+    for place, name in list(enumerate(contest.names))[1:]:
+        lead, margin = contest.leads[place, 0], contest.pair_margins[place, 0]
+        # The test for a signal decides on the baseline, so that the headline and the standings agree.
+        is_out = has_signal and lead > margin if name in evidence.baselines else contest.is_ruled_out[place]
+        standings[name] = "as good" if lead + margin <= negligible else "worse" if is_out else "unclear"
     return standings
 
 
-def _above_baseline(evidence: Evidence, baseline: Estimate, level: float) -> list[str]:
-    """Holm's adjustment allows for every model having had its chance."""
-    names = evidence.contenders
-    gaps = [evidence.difference(evidence.estimates[name], baseline) for name in names]
-    adjusted = holm(np.array([gap.p_value for gap in gaps]))
-    return [
-        name
-        for name, gap, p in zip(names, gaps, adjusted, strict=True)
-        if evidence.metric.sign * gap.value > 0 and p < 1 - level
-    ]
-
-
-def _headline(
-    evidence: Evidence, standings: dict[str, Standing], choice: str, beats_baseline: bool, noun: str
-) -> str:
-    best, contenders = evidence.ranked[0], evidence.contenders
-    rivals = [name for name, standing in standings.items() if standing in ("as good", "unclear")]
+def _headline(evidence: Evidence, found: Verdict, noun: str) -> str:
+    contenders, choice = evidence.contenders, found.recommended
     if not contenders:
         return f"Only the baseline, which ignores the predictors, has a figure for {evidence.metric.noun}."
-    if not beats_baseline:
+    if not found.beats_baseline:
         subject = f"{contenders[0]} is not" if len(contenders) == 1 else "No model is"
         return f"{subject} shown to beat the baseline, which ignores the predictors, on {noun}."
-    if len(contenders) == 1 and not rivals:
-        return f"{best} beats the baseline, which ignores the predictors."
-    if not rivals:
-        ranked = " that could be ranked" if len(standings) < len(evidence.estimates) else ""
-        others = listed(list(standings)[1:]) if len(standings) < 4 else f"every other model{ranked}"
-        return f"Use {best}: it is better than {others}."
-    unclear = [name for name in rivals if standings[name] == "unclear"]
-    if len(standings) == 2:
-        ending = "." if unclear else f" by a difference that matters. Use {choice}."
-        return f"Neither {best} nor {rivals[0]} is shown to be better{ending}"
-    if choice != best:
-        return f"Use {choice}: it is as good as {best}, the best, and {_simpler(evidence, choice)}."
-    if not unclear:
-        return f"Use {best}: it has the best figure, though {_are(rivals)} as good."
-    verb = "shares the lead, and" if _level_with_best(evidence) else "leads, but"
-    return f"{best} {verb} is not shown to be better than {listed(rivals, most=4, last='or')}."
+    out = [name for name in found.standing("worse") if name in contenders]
+    as_good, unclear = (
+        [name for name in found.standing(each) if name != choice] for each in ("as good", "unclear")
+    )
+    clauses = [
+        f"{listed(names, most=_MOST_NAMED)} {one if len(names) == 1 else several}"
+        for names, one, several in (
+            (out, "is ruled out", "are ruled out"),
+            (as_good, "is as good", "are as good"),
+            (unclear, "may be as good", "may be as good"),
+        )
+        if names
+    ]
+    opening = (
+        f"Use {choice}."
+        if choice == found.best
+        else f"Use {choice}: it is as good as {found.best}, and simpler."
+    )
+    if not clauses and choice == found.best:
+        return f"{opening} It beats the baseline, which ignores the predictors."
+    return f"{opening} {'; '.join(clauses)}." if clauses else opening
 
 
-def _simpler(evidence: Evidence, choice: str) -> str:
-    """Of equally simple models, the rule takes the first."""
-    ranks = {item.name: item.simplicity for item in evidence.plan.candidates}
-    return "simpler" if ranks[choice] < ranks[evidence.ranked[0]] else "as simple"
+def _figure_of_the_best(evidence: Evidence, level: float) -> str:
+    found = evidence.estimates[evidence.ranked[0]]
+    return with_interval(found.value, *evidence.interval(found, level), level=level)
 
 
-def _are(names: list[str]) -> str:
-    return f"{listed(names)} {'is' if len(names) == 1 else 'are'}"
-
-
-def _level_with_best(evidence: Evidence) -> list[str]:
-    return [name for name in evidence.ranked[1:] if evidence.between(evidence.ranked[0], name).value == 0]
-
-
-def _lead(evidence: Evidence, noun: str, level: float) -> str:
-    best = evidence.ranked[0]
-    shown = _figure_of(evidence, best, level)
+def _lead(evidence: Evidence, level: float) -> str:
+    best, noun, shown = evidence.ranked[0], evidence.figure_name, _figure_of_the_best(evidence, level)
     if len(evidence.ranked) == 1:
         return f"The {noun} of {best} is {shown}."
-    if tied := _level_with_best(evidence):
+    if tied := [name for name in evidence.ranked[1:] if evidence.between(best, name).value == 0]:
         return f"{listed([best, *tied])} share the best {noun}, {shown}."
     return f"{best} has the best {noun}, {shown}."
 
 
-def _advice(
-    evidence: Evidence, standings: dict[str, Standing], choice: str, beats_baseline: bool, level: float
-) -> list[str]:
-    """What the headline leaves unsaid about the choice."""
-    if len(evidence.ranked) == 1:
-        return []
-    if not beats_baseline:
-        if choice in evidence.baselines:
-            return ["On this evidence, none of the models is worth using in place of the baseline."]
-        return [f"{choice} is recommended only if a model must be named."]
-    if choice != evidence.ranked[0]:
-        if len(standings) == 2:
-            return [f"{choice} is {_simpler(evidence, choice)}."]
-        return [f"{choice} has {_figure_of(evidence, choice, level)}."]
-    if "unclear" not in standings.values():
-        return []
-    ranks = {item.name: item.simplicity for item in evidence.plan.candidates}
-    simplest = min(
-        (name for name in evidence.contenders if standings[name] != "worse"), key=ranks.__getitem__
+def _gap_between_two(evidence: Evidence, found: Verdict, level: float) -> list[str]:
+    """For a single comparison, and for markers, whose users look for DeLong's test."""
+    is_wanted = len(evidence.ranked) == 2 or (
+        len(evidence.ranked) > 2 and not evidence.plan.models and evidence.method
     )
-    if len(standings) > 2 and ranks[simplest] < ranks[choice]:
-        return [f"If one must be chosen, use {choice}; the simplest not shown to be worse is {simplest}."]
-    return [f"If one must be chosen, use {choice}."]
+    # Small test parts can handicap the baseline, which then trails even a model without signal.
+    if not is_wanted or (evidence.ranked[1] in evidence.baselines and not found.beats_baseline):
+        return []
+    return list(filter(None, [_lead_of_the_best(evidence, level)]))
 
 
-def _figure_of(evidence: Evidence, name: str, level: float) -> str:
-    found = evidence.estimates[name]
-    return with_interval(found.value, *evidence.interval(found, level), level=level)
+def _lead_of_the_best(evidence: Evidence, level: float) -> str | None:
+    first, second = evidence.ranked[:2]
+    gap = evidence.between(first, second)
+    if not gap.se > 0:
+        return None
+    size, margin = abs(gap.value), gap.margin(level)
+    test = " by DeLong's test" if evidence.method not in (None, "bootstrap") else ""
+    lead = with_interval(size, size - margin, size + margin, level=level)
+    return f"{first} leads {second} by {lead}; {p_value_text(gap.p_value)}{test}."
 
 
-def _comparisons(
-    evidence: Evidence, standings: dict[str, Standing], negligible: float, level: float, beats_baseline: bool
-) -> list[str]:
-    best = evidence.ranked[0]
-    worse, as_good, unclear = (
-        [name for name, standing in standings.items() if standing == wanted]
-        for wanted in ("worse", "as good", "unclear")
-    )
-    # These sentences follow the lead, whose subject is the best model unless several share the figure.
-    subject, target = (best, best) if _level_with_best(evidence) else ("It", "it")
-    sentences = []
-    if len(standings) == 2:
-        gap = evidence.between(best, evidence.ranked[1])
-        size, margin = abs(gap.value), gap.margin(level)
-        lead = with_interval(size, size - margin, size + margin, level=level)
-        # Small test parts can handicap the baseline, which then trails even a model without signal.
-        handicapped = bool(unclear) and size > margin
-        if (margin or size) and not handicapped:
-            opening = f"It leads {evidence.ranked[1]} by" if size else "Their difference is"
-            sentences.append(f"{opening} {lead}.")
-    elif worse and not (beats_baseline and len(worse) == len(standings) - 1):
-        sentences.append(f"{subject} is better than {listed(worse)}.")
-    if unclear:
-        told = (
-            "them apart"
-            if len(standings) == 2 and sentences
-            else f"{target} from {listed(unclear, last='or')}"
-        )
+def _prospects(evidence: Evidence, found: Verdict, negligible: float | None, level: float) -> list[str]:
+    """What to expect, the most that the choice can lose, and what would settle the rest."""
+    picked = after_selection(evidence, negligible, level)
+    sentences = [expectation(evidence, picked, level)]
+    if picked.model == found.best and f" {_figure_of_the_best(evidence, level)}." in sentences[0]:
+        sentences = [f"Expect that of {picked.model} on new rows."]
+    if found.loss_bound > 0:
+        places = decimals_for(0, found.loss_bound)
+        most = figure(math.ceil(found.loss_bound * 10**places) / 10**places, places)
         sentences.append(
-            f"There are too few rows to tell {told}: a difference above {negligible:g} is not ruled out."
+            f"With {level * 100:g}% confidence, {found.recommended} is at most {most} behind whichever of "
+            "these models is truly best."
         )
-    gaps = {name: evidence.between(best, name) for name in unclear if name not in evidence.baselines}
-    if lost := [name for name, gap in gaps.items() if gap.p_value < 1 - level]:
+    if found.rows_to_settle and found.loss_bound <= found.negligible:
+        sentences.append("That is negligible, so more rows would not make a better choice.")
+    elif (rows := found.rows_to_settle) and not math.isnan(rows):
+        unclear, now = listed(found.standing("unclear"), most=_MOST_NAMED), evidence.n_tested
+        amount = f"about {rows:,.0f}" if rows <= _MOST_GROWTH * now else f"over {_MOST_GROWTH * now:,}"
         sentences.append(
-            f"Its lead over {listed(lost, most=4)} would count in a single comparison, but could be luck "
-            f"among {math.comb(len(standings), 2)} pairs."
+            f"To rule out {unclear}, or show that the gap is under {found.negligible:g}, would take {amount} "
+            f"rows in place of {now:,}."
         )
-    if as_good:
-        sentences.append(f"{_are(as_good)} as good as the best, to within {negligible:g}.")
-    return sentences
+    return list(filter(None, sentences))

@@ -1,16 +1,19 @@
 """Each metric, described once."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
+from assess_core.arrays import Floats
 from assess_core.data.kinds import CLASSES, KINDS, Kind
+from assess_core.data.outcome import squared_loss
 from assess_core.errors import InputError
-from assess_core.metrics import formulas
+from assess_core.metrics import formulas, influence
 from assess_core.metrics.sample import Sample
 from assess_core.wording import listed, unknown
 
@@ -67,10 +70,19 @@ class Metric:
     is_proper_name: bool = False
     rate: Rate | None = None
     """For a figure that is read from the confusion matrix."""
+    influence: Callable[[Sample, "Metric"], Floats] | None = None
+    """Of each row. Without it, intervals come from the splits' own values, or from a bootstrap."""
+    is_pooled: bool = False
+    """Whether it is computed once from all held-out errors, since a mean over small parts would be biased."""
+    thresholds: tuple[tuple[str, float], ...] = ()
+    """For the models that have a threshold of their own, by name."""
 
     def __call__(self, sample: Sample) -> float:
         assert self.formula is not None
         return self.formula(sample, self)
+
+    def threshold_of(self, model: str) -> float | None:
+        return dict(self.thresholds).get(model, self.threshold)
 
     @property
     def picks_winner(self) -> bool:
@@ -95,12 +107,23 @@ class Metric:
 
 _ranking = partial(Metric, kinds=BINARY, higher_is_better=True, ranks=True, depends_on_prevalence=False)
 _loss = partial(Metric, kinds=NUMERIC, higher_is_better=False, high=math.inf, negligible=None)
+_class_loss = partial(Metric, kinds=CLASSES, higher_is_better=False)
 _measure = partial(Metric, formula=None, kinds=CLASSES, higher_is_better=True)
 _share = partial(_measure, is_share=True)
 
 
-def _partial_auc(sample: Sample, metric: Metric) -> float:
-    return sample.roc().partial_auc(metric.band or (0, 1))
+def _mean_of(losses: Callable[[Sample, Metric], Floats]) -> dict[str, Any]:
+    return {
+        "formula": lambda sample, metric: sample.mean(losses(sample, metric)),
+        "influence": lambda sample, metric: influence.of_mean(sample, losses(sample, metric)),
+    }
+
+
+_partial = partial(
+    _ranking,
+    formula=lambda sample, metric: sample.roc().partial_auc(metric.band or (0, 1)),
+    influence=lambda sample, metric: influence.of_partial_auc(sample, metric.band or (0, 1)),
+)
 
 
 def _with_band(metric: Metric, band: tuple[float, float]) -> Metric:
@@ -116,6 +139,7 @@ _METRICS = (
         "The chance that a random event scores above a random non-event: 0.5 is guessing, 1 is perfect. "
         "With more classes, Hand and Till's mean over all pairs of them.",
         lambda sample, _: formulas.auc(sample),
+        influence=lambda sample, _: influence.of_auc(sample),
         kinds=CLASSES,
         chance=0.5,
     ),
@@ -124,6 +148,7 @@ _METRICS = (
         "One-against-rest AUC",
         "The AUC of each class against all the others, averaged over the classes.",
         lambda sample, _: formulas.one_against_rest_auc(sample),
+        influence=lambda sample, _: influence.of_one_against_rest_auc(sample),
         kinds=("multiclass",),
         depends_on_prevalence=True,
     ),
@@ -132,26 +157,25 @@ _METRICS = (
         "Gini",
         "Somers' D, or 2 AUC − 1: 0 is guessing, 1 is perfect.",
         lambda sample, _: 2 * sample.roc().auc - 1,
+        influence=lambda sample, _: 2 * influence.of_auc(sample),
         low=-1,
         negligible=0.02,
         chance=0,
         is_proper_name=True,
     ),
     _with_band(
-        _ranking(
+        _partial(
             "partial_auc",
             "Partial AUC",
             "The area under the ROC curve within a band of specificity. At best it is the band's width.",
-            _partial_auc,
         ),
         (0.8, 1.0),
     ),
     _with_band(
-        _ranking(
+        _partial(
             "central_auc",
             "Central AUC",
             "The area under the ROC curve for specificity 0.25 to 0.75: 0.25 is guessing, 0.5 is perfect.",
-            _partial_auc,
         ),
         (0.25, 0.75),
     ),
@@ -160,6 +184,7 @@ _METRICS = (
         "KS",
         "The widest gap between the shares of events and of non-events above a threshold.",
         lambda sample, _: sample.roc().ks,
+        influence=lambda sample, _: influence.of_ks(sample),
         negligible=0.02,
         small_part_bias=("high", 30),
     ),
@@ -168,36 +193,31 @@ _METRICS = (
         "Average precision",
         "The area under the precision-recall curve. Guessing gets the share of events.",
         lambda sample, _: sample.roc().average_precision,
+        influence=lambda sample, _: influence.of_average_precision(sample),
         depends_on_prevalence=True,
         small_part_bias=("high", 30),
     ),
-    Metric(
+    _class_loss(
         "error",
         "Error rate",
         "The share of rows put in the wrong class.",
-        lambda sample, metric: formulas.error_rate(sample, metric.threshold),
-        CLASSES,
-        False,
+        **_mean_of(lambda sample, metric: formulas.errors(sample, metric.threshold)),
         uses_threshold=True,
     ),
-    Metric(
+    _class_loss(
         "brier",
         "Brier score",
         "The mean squared error of the probabilities. Lower is better.",
-        lambda sample, _: formulas.mean_squared_error(sample),
-        CLASSES,
-        False,
+        **_mean_of(lambda sample, _: squared_loss(sample.observed, sample.predicted)),
         negligible=0.0025,
         is_proper_name=True,
         needs_probabilities=True,
     ),
-    Metric(
+    _class_loss(
         "log_loss",
         "Log loss",
         "Minus the mean log probability given to what happened. It punishes confident mistakes.",
-        lambda sample, _: formulas.log_loss(sample),
-        CLASSES,
-        False,
+        **_mean_of(lambda sample, _: formulas.log_losses(sample)),
         high=math.inf,
         needs_probabilities=True,
     ),
@@ -206,14 +226,15 @@ _METRICS = (
         "RMSE",
         "The root mean squared error, in the outcome's units. Large misses count most.",
         lambda sample, _: math.sqrt(formulas.mean_squared_error(sample)),
+        influence=lambda sample, _: influence.of_rmse(sample),
         is_root=True,
-        small_part_bias=("low", 10),
+        is_pooled=True,
     ),
     _loss(
         "mae",
         "MAE",
         "The mean absolute error, in the outcome's units.",
-        lambda sample, _: formulas.mean_absolute_error(sample),
+        **_mean_of(lambda sample, _: np.abs(sample.predicted - sample.observed)),
     ),
     Metric(
         "r2",
@@ -223,7 +244,8 @@ _METRICS = (
         NUMERIC,
         True,
         low=-math.inf,
-        small_part_bias=("low", 30),
+        influence=lambda sample, _: influence.of_r_squared(sample),
+        is_pooled=True,
         is_proper_name=True,
     ),
     _share(
@@ -282,7 +304,12 @@ def metrics_for(kind: Kind) -> list[Metric]:
 
 
 def configured(
-    key: str, kind: Kind, *, threshold: float | None = None, band: tuple[float, float] | None = None
+    key: str,
+    kind: Kind,
+    *,
+    threshold: float | None = None,
+    thresholds: Mapping[str, float] | None = None,
+    band: tuple[float, float] | None = None,
 ) -> Metric:
     """The metric with its options set, checked against the kind of outcome."""
     if not isinstance(key, str) or key not in METRICS or not METRICS[key].picks_winner:
@@ -298,12 +325,13 @@ def configured(
         metric = replace(
             metric, uses_threshold=False, high=2 if key == KINDS[kind].squared_loss else metric.high
         )
-    if threshold is not None:
+    for value in [threshold] * (threshold is not None) + list((thresholds or {}).values()):
         if not metric.uses_threshold:
             raise InputError(f"{metric.label} does not depend on a threshold here. Leave the threshold out.")
-        if not isinstance(threshold, Real) or math.isnan(threshold):
-            raise InputError(f"The threshold must be a number, not {threshold!r}.")
-        metric = replace(metric, threshold=float(threshold))
+        if not isinstance(value, Real) or math.isnan(value):
+            raise InputError(f"The threshold must be a number, not {value!r}.")
+    own = tuple((name, float(value)) for name, value in (thresholds or {}).items())
+    metric = replace(metric, threshold=None if threshold is None else float(threshold), thresholds=own)
     if band is not None:
         if metric.band is None:
             raise InputError(f"{metric.label} takes no band. Use 'partial_auc'.")

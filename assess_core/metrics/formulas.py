@@ -40,24 +40,24 @@ def called(predicted: Floats, threshold: float | None) -> Indices:
     return (predicted >= (0.5 if threshold is None else threshold)).astype(np.intp)
 
 
+def errors(sample: Sample, threshold: float | None) -> Floats:
+    return np.asarray(called(sample.predicted, threshold) != sample.observed, float)
+
+
 def error_rate(sample: Sample, threshold: float | None) -> float:
-    return sample.mean((called(sample.predicted, threshold) != sample.observed) * 1.0)
+    return sample.mean(errors(sample, threshold))
 
 
 def mean_squared_error(sample: Sample) -> float:
     return sample.mean(squared_loss(sample.observed, sample.predicted))
 
 
-def log_loss(sample: Sample) -> float:
+def log_losses(sample: Sample) -> Floats:
     if sample.predicted.ndim == 1:
         given = np.where(sample.observed == 1, sample.predicted, 1 - sample.predicted)
     else:
         given = sample.predicted[np.arange(len(sample.observed)), sample.codes]
-    return sample.mean(-np.log(np.maximum(given, _SMALLEST_PROBABILITY)))
-
-
-def mean_absolute_error(sample: Sample) -> float:
-    return sample.mean(np.abs(sample.predicted - sample.observed))
+    return np.asarray(-np.log(np.maximum(given, _SMALLEST_PROBABILITY)))
 
 
 def r_squared(sample: Sample) -> float:

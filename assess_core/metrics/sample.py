@@ -21,6 +21,14 @@ class Sample:
     def codes(self) -> Indices:
         return self.observed.astype(np.intp)
 
+    @property
+    def shares(self) -> Floats:
+        """Each row's share of the weight."""
+        n_rows = len(self.observed)
+        return (
+            np.full(n_rows, 1 / n_rows) if self.weights is None else self.weights / float(self.weights.sum())
+        )
+
     def reweighted(self, factors: Floats) -> "Sample":
         """The same rows under further weights, as a resample is. The sorted scores are shared."""
         return replace(self, weights=factors if self.weights is None else factors * self.weights)

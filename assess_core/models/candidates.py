@@ -16,6 +16,7 @@ from assess_core.data.dataset import Dataset, column_name, names
 from assess_core.data.kinds import KINDS
 from assess_core.errors import InputError
 from assess_core.models.catalogue import CATALOGUE, RESHAPING, UNDECLARED, ModelType, suited_to
+from assess_core.models.preprocessing import MAX_LEVELS
 from assess_core.models.stand_ins import AbsentEstimator, holds_unstorable
 from assess_core.wording import listed, quoted, unknown
 
@@ -145,11 +146,16 @@ class Model:
         steps = getattr(self.estimator, "steps", None)
         return bool(steps and hasattr(steps[0][1], "transformers"))
 
-    @property
-    def simplicity(self) -> tuple[float, int]:
-        """Sorts candidates from the simplest: by catalogue rank, then by their number of columns."""
-        rank = list(CATALOGUE).index(self.key) if self.key else len(CATALOGUE)
-        return rank, self.fitted_width(len(self.columns or ()))
+    def size(self, data: Dataset) -> tuple[float, int]:
+        """Sorts candidates from the simplest: by the numbers that the fit holds, then by their columns."""
+        columns = [data.column(name) for name in self.columns or ()]
+        width = sum(min(len(getattr(each, "levels", (0, 1))), MAX_LEVELS) - 1 for each in columns)
+        # A tuned model may come out as large as any on its grid.
+        points = ({**self.settings, **point} for point in self.grid or [{}])
+        settings = ({name: value for name, value in each.items() if value is not None} for each in points)
+        return max(self.traits.size(data.n_rows, self.fitted_width(width), each) for each in settings), len(
+            columns
+        )
 
     @property
     def refit_obstacle(self) -> str | None:
@@ -197,7 +203,6 @@ class Score:
     is_fitted: ClassVar[bool] = False
     refit_obstacle: ClassVar[None] = None
     traits: ClassVar[ModelType] = UNDECLARED
-    simplicity: ClassVar[tuple[float, int]] = (0.5, 1)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "column", column_name(self.column))
@@ -206,6 +211,9 @@ class Score:
     @property
     def columns(self) -> tuple[str, ...]:
         return (self.column,)
+
+    def size(self, data: Dataset) -> tuple[float, int]:
+        return 1, 1
 
     def oriented(self, values: Any) -> Any:
         """Values on the scale where higher means the event. Applied twice, it gives them back."""
@@ -245,7 +253,7 @@ class Score:
 
 
 Candidate = Model | Score
-"""Callers ask either for its traits, columns, direction and simplicity, and whether it is fitted."""
+"""Callers ask either for its traits, columns, direction and size, and whether it is fitted."""
 
 
 def as_list(models: Iterable[Any]) -> list[Any]:

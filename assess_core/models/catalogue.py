@@ -48,6 +48,8 @@ class ModelType:
     """What stands for its VC dimension: a key of `complexity.capacity.MEASURES`."""
     default_up_to: float = 0
     """The most rows on which it is in the default plan."""
+    size: Callable[[int, int, Params], float] = lambda rows, columns, params: math.inf
+    """(rows, encoded columns, parameters) -> about how many numbers the fitted model holds."""
 
     @property
     def is_plain_linear(self) -> bool:
@@ -64,6 +66,15 @@ def _iterative(n: int, p: int, _: Params) -> float:
 
 def _one_tree(n: int, p: float) -> float:
     return 1e-3 + 8e-9 * n * p * math.pow(math.log2(n + 1), 1.5) / 3
+
+
+def _coefficients(n: int, p: int, _: Params) -> float:
+    return p + 1
+
+
+def _tree_size(n: int, params: Params) -> float:
+    """A cut for each fork and a value for each leaf."""
+    return 2 * float(min(params.get("max_leaf_nodes", n), n / params.get("min_samples_leaf", 1)))
 
 
 def _leaf_size(default: int, grid: tuple[int, ...] = ()) -> Parameter:
@@ -95,6 +106,7 @@ _TYPES = (
         estimators.baseline,
         lambda n, p, _: 1e-4 + 1e-8 * n,
         ignores_predictors=True,
+        size=lambda n, p, _: 0,
         default_up_to=math.inf,
     ),
     ModelType(
@@ -105,6 +117,7 @@ _TYPES = (
         _moments,
         kinds=("numeric",),
         is_linear=True,
+        size=_coefficients,
         has_likelihood=True,
         fast_fits={"numeric": "least_squares"},
         has_closed_leave_one_out=True,
@@ -119,6 +132,7 @@ _TYPES = (
         estimators.lda,
         _moments,
         is_linear=True,
+        size=_coefficients,
         uses_spread_within_classes=True,
         fast_fits=dict.fromkeys(CLASSES, "discriminant"),
         has_closed_leave_one_out=True,
@@ -133,6 +147,7 @@ _TYPES = (
         estimators.logistic,
         _iterative,
         is_linear=True,
+        size=_coefficients,
         has_likelihood=True,
         fast_fits={"binary": "logistic"},
         default_up_to=math.inf,
@@ -147,6 +162,7 @@ _TYPES = (
         estimators.ridge,
         _iterative,
         is_linear=True,
+        size=_coefficients,
         is_penalised=True,
         fast_fits={"binary": "logistic", "numeric": "ridge_path"},
         capacity="effective_parameters",
@@ -169,6 +185,7 @@ _TYPES = (
         estimators.lasso,
         lambda n, p, _: 3e-3 + 2e-7 * n * p,
         is_linear=True,
+        size=_coefficients,
         is_penalised=True,
         fits_each_class=True,
         capacity="coefficients",
@@ -190,6 +207,7 @@ _TYPES = (
         estimators.pls,
         lambda n, p, params: 4e-3 + 1e-8 * n * p * params["n_components"],
         is_linear=True,
+        size=_coefficients,
         is_penalised=True,
         fits_each_class=True,
         capacity="components",
@@ -206,6 +224,7 @@ _TYPES = (
         "Treats the predictors as independent and normal within each class.",
         estimators.naive_bayes,
         lambda n, p, _: 1.5e-3 + 1.5e-8 * n * p,
+        size=lambda n, p, _: 4 * p + 1,
         kinds=CLASSES,
         drops_reference=True,
     ),
@@ -215,6 +234,7 @@ _TYPES = (
         "Quadratic discriminant analysis: each class has its own covariance, so the boundary curves.",
         estimators.qda,
         _moments,
+        size=lambda n, p, _: p * (p + 3) + 1,
         kinds=CLASSES,
         parameters={
             "shrinkage": Parameter(
@@ -236,6 +256,7 @@ _TYPES = (
         estimators.tree,
         lambda n, p, _: _one_tree(n, p),
         has_rules=True,
+        size=lambda n, p, params: _tree_size(n, params),
         capacity="leaves",
         default_up_to=math.inf,
         parameters={
@@ -259,6 +280,7 @@ _TYPES = (
         memorises=True,
         is_quadratic=True,
         capacity="neighbourhoods",
+        size=lambda n, p, _: n * (p + 1),
         default_up_to=20_000,
         parameters={
             "n_neighbors": Parameter(
@@ -273,6 +295,7 @@ _TYPES = (
         "Random forest: the average of many deep trees, each grown on a resample.",
         estimators.forest,
         lambda n, p, params: params["n_estimators"] * _one_tree(n, math.sqrt(p)),
+        size=lambda n, p, params: params["n_estimators"] * _tree_size(n, params),
         memorises=True,
         parameters={
             "n_estimators": Parameter("Trees", "More trees give a steadier average.", 100, 1, 5000),
@@ -287,6 +310,7 @@ _TYPES = (
         lambda n, p, params: 3e-4 * p + params["max_iter"] * (6e-4 + 6e-6 * p + 2.5e-9 * n * (p + 15)),
         fits_each_class=True,
         capacity="splits",
+        size=lambda n, p, params: params["max_iter"] * _tree_size(n, params),
         parameters={
             "max_iter": Parameter("Rounds", "How many trees are added.", 100, 1, 5000, grid=(25, 100, 300)),
             "learning_rate": Parameter(
@@ -303,6 +327,7 @@ _TYPES = (
         lambda n, p, _: 0.01 + n * n * (3e-8 + 1e-9 * p),
         is_quadratic=True,
         capacity="margin",
+        size=lambda n, p, params: (p + 1) * (1 if params["kernel"] == "linear" else n / 2),
         parameters={
             "C": Parameter(
                 "Cost",
@@ -321,6 +346,7 @@ _TYPES = (
         "One hidden layer of rectified units, with weight decay.",
         estimators.neural_net,
         lambda n, p, params: 0.03 + n * (4e-5 + 6e-9 * p * params["hidden_units"]),
+        size=lambda n, p, params: params["hidden_units"] * (p + 2),
         parameters={
             "hidden_units": Parameter("Hidden units", "The width of the hidden layer.", 16, 1, 2048),
             "alpha": Parameter(

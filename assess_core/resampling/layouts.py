@@ -15,7 +15,7 @@ class Layout:
     noun: str
     """What one split is called."""
     method: str
-    """How the intervals are made, to follow 'by'."""
+    """How the intervals are made where the rows' influence does not serve, to follow 'by'."""
     variance: Callable[[int, float], tuple[float, float]] | None = None
     """(splits, test rows over training rows) -> the variance of the mean over the variance between splits,
     and its degrees of freedom. None where the variance comes from the rows."""
@@ -40,6 +40,11 @@ class Layout:
     def has_curves(self) -> bool:
         """Whether each fit tests enough rows for a curve and a figure of its own."""
         return not (self.pools_rows or self.tests_pairs)
+
+    @property
+    def varies_by_rows(self) -> bool:
+        """Whether splits differ only in the rows that they were dealt, and not by period or by redrawing."""
+        return not (self.is_ordered or self.draws_with_replacement or self.tests_pairs)
 
     @property
     def has_plain_parts(self) -> bool:

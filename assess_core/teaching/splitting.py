@@ -162,7 +162,7 @@ def studies(n_rows: int, n_splits: int, separation: float, seed: int) -> Studies
 
 
 def study_intervals(found: Studies) -> dict[str, pd.DataFrame]:
-    """Each study's 95% interval by the usual shortcut, and as the Compare page gives it."""
+    """Each study's 95% interval by the usual shortcut, and by Nadeau and Bengio's corrected t."""
     means, n_splits = found.aucs.mean(axis=1), found.aucs.shape[1]
     half = t_quantile(n_splits - 1, 0.95) * found.aucs.std(axis=1, ddof=1) / math.sqrt(n_splits)
     evidence = Evidence(found.plan, {}, configured("auc", "binary"))

@@ -3,11 +3,14 @@
 import argparse
 
 from assess_core.engine.executors import available_cores
-from benchmarks.coverage import default, losses, schemes, selection
+from benchmarks.coverage import default, losses, real, schemes, selection
 from benchmarks.coverage.study import Study
 
 SEED = 4101
 PARTS = {
+    "real": ("Real populations on which the method was worked out", real.report),
+    "confirming": ("Real populations that were tried only afterwards", real.report_confirming),
+    "equals": ("Five equal models, on simulated tables", real.report_equals),
     "default": ("The default scheme, linear models", default.report),
     "harder": ("The default scheme, harder cases", default.report_harder),
     "schemes": ("Other schemes", schemes.report),

@@ -64,12 +64,6 @@ def trial(world: World, rng: np.random.Generator) -> dict[str, float]:
     }
 
 
-def width(trials: pd.DataFrame) -> Figure:
-    ratio = trials["width"].mean() / trials["plain_width"].mean()
-    residuals = (trials["width"] - ratio * trials["plain_width"]) / trials["plain_width"].mean()
-    return Figure(ratio, Figure.mean_of(residuals).se)
-
-
 def power(trials: pd.DataFrame) -> Figure:
     """Read from logistic curves over the step, where the plain corrected t finds 80% of the differences."""
 
@@ -89,7 +83,7 @@ def power(trials: pd.DataFrame) -> Figure:
 
 def row(world: World, trials: pd.DataFrame) -> list[str]:
     cover, false = Figure.mean_of(trials["cover"]), Figure.mean_of(trials["false"])
-    wide, powerful = width(trials), power(trials)
+    wide, powerful = Figure.ratio_of(trials["width"], trials["plain_width"]), power(trials)
     targets = {
         "coverage": cover.meets(low=LEAST_COVERAGE),
         "false differences": false.meets(high=MOST_FALSE),

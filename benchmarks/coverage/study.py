@@ -12,7 +12,7 @@ from scipy.stats import t as student
 import assess_core as ac
 
 Trial = Callable[[Any, np.random.Generator], dict[str, float]]
-_TABLES_PER_TASK = 25
+_TABLES_PER_TASK = 5
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,11 @@ class Figure:
     @classmethod
     def mean_of(cls, values: "pd.Series") -> "Figure":
         return cls(float(values.mean()), float(values.std() / np.sqrt(len(values))))
+
+    @classmethod
+    def ratio_of(cls, above: "pd.Series", below: "pd.Series") -> "Figure":
+        ratio = above.mean() / below.mean()
+        return cls(float(ratio), cls.mean_of((above - ratio * below) / below.mean()).se)
 
     def meets(self, low: float = -np.inf, high: float = np.inf) -> bool:
         """Whether it is within the limits, allowing two standard errors."""

@@ -36,7 +36,9 @@ def missing_codes(data: Dataset) -> Iterator[Finding]:
             f"{'lies' if len(codes) == 1 else 'lie'} apart from the other values, as a code for a missing "
             "value does. Taken as a measurement, a code distorts the fit of most models."
         )
-        yield Finding("missing_code", _severity(codes), message, tuple(rest), fix=_fix({n: found[n] for n in rest}))
+        yield Finding(
+            "missing_code", _severity(codes), message, tuple(rest), fix=_fix({n: found[n] for n in rest})
+        )
 
 
 def _about_one(data: Dataset, name: str, codes: list[float]) -> Finding:

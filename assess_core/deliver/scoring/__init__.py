@@ -10,6 +10,7 @@ import pandas as pd
 from assess_core.arrays import Floats
 from assess_core.data.checks.finding import Finding, worst_first
 from assess_core.deliver.certainty import certainties
+from assess_core.deliver.provenance import Reopened
 from assess_core.deliver.scoring.drift import drift
 from assess_core.deliver.scoring.matching import Matched, match
 from assess_core.deliver.scoring.own_cells import own_cells, with_numerals
@@ -134,6 +135,17 @@ def _about_the_reading(table: Table) -> Iterator[Finding]:
 
 
 def _about_the_outputs(summary: Summary) -> Iterator[Finding]:
+    result = summary.result
+    if (
+        isinstance(result, Reopened)
+        and not (result.recommendation or summary.given.model)
+        and len(result.names) > 1
+    ):
+        message = (
+            f"The study names no model, so {summary.model} was used, which this release recommends. Another "
+            "release may differ: pin it with --model, or save the study again."
+        )
+        yield Finding("unnamed_model", "info", message)
     if summary.makes_calls and not summary.cut_off_was_chosen:
         message = f"No cut-off was chosen, so the calls use the default of {summary.decision.threshold:g}."
         yield Finding("default_cut_off", "info", message)

@@ -123,7 +123,7 @@ def _compared(summary: Summary, new: Dataset, predicted: Floats, *, are_new: boo
         Plan(new, (candidate,), AllRows(), splits, summary.result.plan.seed),
         {candidate.name: Predictions(values, values[:0], values, stored.is_probability)},
     )
-    evidence = result.evidence(metric.key, threshold=metric.threshold, band=metric.band)
+    evidence = result.evidence(metric.key, threshold=metric.threshold_of(candidate.name), band=metric.band)
     found, rows = evidence.estimates[candidate.name], counted(new.n_rows, "row")
     value, (lower, upper) = found.value, evidence.interval(found, level)
     if math.isnan(value):

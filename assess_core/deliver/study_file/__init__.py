@@ -8,11 +8,12 @@ import msgspec
 
 from assess_core.assessment import Assessment
 from assess_core.data.source import Source
-from assess_core.deliver.provenance import Reopened, libraries_of, source_of
+from assess_core.deliver.provenance import Recommendation, Reopened, libraries_of, source_of
 from assess_core.deliver.study_file import candidates, dataset, predictions, splits
-from assess_core.deliver.study_file.archive import Reader, Writer
+from assess_core.deliver.study_file.archive import Reader, Writer, expect
 from assess_core.deliver.study_file.manifest import Header, Manifest
 from assess_core.deliver.study_file.values import plain
+from assess_core.deliver.summary import Summary
 from assess_core.engine.plan import Plan
 from assess_core.errors import InputError
 from assess_core.files import Place, reading, refusing_damage, writing
@@ -53,6 +54,7 @@ def save_study(
                 candidates.describe(item, **predictions.write(archive, number, result.predictions[item.name]))
                 for number, item in enumerate(plan.candidates)
             ],
+            _recommendation(result, decisions),
         )
         fields = msgspec.to_builtins(manifest, enc_hook=str)
         archive.text("study.json", json.dumps(fields, indent=1, allow_nan=False))
@@ -77,7 +79,20 @@ def read_study(path: Place) -> tuple[Reopened, dict[str, Any]]:
             item.name: predictions.read(archive, number, manifest.candidates[number], plan)
             for number, item in enumerate(plan.candidates)
         }
-        return Reopened(plan, predicted, manifest.source, manifest.libraries), archive.json("decisions.json")
+        result = Reopened(plan, predicted, manifest.source, manifest.libraries, manifest.recommended)
+        expect(
+            not manifest.recommended or manifest.recommended.model in (None, *result.names),
+            "the recommended model is absent",
+        )
+        return result, archive.json("decisions.json")
+
+
+def _recommendation(result: Assessment, decisions: Mapping[str, Any] | None) -> Recommendation | None:
+    """Decisions are the user's own, and may be ones that no verdict can follow."""
+    try:
+        return Summary(result, decisions).recommendation
+    except InputError:
+        return None
 
 
 def _as_json(decisions: Mapping[str, Any]) -> str:

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, field
 from assess_core.data.kinds import Kind
 from assess_core.data.mends import Mend
 from assess_core.data.source import Source
+from assess_core.deliver.provenance import Recommendation
 from assess_core.engine.plan import MAX_SEED
 
 Positive = Annotated[int, Meta(ge=1)]
@@ -120,3 +121,4 @@ class Manifest(Header):
     data: StoredData
     splits: StoredSplits
     candidates: Annotated[list[StoredCandidate], Meta(min_length=1)]
+    recommended: Recommendation | None = None

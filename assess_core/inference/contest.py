@@ -1,0 +1,116 @@
+"""Which models could be the best: multiple comparisons with the best (Hsu 1984)."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from scipy.special import ndtr, ndtri, stdtrit
+
+from assess_core.arrays import Floats, Mask
+from assess_core.inference.estimates import Estimate
+from assess_core.inference.evidence import Difference, Evidence
+from assess_core.memory import remembered
+
+_DRAWS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """In each matrix, entry (i, j) is about the lead of model j over model i."""
+
+    names: list[str]
+    leads: Floats
+    se: Floats
+    df: Floats
+    level: float
+
+    @classmethod
+    def of(
+        cls, names: Sequence[str], between: Callable[[str, str], Difference], sign: int, level: float
+    ) -> "Contest":
+        leads, se, df = np.zeros((3, len(names), len(names)))
+        for i, j in combinations(range(len(names)), 2):
+            gap = between(names[j], names[i])
+            leads[i, j], se[i, j], df[i, j] = sign * gap.value, gap.se, gap.df
+        return cls(list(names), leads - leads.T, se + se.T, df + df.T + np.eye(len(names)), level)
+
+    @cached_property
+    def noise(self) -> Floats:
+        """Draws of the figures' errors, less their mean, whose differences have the pairs' variances."""
+        count = len(self.names)
+        centring = np.eye(count) - 1 / count
+        spectrum, axes = np.linalg.eigh(-centring @ np.nan_to_num(self.se) ** 2 @ centring / 2)
+        root = axes * np.sqrt(spectrum.clip(0)) @ axes.T
+        # The same draws for every run, so that no margin moves with the seed.
+        draws: Floats = np.random.default_rng(0).standard_normal((_DRAWS // 2, count)) @ root
+        return np.vstack([draws, -draws])
+
+    @cached_property
+    def pair_margins(self) -> Floats:
+        """Half the width of each pair's own interval."""
+        return np.asarray(stdtrit(self.df, 0.5 + self.level / 2) * self.se)
+
+    @cached_property
+    def margins(self) -> Floats:
+        """Were model i the best, luck would give no other a lead beyond row i, at the level."""
+        points = np.full(len(self.names), ndtri(0.5 + self.level / 2))
+        for i, rivals in enumerate(self.se > 0):
+            if rivals.sum() > 1:
+                luck = self.noise[:, rivals] - self.noise[:, [i]]
+                points[i] = max(points[i], np.quantile((luck / luck.std(axis=0)).max(axis=1), self.level))
+        return np.asarray(stdtrit(self.df, ndtr(points)[:, None]) * self.se)
+
+    @cached_property
+    def is_ruled_out(self) -> Mask:
+        return np.asarray((self.leads > self.margins).any(axis=1))
+
+    def beating(self, name: str) -> list[str]:
+        """The models that rule this one out."""
+        place = self.names.index(name)
+        return [self.names[j] for j in np.flatnonzero(self.leads[place] > self.margins[place])]
+
+    def distance(self, name: str) -> tuple[float, float, float]:
+        """How far a model is behind the best: as it stands, at least, and at most.
+
+        Whichever model is truly best, its own row of margins holds at the level. So the last bound holds for
+        every model at once, and for one that was picked for its figure.
+        """
+        i = self.names.index(name)
+        at_most = (self.leads[i] + self.margins[:, i])[~self.is_ruled_out]
+        ends = self.leads[i], self.leads[i] - self.margins[i], at_most
+        now, least, most = (float(np.maximum(each.max(), 0)) for each in ends)
+        return now, least, most
+
+    def growth_to_settle(self, name: str, negligible: float) -> float:
+        """How many times the rows would rule a model out, or show it as good, if its gap stays."""
+        i = self.names.index(name)
+        room = self.leads[i, 0], negligible - self.leads[i, 0]
+        margins = self.margins[i, 0], self.pair_margins[i, 0]
+        return float(
+            min(
+                (need / have) ** 2 if have > 0 else math.inf for need, have in zip(margins, room, strict=True)
+            )
+        )
+
+
+@remembered(4)
+def contest_of(evidence: Evidence, level: float) -> Contest:
+    """Among the models that have a figure, from the best."""
+    return Contest.of(evidence.ranked, evidence.between, evidence.metric.sign, level)
+
+
+def above_the_baseline(evidence: Evidence, baseline: Estimate, level: float) -> list[str]:
+    """The models that rule out a constant prediction. This allows for each having had its chance."""
+
+    def between(model: str, other: str) -> Difference:
+        return (
+            evidence.between(model, other)
+            if other
+            else evidence.difference(evidence.estimates[model], baseline)
+        )
+
+    # No model has an empty name.
+    return Contest.of(["", *evidence.contenders], between, evidence.metric.sign, level).beating("")
