@@ -57,8 +57,8 @@ def comparison(
     warnings = (item.message for item in serious if item.code not in _IN_THE_VERDICT)
     yield from (Text(caution, "warning") for caution in (*verdict.cautions, *warnings))
     if verdict.best is not None:
-        yield _distance_or_spread(study)
         yield from _curves(study, event, bands, each_split, model)
+        yield _distance_or_spread(study)
     written = tables.leaderboard(evidence, verdict, level)
     yield ResultTable("summary", "Summary", evidence.summary(level), written, "Leaderboard", "overfitting")
     yield note(f"Judged by {result.plan.description}. Intervals are by {evidence.method_text}.")

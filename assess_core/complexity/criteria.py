@@ -67,6 +67,8 @@ def held_out_choice(sweep: Sweep, evidence: Evidence) -> HeldOutChoice:
         sentences = [f"The simplest that is as good as the best has {phrase(recommended)}.", *sentences]
     elif recommended == best:
         headline = f"Use {phrase(best)}: it does best on held-out rows."
+        if within_one_se != best:
+            sentences.append(f"No simpler model is shown to be within {rule.negligible:g} of it.")
     else:
         headline = f"Use {phrase(recommended)}: it is the simplest model that does as well as the best."
         sentences.append(f"The best, with {phrase(best)}, is ahead by under {rule.negligible:g}.")
@@ -76,7 +78,7 @@ def held_out_choice(sweep: Sweep, evidence: Evidence) -> HeldOutChoice:
         losses[last] > one_se or abs(excess.value) > max(excess.margin(0.95), rule.negligible)
     ):
         sentences.append(f"By {phrase(last)} the model overfits: it does worse on held-out rows.")
-    elif has_signal and recommended == last:
+    elif has_signal and within_one_se == last:
         sentences.append(
             "The curve is still improving at its most complex end, so a richer model might do better still."
         )

@@ -126,7 +126,14 @@ def distribution_chart(evidence: Evidence, level: float = 0.95) -> Chart:
             f"<b>{literal(name)}</b><br>Held out: {estimate:{digits}} ({lower:{digits}} to {upper:{digits}})"
         )
         marks.append(intervals([estimate], [lower], [upper], [place - lift], colours[name], hover=hover))
-    marks.append(key(f"Held out, with {level * 100:g}% interval", GREY, "circle"))
+    marks.append(
+        key(
+            f"{'Held out' if evidence.figure_name.startswith('held-out') else 'Estimate'}, with "
+            f"{level * 100:g}% interval",
+            GREY,
+            "circle",
+        )
+    )
     if (fitted := np.array([evidence.held_out[name].candidate.is_fitted for name in names], bool)).any():
         apparent, hover = summary["apparent"][fitted], f"Apparent: %{{x:{digits}}}"
         outlines = [colours[name] for name in apparent.index]
@@ -162,7 +169,7 @@ def distance_chart(evidence: Evidence, verdict: Verdict, level: float = 0.95) ->
         table,
         map(short, names),
         f"{evidence.metric.label} behind the best, with {level * 100:g}% bounds",
-        max(110 + 36 * len(names), 300),
+        max(110 + 36 * len(names), 420),
         annotations=remarks,
         shapes=[shade(0, verdict.negligible, 0.18), upright(0, dash="solid", width=1) | {"layer": "below"}],
         margin_r=130,

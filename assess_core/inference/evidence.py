@@ -116,7 +116,9 @@ class Evidence:
         within = logit_interval if self.method == "logit" else interval_within
         lower, upper = within(found.value, half_width * (half_width > _ROUNDING), metric.low, metric.high)
         # A few rows cannot show a figure to be closer than this to either end of its range.
-        room = unseen_share(self._effective_rows, level) * (metric.high - metric.low)
+        # Groups that differ at all have had their say in the variance.
+        n_rows = self._effective_rows if half_width <= _ROUNDING else self._rows_behind_a_figure
+        room = unseen_share(n_rows, level) * (metric.high - metric.low)
         return min(lower, metric.high - room), max(upper, metric.low + room)
 
     def difference(self, first: Estimate, second: Estimate, *, identical: bool = False) -> Difference:
@@ -225,15 +227,18 @@ class Evidence:
             if self.estimates[name].value > self.held_out[name].apparent_value(self.metric) + 0.05
         ]
 
-    @cached_property
+    @property
     def _effective_rows(self) -> float:
-        """The independent rows behind a figure; for a ranking, as many as two equal classes would need."""
+        return max(self._rows_behind_a_figure * self._units_per_row, 1)
+
+    @cached_property
+    def _rows_behind_a_figure(self) -> float:
+        """For a ranking, as many as two equal classes would need."""
         data, tested = self.plan.data, self.plan.splits.test.distinct
-        share = self._units_per_row
         if not self.metric.ranks:
-            return share * len(tested)
+            return len(tested)
         fewest = np.unique(data.target.codes[tested], return_counts=True)[1].min()
-        return max(float(share * 4 * fewest * (1 - fewest / len(tested))), 1)
+        return max(float(4 * fewest * (1 - fewest / len(tested))), 1)
 
     @property
     def _rows_in_a_test_part(self) -> float:

@@ -145,11 +145,11 @@ def expectation(evidence: Evidence, picked: AfterSelection, level: float) -> str
     sentence = f"On new rows, expect of {picked.model}: {evidence.metric.noun} {shown}"
     if figure(picked.estimate, places) == (own := figure(picked.held_out, places)):
         return f"{sentence}."
-    sentence += f". That is its {own} here, allowing for the luck in its having been picked"
+    sentence += f". Its figure here, {own}, does not allow for its having been picked"
     rivals = [name for name, share in picked.times_chosen.items() if share]
     if all(evidence.metric.sign * (evidence.estimates[name].value - picked.estimate) > 0 for name in rivals):
         noise = max(evidence.between(picked.model or "", name).se for name in rivals)
-        sentence += f": chance alone moves the gap between these models by about {figure(noise, places)}"
+        sentence += f", and chance alone moves the gap between these models by about {figure(noise, places)}"
     return f"{sentence}."
 
 

@@ -88,7 +88,7 @@ def verdict(
         rows_to_settle=float(f"{max(growth) * evidence.n_tested:.2g}") if growth else None,
     )
     headline = _headline(evidence, found, signal[0].metric.noun)
-    details = [_lead(evidence, level), *_gap_between_two(evidence, found, level)]
+    details = [_lead(evidence, level)]
     if found.beats_baseline:
         details += _prospects(evidence, found, negligible, level)
     elif choice in evidence.baselines:
@@ -99,6 +99,7 @@ def verdict(
         details.append(
             f"More rows or better predictors are needed. If a model must be named, it is {choice}."
         )
+    details += _gap_between_two(evidence, found, level)
     if warning := _unfair_to_a_score(evidence, level):
         headline, details = warning, [f"As the scores stand: {headline}", *details]
     return replace(found, headline=headline, details=tuple(details))

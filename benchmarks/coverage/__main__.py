@@ -24,7 +24,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.coverage", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default all")
     parser.add_argument("--seed", type=int, default=SEED)
-    parser.add_argument("--size", type=int, default=1000, help="simulated tables in each main scenario")
+    parser.add_argument("--size", type=int, default=Study.size, help="simulated tables in each main scenario")
     parser.add_argument("--workers", type=int, default=available_cores(), help="changes no figure")
     options = parser.parse_args(arguments)
     if strangers := set(options.parts) - set(PARTS):

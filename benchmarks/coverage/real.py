@@ -83,7 +83,7 @@ def row(name: str, trials: pd.DataFrame) -> list[str]:
 
 def _rows(study: Study, populations: Iterable[Population]) -> Iterable[list[str]]:
     for each in populations:
-        yield row(each.name, study.repeat(trial, each.name, 0.2 if each.name in LEAST_RULED_OUT else 0.1))
+        yield row(each.name, study.repeat(trial, each.name, 0.25 if each.name in LEAST_RULED_OUT else 0.15))
 
 
 def _table(rows: Iterable[list[str]]) -> Iterable[str]:

@@ -18,7 +18,7 @@ _TABLES_PER_TASK = 5
 @dataclass(frozen=True)
 class Study:
     seed: int
-    size: int = 1000
+    size: int = 600
     """The tables in each main scenario. Other scenarios get a fixed share of it."""
     workers: int = 1
 

@@ -119,14 +119,33 @@ def test_every_criterion_finds_a_true_quadratic():
 
 
 @pytest.mark.parametrize(("metric", "sign"), [("brier", 1), ("auc", -1)])
-def test_the_one_standard_error_rule(example_data, metric, sign):
+def test_the_choice_follows_the_verdicts_rule_and_one_standard_error_stands_beside_it(
+    example_data, metric, sign
+):
     curve = ac.complexity_curve(example_data("heart"), "ridge")
-    summary, choice = curve.summary(metric), curve.choice(metric)
+    summary, choice, evidence = curve.summary(metric), curve.choice(metric), curve.evidence(metric)
     loss = sign * summary["estimate"]
     assert choice.best == loss.idxmin()
-    assert (
-        choice.recommended == loss[loss <= loss.min() + summary["se"][choice.best]].index.max() > choice.best
-    )
+    gaps = {
+        value: evidence.between(curve.model(value).name, curve.model(choice.best).name)
+        for value in loss.index
+    }
+    adequate = [
+        value
+        for value, gap in gaps.items()
+        if abs(gap.value) + gap.margin(0.95) <= evidence.metric.negligible
+    ]
+    assert choice.recommended == max(adequate)
+    within = loss[loss <= loss.min() + summary["se"][choice.best]].index.max()
+    assert curve.choices(metric)["value"]["One standard error"] == within > choice.recommended
+
+
+def test_fits_too_wild_to_split_give_no_negative_bias():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.lognormal(size=(90, 3)), columns=list("abc"))
+    data = ac.Dataset(frame.assign(y=frame["a"] + rng.normal(size=90)), "y")
+    rest = ac.complexity_curve(data, "degree", values=[1, 6, 9]).bias_variance().table["noise_and_bias"]
+    assert rest[1] == pytest.approx(1, abs=0.4) and np.isnan(rest[6]) and not (rest < 0).any()
 
 
 def test_rounding_does_not_choose_between_exact_fits():

@@ -105,9 +105,7 @@ def test_a_likely_leak_stands_above_the_first_section(loans, dataset):
     assert leak.severity == "warning" and page.index(leak.message) < page.index("<h2>")
 
 
-@pytest.mark.parametrize("n_repeats", [1, 2])
-def test_the_methods_name_the_prevalence_and_speak_of_repeats_only_if_there_are_any(dataset, n_repeats):
-    result = ac.assess(dataset(), ["lda"], ac.KFold(3, n_repeats))
+def test_the_methods_name_the_prevalence_and_the_interval(dataset):
+    result = ac.assess(dataset(), ["lda"], ac.KFold(3, 2))
     text = methods(ac.Study(result, {"rule": "costs", "prevalence": 0.05}))
-    assert "population with 5% of events" in text
-    assert ("between repeats" in text) == (n_repeats > 1)
+    assert "population with 5% of events" in text and "the influence of each tested row" in text

@@ -14,7 +14,7 @@ def test_the_default_interval_holds_the_truth_where_the_naive_one_does_not():
     trials = Study(command.SEED, size=80).repeat(default.trial, World("Weak", 60, 0.5, 3, 0.65))
     assert Figure.mean_of(trials["cover"]).meets(low=default.LEAST_COVERAGE)
     assert Figure.mean_of(trials["false"]).meets(high=default.MOST_FALSE)
-    assert default.width(trials).meets(high=default.MOST_WIDTH)
+    assert Figure.ratio_of(trials["width"], trials["plain_width"]).meets(high=default.MOST_WIDTH)
     assert trials["naive_cover"].mean() < 0.75
     assert trials["naive_false"].mean() > 0.25
 

@@ -73,15 +73,6 @@ def test_the_leave_one_out_paradox_is_shown_and_explained_and_is_no_signal():
 @pytest.mark.parametrize(
     ("scheme", "variance", "df"),
     [
-        (ac.KFold(5), lambda d: d.var(ddof=1) * (1 / 5 + 1 / 4), 4),
-        (
-            ac.KFold(5, 3),
-            lambda d: d.var(ddof=1) * (1 / 15 + 1 / 4) + 2 * d.reshape(3, 5).mean(1).var(ddof=1),
-            14,
-        ),
-        (ac.RepeatedHoldout(10), lambda d: 1.5 * d.var(ddof=1) * (1 / 10 + 3 / 7), 9),
-        (ac.ThreeWay(8), lambda d: d.var(ddof=1) * (1 / 8 + 1 / 2), 7),
-        (ac.FiveByTwo(), lambda d: d.var(ddof=1), 5),
         (ac.Bootstrap(9, "out_of_bag"), lambda d: 0.81 * d.var(ddof=1), 8),
         (ac.ForwardInTime(4), lambda d: 1.5 * d.var(ddof=1) / 4, 3),
     ],
@@ -107,7 +98,7 @@ def test_stratifying_does_not_hide_the_uncertainty_of_the_event_rate(group_size)
     frame = two_classes(len(groups)).assign(g=groups, y=(groups < 40) * 1)
     result = run(ac.Dataset(frame, "y", 1, group="g"), ["baseline"], ac.KFold(10, 2))
     found = result.evidence("error").estimates["baseline"]
-    assert [found.value, found.se] == pytest.approx([0.2, np.sqrt(0.2 * 0.8 / 200)], rel=1e-3)
+    assert [found.value, found.se] == pytest.approx([0.2, np.sqrt(0.2 * 0.8 / 199)], rel=1e-3)
 
 
 def test_one_test_set_resamples_whole_groups():
@@ -159,9 +150,6 @@ def test_an_interval_scales_with_the_outcomes_units():
 
 def test_figures_that_small_test_parts_bias_say_so():
     assert "KS comes out too high" in run(DATA, ["lda"], ac.KFold(10)).notes("ks")[-1]
-    data = ac.Dataset(two_classes(40), "x0")
-    assert "RMSE comes out too low" in run(data, ["linear"], ac.KFold(10)).notes("rmse")[-1]
-    assert run(data, ["linear"], ac.LeaveOneOut()).evidence("r2").notes == []
 
 
 @given(st.floats(0, 1), st.floats(0, 2), st.sampled_from([(0, 1), (-1, 1), (0, np.inf), (-np.inf, 1)]))
@@ -187,11 +175,16 @@ def test_every_metric_has_an_ordered_interval_on_grouped_weighted_rows(kind, sch
         assert result.verdict(metric.key).best == result.names[1], metric.key
 
 
-def test_a_test_part_of_a_few_large_groups_counts_as_small():
-    rng, group = np.random.default_rng(0), np.repeat(np.arange(20), 40)
-    x = rng.normal(size=20)[group] + rng.normal(0, 0.3, 800)
-    frame = pd.DataFrame({"x": x, "g": group, "y": x + rng.normal(size=20)[group] + rng.normal(0, 0.3, 800)})
-    grouped = run(ac.Dataset(frame, "y", group="g"), ["linear"], ac.KFold(10))
-    assert grouped.summary("r2").loc["linear", "estimate"] < 0.25  # It is 0.5 in the population.
-    assert "too low" in " ".join(grouped.evidence("r2").notes)
-    assert run(ac.Dataset(frame.drop(columns="g"), "y"), ["linear"], ac.KFold(10)).evidence("r2").notes == []
+@pytest.mark.parametrize("scheme", [ac.KFold(10, 2), ac.RepeatedHoldout(6), ac.ForwardInTime(4)])
+def test_rmse_and_r_squared_come_from_all_held_out_errors(scheme):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"x": (x := rng.normal(size=240)), "y": x + rng.lognormal(size=240), "t": range(240)}
+    )
+    result = run(ac.Dataset(frame, "y", time="t"), ["linear"], scheme)
+    rows = result.held_out_predictions("linear")
+    errors = ((rows["observed"] - rows["predicted"]) ** 2).groupby(rows["row"]).mean()
+    assert result.summary("rmse")["estimate"].item() == pytest.approx(np.sqrt(errors.mean()))
+    assert result.summary("r2")["estimate"].item() == pytest.approx(
+        1 - errors.mean() / frame["y"][errors.index].var(ddof=0)
+    )

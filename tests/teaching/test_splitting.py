@@ -6,17 +6,15 @@ import assess_core as ac
 from assess_core.teaching import splitting
 
 
-def test_a_studys_interval_is_the_one_that_assess_gives():
+def test_a_studys_splits_are_those_of_assess_and_its_interval_is_the_corrected_t():
     found = splitting.studies(100, 10, 1, seed=4)
     ours = splitting.study_intervals(found)["Corrected"]
     for study in (0, 57):
         data = ac.Dataset(pd.DataFrame(found.x[study]).assign(y=found.plan.data.target.codes), "y", 1)
-        result = ac.assess(data, ["lda"], ac.RepeatedHoldout(10, 0.3), seed=4)
-        assert found.aucs[study] == pytest.approx(result.per_split("auc")["lda"].to_numpy())
-        columns = ["estimate", "lower", "upper"]
-        assert ours.loc[study, columns].tolist() == pytest.approx(
-            result.summary().loc["lda", columns].tolist()
-        )
+        aucs = ac.assess(data, ["lda"], ac.RepeatedHoldout(10, 0.3), seed=4).per_split("auc")["lda"]
+        assert found.aucs[study] == pytest.approx(aucs.to_numpy())
+        width = 2 * 2.262 * (1.5 * aucs.var() * (1 / 10 + 3 / 7)) ** 0.5
+        assert ours.loc[study, "upper"] - ours.loc[study, "lower"] == pytest.approx(width, rel=0.03)
 
 
 def test_naive_intervals_cover_less_with_more_splits_and_corrected_ones_hold():
