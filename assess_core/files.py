@@ -3,6 +3,7 @@
 import io
 import os
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,29 +15,42 @@ from assess_core.errors import InputError
 Place = str | os.PathLike[str] | IO[bytes]
 
 
+def check_writable(target: str | os.PathLike[str]) -> None:
+    """For before long work. Raises the InputError that `writing` would."""
+    with _replacing(target) as path:
+        tempfile.TemporaryFile(dir=path.parent).close()
+
+
+@contextmanager
+def _replacing(target: str | os.PathLike[str]) -> Iterator[Path]:
+    path = Path(target).expanduser().resolve()
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"'{target}' is a folder or a device. Give the name of a file.")
+        yield path
+    except OSError as error:
+        raise InputError(f"'{target}' cannot be written: {error.strerror}. Choose another place.") from error
+
+
 @contextmanager
 def writing(target: Place) -> Iterator[IO[bytes]]:
     """A binary file to fill. A path is replaced in one step, and only once the content is on the disk."""
     if not isinstance(target, str | os.PathLike):
         yield _binary(target, "write")
         return
-    path = Path(target).expanduser().resolve()
-    partial = path.parent / f".{uuid.uuid4().hex}.partial"
-    try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"'{target}' is a folder or a device. Give the name of a file.")
-        with partial.open("xb") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(path, partial)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(f"'{target}' cannot be written: {error.strerror}. Choose another place.") from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+    with _replacing(target) as path:
+        partial = path.parent / f".{uuid.uuid4().hex}.partial"
+        try:
+            with partial.open("xb") as file:
+                with suppress(FileNotFoundError):
+                    shutil.copymode(path, partial)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            with suppress(OSError):
+                partial.unlink()
 
 
 @contextmanager

@@ -1,8 +1,12 @@
 """The `assess` command. Bad input exits with 2 and one line on standard error."""
 
 import argparse
+import io
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from typing import NoReturn
 
@@ -22,7 +26,37 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output on Windows has a code page that lacks most signs.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        with _ending_as_on_ctrl_c():
+            arguments = _parse(sys.argv[1:] if argv is None else argv)
+            return int(arguments.action(arguments))
+    except InputError as error:
+        return _fail(error, 2)
+    except OSError as error:
+        return _fail(f"{error.strerror}: {error.filename}" if error.filename else error, 2)
+    except WorkerError as error:
+        return _fail(error, 1)
+    except KeyboardInterrupt:
+        return 130
+
+
+@contextmanager
+def _ending_as_on_ctrl_c() -> Iterator[None]:
+    """By default SIGTERM would end this process at once, and leave its workers."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="assess", description="Open the Model Assessment dashboard.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=__version__)
     serve.add_arguments(parser)
@@ -36,17 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = import_module(f"{__name__}.{name}")
             module.add_arguments(subparser)
             subparser.set_defaults(action=module.run)
-    try:
-        arguments = parser.parse_args(argv)
-        return int(arguments.action(arguments))
-    except InputError as error:
-        return _fail(error, 2)
-    except OSError as error:
-        return _fail(f"{error.strerror}: {error.filename}" if error.filename else error, 2)
-    except WorkerError as error:
-        return _fail(error, 1)
-    except KeyboardInterrupt:
-        return 130
+    return parser.parse_args(argv)
 
 
 def _fail(message: object, status: int) -> int:

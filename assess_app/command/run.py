@@ -22,6 +22,7 @@ from assess_core.decisions.choices import Decisions, Judging
 from assess_core.engine.plan import Plan, make_plan
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
+from assess_core.files import check_writable
 from assess_core.inference.estimates import AUC_METHODS
 from assess_core.metrics.catalogue import METRICS, configured
 from assess_core.models.candidates import Model, Score
@@ -181,6 +182,7 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
             raise InputError(f"There is no folder '{path.parent}' to write '{path.name}' in.")
         if path.resolve() in [Path(read).resolve() for read in (arguments.file, arguments.test) if read]:
             raise InputError(f"'{path}' is the table itself. Give the output another name.")
+        check_writable(path)
 
 
 def _columns(lists: list[str], table: Table) -> list[str]:

@@ -24,7 +24,7 @@ def limits_text() -> str:
     return (
         f"A file may have up to {limits.max_upload_mb():,} MB "
         f"({limits.max_unpacked_bytes() // limits.MEGABYTE:,} MB unpacked), {limits.MAX_ROWS:,} rows, "
-        f"{limits.MAX_COLUMNS:,} columns and {limits.max_cells():,} cells. It is held in the server's memory "
+        f"{limits.MAX_COLUMNS:,} columns and {limits.max_cells():,} cells. It is kept in the server's memory "
         f"only, until {SETTINGS.keep_minutes} minutes after you leave."
     )
 

@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 POOL_START_SECONDS = 2.0
 POLL_SECONDS = 0.1
 _IDLE_SECONDS = 120
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 WARM_POOLS: dict[int, Any] = {}
 
 
@@ -99,7 +100,7 @@ def in_processes(workers: int, work: Work) -> Results:
 
 
 def _new_pool(workers: int) -> Any:
-    single = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    single = dict.fromkeys(_THREAD_LIMITS, "1")
     return loky.ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS, initializer=_give_way, env=single)
 
 

@@ -28,6 +28,8 @@ def one_quiet_thread() -> Iterator[None]:
             _shared.enter_context(_controller().select(user_api="blas").limit(limits=1))
             _shared.enter_context(warnings.catch_warnings())
             warnings.filterwarnings("ignore", module=r"sklearn\.|scipy\.|assess_core\.")
+            # A neural net turns Ctrl-C into this warning, and would pass for trained.
+            warnings.filterwarnings("error", "Training interrupted by user")
         _users += 1
     try:
         with _controller().select(user_api="openmp").limit(limits=1), np.errstate(all="ignore"):

@@ -73,10 +73,15 @@ def fit(
         more, x = reshape(model.reshaping, np.asarray(x, float), y, weights, training.kind)
         steps, training = [*steps, *more], replace(training, n_columns=x.shape[1])
     estimator = build(model, training, seed)
-    if weights is None or not takes_weights(model):
-        estimator.fit(x, outcome)
-    else:
-        _fit_weighted(model, estimator, x, outcome, weights / weights.mean())
+    try:
+        if weights is None or not takes_weights(model):
+            estimator.fit(x, outcome)
+        else:
+            _fit_weighted(model, estimator, x, outcome, weights / weights.mean())
+    except UserWarning as warning:
+        if isinstance(warning.__context__, KeyboardInterrupt):
+            raise warning.__context__ from None
+        raise
     return Pipeline([*steps, ("model", estimator)])
 
 
