@@ -25,7 +25,6 @@ from assess_core.inference.evidence import Evidence
 from assess_core.inference.held_out import held_out_by_name, yardstick
 from assess_core.memory import MEMORY, remembered
 from assess_core.metrics.catalogue import METRICS, Metric, configured
-from assess_core.parameters import typed
 from assess_core.resampling import AllRows
 from assess_core.wording import counted, listed, unknown
 
@@ -277,7 +276,10 @@ class Assessment:
         """One metric applied to the run, computed once. Internal."""
         if strangers := options.keys() - MetricOptions.__annotations__:
             raise InputError(unknown("option", strangers.pop(), MetricOptions.__annotations__))
-        thresholds = typed(dict(options.get("thresholds") or {}), dict[str, float], "thresholds")
+        try:
+            thresholds = dict(options.get("thresholds") or {})
+        except (TypeError, ValueError):
+            raise InputError("thresholds takes each model's name and number, as in {'radius': 15}.") from None
         for name in thresholds:
             self.require(name)
         chosen = configured(

@@ -313,7 +313,7 @@ class Dataset:
         for mend in self.roles.mends:
             if mend.kind == "leave_out":
                 if (unwanted := rows_left_out(self.frame, mend)[self.rows]).all():
-                    raise InputError(f"Leaving out {mend.rule} would leave no row.")
+                    raise InputError(f"That would leave no row, since all are covered by: {mend.rule}.")
                 self.set_aside_rows[mend.reason] = int(unwanted.sum())
                 self.rows = self.rows[~unwanted]
 

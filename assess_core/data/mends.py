@@ -57,7 +57,7 @@ class Mend:
                 end, pieces = "last" if int(self.value) < 0 else "first", abs(int(self.value))
                 return (
                     f"'{part_name(self.column)}' is '{self.column}' without its {end} "
-                    f"{counted(pieces, 'piece')}"
+                    f"{f'{pieces} pieces' if pieces > 1 else 'piece'}"
                 )
         return f"Left out: {shortened(self.rule, 80)}"
 
@@ -111,7 +111,8 @@ def read_mends(columns: Sequence[str], **given: Any) -> tuple[Mend, ...]:
             if kind == "merge" and not isinstance(value, Mapping):
                 raise InputError("merge= takes labels and what they become, as in {'paid': {'Y': 'yes'}}.")
             pairs = value.items() if kind == "merge" else ((each, "") for each in _several(value))
-            mends += [Mend(kind, str(column), as_label(old), as_label(new)) for old, new in pairs]
+            for old, new in pairs:
+                mends.append(_mend(kind, str(column), old, new, mends))
     rules = _several(given.get("leave_out"))
     if any(not isinstance(rule, str) and not (pd.api.types.is_integer(rule) and rule >= 0) for rule in rules):
         raise InputError("leave_out= takes positions from 0, or text such as 'rows 3-7' or 'age > 120'.")
@@ -120,6 +121,14 @@ def read_mends(columns: Sequence[str], **given: Any) -> tuple[Mend, ...]:
     names = [*columns, *(part_name(mend.column) for mend in mends if mend.kind == "part")]
     mends += [read_rule(rule, names) for rule in rules if isinstance(rule, str)]
     return tuple(dict.fromkeys(mends))
+
+
+def _mend(kind: MendKind, column: str, old: Any, new: Any, earlier: list[Mend]) -> Mend:
+    if pd.isna(new) is True:
+        raise InputError(f"'{old}' cannot be merged into a missing value. Declare it as a missing code.")
+    if kind == "merge" and ("merge", column, as_label(new)) in (each.subject for each in earlier):
+        raise InputError(f"In '{column}', '{new}' is already merged into another label. Choose that one.")
+    return Mend(kind, column, as_label(old), as_label(new))
 
 
 def as_arguments(mends: Iterable[Mend]) -> dict[str, Any]:
@@ -171,6 +180,11 @@ def rows_left_out(frame: pd.DataFrame, mend: Mend) -> Mask:
         elif is_number(column) and column.dtype.kind != "b":
             wanted = float(wanted)
         elif sign in ("=", "!="):
+            wanted = (
+                {"1": "True", "0": "False"}.get(wanted, wanted.title())
+                if column.dtype.kind == "b"
+                else wanted
+            )
             column = as_labels(column)
         else:
             raise InputError(f"'{mend.column}' holds categories, which can only be compared with = or !=.")
@@ -243,8 +257,9 @@ def _numbered(text: str, n_rows: int) -> Mask:
 
 
 def _ranges(text: str) -> Iterator[tuple[int, int]]:
+    if doubtful := re.search(r"\b\d\d?,\d{3}\b", text):
+        raise InputError(f"'{doubtful[0]}' could be one row or two. Drop the comma, or put a space after it.")
     for entry in filter(None, re.split(r"[,;\s]+", re.sub(r"\s*[-–]\s*", "-", text))):
-        # 1,024 would otherwise pass for rows 1 and 24.
         if not (found := re.fullmatch(r"([1-9]\d{0,11}|0)(?:-([1-9]\d{0,11}))?", entry)):
             raise InputError(f"'{entry}' is no row or range. Write rows as in 3-7, 12, 1024.")
         yield int(found[1]), int(found[2] or found[1])

@@ -12,7 +12,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from assess_core.data.columns import CategoricalColumn
+from assess_core.data.columns import CategoricalColumn, is_number
 from assess_core.data.dataset import Dataset
 from assess_core.models.preprocessing import Predictors
 
@@ -26,6 +26,12 @@ def intake(predictors: Predictors, data: Dataset) -> Any:
         _step(pd.DataFrame.astype, dtype="float64"),
         _step(pd.DataFrame.replace, to_replace=[np.inf, -np.inf], value=np.nan),
     ]
+    if words := {
+        name: found
+        for name in numeric
+        if (found := _replaced(data, name)) and not is_number(data.originals[name])
+    }:
+        as_numbers.insert(0, _step(pd.DataFrame.replace, to_replace=words))
     if codes := _mended_numbers(data, numeric):
         as_numbers.append(_step(pd.DataFrame.replace, to_replace=codes))
     for column in predictors.categorical:
@@ -65,7 +71,7 @@ def _mended_numbers(data: Dataset, names: list[str]) -> dict[str, dict[float, fl
     found: dict[str, dict[float, float]] = {}
     for name in names:
         for old, new in _replaced(data, name).items():
-            with suppress(ValueError):  # Text cannot reach this step.
+            with suppress(ValueError):  # Words were replaced a step earlier.
                 if float(old) not in data.column(name).values:
                     found[name] = found.get(name, {}) | {float(old): float(new)}
     return found

@@ -227,7 +227,7 @@ class Summary:
         if math.isnan(figures[0]):
             return Expected(*figures, f"{self.model} has no {evidence.figure_name}. Choose another metric.")
         figure = with_interval(*figures, level=self.level)
-        return Expected(*figures, f"On new rows, expect of {self.model}: {noun} {figure}{remark}.")
+        return Expected(*figures, f"On new rows, expect the {noun} of {self.model} to be {figure}{remark}.")
 
 
 @remembered(8)

@@ -41,7 +41,8 @@ def _few_events(evidence: Evidence) -> list[str]:
     if data.groups is not None and units.count < FEWEST_TO_RANK:
         groups = f"{counted(units.count, 'group')} of '{data.roles.group}'"
         return [
-            f"There are only {groups}, so the intervals for a new group are wide, however many rows each has."
+            f"There are only {groups}, so the intervals for a new group are rough, however many rows each "
+            "has."
         ]
     if not data.classes:
         return [f"With only {tested}, there are too few to rank models; treat every figure as rough."]

@@ -142,7 +142,7 @@ def expectation(evidence: Evidence, picked: AfterSelection, level: float) -> str
         return ""
     places = decimals_for(picked.lower, picked.upper)
     shown = with_interval(picked.estimate, picked.lower, picked.upper, level=level)
-    sentence = f"On new rows, expect of {picked.model}: {evidence.metric.noun} {shown}"
+    sentence = f"On new rows, expect the {evidence.metric.noun} of {picked.model} to be {shown}"
     if figure(picked.estimate, places) == (own := figure(picked.held_out, places)):
         return f"{sentence}."
     sentence += f". Its figure here, {own}, does not allow for its having been picked"

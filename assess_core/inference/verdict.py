@@ -227,6 +227,6 @@ def _prospects(evidence: Evidence, found: Verdict, negligible: float | None, lev
         amount = f"about {rows:,.0f}" if rows <= _MOST_GROWTH * now else f"over {_MOST_GROWTH * now:,}"
         sentences.append(
             f"To rule out {unclear}, or show that the gap is under {found.negligible:g}, would take {amount} "
-            f"rows in place of {now:,}."
+            f"rows in place of {now:,}{', in further groups' * (evidence.plan.data.groups is not None)}."
         )
     return list(filter(None, sentences))

@@ -29,9 +29,8 @@ def as_text(column: Column, options: ReadOptions, account: Account) -> Cells:
             account.note_column(column.name, f"'NA' was kept as a code like the others. {_OVERRIDE}")
         if found:
             remedy = "" if set(found) <= SPREADSHEET_ERRORS else f" {_OVERRIDE}"
-            account.note_column(
-                column.name, f"{quoted(found)} counted as missing, not as a category.{remedy}"
-            )
+            remark = f"{quoted(found)} counted as missing, not as a category.{remedy}"
+            account.note_column(column.name, remark)
     if distinct.null_count:
         cells, _ = blanked(cells, found)
     if few and column.name not in (options.types or {}) and all_match(distinct, "^(?i:true|false)$"):

@@ -47,8 +47,10 @@ class Body:
         """Whether a row below the names holds units, questions or a rule."""
         cells, words = [row[column] for column in self.numeric], self.words_in(row)
         ruled = any("-" in cell for cell in row) and not "".join(row).strip("-=:+ ")
+        others = [each for each in self.rows if each != row]
         marked = any(re.fullmatch(r"[(\[{].*[)\]}]|[$€£¥%]", cell) for cell in cells if is_word(cell))
-        return ruled or ((marked or words > max(1, len(cells) / 2)) and not self.values_in(row))
+        is_case = any(is_word(cell) and cell in below for cell, *below in zip(row, *others, strict=True))
+        return ruled or ((marked or words > max(1, len(cells) / 2)) and not (self.values_in(row) or is_case))
 
 
 def describe_body(top: list[Row]) -> Body:

@@ -15,9 +15,8 @@ THOUSANDS = {"none": "", "comma": ",", "point": ".", "space": " ", "apostrophe":
 
 
 def _option(label: str, help: str, choices: Mapping[str, str] | None = None, *, kind: str = "text") -> Any:
-    return field(
-        default=None, metadata={"label": label, "kind": kind, "help": help, "choices": choices or {}}
-    )
+    about = {"label": label, "kind": kind, "help": help, "choices": choices or {}}
+    return field(default=None, metadata=about)
 
 
 _switch = partial(_option, kind="boolean")

@@ -25,9 +25,7 @@ def read_parquet(raw: bytes, account: Account) -> list[Column]:
             elif _is_plain(field.type):
                 names.append(field.name)
             else:
-                account.note_column(
-                    field.name, "the values are lists, records or bytes, so they were left out."
-                )
+                account.note_column(field.name, "the values are lists, records or bytes, and were left out.")
         # Text stays dictionary-encoded until its full size is known.
         file = pq.ParquetFile(pa.BufferReader(raw), read_dictionary=names, coerce_int96_timestamp_unit="us")
         table = file.read(list(dict.fromkeys(names)), use_threads=False)

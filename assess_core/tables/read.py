@@ -21,7 +21,7 @@ from assess_core.tables.records import read_records
 from assess_core.tables.shape import find_columns
 from assess_core.tables.statistical import PACKAGES, read_statistical
 from assess_core.tables.table import DroppedRows, Table
-from assess_core.tables.totals import summary_rows
+from assess_core.tables.totals import plain_summary_rows
 from assess_core.tables.values import build_frame
 from assess_core.tables.weka import read_arff
 from assess_core.tables.workbook import read_workbook
@@ -63,7 +63,7 @@ def read_content(raw: bytes, name: str, options: ReadOptions, *, keep_cells: boo
         cells = tuple(columns) if keep_cells else ()
         frame = build_frame(columns, options, account)
         # Totals show only once the numbers are read, and a total's label may have kept a column as text.
-        if not (is_first and account.may_hold_totals and len(totals := summary_rows(frame))):
+        if not (is_first and account.may_hold_totals and len(totals := plain_summary_rows(frame))):
             break
         account = Account(totals=tuple(totals))
     found = {option: value for option, value in account.resolved.items() if getattr(options, option) is None}
@@ -97,7 +97,7 @@ def _read_columns(raw: bytes, name: str, options: ReadOptions, account: Account)
     if kind == "parquet":
         columns = read_parquet(raw, account)
     elif kind == "json":
-        columns = read_records(decode(raw, options.encoding, account))
+        columns = read_records(decode(raw, options.encoding, account), account)
     elif kind == "arff":
         columns = read_arff(raw, options, account)
     elif kind in PACKAGES:

@@ -1,6 +1,7 @@
 """JSON records, in a list or one to a line."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,18 +11,20 @@ import pyarrow as pa
 from assess_core.errors import InputError
 from assess_core.files import refusing_damage
 from assess_core.tables import limits
+from assess_core.tables.account import Account
 from assess_core.tables.grid import Column
 
 
-def read_records(text: str) -> list[Column]:
+def read_records(text: str, account: Account) -> list[Column]:
     with refusing_damage("JSON"):
         try:
             found = json.loads(text)
         except ValueError:
-            found = [json.loads(line) for line in text.split("\n") if line.strip()]
+            found = json.loads("[" + re.sub(r"(?<=\})(?=\s*\n\s*\{)", ",", text) + "]")
         if isinstance(found, dict):  # Web services wrap their records, as in {"count": 2, "data": [...]}.
             lists = [value for value in found.values() if isinstance(value, list)]
             found = lists[0] if len(lists) == 1 else None if lists else [found]
+            account.note("Of the JSON object, only its records were read, and no field beside their list.")
         if not found or not all(isinstance(record, dict) for record in found):
             raise InputError(
                 'The JSON holds no list of records, such as [{"age": 34}]. Save it so, or as CSV.'
@@ -39,6 +42,7 @@ def read_records(text: str) -> list[Column]:
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in record.items():
+        key += " (2)" * ("." in key and isinstance(record.get(key.partition(".")[0]), dict))
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")
         else:

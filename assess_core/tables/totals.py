@@ -47,6 +47,13 @@ def summary_rows(frame: pd.DataFrame) -> Indices:
         )
 
 
+def plain_summary_rows(frame: pd.DataFrame) -> list[int]:
+    """Without any that could be a case, being complete and in a category that others are in too."""
+    rows, text = summary_rows(frame).tolist(), frame.select_dtypes(exclude="number")
+    whole = (row for row in rows if frame.iloc[row].notna().all())
+    return sorted(set(rows) - {row for row in whole if (text.drop(rows) == text.iloc[row]).any(axis=None)})
+
+
 def _subtotals(cells: Floats) -> list[int]:
     """A chain of two or more rows, each the sum of those since the one before."""
     found: list[int] = []
@@ -110,8 +117,9 @@ def _sorted_in(cells: Floats) -> Iterator[int]:
 def _sums_up(row: Floats, sums: Floats, counts: Indices, body: Floats) -> bool:
     """Whether most of the row's numbers are their column's sum or mean, and too closely for chance."""
     matches, reach = _near(row, [sums, sums / counts]), _tolerance(row)
-    # A case that was filled in with means, or that is average on a coarse scale, is like others.
-    if not _mostly(row, matches) or (np.abs(body[matches].T - row[matches]) <= reach[matches]).all(1).any():
+    # A case may be filled in with means, or be average on a coarse scale, but not in all and unlike all.
+    is_enough = _mostly(row, matches) if _near(row, [sums]).any() else (matches | np.isnan(row)).all()
+    if not is_enough or (np.abs(body[matches].T - row[matches]) <= reach[matches]).all(axis=1).any():
         return False
     return _chance(row, matches & (reach < np.nanstd(body, axis=1) / 3), body) < _CHANCE
 
@@ -139,6 +147,8 @@ def _tolerance(row: Floats) -> Floats:
 
 def _chance(row: Floats, matches: np.ndarray, others: Floats) -> float:
     """That an ordinary row would come as near these numbers, from how densely each column lies there."""
+    # Columns that are in proportion match together, so they count once.
+    matches = matches & ~(np.tril(np.atleast_2d(np.corrcoef(others)) > 0.999, -1) & matches).any(axis=1)
     distances = np.sort(np.abs(others[matches].T - row[matches]) / _tolerance(row)[matches], axis=0)
     near = np.maximum((distances <= 1).sum(axis=0), _NEIGHBOURS / distances[:_NEIGHBOURS][-1].clip(1))
     return float(np.nanprod(near / (~np.isnan(distances)).sum(axis=0)))

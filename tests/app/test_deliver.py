@@ -21,7 +21,7 @@ def test_without_a_result_it_offers_the_way_to_one(dashboard):
 
 def test_it_opens_with_the_promise_and_the_odds_ratios(dashboard, heart):
     page = dashboard("deliver", workspace=reopened(heart))
-    assert f"expect of logistic: AUC {heart.after_selection().estimate:.2f}"[:-1] in page.text
+    assert f"expect the AUC of logistic to be {heart.after_selection().estimate:.2f}"[:-1] in page.text
     assert "refitted on all 303 rows" in page.text and "60 minutes" in page.text
     assert "Odds ratio" in page.app.table[0].value
     page.set("selectbox", "Model", "tree").click("Find which predictors matter")

@@ -106,7 +106,7 @@ def test_rows_are_named_in_the_usual_ways(rule, left_out):
     [
         ({"leave_out": "401"}, "no row 401"),
         ({"leave_out": "0"}, "run from 1 to 400"),
-        ({"leave_out": "1,024"}, "no row or range"),
+        ({"leave_out": "1,100"}, "one row or two"),
         ({"leave_out": [True]}, "positions from 0"),
         ({"leave_out": "agee > 3"}, "Did you mean 'age'"),
         ({"leave_out": "age > __import__('os')"}, "Give a number"),
@@ -116,6 +116,8 @@ def test_rows_are_named_in_the_usual_ways(rule, left_out):
         ({"missing": [-1]}, "takes a mapping"),
         ({"missing": {"agee": -1}}, "no column 'agee'"),
         ({"merge": {"region": "west"}}, "what they become"),
+        ({"merge": {"region": {"west": None}}}, "Declare it as a missing code"),
+        ({"merge": {"region": {"west": "north", "north": "west"}}}, "already merged"),
         ({"types": {"region": "number"}}, "holds no numbers"),
         ({"types": {"age": "colour"}}, "number, category or date"),
         ({"part": {"region": 0}}, "1 to 9 pieces"),
@@ -124,6 +126,14 @@ def test_rows_are_named_in_the_usual_ways(rule, left_out):
 def test_a_mend_that_cannot_be_made_says_why(frame, mends, message):
     with pytest.raises(ac.InputError, match=message):
         ac.Dataset(frame, "y", **mends)
+
+
+def test_the_pipeline_takes_a_word_that_was_declared_missing_among_numbers(frame):
+    frame["income"] = frame["income"].astype(str).mask(frame.index < 9, "n.d.")
+    data = ac.Dataset(frame, "y", missing={"income": "n.d."}, types={"income": "number"})
+    result = ac.assess(data, ["lda"], ac.KFold(2))
+    predicted = ac.Study(result).final_model().predict_proba(frame)[:, 1]
+    np.testing.assert_allclose(predicted, result.predictions["lda"].apparent, atol=1e-6)
 
 
 def test_parts_drop_whole_runs_of_letters_or_digits():

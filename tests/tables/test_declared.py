@@ -3,6 +3,7 @@
 import datetime as dt
 import io
 import json
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -67,6 +68,21 @@ def test_the_cases_just_above_a_row_of_averages_stay():
     assert list(summary_rows(flags)) == [3000]
 
 
+def test_cases_that_resemble_a_summary_or_units_are_kept(read, shops):
+    imputed = shops.drop(columns="number").astype({"age": float, "visits": float})
+    imputed.loc[60] = ["Aa", *imputed.iloc[:, 1:].mean().round(2)]
+    corners = [
+        [a, b, c, 7.3 * n % 11] for n, (a, b, c) in enumerate(product((150, 200), (10.5, 20.5), (30, 90)))
+    ]
+    design = pd.DataFrame([*corners * 4, *([175, 15.5, 60, n] for n in (1.2, 9.1, 3.4))]).add_prefix("x")
+    unknown = "id,age,weight,sick\nP99,unknown,unknown,no\n" + "P1,30,70,no\nP2,41,82,yes\n" * 9
+    for text in (imputed.to_csv(index=False), design.to_csv(index=False), unknown):
+        assert not read(text).dropped
+    rng = np.random.default_rng(0)
+    sizes = (rng.integers(20, 200, (15, 1)) * np.array([1, 2.5, 7, 12]) for _ in range(300))
+    assert not any(len(summary_rows(pd.DataFrame(each))) for each in sizes)
+
+
 def test_ordinary_rows_are_never_taken_for_totals():
     rng = np.random.default_rng(0)
     draws = [
@@ -112,7 +128,10 @@ def test_json_details(read):
         '{"a": {"b": 1.234}, "zip": "007", "c": true}\n{"a": null, "zip": "010", "c": false}', decimal=","
     ).frame
     assert frame.fillna(0).to_dict("list") == {"a.b": [1.234, 0], "zip": ["007", "010"], "c": [True, False]}
-    for text, cause in (('{"a": [1], "b": [2]}', "no list of records"), ('{"a": 1}\n{"a": ', "damaged")):
+    for text, cause in (
+        ('{"a": [1], "b": [2]}', "no list of records"),
+        ('{"a": 1}\n{"a": }', "damaged.*line 2"),
+    ):
         with pytest.raises(InputError, match=cause):
             read(text)
 

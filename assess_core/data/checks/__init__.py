@@ -66,6 +66,12 @@ CHECKS = (
         "Rows without a group, time or weight",
         lambda data: data.roles.group or data.roles.time or data.roles.weight,
     ),
+    Check(
+        "uneven_weights",
+        rows.uneven_weights,
+        "A few rows that outweigh the rest",
+        lambda data: data.roles.weight,
+    ),
     Check("duplicate_rows", rows.duplicates, "Rows that are exact copies of others"),
     Check("conflicting_rows", rows.conflicts, "The same row in two classes", _has_classes),
     Check(

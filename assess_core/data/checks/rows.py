@@ -99,6 +99,19 @@ def without_role(data: Dataset) -> Iterator[Finding]:
             )
 
 
+def uneven_weights(data: Dataset) -> Iterator[Finding]:
+    assert data.weights is not None
+    worth = data.n_rows / float((data.weights**2).mean())  # Kish's effective size, for weights of mean 1.
+    if worth < 0.1 * data.n_rows:
+        name, heaviest = str(data.roles.weight), np.argsort(-data.weights)[:10]
+        message = (
+            f"The weights in '{name}' are so uneven that {data.n_rows:,} rows count for about {worth:,.0f}: "
+            f"one row holds {data.weights.max() / data.n_rows:.0%} of the weight. Every figure rests on a "
+            "few rows, and the intervals may be too narrow."
+        )
+        yield Finding("uneven_weights", "warning", message, (name,), first_rows(data.rows[heaviest]))
+
+
 def time_order(data: Dataset) -> Iterator[Finding]:
     for name in data.frame.columns:
         if name in data.roles.special or name in data.roles.exclude:

@@ -161,6 +161,11 @@ def test_blanks_in_a_role_are_a_finding(frame, found, role):
     assert found(frame, **{role: "v"})["missing_role"].rows == tuple(range(30))
 
 
+def test_a_row_that_outweighs_the_rest(frame, found, rng):
+    assert found(frame.assign(w=[3000, *[1] * 399]), weight="w")["uneven_weights"].rows[0] == 0
+    assert "uneven_weights" not in found(frame.assign(w=rng.lognormal(size=400)), weight="w")
+
+
 def test_each_file_has_its_own_share_of_missing_outcomes(frame, found):
     frame.loc[380:, "y"] = None
     finding = found(frame[:300], test=frame[300:])["missing_outcome"]
