@@ -25,7 +25,7 @@ def test_it_opens_with_the_promise_and_the_odds_ratios(dashboard, heart):
     assert "refitted on all 303 rows" in page.text and "60 minutes" in page.text
     assert "Odds ratio" in page.app.table[0].value
     page.set("selectbox", "Model", "tree").click("Find which predictors matter")
-    assert "the recommended model is logistic" in page.text and "predictor is shuffled" in page.text
+    assert "the verdict recommends logistic" in page.text and "predictor is shuffled" in page.text
     assert page.workspace.study.decisions["model"] == "tree"
 
 
