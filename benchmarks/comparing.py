@@ -13,7 +13,7 @@ _CHANGE = """async ([label]) => {
     const option = all('[role="option"]').find(item => item.innerText.trim() === label);
     const start = performance.now();
     option.click();
-    const drawn = () => all(".xtitle").some(title => title.textContent.startsWith(label + " ("));
+    const drawn = () => all(".xtitle").some(title => title.textContent.startsWith(label + " behind"));
     while (!drawn() && performance.now() - start < 30000) await new Promise(requestAnimationFrame);
     return (performance.now() - start) / 1000;
 }"""
@@ -24,7 +24,7 @@ def measure():
         visitor = Visitor(browser, address).open()
         start = time.perf_counter()
         visitor.page.locator(".st-key-example-credit button").first.click()
-        visitor.page.locator(".xtitle", has_text="AUC (").wait_for()
+        visitor.page.locator(".xtitle", has_text="AUC behind").wait_for()
         first, changes = time.perf_counter() - start, []
         for metric in metrics_for("binary")[1:]:
             visitor.settle().page.get_by_role("combobox", name="Metric").click()

@@ -124,7 +124,6 @@ def differences(study: Summary, *, all_pairs: bool = False) -> Blocks:
     )
     draw = partial(charts.differences_chart, study.evidence, study.verdict, study.level, all_pairs=all_pairs)
     yield Figure("differences", "Paired differences", draw, lesson="intervals")
-    yield _spread(study)
     yield Download("differences", "Differences", study.evidence.differences(study.level))
 
 
@@ -138,6 +137,7 @@ def selection(study: Summary) -> Blocks:
     )
     draw = partial(charts.choices_chart, study.evidence, chosen)
     yield Figure("times_chosen", "Times chosen", draw, lesson="selection")
+    yield _spread(study)
     shares = pd.DataFrame(chosen.times_chosen.items(), columns=["model", "share"])
     yield Download("times_chosen", "Times chosen", shares)
 

@@ -28,7 +28,8 @@ def summary_rows(frame: pd.DataFrame) -> Indices:
 
     A last row that is labelled as a total needs only one number that adds up.
     """
-    numeric = [name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"][:_MOST_COLUMNS]
+    width = _MOST_COLUMNS if len(frame) <= 100_000 else 4  # Among so many rows, a few matches are proof.
+    numeric = [name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"][:width]
     rows = np.arange(len(frame))
     if not numeric or len(frame) < _FEWEST_SUMMED:
         return rows[:0]

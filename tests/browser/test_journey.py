@@ -30,7 +30,9 @@ def test_from_an_upload_to_the_charts(visit, tmp_path):
     assert area["width"] == pytest.approx(area["height"], abs=2)
     visitor.page.mouse.move(area["x"] + 0.3 * area["width"], area["y"] + 0.1 * area["height"], steps=4)
     expect(roc.locator(".hovertext")).to_contain_text(re.compile(r"Threshold: 0\.\d+"))
-    assert visitor.page.locator(".st-key-metric_by_split .point").count() >= 6 * 10
+    assert visitor.page.locator(".st-key-distance_from_best .point").count() == 5
+    visitor.page.get_by_role("tab", name="How firm the choice is").click()
+    assert visitor.settle().page.locator(".st-key-metric_by_split .point").count() >= 6 * 10
 
     visitor.choose("Metric", "Brier score")
     expect(visitor.page.locator(".st-key-metric_by_split .xtitle")).to_have_text(
