@@ -7,6 +7,7 @@ import pytest
 from assess_app.glossary import TERMS
 from assess_app.learn import lesson
 from assess_app.learn.lesson import Slider
+from assess_core.figures.marks import line
 from benchmarks.lessons import LESSONS, values_of
 
 IDEAS = {f"{page}/{slug}": idea for page, each in LESSONS.items() for slug, idea in each.ideas.items()}
@@ -110,3 +111,7 @@ def test_the_case_study_follows_a_visitors_table_outside_the_shared_cache(dashbo
 @pytest.mark.parametrize(("example", "message"), [(None, "no data yet"), ("auto", "two classes")])
 def test_the_case_study_says_what_it_lacks(dashboard, example, message):
     assert message in dashboard("case_study", example, run=False, table="yours").text
+
+
+def test_a_set_of_no_lines_can_be_drawn():
+    assert len(line(np.empty((0, 2)), np.empty((0, 2)), "#000000")["x"]) == 0

@@ -31,10 +31,10 @@ def test_from_an_upload_to_the_charts(visit, tmp_path):
     visitor.page.mouse.move(area["x"] + 0.3 * area["width"], area["y"] + 0.1 * area["height"], steps=4)
     expect(roc.locator(".hovertext")).to_contain_text(re.compile(r"Threshold: 0\.\d+"))
     assert visitor.page.locator(".st-key-distance_from_best .point").count() == 5
-    visitor.page.get_by_role("tab", name="How firm the choice is").click()
-    assert visitor.settle().page.locator(".st-key-metric_by_split .point").count() >= 6 * 10
 
     visitor.choose("Metric", "Brier score")
+    visitor.page.get_by_role("tab", name="How firm the choice is").click()
+    assert visitor.settle().page.locator(".st-key-metric_by_split .point").count() >= 6 * 10
     expect(visitor.page.locator(".st-key-metric_by_split .xtitle")).to_have_text(
         "Brier score (lower is better)"
     )
@@ -89,7 +89,7 @@ def test_a_refresh_keeps_the_work_and_a_link_gives_none_away(visit):
     stranger.run_example("penguins")
 
     owner.page.reload()
-    expect(owner.page.get_by_text("Gini with its interval")).to_be_visible()
+    expect(owner.page.get_by_text("Gini behind the best")).to_be_visible()
     assert before in owner.settle().text
     assert "concavity" in before
     assert "concavity" not in stranger.text
