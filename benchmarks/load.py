@@ -24,7 +24,7 @@ from benchmarks.wire import Client
 MOVE_SECONDS = 5
 ANALYSTS = ("credit", "heart", "direct_mail")
 MODELS = ("lda", "logistic", "tree", "forest")
-IDEAS = sorted({(term.page, term.idea) for term in TERMS.values()} | {("case_study", "")})
+IDEAS = sorted({(page, idea) for page, ideas in TERMS.items() for idea in ideas} | {("case_study", "")})
 
 
 @dataclass
