@@ -13,17 +13,17 @@ from assess_core.arrays import Floats, Indices, Mask
 from assess_core.data.columns import (
     Column,
     Unusable,
-    as_labels,
     as_numbers,
     encode,
     is_number,
     reason_to_set_aside,
 )
 from assess_core.data.copies import find_copies, joined_sets
-from assess_core.data.kinds import MAX_CLASSES, Kind, OutcomeTraits
+from assess_core.data.frames import stacked, tidied, with_test_rows
+from assess_core.data.kinds import Kind, OutcomeTraits
 from assess_core.data.mends import Mend, as_arguments, mended, part_name, read_mends, rows_left_out
 from assess_core.data.outcome import Target, is_known, read_target
-from assess_core.errors import InputError, NoOutcomeError
+from assess_core.errors import InputError
 from assess_core.memory import MEMORY
 from assess_core.wording import counted, quoted, unknown
 
@@ -112,7 +112,7 @@ class Dataset:
         types: Mapping[str, str] | None = None,
         part: Mapping[str, int] | None = None,
     ) -> None:
-        frames = [_tidy(frame), *([] if test is None else [_tidy(test)])]
+        frames = [tidied(frame), *([] if test is None else [tidied(test)])]
         self.frame = frames[0]
         mends = read_mends(
             list(self.frame.columns),
@@ -126,7 +126,7 @@ class Dataset:
         if taken := [name for name in map(part_name, map(str, part or ())) if name in self.frame]:
             raise InputError(f"The table already has a column {quoted(taken)}. Use it, or rename it.")
         changed = list(dict.fromkeys(mend.column for mend in mends if mend.kind not in ("leave_out", "part")))
-        self.originals = _joined([each.filter(changed) for each in frames])
+        self.originals = stacked([each.filter(changed) for each in frames])
         frames, self.mend_notes = mended(frames, mends)
         self.frame = frames[0]
         self.outcome = column_name(outcome)
@@ -145,7 +145,7 @@ class Dataset:
             raise InputError(f"'{outcome}' is the outcome, so it cannot have another role too.")
         self.first_test_row = None if test is None else len(self.frame)
         if test is not None:
-            self.frame = _with_test_rows(frames[0], frames[1], self.roles)
+            self.frame = with_test_rows(frames[0], frames[1], self.outcome, self.roles.exclude)
         self.rows: Indices = np.arange(len(self.frame))
         self.set_aside_rows: dict[str, int] = {}
         self._leave_out_rows()
@@ -356,48 +356,6 @@ def names(columns: Iterable[str] | None) -> tuple[str, ...]:
         return ()
     several = isinstance(columns, Iterable) and not isinstance(columns, str)
     return tuple(dict.fromkeys(map(column_name, columns if several else [columns])))
-
-
-def _tidy(frame: pd.DataFrame) -> pd.DataFrame:
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError(
-            f"Dataset needs a pandas DataFrame, such as table.frame, not {type(frame).__name__}."
-        )
-    if frame.empty:
-        raise InputError("The table is empty. It needs a header and at least a few rows.")
-    tidy = frame.set_axis([str(name) for name in frame.columns], axis=1).reset_index(drop=True)
-    if tidy.columns.has_duplicates:
-        repeated = tidy.columns[tidy.columns.duplicated()].unique()
-        raise InputError(f"More than one column is called {quoted(repeated)}. Give each its own name.")
-    # Databases hand over their exact numbers as objects, which would pass for categories.
-    exact = [name for name in tidy.columns if pd.api.types.infer_dtype(tidy[name]) == "decimal"]
-    return (tidy.astype(dict.fromkeys(exact, float)) if exact else tidy).infer_objects()
-
-
-def _with_test_rows(frame: pd.DataFrame, test: pd.DataFrame, roles: Roles) -> pd.DataFrame:
-    needed = [name for name in frame.columns if name not in roles.exclude or name == roles.outcome]
-    if roles.outcome not in test.columns:
-        raise NoOutcomeError(
-            f"The test file lacks the outcome '{roles.outcome}', so it cannot test a model. To predict its "
-            "rows, score it once the models have run: on Deliver, or with 'assess score'."
-        )
-    if absent := [name for name in needed if name not in test.columns]:
-        raise InputError(f"The test file lacks {quoted(absent)}. Add each such column, or exclude it.")
-    filled = [name for name in needed if frame[name].notna().any() and test[name].notna().any()]
-    unlike = [name for name in filled if is_number(frame[name]) != is_number(test[name])]
-    # Two codings of the outcome are a finding, whose fix merges them.
-    if unlike := [name for name in unlike if name != roles.outcome or frame[name].nunique() > MAX_CLASSES]:
-        raise InputError(f"{quoted(unlike)}: numbers in one file and text in the other. Make them alike.")
-    return _joined([frame, test[test.columns.intersection(frame.columns)]])
-
-
-def _joined(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """A column that holds numbers in one frame and text in another becomes text."""
-    joined = pd.concat(frames, ignore_index=True).infer_objects()
-    for name in joined.columns:
-        if len({is_number(each[name]) for each in frames if name in each and each[name].notna().any()}) > 1:
-            joined[name] = as_labels(joined[name])
-    return joined
 
 
 def _times(column: "pd.Series") -> Floats:

@@ -101,7 +101,7 @@ def repeated_entity(data: Dataset) -> Iterator[Finding]:
             continue
         for pieces, levels in _groupings(column):
             likeness = pairs.likeness(name, levels)
-            is_marked = not pieces and _is_marked_as_entity(data, name, column, levels, pairs)
+            is_marked = not pieces and _is_marked_as_entity(data, name, column, pairs)
             if is_marked or likeness.evidence:
                 # Other columns that never change within an entity are as alike, but are measurements.
                 merit = likeness.outcome + likeness.predictors + is_marked + (not is_number(column)) / 4
@@ -126,9 +126,7 @@ def _groupings(column: "pd.Series") -> Iterator[tuple[int, Indices]]:
                 yield pieces, levels
 
 
-def _is_marked_as_entity(
-    data: Dataset, name: str, column: "pd.Series", levels: Indices, pairs: _Pairs
-) -> bool:
+def _is_marked_as_entity(data: Dataset, name: str, column: "pd.Series", pairs: _Pairs) -> bool:
     """Whether it is named or coded like an ID, and repeats."""
     is_named = name == data.roles.identifier or names_an_entity(name)
     if not is_named and (is_number(column) or not column.dropna().astype(str).str.fullmatch(_CODE).all()):
