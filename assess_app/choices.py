@@ -17,7 +17,8 @@ from assess_core.engine.plan import Plan
 from assess_core.examples import Example
 from assess_core.memory import remembered
 from assess_core.models.candidates import Candidate, Model, Score
-from assess_core.models.catalogue import CATALOGUE, default_models
+from assess_core.models.catalogue import CATALOGUE
+from assess_core.models.default import default_models
 from assess_core.resampling import Scheme
 from assess_core.tables import ReadOptions, Table, read_table
 from assess_core.wording import unused
@@ -148,8 +149,10 @@ class Choices:
         if saved:  # A model made in Python may use columns that were never predictors.
             named = {name for model in saved.models for name in model.columns or ()}
             usable |= named - {*saved.data.predictors, data.outcome} - {each.column for each in saved.scores}
-        defaults = (Model(key, name=CATALOGUE[key].label) for key in default_models(data.kind, data.n_rows))
-        for model in self.picked.get(data.kind, defaults):
+        picked = self.picked.get(data.kind)
+        if picked is None:
+            picked = tuple(Model(key, name=CATALOGUE[key].label) for key in default_models(data))
+        for model in picked:
             if not model.columns:
                 if set(data.predictors) - scored:
                     yield model

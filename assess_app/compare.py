@@ -142,5 +142,5 @@ def show_tests(study: Study) -> None:
         {"n_permutations": count},
         label="Shuffling the outcome",
         button="Run the test",
-        seconds=lambda: count * cost_of(study.result.plan).work_seconds,
+        seconds=lambda: count * cost_of(study.result.plan.sketch).work_seconds,
     )

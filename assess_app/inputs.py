@@ -108,10 +108,12 @@ def button(
     st.button(label, on_click=act, args=(change, *arguments), **more)
 
 
-def uploader(label: str, use: Callable[[File], object]) -> bool:
-    """Hands a file to `use` once. If it has, rerun, which empties it again."""
+def uploader(label: str, use: Callable[[File], object], *, times: int = 1) -> bool:
+    """Hands a file to `use` once. If it has, rerun, which empties it again. `times` raises the limit."""
     count = st.session_state.get("uploads", 0)
-    upload = st.file_uploader(label, key=f"{label}.{count}", max_upload_size=limits.max_upload_mb(), **BARE)
+    upload = st.file_uploader(
+        label, key=f"{label}.{count}", max_upload_size=times * limits.max_upload_mb(), **BARE
+    )
     if upload is not None:
         with st.spinner("Reading the file…"):
             st.session_state["uploads"] = count + 1

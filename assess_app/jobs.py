@@ -26,6 +26,8 @@ class Job:
     """The page to open at the end, if the visitor is still on `started_on`."""
     progress: float = 0.0
     value: Any = None
+    so_far: Any = None
+    """A part of the value that is worth keeping already, until the page has taken it."""
     error: str | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
     finished: threading.Event = field(default_factory=threading.Event)

@@ -1,16 +1,21 @@
 """Starting a job from a page, and its progress and Cancel in the sidebar."""
 
+import time
 from collections.abc import Callable, Hashable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
 from assess_app import internals, session
 from assess_app.jobs import QUEUE, Job
 from assess_app.workspace import Notice, Run, Workspace
+from assess_core.engine.cost import cost_of
 from assess_core.engine.runtime import Runtime
-from assess_core.errors import InputError
+from assess_core.errors import Cancelled, InputError
 from assess_core.wording import duration
+
+if TYPE_CHECKING:
+    from assess_core.assessment import Assessment
 
 Value = TypeVar("Value")
 _QUICK_SECONDS = 0.6
@@ -26,21 +31,35 @@ def _start(workspace: Workspace, job: Job) -> None:
     if workspace.job:
         QUEUE.cancel(workspace.job)
     workspace.job = job
-    job.finished.wait(_QUICK_SECONDS)
+    deadline = time.monotonic() + _QUICK_SECONDS
+    while not (job.finished.wait(0.02) or job.so_far or time.monotonic() > deadline):
+        pass
     st.rerun()
 
 
 def start_assessment(workspace: Workspace, *, leads_to: str | None = "compare") -> None:
-    plan, choices, earlier = workspace.plan(), workspace.choices, workspace.run
+    sketch, choices, earlier = workspace.sketch(), workspace.choices, workspace.run
+    cost_of(sketch).require_room()
+
+    def judged(result: "Assessment") -> Run:
+        _ = result.findings  # Computed, with the verdict, here, so that Compare opens at once.
+        return Run(choices, result)
+
+    def show(result: "Assessment") -> None:
+        job.so_far = judged(result)
 
     def work(runtime: Runtime) -> Run:
         from assess_core.assessment import carry_out
 
-        result = carry_out(plan, runtime, earlier=earlier.result if earlier else None)
-        _ = result.findings  # Computed, with the verdict, here, so that Compare opens at once.
-        return Run(choices, result)
+        try:
+            before = earlier.result if earlier else None
+            return judged(carry_out(sketch.completed(), runtime, earlier=before, provisional=show))
+        except Cancelled as stop:
+            job.so_far = Run(choices, stop.finished) if stop.finished else None
+            raise
 
-    _start(workspace, Job("Fitting the models", work, workspace.land, leads_to=leads_to))
+    job = Job("Fitting the models", work, workspace.land, leads_to=leads_to)
+    _start(workspace, job)
 
 
 def computed(
@@ -94,19 +113,31 @@ def computed(
 
 
 def collect(workspace: Workspace) -> None:
-    """Take in a finished job: keep its value, or say why there is none."""
+    """Take in what a job has made so far and, once it has finished, its value or why there is none."""
     job, page = workspace.job, st.session_state["page"]
-    if job is None or not job.finished.is_set():
+    if job is None:
         return
-    if job.error:
-        workspace.notice = Notice(f"{job.label} failed. {job.error}", is_error=True)
-    elif job.cancel.is_set():
-        st.toast("Cancelled. Earlier results are kept.", icon=":material/cancel:")
-    elif job.started_on == page and job.leads_to not in (None, page):
+    has_ended, is_stopped, so_far = job.finished.is_set(), job.error or job.cancel.is_set(), job.so_far
+    if (
+        (has_ended or so_far)
+        and not is_stopped
+        and job.started_on == page
+        and job.leads_to not in (None, page)
+    ):
         if workspace.notice:
             workspace.notice.page = None
         # The job is left to be collected there, since a late poll of its progress can undo the switch.
         st.switch_page(f"pages/{job.leads_to}.py")
+    if so_far:
+        job.so_far, job.leads_to, job.started_on = None, None, page
+        with workspace.lock:
+            job.keep(so_far)
+    if not has_ended:
+        return
+    if job.error:
+        workspace.notice = Notice(f"{job.label} failed. {job.error}", is_error=True)
+    elif job.cancel.is_set():
+        st.toast("Cancelled. What had finished is kept.", icon=":material/cancel:")
     else:
         with workspace.lock:
             job.keep(job.value)
@@ -134,7 +165,7 @@ def progress(workspace: Workspace) -> None:
             st.switch_page(f"pages/{page or 'data'}.py")
         if job is None:
             return
-        if job is not workspace.job or job.finished.is_set():
+        if job is not workspace.job or job.finished.is_set() or job.so_far:
             st.rerun()
         with st.container(key="job"):
             st.progress(job.progress, f"{job.label}: {_status(job)}")

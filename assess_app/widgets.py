@@ -17,6 +17,7 @@ from assess_core.errors import InputError
 from assess_core.examples import EXAMPLES
 from assess_core.figures.style import Chart
 from assess_core.tables.export import csv_bytes
+from assess_core.wording import listed
 
 if TYPE_CHECKING:
     from assess_core.study import Study
@@ -142,6 +143,19 @@ def require_study(workspace: Workspace) -> "Study":
                 cause = f"they are for '{ran.roles.outcome}' in {ran.file.name}"
             alert("warning", f"These results are stale: {cause}.", icon="history")
             _offer_run(workspace, "Run again")
+        elif (unfinished := listed(workspace.run.unfinished)) and workspace.job:
+            alert(
+                "info",
+                f"Provisional: still fitting {unfinished}. The answer may change.",
+                icon="hourglass_top",
+            )
+        elif unfinished:
+            alert(
+                "warning",
+                f"The run was stopped, so these results leave out {unfinished}.",
+                icon="stop_circle",
+            )
+            _offer_run(workspace, "Finish the run")
     if workspace.run is None:
         st.stop()
     return workspace.study

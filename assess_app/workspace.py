@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from assess_app.choices import Choices, File
 from assess_core.decisions.choices import Decisions
-from assess_core.engine.plan import Plan, make_plan
+from assess_core.engine.plan import Sketch, sketch_plan
 from assess_core.memory import remembered
 
 if TYPE_CHECKING:
@@ -25,6 +25,11 @@ MOST_STEPS = 50
 class Run:
     choices: Choices
     result: "Assessment"
+
+    @property
+    def unfinished(self) -> list[str]:
+        """The models that were still being fitted when this result was taken."""
+        return [item.name for item in self.choices.candidates if item.name not in self.result.predictions]
 
     @remembered(1)
     def study(self, decisions: Decisions) -> "Study":
@@ -82,7 +87,7 @@ class Workspace:
     token: str = field(default_factory=secrets.token_urlsafe, repr=False)
     lock: threading.RLock = field(default_factory=threading.RLock)
     """A script that has been told to stop may still be making its edit when the next one starts."""
-    _planned: tuple[object, Plan] | None = None
+    _planned: tuple[object, Sketch] | None = None
 
     @property
     def choices(self) -> Choices:
@@ -102,14 +107,14 @@ class Workspace:
     def is_stale(self) -> bool:
         return self.run is not None and self.run.choices.inputs != self.choices.inputs
 
-    def plan(self) -> Plan:
-        """The current plan, split once. Raises InputError where it cannot work."""
+    def sketch(self) -> Sketch:
+        """Of the current plan. Raises InputError where it cannot work."""
         choices = self.choices
-        if self.run and not self.is_stale:
-            return self.run.result.plan
+        if self.run and not (self.is_stale or self.run.unfinished):
+            return self.run.result.plan.sketch
         if self._planned is None or self._planned[0] != choices.inputs:
-            plan = make_plan(choices.data, choices.candidates, choices.scheme, seed=choices.seed)
-            self._planned = (choices.inputs, plan)
+            sketch = sketch_plan(choices.data, choices.candidates, choices.scheme, seed=choices.seed)
+            self._planned = (choices.inputs, sketch)
         return self._planned[1]
 
     def edit(self, label: str, choices: Choices, *, notice: str = "", run: Run | None = None) -> None:

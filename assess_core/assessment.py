@@ -2,7 +2,7 @@
 
 import html
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypedDict, Unpack
@@ -13,10 +13,11 @@ import pandas as pd
 from assess_core.data.checks import Finding, check
 from assess_core.data.checks.finding import worst_first
 from assess_core.data.dataset import Dataset
-from assess_core.engine.plan import Plan, make_plan
+from assess_core.engine.cost import cost_of
+from assess_core.engine.plan import Plan, make_plan, sketch_plan
 from assess_core.engine.predictions import Predictions, score_predictions
 from assess_core.engine.runtime import Runtime
-from assess_core.errors import InputError
+from assess_core.errors import Cancelled, InputError
 from assess_core.inference import paired_tests, permutation, selection, tables, verdict
 from assess_core.inference.checks import check_run
 from assess_core.inference.curves import RocCurve, roc_curve
@@ -29,6 +30,7 @@ from assess_core.resampling import AllRows
 from assess_core.wording import counted, listed, unknown
 
 _EVIDENCE_KEPT = 16
+_WORTH_SHOWING_SECONDS = 0.7
 
 
 class MetricOptions(TypedDict, total=False):
@@ -61,22 +63,41 @@ def assess(
     seed : fixes every number, whatever the workers.
     runtime : where to run, and how to follow or cancel the run.
     """
-    return carry_out(make_plan(data, models, scheme, seed=seed), runtime)
+    sketch = sketch_plan(data, models, scheme, seed=seed)
+    cost_of(sketch, workers=1).require_room()
+    return carry_out(sketch.completed(), runtime)
 
 
 def carry_out(
-    plan: Plan, runtime: Runtime | None = None, *, earlier: "Assessment | None" = None
+    plan: Plan,
+    runtime: Runtime | None = None,
+    *,
+    earlier: "Assessment | None" = None,
+    provisional: Callable[["Assessment"], None] | None = None,
 ) -> "Assessment":
-    """Run a plan, fitting only the models that `earlier` has not fitted on the same splits."""
+    """Run a plan, fitting only the models that `earlier` has not fitted on the same splits.
+
+    `provisional` gets the result for the models that have finished, while others will take a while.
+    """
     from assess_core.engine.run import run_plan
 
     if not isinstance(runtime, Runtime | None):
         raise InputError(f"runtime must be a Runtime, such as Runtime(workers=2), not {runtime!r}.")
-    kept = reusable(plan, earlier)
-    fresh = run_plan(
-        replace(plan, candidates=tuple(item for item in plan.candidates if item.name not in kept)), runtime
-    )
-    return Assessment(plan, kept | fresh)
+    kept, finished = reusable(plan, earlier), None
+
+    def so_far(fresh: dict[str, Predictions], seconds_left: float) -> None:
+        nonlocal finished
+        done = kept | fresh
+        finished = Assessment(plan.with_only(done), done)
+        if provisional and seconds_left > _WORTH_SHOWING_SECONDS:
+            provisional(finished)
+
+    unfitted = plan.with_only(item.name for item in plan.candidates if item.name not in kept)
+    try:
+        return Assessment(plan, kept | run_plan(unfitted, runtime, so_far=so_far))
+    except Cancelled as stop:
+        stop.finished = finished
+        raise
 
 
 def reusable(plan: Plan, earlier: "Assessment | None") -> dict[str, Predictions]:

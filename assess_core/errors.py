@@ -1,5 +1,10 @@
 """The exceptions that the core raises on purpose."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from assess_core.assessment import Assessment
+
 
 class InputError(ValueError):
     """Something is wrong with what the user gave; the message names the cause and the remedy."""
@@ -11,6 +16,9 @@ class NoOutcomeError(InputError):
 
 class Cancelled(Exception):
     """The caller asked a running computation to stop."""
+
+    finished: "Assessment | None" = None
+    """After `assess`, the result for the models that had finished, if any had."""
 
 
 class WorkerError(RuntimeError):

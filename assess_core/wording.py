@@ -108,3 +108,9 @@ def duration(seconds: float) -> str:
         if seconds >= 1.5 * size:
             return f"about {counted(round(seconds / size), unit)}"
     return f"about {counted(round(seconds) if seconds < 12 else 5 * round(seconds / 5), 'second')}"
+
+
+def memory_size(n_bytes: float) -> str:
+    """To two digits, which is all that an estimate supports."""
+    unit, size = ("GB", 1e9) if n_bytes >= 1e9 else ("MB", 1e6)
+    return f"about {float(f'{n_bytes / size:.2g}'):,g} {unit}"

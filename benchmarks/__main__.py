@@ -3,7 +3,10 @@
 import sys
 from importlib import import_module
 
-BENCHMARKS = ("resampling", "reading", "checks", "comparing", "threshold", "complexity", "lessons")
+BENCHMARKS = (
+    *("resampling", "default_plan.speed", "default_plan.choice", "reading", "checks"),
+    *("comparing", "threshold", "complexity", "lessons"),
+)
 
 if __name__ == "__main__":
     print("| Work | Ours | Against | Result |\n|---|---|---|---|")

@@ -12,6 +12,7 @@ from assess_app.text import literal
 from assess_core.engine.cost import cost_of
 from assess_core.errors import InputError
 from assess_core.figures.splits import splits_chart
+from assess_core.models.default import default_notes
 
 workspace = open_page()
 st.title("Plan")
@@ -28,14 +29,16 @@ with scheme_column:
     choose_scheme(workspace, data)
 
 try:
-    plan = workspace.plan()
+    sketch = workspace.sketch()
+    cost = cost_of(sketch, earlier=workspace.run.result.plan if workspace.run else None)
+    cost.require_room()
 except InputError as error:
     top.error(literal(error), icon=":material/error:", title="This plan cannot run")
     st.stop()
-cost = cost_of(plan, earlier=workspace.run.result.plan if workspace.run else None)
+plan = sketch.start
 
 with scheme_column:
-    widgets.chart(splits_chart(plan), "splits")
+    widgets.chart(splits_chart(plan, n_splits=sketch.outline.count), "splits")
 with top:
     sentence, button = st.columns([5, 1], vertical_alignment="center")
     with sentence:
@@ -44,6 +47,6 @@ with top:
     is_barred = bool(workspace.job or refusals())
     run = button.button("Run", icon=":material/play_arrow:", type="primary", width=200, disabled=is_barred)
     widgets.alert("warning", *cost.warnings, icon="schedule")
-    widgets.alert("info", *plan.splits.notes)
+    widgets.alert("info", *plan.splits.notes, *default_notes())
     if run and not is_barred:
         running.start_assessment(workspace)

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import signal
 import sys
 import threading
@@ -35,6 +36,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             return int(arguments.action(arguments))
     except InputError as error:
         return _fail(error, 2)
+    except BrokenPipeError:  # As after `| head`. Python would report it again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except OSError as error:
         return _fail(f"{error.strerror}: {error.filename}" if error.filename else error, 2)
     except WorkerError as error:

@@ -9,6 +9,7 @@ from typing import Any
 
 from assess_app.command import printing
 from assess_app.command.mending import add_mending_arguments, mending_options
+from assess_app.command.progress import watching
 from assess_app.command.reading import add_reading_arguments, assignment, flag, reading_options
 from assess_core.analyses import ANALYSES, recipe_for
 from assess_core.analyses.significance import shuffled
@@ -19,14 +20,16 @@ from assess_core.data.guess import guess_outcome
 from assess_core.data.kinds import KINDS
 from assess_core.data.source import Source
 from assess_core.decisions.choices import Decisions, Judging
-from assess_core.engine.plan import Plan, make_plan
+from assess_core.engine.cost import cost_of
+from assess_core.engine.plan import Plan, sketch_plan
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.files import check_writable
 from assess_core.inference.estimates import AUC_METHODS
 from assess_core.metrics.catalogue import METRICS, configured
 from assess_core.models.candidates import Model, Score
-from assess_core.models.catalogue import CATALOGUE, default_models
+from assess_core.models.catalogue import CATALOGUE, suited_to
+from assess_core.models.default import default_models, default_notes
 from assess_core.parameters import Parameter, parameters_of
 from assess_core.resampling import SCHEMES, Scheme
 from assess_core.resampling.default import recommend
@@ -115,12 +118,19 @@ def run(arguments: argparse.Namespace) -> int:
     test = read_table(arguments.test, **reading_options(arguments)) if arguments.test else None
     data, notes = _dataset(arguments, table, test, scores)
     models = _models(arguments, data, scores)
-    plan = make_plan(data, [*models, *scores], _scheme(arguments, data, bool(models)), seed=arguments.seed)
-    decisions = _decisions(arguments, plan)
+    notes += default_notes() if models and arguments.models is None else []
+    sketch = sketch_plan(
+        data, [*models, *scores], _scheme(arguments, data, bool(models)), seed=arguments.seed
+    )
+    decisions = _decisions(arguments, sketch.start)
     _check_outputs(arguments)
     runtime = Runtime(arguments.workers, arguments.scheduler)
     source = Source.of(Path(arguments.file).name, table, test)
-    study = Study(carry_out(plan, runtime), decisions, source=source, runtime=runtime)
+    cost_of(sketch, workers=1).require_room()
+    with watching(cost_of(sketch, workers=runtime.workers), sketch.start) as watcher:
+        watched = replace(runtime, progress=watcher.progress)
+        result = carry_out(sketch.completed(), watched, provisional=watcher.provisional)
+    study = Study(result, decisions, source=source, runtime=runtime)
     shuffles = None if arguments.permutations is None else shuffled(study, arguments.permutations)
     print((printing.as_json if arguments.json else printing.as_text)(study, notes, shuffles))
     for path, write in (
@@ -228,11 +238,11 @@ def _dataset(
 
 def _models(arguments: argparse.Namespace, data: Dataset, scores: list[Score]) -> list[Model]:
     if arguments.models == ["all"]:
-        keys = [key for key, model in CATALOGUE.items() if data.kind in model.kinds]
+        keys = [model.key for model in suited_to(data.kind) if not model.obstacle]
     elif arguments.models is not None:
         keys = [key.strip() for key in ",".join(arguments.models).split(",") if key.strip()]
     else:
-        keys = [] if scores else default_models(data.kind, data.n_rows)
+        keys = [] if scores else default_models(data)
     params: dict[str, dict[str, Any]] = {key: {} for key in keys}
     for text in arguments.param:
         path, value = assignment(text, "--param")

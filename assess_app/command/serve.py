@@ -1,8 +1,9 @@
 """`assess`: open the dashboard."""
 
 import argparse
-import os
 import socket
+import threading
+from importlib import import_module
 from pathlib import Path
 
 from assess_core.errors import InputError
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from assess_app import internals
+    from assess_core.tables import limits
 
     _check_free(arguments.address, arguments.port or 0)
     # A wheel carries the pages inside the package; a checkout has them beside it.
@@ -28,13 +30,21 @@ def run(arguments: argparse.Namespace) -> int:
         "server.address": arguments.address,
         "server.port": arguments.port,
         "server.headless": "true" if arguments.no_browser else None,
-        "server.maxUploadSize": os.environ.get("ASSESS_MAX_UPLOAD_MB"),
+        "server.maxUploadSize": limits.STUDY_PER_UPLOAD * limits.max_upload_mb(),
         # Given an address to show, Streamlit does not ask an outside service for this machine's.
         "browser.serverAddress": "localhost" if arguments.address in ("0.0.0.0", "::") else arguments.address,
     }
     flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    threading.Thread(target=_load_libraries, name="loading", daemon=True).start()
     internals.serve([str(site / "app.py"), *flags])
     return 0
+
+
+def _load_libraries() -> None:
+    """While the browser starts, and before the first Run would have to wait for them."""
+    for module in ("assess_core.engine.run", "assess_core.study", "assess_core.analyses.comparison"):
+        import_module(module)
+    import_module("assess_core.models.default").default_notes()
 
 
 def _check_free(address: str, port: int) -> None:

@@ -7,11 +7,12 @@ from typing import Any
 import streamlit as st
 
 from assess_app import inputs, running, widgets
-from assess_app.binding import Bound
+from assess_app.binding import Bound, view
 from assess_app.data import changes, reading
 from assess_app.text import literal
 from assess_app.workspace import Waiting, Workspace
 from assess_core.examples import EXAMPLES, Example
+from assess_core.tables import limits
 
 FORMATS = (
     "CSV or other text, Excel, ODS, Parquet, SPSS, Stata, SAS or ARFF, also zipped; or a saved .assess study."
@@ -100,10 +101,14 @@ def settle_waiting(workspace: Workspace) -> None:
 
 def _table_uploader(workspace: Workspace) -> None:
     earlier = workspace.run
-    if inputs.uploader("A table or a saved study", partial(changes.load_upload, workspace)):
+    is_large, load = view("data.large_study", False), partial(changes.load_upload, workspace)
+    if inputs.uploader(
+        "A table or a saved study", load, times=limits.STUDY_PER_UPLOAD if is_large.value else 1
+    ):
         if workspace.run is not earlier:
             st.switch_page("pages/compare.py")
         st.rerun()
+    inputs.tick(f"It is a saved study of more than {limits.max_upload_mb():,} MB", is_large)
 
 
 def _offer_run(workspace: Workspace, example: Example, label: str, **more: Any) -> None:

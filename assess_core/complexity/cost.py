@@ -16,7 +16,7 @@ _TYPICAL_HALF = 250
 
 def sweep_seconds(plan: Plan) -> float:
     problem = Problem.of(plan.data, plan.models, plan.seed)
-    return sum(run_seconds(problem, model, plan.splits) for model in plan.models) / available_cores()
+    return sum(run_seconds(problem, model, plan.splits.outline) for model in plan.models) / available_cores()
 
 
 def learning_seconds(plan: Plan, model: Model) -> float:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.pipeline import Pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from assess_core.arrays import Floats
@@ -25,6 +25,7 @@ from assess_core.errors import InputError
 from assess_core.memory import remembered
 from assess_core.models import fitting
 from assess_core.models.candidates import Candidate, Model, Score
+from assess_core.models.coding import category_types
 from assess_core.wording import listed
 
 _SAME_PREDICTION = 1e-3
@@ -81,6 +82,9 @@ def fit_final(result: Assessment, name: str, *, runtime: Runtime | None = None) 
         pipeline = Pipeline([("read", first), *pipeline.steps])
     elif candidate.columns:
         first = FunctionTransformer(pd.DataFrame.filter, kw_args={"items": list(candidate.columns)})
+        if candidate.needs_category_types:
+            types = category_types(fitter.problem.predictors_of(candidate), result.data.frame)
+            first = make_pipeline(first, FunctionTransformer(pd.DataFrame.astype, kw_args={"dtype": types}))
         pipeline = Pipeline([("read", first), *pipeline.steps])
     # The estimator knows the classes only by number.
     pipeline.class_names_ = list(result.data.classes)

@@ -3,6 +3,7 @@
 import platform
 from collections.abc import Mapping
 from functools import cache
+from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
@@ -12,8 +13,10 @@ from assess_core.assessment import Assessment
 from assess_core.data.source import Source
 from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions
+from assess_core.models.libraries import BOOSTERS
 
 _LIBRARIES = ("model-assessment", "scikit-learn", "numpy", "scipy", "pandas")
+_UNKNOWN = "unversioned"
 
 
 class Recommendation(Struct, frozen=True):
@@ -48,12 +51,15 @@ def _version(name: str) -> str:
     try:
         return version(name)
     except PackageNotFoundError:
-        return "unversioned"
+        return _UNKNOWN
 
 
 def libraries_of(result: Assessment) -> Mapping[str, str]:
     """The versions that made the result's predictions."""
-    return result.libraries if isinstance(result, Reopened) else installed_libraries()
+    if isinstance(result, Reopened):
+        return result.libraries
+    boosters = filter(None, (model.traits.package for model in result.plan.models))
+    return {name: import_module(name).__version__ for name in boosters} | dict(installed_libraries())
 
 
 def recommendation_of(result: Assessment) -> Recommendation | None:
@@ -68,9 +74,9 @@ def source_of(result: Assessment, given: Source | str | None = None) -> Source |
 
 def changed_libraries(result: Assessment) -> list[str]:
     """A phrase for each library whose version here is not the one that made the result."""
-    now = installed_libraries()
+    now = {name: _version(name) for name in BOOSTERS} | dict(installed_libraries())
     return [
         f"{name} was {then} and is now {now[name]}"
         for name, then in libraries_of(result).items()
-        if now.get(name, then) != then
+        if now.get(name, then) not in (then, _UNKNOWN)
     ]

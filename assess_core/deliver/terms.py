@@ -23,6 +23,8 @@ def terms_of(encoder: Any) -> list[Term]:
     """For the "prepare" step of a pipeline, in the order of its output."""
     steps = {name: (step, columns) for name, step, columns in encoder.transformers_}
     (numbers, numeric), (categories, categorical) = steps["numbers"], steps["categories"]
+    if "gaps" not in steps:  # One column for each predictor.
+        return [Term(name) for name in numeric] + [Term(name, is_category=True) for name in categorical]
     terms = []
     if numeric:
         scaler = numbers[-1]

@@ -1,8 +1,10 @@
 """The executor for a Dask cluster, whose workers have this package installed."""
 
+import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from importlib.util import find_spec
 from typing import Any
 
 from assess_core.engine.executors import POLL_SECONDS, Result, Results, Work, run_task
@@ -38,12 +40,17 @@ def on_cluster(address: str, work: Work) -> Results:
             client.submit(_Parcel(task).run, work.function, held, pure=False): position
             for position, task in enumerate(work.tasks)
         }
+        last_staffed = time.monotonic()
         while running:
             finished = [future for future in running if future.done()]
             if work.cancel.wait(0 if finished else POLL_SECONDS):
                 raise Cancelled
+            if finished or _result(client.nthreads):
+                last_staffed = time.monotonic()
+            elif time.monotonic() - last_staffed > WORKER_SECONDS:
+                raise WorkerError("Every Dask worker has stopped, and none came back. Start some.")
             for future in finished:
-                yield running.pop(future), _result(future)
+                yield running.pop(future), _result(future.result)
 
 
 def _connect(address: str) -> Any:
@@ -62,14 +69,22 @@ def _connect(address: str) -> Any:
     except TimeoutError:
         client.close()
         raise InputError(f"The Dask scheduler at '{address}' has no workers. Start some.") from None
+    found = [
+        client.run_on_scheduler(find_spec, "assess_core"),
+        *client.run(find_spec, "assess_core").values(),
+    ]
+    if not all(found):
+        client.close()
+        lacking = "A Dask worker" if found[0] else "The Dask scheduler"
+        raise InputError(f"{lacking} lacks this package. Install it on the scheduler and on every worker.")
     return client
 
 
-def _result(future: Any) -> Any:
+def _result(ask: Callable[[], Any]) -> Any:
     from distributed import KilledWorker
 
     try:
-        return future.result()
+        return ask()
     except KilledWorker as error:
         raise WorkerError(
             "A task stopped every Dask worker that tried it, probably for lack of memory."

@@ -1,65 +1,109 @@
-"""How many fits a plan needs, and roughly how long they take."""
+"""How many fits a plan needs, and roughly how much time and memory they take."""
 
 import math
+import os
 from dataclasses import dataclass
 
+import psutil
+
 from assess_core.engine.executors import POOL_START_SECONDS, available_cores
-from assess_core.engine.plan import Plan
+from assess_core.engine.plan import Plan, Sketch
 from assess_core.engine.problem import Problem
+from assess_core.engine.runtime import needs_processes
+from assess_core.errors import InputError
 from assess_core.models.candidates import Model
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.resampling.inner import INNER_FOLDS
-from assess_core.resampling.splits import Splits
-from assess_core.wording import counted, duration
+from assess_core.resampling.outline import Outline
+from assess_core.wording import counted, duration, memory_size
 
 SLOW_SECONDS = 60
+MEMORY_VARIABLE = "ASSESS_MAX_MEMORY_GB"
+_HEAVY_SHARE_OF_MEMORY = 0.25
+_PROCESS_BYTES = 2e8
+_BYTES_TO_JUDGE_A_PREDICTION = 60
+"""Its outcome, its rank and its influence are kept beside it."""
 
 
 @dataclass(frozen=True)
 class Cost:
     n_fits: int
     work_seconds: float
-    """Spread over the cores, and without starting any worker."""
+    """Of the fits, spread over the cores, and without starting any worker."""
+    seconds: float
+    """Until the verdict."""
+    peak_bytes: float
     text: str
     warnings: tuple[str, ...]
-    """One for each model that is slow on its own."""
+
+    def require_room(self) -> None:
+        if self.peak_bytes > (limit := memory_limit()):
+            raise InputError(
+                f"This plan needs {memory_size(self.peak_bytes)} of memory, and there is "
+                f"{memory_size(limit)}. Use fewer repeats, models or columns, or a sample of the rows."
+            )
 
 
-def cost_of(plan: Plan, *, workers: int | None = None, earlier: Plan | None = None) -> Cost:
+def memory_limit() -> float:
+    setting = os.environ.get(MEMORY_VARIABLE)
+    try:
+        return float(setting) * 1e9 if setting else float(psutil.virtual_memory().total)
+    except ValueError:
+        raise InputError(f"{MEMORY_VARIABLE} must be a number of gigabytes, not {setting!r}.") from None
+
+
+def cost_of(sketch: Sketch, *, workers: int | None = None, earlier: Plan | None = None) -> Cost:
     """`earlier` is a plan that has been run, whose fits on the same splits are not made again."""
-    done = earlier.models if earlier and plan.has_splits_of(earlier) else []
-    models, splits = [model for model in plan.models if model not in done], plan.splits
+    plan, outline = sketch.start, sketch.outline
+    done = earlier.models if earlier and sketch.has_splits_of(earlier) else []
+    models = [model for model in plan.models if model not in done]
     problem, cores = Problem.of(plan.data, models, plan.seed), workers or available_cores()
-    seconds = {model.name: run_seconds(problem, model, splits) / cores for model in models}
-    warnings = tuple(
+    seconds = {model.name: run_seconds(problem, model, outline) / cores for model in models}
+    slow = [model for model in models if not (model.is_plain_baseline or problem.is_fast(model))]
+    in_processes = needs_processes(
+        cores * sum(seconds[model.name] for model in slow),
+        max((fit_seconds(problem, model, outline.n_train) for model in slow), default=0),
+        is_native=all(model.traits.frees_the_interpreter for model in slow),
+    )
+    work = sum(seconds.values())
+    wall = work + POOL_START_SECONDS * in_processes + _judging_seconds(plan, outline)
+    peak = _peak_bytes(sketch, problem, models, cores, in_processes)
+    warnings = [
         f"{model.name} alone takes {duration(seconds[model.name])} on {plan.data.n_rows:,} rows. "
         f"{_remedy(model)}"
         for model in models
         if seconds[model.name] > SLOW_SECONDS
+    ]
+    if wall > SLOW_SECONDS and not warnings:
+        warnings.append(f"This run takes {duration(wall)}. Fewer splits or models would shorten it.")
+    if peak > _HEAVY_SHARE_OF_MEMORY * memory_limit():
+        warnings.append(
+            f"This run needs {memory_size(peak)} of memory, and there is {memory_size(memory_limit())} in "
+            "all. Close other programs, or use fewer repeats or columns."
+        )
+    n_fits = (outline.count + 1) * sum(1 + INNER_FOLDS * len(model.grid) for model in models)
+    room = f" and {memory_size(peak)} of memory" if peak > 1e9 else ""
+    effort = (
+        f"{counted(n_fits, 'fit')}, in {duration(wall)}{room}" if n_fits else "there is nothing new to fit"
     )
-    n_fits = (len(splits) + 1) * sum(1 + INNER_FOLDS * len(model.grid) for model in models)
-    total = sum(seconds.values())
-    wall = total + POOL_START_SECONDS if total > POOL_START_SECONDS else total * cores
-    work = f"{counted(n_fits, 'fit')}, in {duration(wall)}" if n_fits else "there is nothing new to fit"
-    text = f"{counted(len(plan.candidates), 'model')}, judged by {plan.description}: {work}."
-    return Cost(n_fits, total, text, warnings)
+    text = f"{counted(len(plan.candidates), 'model')}, judged by {sketch.description}: {effort}."
+    return Cost(n_fits, work, wall, peak, text, tuple(warnings))
 
 
-def has_closed_form(problem: Problem, model: Model, splits: Splits) -> bool:
+def has_closed_form(problem: Problem, model: Model, outline: Outline) -> bool:
     """Whether all of a model's leave-one-out fits come from one."""
-    one_row_each = splits.traits.pools_rows and splits.train is None and len(splits.test.rows) == len(splits)
     return (
-        one_row_each
+        outline.leaves_out_single_rows
         and model.traits.has_closed_leave_one_out
         and problem.is_fast(model)
         and problem.weights is None
     )
 
 
-def run_seconds(problem: Problem, model: Model, splits: Splits) -> float:
+def run_seconds(problem: Problem, model: Model, outline: Outline) -> float:
     """On one core, with the fit to all rows."""
-    n_fits = 4 if model.is_plain_baseline or has_closed_form(problem, model, splits) else len(splits) + 1
-    return n_fits * fit_seconds(problem, model, int(splits.train_sizes.mean()))
+    n_fits = 4 if model.is_plain_baseline or has_closed_form(problem, model, outline) else outline.count + 1
+    return n_fits * fit_seconds(problem, model, outline.n_train)
 
 
 def fit_seconds(problem: Problem, model: Model, n_train: int) -> float:
@@ -67,15 +111,45 @@ def fit_seconds(problem: Problem, model: Model, n_train: int) -> float:
         variants = [model.with_params(params) for params in model.grid]
         inner = sum(fit_seconds(problem, variant, n_train * 4 // 5) for variant in variants)
         return inner * (INNER_FOLDS + 1 / len(variants))
-    width = problem.predictors_of(model).width
+    width, n_classes = problem.width_of(model), math.prod(problem.target.shape)
     if problem.is_fast(model):
         steps = 3 if model.traits.fast_fits[problem.target.kind] == "logistic" else 1
-        return steps * (2e-4 + n_train * width * (1.5e-9 + 8e-12 * width) + 1e-10 * width**3)
+        return steps * (2e-4 + n_train * (5e-8 + width * (1.5e-9 + 8e-12 * width)) + 1e-10 * width**3)
     # An unknown estimator is taken to cost as much as a forest, which errs towards cancellable workers.
     typical = model if model.type else Model("forest")
     fitting = CATALOGUE[typical.estimator].seconds(n_train, model.fitted_width(width), typical.settings)
-    n_fits = math.prod(problem.target.shape) if model.traits.fits_each_class else 1
-    return 1e-8 * n_train * width + fitting * n_fits
+    return 1e-8 * n_train * width + fitting * math.pow(n_classes, model.traits.growth_with_classes)
+
+
+def _judging_seconds(plan: Plan, outline: Outline) -> float:
+    """The checks, and each candidate's figures and intervals."""
+    data, n_classes = plan.data, math.prod(plan.data.target.shape)
+    checks = 1e-7 * data.n_rows * len(data.predictors) + 5e-4 * len(data.predictors)
+    splits = outline.count if plan.splits.traits.has_curves else 1
+    each = 3e-4 * splits + 3e-7 * (outline.n_tested + data.n_rows)
+    return checks + len(plan.candidates) * n_classes * each
+
+
+def _peak_bytes(
+    sketch: Sketch, problem: Problem, models: list[Model], cores: int, in_processes: bool
+) -> float:
+    data, outline = sketch.start.data, sketch.outline
+    table, n_classes = 8 * data.frame.size, math.prod(data.target.shape)
+    predicted = outline.n_tested + outline.n_extra + data.n_rows
+    stored = (
+        4 * (predicted + outline.n_listed_to_train) + 8 * len(sketch.start.candidates) * predicted * n_classes
+    )
+    judging = (
+        (len(sketch.start.candidates) + 1)
+        * outline.n_tested
+        * (_BYTES_TO_JUDGE_A_PREDICTION + 20 * n_classes)
+    )
+    encoded = {model.name: 8 * data.n_rows * problem.width_of(model) for model in models}
+    # The fast fits share one encoding. The others make their own, and their estimators copy it.
+    fast = max((2 * encoded[model.name] for model in models if problem.is_fast(model)), default=0)
+    slow = max((2 * encoded[model.name] for model in models if not problem.is_fast(model)), default=0)
+    workers = cores * (slow + (_PROCESS_BYTES + 2 * table) * in_processes)
+    return _PROCESS_BYTES + table + stored + max(judging, fast + workers)
 
 
 def _remedy(model: Model) -> str:

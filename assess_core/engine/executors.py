@@ -64,11 +64,14 @@ def inline(work: Work) -> Results:
 
 
 def in_threads(workers: int, work: Work) -> Results:
-    """For work that is spent in BLAS. Nothing is copied, but a running task cannot be stopped."""
-    with ThreadPoolExecutor(workers) as pool:
+    """Nothing is copied. A running task cannot be stopped, so after a cancel it is left to end unheard."""
+    pool = ThreadPoolExecutor(workers)
+    try:
         yield from _in_turn(
             lambda task: pool.submit(run_task, work.function, work.shared, task), work, workers
         )
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def in_processes(workers: int, work: Work) -> Results:
@@ -107,7 +110,7 @@ def _new_pool(workers: int) -> Any:
 def _give_way() -> None:
     """Let the pages of a dashboard on the same machine go first."""
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(19)
 
 
 def _unpack_and_run(packed: bytes, task: Any) -> Any:

@@ -13,7 +13,7 @@ from assess_core.arrays import Floats, Indices
 from assess_core.data.outcome import squared_loss
 from assess_core.engine.problem import Problem
 from assess_core.memory import remembered
-from assess_core.models import fitting
+from assess_core.models import coding, fitting
 from assess_core.models.candidates import Model
 from assess_core.models.estimators import Training
 from assess_core.models.linear.fast import FastFits
@@ -76,9 +76,14 @@ class Fitter:
         chosen = self._tune(model, split) if model.grid else {}
         model, rows, predictors = model.with_params(chosen), split.train, self.problem.predictors_of(model)
         if model.takes_raw_columns or not model.columns:
-            return self._fit_estimator(model, split, self._raw(model, rows)), chosen
-        encoder = transformer(predictors, rows, drop_reference=model.traits.drops_reference)
-        fitted = self._fit_estimator(model, split, encoder.fit_transform(predictors.frame(rows)))
+            return self._fit_estimator(model, split, self._raw(model, rows), is_final=True), chosen
+        if model.takes_codes:
+            encoder = coding.transformer(predictors)
+        else:
+            encoder = transformer(predictors, rows, drop_reference=model.traits.drops_reference)
+        fitted = self._fit_estimator(
+            model, split, encoder.fit_transform(predictors.frame(rows)), is_final=True
+        )
         return Pipeline([("prepare", encoder), *fitted.steps]), chosen
 
     def _fit_fast(self, models: Sequence[Model], splits: Sequence[Split]) -> dict[tuple[int, int], Fit]:
@@ -120,6 +125,8 @@ class Fitter:
         problem = self.problem
         if model.takes_raw_columns:
             train, predicted = self._raw(model, split.train), self._raw(model, split.predicted)
+        elif model.takes_codes:
+            train, predicted = coding.coded(problem.predictors_of(model), split.train, split.predicted)
         else:
             prepared = shared().without_reference if model.traits.drops_reference else shared()
             train, predicted = prepared.train, prepared.predicted
@@ -133,15 +140,21 @@ class Fitter:
         return Fit(values, converged=not fitting.reached_iteration_limit(fitted))
 
     def _raw(self, model: Model, rows: Indices) -> Any:
-        return self.problem.raw[list(model.columns or ())].iloc[rows]
+        raw = self.problem.raw[list(model.columns or ())].iloc[rows]
+        if model.needs_category_types:
+            return raw.astype(coding.category_types(self.problem.predictors_of(model), raw))
+        return raw
 
-    def _fit_estimator(self, model: Model, split: Split, x: Any) -> Pipeline:
+    def _fit_estimator(self, model: Model, split: Split, x: Any, *, is_final: bool = False) -> Pipeline:
         problem, train = self.problem, split.train
         seed = problem.seed_for(split.number)
         inner = partial(inner_folds, train, problem.target, problem.units, seed=seed)
-        training = Training(problem.target.kind, len(train), x.shape[1], inner)
+        n_coded = len(problem.predictors_of(model).categorical) if model.takes_codes else 0
+        training = Training(
+            problem.target.kind, len(train), x.shape[1], inner, len(problem.target.classes), n_coded
+        )
         weights = None if problem.weights is None else problem.weights[train]
-        return fitting.fit(model, x, problem.target.values[train], weights, training, seed)
+        return fitting.fit(model, x, problem.target.values[train], weights, training, seed, is_final=is_final)
 
     def _tune(self, model: Model, split: Split) -> dict[str, Any]:
         """The grid's settings with the least loss over splits of the training part; the first of equals."""

@@ -32,13 +32,24 @@ def one_quiet_thread() -> Iterator[None]:
             warnings.filterwarnings("error", "Training interrupted by user")
         _users += 1
     try:
-        with _controller().select(user_api="openmp").limit(limits=1), np.errstate(all="ignore"):
+        with (
+            _controller().select(user_api="openmp").limit(limits=1),
+            np.errstate(all="ignore"),
+            _as_in_a_new_process(),
+        ):
             yield
     finally:
         with _lock:
             _users -= 1
             if _users == 0:
                 _shared.close()
+
+
+def _as_in_a_new_process() -> Any:
+    """The caller's settings of scikit-learn never reach a worker process, so they must reach no fit."""
+    from sklearn import config_context
+
+    return config_context(enable_metadata_routing=False, transform_output="default")
 
 
 @cache

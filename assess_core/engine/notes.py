@@ -22,7 +22,7 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
             f"{asked:,} neighbours were asked for, but a fit has only about {n_train:,} rows. It averages "
             "them all, so every row gets the same prediction."
         )
-    if model.takes_raw_columns:
+    if model.takes_raw_columns or model.takes_codes:
         return tuple(notes)
     if pooled := [column.name for column in predictors.categorical if len(column.levels) >= MAX_LEVELS]:
         notes.append(f"In {quoted(pooled)}, all but the {MAX_LEVELS - 1} commonest categories are pooled.")

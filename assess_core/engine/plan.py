@@ -13,9 +13,12 @@ from assess_core.models.candidates import Candidate, Model, Score, as_list, reso
 from assess_core.resampling import AllRows, Scheme
 from assess_core.resampling.default import recommend
 from assess_core.resampling.given import Given
+from assess_core.resampling.outline import Outline
+from assess_core.resampling.scheme import check_size
 from assess_core.resampling.splits import Splits
 
 MAX_SEED = 2**32 - 1
+_MOST_ROWS_DEALT_FOR_A_SKETCH = 300_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +41,11 @@ class Plan:
     @property
     def description(self) -> str:
         """The scheme as it is carried out, to follow 'judged by'."""
-        return self.scheme.describe(self.splits)
+        return self.sketch.description
+
+    @property
+    def sketch(self) -> "Sketch":
+        return Sketch(self, self.scheme, self.splits.outline)
 
     def has_splits_of(self, other: "Plan") -> bool:
         """Whether a model would be fitted on exactly the same rows, with the same seeds, in both plans."""
@@ -47,6 +54,10 @@ class Plan:
         return self.splits is other.splits or (
             same_data and self.seed == other.seed and self.splits.same_as(other.splits)
         )
+
+    def with_only(self, names: Iterable[str]) -> "Plan":
+        kept = set(names)
+        return replace(self, candidates=tuple(item for item in self.candidates if item.name in kept))
 
     def with_more(self, models: Iterable[Any]) -> "Plan":
         """The same splits, with more candidates."""
@@ -65,8 +76,37 @@ class Plan:
         return plan
 
 
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """A plan of which only the first repeats need have been dealt, so that it can be costed at once."""
+
+    start: Plan
+    scheme: Scheme
+    outline: Outline
+
+    @property
+    def description(self) -> str:
+        return self.scheme.describe(self.outline)
+
+    def completed(self) -> Plan:
+        start = self.start
+        if self.scheme is start.scheme:
+            return start
+        return replace(start, scheme=self.scheme, splits=self.scheme.split(start.data, start.seed))
+
+    def has_splits_of(self, other: Plan) -> bool:
+        start = self.start
+        if self.scheme is start.scheme:
+            return start.has_splits_of(other)
+        return (start.data, self.scheme, start.seed) == (other.data, other.scheme, other.seed)
+
+
 def make_plan(data: Dataset, models: Iterable[Any], scheme: Any = None, *, seed: int = 0) -> Plan:
-    """Check the models against the data and make the splits. Raises InputError for what cannot work."""
+    return sketch_plan(data, models, scheme, seed=seed).completed()
+
+
+def sketch_plan(data: Dataset, models: Iterable[Any], scheme: Any = None, *, seed: int = 0) -> Sketch:
+    """Check the models and the scheme against the data. Raises InputError for what cannot work."""
     if not isinstance(data, Dataset):
         raise InputError("The data must be a Dataset, such as Dataset(frame, outcome='y').")
     if not isinstance(seed, Integral) or not 0 <= seed <= MAX_SEED:
@@ -78,7 +118,14 @@ def make_plan(data: Dataset, models: Iterable[Any], scheme: Any = None, *, seed:
     fits = bool(fitted)
     chosen = recommend(data, fits=fits).scheme if scheme is None else _as_scheme(scheme)
     _check_fitting_is_allowed(candidates, chosen)
-    return Plan(data, candidates, chosen, chosen.split(data, int(seed)), int(seed))
+    setting = None if chosen.is_given else chosen.repeats_in
+    asked, most = getattr(chosen, setting or "", 0), max(_MOST_ROWS_DEALT_FOR_A_SKETCH // data.n_rows, 2)
+    if setting is None or asked <= most:
+        return Plan(data, candidates, chosen, chosen.split(data, int(seed)), int(seed)).sketch
+    shorter = replace(chosen, **{setting: most})
+    start = Plan(data, candidates, shorter, shorter.split(data, int(seed)), int(seed))
+    check_size(data, asked * (2 if start.splits.traits.draws_with_replacement else 1))
+    return Sketch(start, chosen, start.splits.outline.repeated(asked))
 
 
 def with_every_score(data: Dataset, scores: Iterable[Score]) -> Dataset:

@@ -11,7 +11,7 @@ from assess_core.data.columns import Column
 from assess_core.data.dataset import Dataset
 from assess_core.data.outcome import Target
 from assess_core.models.candidates import Model
-from assess_core.models.preprocessing import MAX_LEVELS, Predictors
+from assess_core.models.preprocessing import N_KNOTS, Predictors
 
 _WIDEST_FOR_FAST_FITS = 1200
 
@@ -57,6 +57,13 @@ class Problem:
     def predictors_of(self, model: Model) -> Predictors:
         return self.predictors[_names(model)]
 
+    def width_of(self, model: Model) -> int:
+        """The columns that the model is given."""
+        predictors = self.predictors_of(model)
+        if model.traits.has_splines:
+            return predictors.width + (N_KNOTS + 1) * predictors.n_curves
+        return len(predictors.columns) if model.takes_codes else predictors.width
+
     def seed_for(self, split_number: int) -> int:
         """Depends on the split alone, so that no number changes with the workers or the other models."""
         return int(np.random.SeedSequence([self.seed, split_number + 1]).generate_state(1)[0] >> 1)
@@ -70,8 +77,7 @@ class Problem:
             and self.target.kind in model.traits.fast_fits
             and not (model.select or model.takes_raw_columns)
             and not any(variant.estimator_params or variant.reshaping for variant in variants)
-            and predictors.width <= _WIDEST_FOR_FAST_FITS
-            and all(len(column.levels) < MAX_LEVELS for column in predictors.categorical)
+            and predictors.width_before_pooling <= _WIDEST_FOR_FAST_FITS
         )
 
 

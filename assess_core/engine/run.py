@@ -1,7 +1,7 @@
 """Running a plan: sharing its fits out as tasks and gathering their predictions."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,8 +31,17 @@ class Task:
     seconds: float
 
 
-def run_plan(plan: Plan, runtime: Runtime | None = None, *, fast: bool = True) -> dict[str, Predictions]:
-    """Every candidate's predictions, by name. `fast=False` leaves every fit to scikit-learn."""
+def run_plan(
+    plan: Plan,
+    runtime: Runtime | None = None,
+    *,
+    fast: bool = True,
+    so_far: Callable[[dict[str, Predictions], float], None] | None = None,
+) -> dict[str, Predictions]:
+    """Every candidate's predictions, by name. `fast=False` leaves every fit to scikit-learn.
+
+    Whenever a model finishes before others, `so_far` gets all that have, and the seconds of work left.
+    """
     data, splits, runtime = plan.data, plan.splits, runtime or Runtime()
     for model in plan.models:
         check_buildable(model, data.kind)
@@ -42,22 +51,31 @@ def run_plan(plan: Plan, runtime: Runtime | None = None, *, fast: bool = True) -
     with one_quiet_thread():
         quick, slow = _tasks(fitter, fitted, splits, stores)
         if runtime.scheduler:  # One batch, so that the data goes to each worker once.
-            quick, slow = [], slow + quick
-        quick_seconds, slow_seconds = (sum(task.seconds for task in tasks) for tasks in (quick, slow))
-        turn = quick_seconds / (quick_seconds + slow_seconds or 1)
+            quick, slow = [], quick + slow
+        done = {score.name: score_predictions(score, data, splits) for score in plan.scores} | {
+            model.name: baseline_predictions(data, splits) for model in plan.models if model not in fitted
+        }
+        waiting = Counter(model.name for task in (*quick, *slow) for model in task.models)
+        left = sum(task.seconds for task in (*quick, *slow))
+        turn = sum(task.seconds for task in quick) / (left or 1)
         for tasks, stage in ((quick, runtime.stage(0, turn)), (slow, runtime.stage(turn, 1))):
             seconds = [task.seconds for task in tasks]
-            for position, fits in stage.map(_run_task, fitter, tasks, seconds, in_blas=tasks is quick):
-                for model, row in zip(tasks[position].models, fits, strict=True):
-                    stores[model.name].add(tasks[position].splits, row)
-        predictions = {score.name: score_predictions(score, data, splits) for score in plan.scores} | {
-            model.name: stores[model.name].finish(fitter, model)
-            if model.name in stores
-            else baseline_predictions(data, splits)
-            for model in plan.models
-        }
+            is_native = all(model.traits.frees_the_interpreter for task in tasks for model in task.models)
+            results = stage.map(
+                _run_task, fitter, tasks, seconds, in_blas=tasks is quick, is_native=is_native
+            )
+            for position, fits in results:
+                task, n_done = tasks[position], len(done)
+                left -= task.seconds
+                for model, row in zip(task.models, fits, strict=True):
+                    stores[model.name].add(task.splits, row)
+                    waiting[model.name] -= 1
+                    if not waiting[model.name]:
+                        done[model.name] = stores[model.name].finish(fitter, model)
+                if so_far and n_done < len(done) < len(plan.candidates):
+                    so_far(dict(done), left)
     runtime.report(1)
-    return {item.name: predictions[item.name] for item in plan.candidates}
+    return {item.name: done[item.name] for item in plan.candidates}
 
 
 def _run_task(fitter: Fitter, task: Task) -> list[list[Fit]]:
@@ -71,13 +89,13 @@ def _tasks(
     problem, together = fitter.problem, defaultdict(list)
     for model in models:
         numbers: Sequence[int] = range(len(splits))
-        if has_closed_form(problem, model, splits):
+        if has_closed_form(problem, model, splits.outline):
             values = fitter.fast_fits(model).leave_one_out(model)
             numbers = numbers if values is None else stores[model.name].add_rows(values)
         together[model.columns, problem.is_fast(model) and not model.grid, numbers].append(model)
     quick: list[Task] = []
-    slow: list[Task] = []
-    n_train = int(splits.train_sizes.mean())
+    slow: list[list[Task]] = []
+    n_train = splits.outline.n_train
     for (_, is_quick, numbers), group in together.items():
         each = [Split.apparent(problem.n_rows), *(splits[number] for number in numbers)]
         for batch in [group] if is_quick else _sharing_preparation(problem, group, n_train):
@@ -87,17 +105,20 @@ def _tasks(
             else:
                 size = _TASK_SECONDS / seconds
             n_tasks = -(-len(each) // int(np.clip(size, 1, _MOST_SPLITS_PER_TASK)))
-            for run in np.array_split(np.arange(len(each)), n_tasks):
-                task = Task(tuple(batch), tuple(each[place] for place in run), seconds * len(run))
-                (quick if is_quick else slow).append(task)
-    # The longest go first, so that no worker is left with one at the end.
-    return quick, sorted(slow, key=lambda task: -task.seconds)
+            tasks = [
+                Task(tuple(batch), tuple(each[place] for place in run), seconds * len(run))
+                for run in np.array_split(np.arange(len(each)), n_tasks)
+            ]
+            quick.extend(tasks) if is_quick else slow.append(tasks)
+    # The quickest models go first, so that there is something to show soon, and to keep after a cancel.
+    slow.sort(key=lambda tasks: sum(task.seconds for task in tasks))
+    return quick, [task for tasks in slow for task in tasks]
 
 
 def _sharing_preparation(problem: Problem, models: list[Model], n_train: int) -> list[list[Model]]:
-    """Models share a split's preprocessing, except those so slow that it is nothing beside them."""
+    """Models share a split's preprocessing, except those that need none or dwarf it."""
     preparing = 1e-3 + 1e-8 * n_train * problem.predictors_of(models[0]).width
-    alone = [fit_seconds(problem, model, n_train) > max(100 * preparing, _TASK_SECONDS) for model in models]
+    alone = [model.takes_codes or fit_seconds(problem, model, n_train) > 30 * preparing for model in models]
     sharing = [model for model, is_alone in zip(models, alone, strict=True) if not is_alone]
     singles = [[model] for model, is_alone in zip(models, alone, strict=True) if is_alone]
     return [*singles, sharing] if sharing else singles

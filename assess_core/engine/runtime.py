@@ -12,6 +12,12 @@ from assess_core.errors import InputError
 
 _WORTH_THREADS_SECONDS = 0.05
 _WORTH_A_WARM_POOL_SECONDS = 0.4
+_LONGEST_TASK_IN_A_THREAD = 1.0
+
+
+def needs_processes(seconds: float, longest: float, *, is_native: bool) -> bool:
+    """Whether work repays starting processes. Threads suit native code, unless a task is long."""
+    return seconds > 2 * POOL_START_SECONDS and not (is_native and longest <= _LONGEST_TASK_IN_A_THREAD)
 
 
 @dataclass(frozen=True)
@@ -53,30 +59,36 @@ class Runtime:
         seconds: Sequence[float],
         *,
         in_blas: bool = False,
+        is_native: bool = False,
     ) -> Iterator[tuple[int, Result]]:
         """Yield each task's position and `function(shared, task)`, in any order.
 
         `seconds` is each task's rough time, which chooses the executor and weighs the progress. `in_blas`
-        says that the time is spent in NumPy, where threads run side by side.
+        says that the tasks share large arrays, in NumPy, and `is_native` that they run in other compiled
+        code. Threads then run side by side.
         """
         total, done = sum(seconds), 0.0
         if not tasks:
             return
-        for position, result in self._executor(total, in_blas)(Work(function, shared, tasks, self.cancel)):
+        executor = self._executor(total, max(seconds), in_blas, is_native)
+        for position, result in executor(Work(function, shared, tasks, self.cancel)):
             done += seconds[position]
             self.report(done / total)
             yield position, result
 
-    def _executor(self, seconds: float, in_blas: bool) -> Executor:
+    def _executor(self, seconds: float, longest: float, in_blas: bool, is_native: bool) -> Executor:
         if self.scheduler:
             from assess_core.engine.cluster import on_cluster
 
             return partial(on_cluster, self.scheduler)
         workers = self.workers or executors.available_cores()
-        if in_blas:
-            pays = workers > 1 and seconds > _WORTH_THREADS_SECONDS
-            return partial(executors.in_threads, workers) if pays else executors.inline
-        worth_it = _WORTH_A_WARM_POOL_SECONDS if workers in executors.WARM_POOLS else 2 * POOL_START_SECONDS
-        # Even one worker process earns its start-up if someone is watching, since it can be stopped mid-fit.
-        pays = seconds > worth_it and (workers > 1 or self.progress is not None)
-        return partial(executors.in_processes, workers) if pays else executors.inline
+        is_warm = workers in executors.WARM_POOLS and seconds > _WORTH_A_WARM_POOL_SECONDS
+        pays = not in_blas and (is_warm or needs_processes(seconds, longest, is_native=is_native))
+        # Even one worker earns its start-up if someone is watching, since they then never wait for a fit.
+        is_watched = self.progress is not None
+        if pays and (workers > 1 or is_watched):
+            return partial(executors.in_processes, workers)
+        threads = workers if in_blas or is_native else 1
+        if seconds > _WORTH_THREADS_SECONDS and (threads > 1 or is_watched):
+            return partial(executors.in_threads, threads)
+        return executors.inline

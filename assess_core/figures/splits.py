@@ -31,9 +31,12 @@ _ROLES = {
 }
 
 
-def splits_chart(plan: Plan, *, most_splits: int = 10, height: int | None = None) -> Chart:
-    """The first splits, over an even sample of the rows: in order of time or group where that matters."""
-    data, splits = plan.data, plan.splits
+def splits_chart(plan: Plan, *, n_splits: int = 0, most_splits: int = 10, height: int | None = None) -> Chart:
+    """The first splits, over an even sample of the rows: in order of time or group where that matters.
+
+    `n_splits` is their full number, where the plan is only the start of a longer one.
+    """
+    data, splits, n_splits = plan.data, plan.splits, n_splits or len(plan.splits)
     order, ordered_by = np.arange(data.n_rows), "file order"
     if splits.traits.is_ordered and data.times is not None:
         order, ordered_by = np.argsort(data.times, kind="stable"), "time order"
@@ -66,7 +69,7 @@ def splits_chart(plan: Plan, *, most_splits: int = 10, height: int | None = None
     )
     legend = [key(names[role], colours[role], "square") for role in np.unique(roles)]
     some_rows = f"{len(rows)} of {data.n_rows:,} rows" if len(rows) < data.n_rows else "Rows"
-    some_splits = f"; {len(shown)} of {len(splits):,} splits" if len(shown) < len(splits) else ""
+    some_splits = f"; {len(shown)} of {n_splits:,} splits" if len(shown) < n_splits else ""
     return new_chart(
         [cells, *legend],
         pd.DataFrame(names[roles.T], pd.Index(data.rows[rows], name="row"), labels),

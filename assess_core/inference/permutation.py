@@ -58,7 +58,7 @@ def permutation_test(
     plan = replace(
         evidence.plan, candidates=tuple(item for item in evidence.plan.candidates if item.name in names)
     )
-    seconds = [cost_of(plan, workers=1).work_seconds + 0.02] * n_permutations
+    seconds = [cost_of(plan.sketch, workers=1).work_seconds + 0.02] * n_permutations
     shuffled = np.full(n_permutations, np.nan)
     for number, value in runtime.map(
         _best_when_shuffled, (plan, evidence.metric), range(n_permutations), seconds

@@ -4,7 +4,6 @@ import numpy as np
 
 from assess_core.arrays import Floats, Indices
 from assess_core.data.outcome import squared_loss
-from assess_core.metrics.roc import Roc
 from assess_core.metrics.sample import Sample
 
 _SMALLEST_PROBABILITY = np.finfo(float).eps
@@ -18,8 +17,9 @@ def auc(sample: Sample) -> float:
     for event in range(n_classes):
         ranking = sample.ranking(event)
         totals = ranking.totals(sample.codes, n_classes, sample.weights)
-        rivals = (other for other in range(n_classes) if other != event)
-        areas += [Roc(ranking.thresholds, totals[event], totals[other]).auc for other in rivals]
+        above, sizes = totals[event].cumsum() - totals[event] / 2, totals.sum(axis=1)
+        pairs = np.delete(sizes * sizes[event], event)
+        areas += (np.delete(totals @ above, event)[pairs > 0] / pairs[pairs > 0]).clip(max=1).tolist()
     return _mean_of_those_present(areas)
 
 

@@ -16,6 +16,7 @@ from assess_core.data.dataset import Dataset, column_name, names
 from assess_core.data.kinds import KINDS
 from assess_core.errors import InputError
 from assess_core.models.catalogue import CATALOGUE, RESHAPING, UNDECLARED, ModelType, suited_to
+from assess_core.models.libraries import is_booster
 from assess_core.models.preprocessing import MAX_LEVELS
 from assess_core.models.stand_ins import AbsentEstimator, holds_unstorable
 from assess_core.wording import listed, quoted, unknown
@@ -137,7 +138,23 @@ class Model:
     @property
     def gives_probabilities(self) -> bool:
         """For an outcome of classes."""
-        return self.type is not None or hasattr(self.estimator, "predict_proba")
+        if self.type is not None or not self.params or self.refit_obstacle:
+            return self.type is not None or hasattr(self.estimator, "predict_proba")
+        from sklearn.base import clone
+
+        known = {name: value for name, value in self.params.items() if name in self.estimator.get_params()}
+        return hasattr(clone(self.estimator).set_params(**known), "predict_proba")
+
+    @property
+    def takes_codes(self) -> bool:
+        """Whether it is given numbers with their gaps, and one column of codes for each category."""
+        return self.traits.is_native and not (self.select or self.takes_raw_columns)
+
+    @property
+    def needs_category_types(self) -> bool:
+        """Whether, of raw columns, it takes pandas' categories but refuses text."""
+        is_boosted = self.traits.is_boosted or is_booster(self.estimator)
+        return is_boosted or hasattr(self.estimator, "categorical_features")
 
     @property
     def takes_raw_columns(self) -> bool:
@@ -167,7 +184,7 @@ class Model:
                 f"A parameter of '{self.name}' was a Python object, which a study file cannot hold, so the "
                 "model cannot be fitted again. Choose another model, or fit it in Python."
             )
-        return None
+        return self.traits.obstacle
 
     def oriented(self, values: Any) -> Any:
         return values
@@ -280,6 +297,8 @@ def _resolved(model: Model, data: Dataset, predictors: tuple[str, ...]) -> Model
     if data.kind not in model.traits.kinds:
         keys = listed((other.key for other in suited_to(data.kind)), most=len(CATALOGUE))
         raise InputError(f"'{model.key}' cannot predict {KINDS[data.kind].label}. These can: {keys}.")
+    if obstacle := model.traits.obstacle:
+        raise InputError(obstacle)
     if model.traits.ignores_predictors:
         return replace(model, columns=(), select=None)
     columns = predictors if model.columns is None else tuple(model.columns)

@@ -7,6 +7,7 @@ from typing import Any
 
 from assess_core.data.kinds import CLASSES, EVERY_KIND, Kind
 from assess_core.models import estimators
+from assess_core.models.libraries import library_obstacle
 from assess_core.parameters import Parameter
 
 Params = Mapping[str, Any]
@@ -40,14 +41,22 @@ class ModelType:
     fast_fits: Mapping[Kind, str] = field(default_factory=dict)
     """For each kind of outcome, the fit in `linear/fast.py` that gives the same numbers sooner."""
     has_closed_leave_one_out: bool = False
-    fits_each_class: bool = False
-    """Whether each of three or more classes costs a fit of its own."""
+    growth_with_classes: float = 0
+    """Its time goes with this power of the number of classes, from three up."""
+    has_splines: bool = False
+    is_boosted: bool = False
+    package: str | None = None
+    """The library beyond scikit-learn that it needs."""
+    is_native: bool = False
+    """Whether it takes categories and gaps as they are."""
+    frees_the_interpreter: bool = False
+    """Whether its fits run side by side in threads."""
     is_quadratic: bool = False
     """Whether its time grows with the square of the rows."""
     capacity: str | None = None
     """What stands for its VC dimension: a key of `complexity.capacity.MEASURES`."""
-    default_up_to: float = 0
-    """The most rows on which it is in the default plan."""
+    is_default: bool = False
+    """Whether it joins the boosted model in the default plan."""
     size: Callable[[int, int, Params], float] = lambda rows, columns, params: math.inf
     """(rows, encoded columns, parameters) -> about how many numbers the fitted model holds."""
 
@@ -55,13 +64,18 @@ class ModelType:
     def is_plain_linear(self) -> bool:
         return self.is_linear and not self.is_penalised
 
+    @property
+    def obstacle(self) -> str | None:
+        """Why it cannot be fitted on this machine."""
+        return library_obstacle(self.package)
+
 
 def _moments(n: int, p: int, _: Params) -> float:
     return 1e-3 + 4e-8 * n * p + 4e-10 * n * p * min(n, p)
 
 
 def _iterative(n: int, p: int, _: Params) -> float:
-    return 4e-3 + 1e-7 * n * p + 6e-10 * n * p * min(p, 1000)
+    return 4e-3 + 1e-7 * n * p + 6e-10 * n * p * p * (p <= min(n, 1000))
 
 
 def _one_tree(n: int, p: float) -> float:
@@ -79,6 +93,47 @@ def _tree_size(n: int, params: Params) -> float:
 
 def _leaf_size(default: int, grid: tuple[int, ...] = ()) -> Parameter:
     return Parameter("Smallest leaf", "The fewest rows that a leaf may hold.", default, 1, 100_000, grid=grid)
+
+
+def _boosted(key: str, label: str, explanation: str, leaves: str, slowness: float) -> ModelType:
+    """`leaves` is the library's name for that parameter."""
+
+    def n_leaves(n: int, params: Params) -> int:
+        return estimators.leaves_for(n, params[leaves])
+
+    def seconds(n: int, p: int, params: Params) -> float:
+        one_tree = n_leaves(n, params) * (8e-6 + 4e-7 * p) + 1.2e-9 * n * (p + 25)
+        return slowness * (3e-3 + 5e-5 * p + float(params["n_estimators"]) * one_tree)
+
+    return ModelType(
+        key,
+        label,
+        explanation,
+        getattr(estimators, key),
+        seconds,
+        parameters={
+            "n_estimators": Parameter(
+                "Rounds", "How many trees are added.", 100, 1, 5000, grid=(25, 100, 300)
+            ),
+            "learning_rate": Parameter(
+                "Learning rate", "The share of each tree that is kept.", 0.07, 1e-4, 1
+            ),
+            leaves: Parameter(
+                "Leaves",
+                "The most leaves in one tree. 0 gives 8 to 63, by the table's size.",
+                0,
+                0,
+                1024,
+                grid=(3, 0),
+            ),
+        },
+        package=key,
+        is_boosted=True,
+        is_native=True,
+        frees_the_interpreter=True,
+        growth_with_classes=1,
+        size=lambda n, p, params: 2 * params["n_estimators"] * n_leaves(n, params),
+    )
 
 
 RESHAPING = {
@@ -107,7 +162,7 @@ _TYPES = (
         lambda n, p, _: 1e-4 + 1e-8 * n,
         ignores_predictors=True,
         size=lambda n, p, _: 0,
-        default_up_to=math.inf,
+        is_default=True,
     ),
     ModelType(
         "linear",
@@ -121,7 +176,7 @@ _TYPES = (
         has_likelihood=True,
         fast_fits={"numeric": "least_squares"},
         has_closed_leave_one_out=True,
-        default_up_to=math.inf,
+        is_default=True,
         parameters=RESHAPING,
         drops_reference=True,
     ),
@@ -136,7 +191,7 @@ _TYPES = (
         uses_spread_within_classes=True,
         fast_fits=dict.fromkeys(CLASSES, "discriminant"),
         has_closed_leave_one_out=True,
-        default_up_to=math.inf,
+        is_default=True,
         kinds=CLASSES,
         drops_reference=True,
     ),
@@ -150,7 +205,9 @@ _TYPES = (
         size=_coefficients,
         has_likelihood=True,
         fast_fits={"binary": "logistic"},
-        default_up_to=math.inf,
+        growth_with_classes=0.8,
+        frees_the_interpreter=True,
+        is_default=True,
         kinds=CLASSES,
         parameters=RESHAPING,
         drops_reference=True,
@@ -166,7 +223,9 @@ _TYPES = (
         is_penalised=True,
         fast_fits={"binary": "logistic", "numeric": "ridge_path"},
         capacity="effective_parameters",
-        default_up_to=math.inf,
+        growth_with_classes=0.8,
+        frees_the_interpreter=True,
+        is_default=True,
         parameters={
             "alpha": Parameter(
                 "Penalty",
@@ -187,7 +246,7 @@ _TYPES = (
         is_linear=True,
         size=_coefficients,
         is_penalised=True,
-        fits_each_class=True,
+        growth_with_classes=1,
         capacity="coefficients",
         parameters={
             "alpha": Parameter(
@@ -209,7 +268,7 @@ _TYPES = (
         is_linear=True,
         size=_coefficients,
         is_penalised=True,
-        fits_each_class=True,
+        growth_with_classes=1,
         capacity="components",
         parameters={
             "n_components": Parameter(
@@ -217,6 +276,24 @@ _TYPES = (
             )
         },
         takes_weights=False,
+    ),
+    ModelType(
+        "additive",
+        "Additive",
+        "A smooth curve for each numeric predictor, added up: between a straight line and boosting.",
+        estimators.additive,
+        _iterative,
+        has_splines=True,
+        frees_the_interpreter=True,
+        is_penalised=True,
+        growth_with_classes=0.8,
+        size=lambda n, p, _: 4 * p + 1,
+        parameters={
+            "flexibility": Parameter(
+                "Flexibility", "How freely each curve may bend.", 0.5, 0, 100, grid=(0.1, 0.5, 2.0)
+            ),
+            "alpha": Parameter("Penalty", "As for ridge. More gives a simpler model.", 10.0, 1e-6, 1e9),
+        },
     ),
     ModelType(
         "naive_bayes",
@@ -258,7 +335,6 @@ _TYPES = (
         has_rules=True,
         size=lambda n, p, params: _tree_size(n, params),
         capacity="leaves",
-        default_up_to=math.inf,
         parameters={
             "max_leaf_nodes": Parameter(
                 "Leaves",
@@ -281,7 +357,6 @@ _TYPES = (
         is_quadratic=True,
         capacity="neighbourhoods",
         size=lambda n, p, _: n * (p + 1),
-        default_up_to=20_000,
         parameters={
             "n_neighbors": Parameter(
                 "Neighbours", "How many rows are averaged.", 25, 1, 100_000, grid=(101, 51, 25, 11, 5)
@@ -308,8 +383,9 @@ _TYPES = (
         "Gradient boosting: small trees added one by one, each correcting those before it.",
         estimators.boosting,
         lambda n, p, params: 3e-4 * p + params["max_iter"] * (6e-4 + 6e-6 * p + 2.5e-9 * n * (p + 15)),
-        fits_each_class=True,
+        growth_with_classes=1,
         capacity="splits",
+        is_boosted=True,
         size=lambda n, p, params: params["max_iter"] * _tree_size(n, params),
         parameters={
             "max_iter": Parameter("Rounds", "How many trees are added.", 100, 1, 5000, grid=(25, 100, 300)),
@@ -318,6 +394,16 @@ _TYPES = (
             ),
             "max_leaf_nodes": Parameter("Leaves", "The most leaves in one tree.", 8, 2, 1024, grid=(3, 8)),
         },
+    ),
+    _boosted(
+        "lightgbm",
+        "LightGBM",
+        "Fast gradient boosting that takes categories and gaps as they are.",
+        "num_leaves",
+        1,
+    ),
+    _boosted(
+        "xgboost", "XGBoost", "Gradient boosting by XGBoost, which is installed apart.", "max_leaves", 2
     ),
     ModelType(
         "svm",
@@ -362,8 +448,3 @@ UNDECLARED = ModelType("", "", "A score, or an estimator of the user's own.", No
 
 def suited_to(kind: Kind) -> list[ModelType]:
     return [model for model in _TYPES if kind in model.kinds]
-
-
-def default_models(kind: Kind, n_rows: int) -> list[str]:
-    """A quick first comparison: the baseline, the linear models and two flexible ones."""
-    return [model.key for model in suited_to(kind) if n_rows <= model.default_up_to]

@@ -1,9 +1,10 @@
 """The scikit-learn estimator behind each catalogue entry.
 
-Only scikit-learn's own classes appear, so that a final model loads without this package. They are
+Only the libraries' own classes appear, so that a final model loads without this package. They are
 imported where they are used, so that reading the catalogue does not load scikit-learn.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,9 @@ from assess_core.data.kinds import KINDS, Kind
 
 VANISHING_PENALTY = 1e-10
 """Leaves a maximum-likelihood fit unchanged to ten digits, and gives separated classes a finite one."""
-_WIDEST_FOR_NEWTON = 1000
+_MOST_COEFFICIENTS_FOR_NEWTON = 1000
+_MOST_CLASSES_FOR_NEWTON = 7
+"""Its Hessian has a block for each pair of classes."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,9 @@ class Training:
     n_columns: int
     inner_splits: Callable[[int], list[tuple[Indices, Indices]]]
     """(folds) -> splits of the training rows that keep groups and copies together."""
+    n_classes: int = 2
+    n_coded: int = 0
+    """The last columns, which hold the codes of categories."""
 
     @property
     def numeric(self) -> bool:
@@ -59,9 +65,16 @@ def ridge(training: Training, *, alpha: float) -> Any:
 
     if training.numeric:
         return Ridge(alpha=alpha)
-    if training.n_columns > min(training.n_rows, _WIDEST_FOR_NEWTON):
+    n_coefficients = training.n_columns * (training.n_classes - 1)
+    is_large = n_coefficients > _MOST_COEFFICIENTS_FOR_NEWTON or training.n_classes > _MOST_CLASSES_FOR_NEWTON
+    if is_large or training.n_columns > training.n_rows:
         return LogisticRegression(C=1 / alpha, tol=1e-8, max_iter=5000)
     return LogisticRegression(C=1 / alpha, solver="newton-cholesky", tol=1e-10, max_iter=1000)
+
+
+def additive(training: Training, *, alpha: float, flexibility: float) -> Any:
+    """The flexibility acts on the columns, in `splines.py`."""
+    return ridge(training, alpha=alpha)
 
 
 def lasso(training: Training, *, alpha: float) -> Any:
@@ -129,6 +142,50 @@ def boosting(training: Training, **params: float) -> Any:
 
     estimator = HistGradientBoostingRegressor if training.numeric else HistGradientBoostingClassifier
     return estimator(early_stopping=False, min_samples_leaf=min(20, training.n_rows // 10 + 1), **params)
+
+
+def leaves_for(n_rows: int, asked: int) -> int:
+    """0 asks for trees that suit the table."""
+    return asked or min(max(round(math.sqrt(n_rows) / 6), 8), 63)
+
+
+def _smallest_leaf(training: Training) -> int:
+    return min(20, training.n_rows // 40 + 2)
+
+
+def lightgbm(training: Training, *, num_leaves: int, **params: Any) -> Any:
+    from lightgbm import LGBMClassifier, LGBMRegressor
+
+    if training.n_coded:
+        params["categorical_column"] = list(range(training.n_columns - training.n_coded, training.n_columns))
+    return (LGBMRegressor if training.numeric else LGBMClassifier)(
+        num_leaves=max(leaves_for(training.n_rows, num_leaves), 2),
+        min_child_samples=_smallest_leaf(training),
+        # Its own defaults never split a category on fewer than 200 rows.
+        min_data_per_group=10,
+        cat_smooth=20,
+        max_bin=63 if training.n_rows < 10_000 else 255,
+        # Otherwise it times both layouts, and the faster one decides the last digits.
+        force_col_wise=True,
+        deterministic=True,
+        verbose=-1,
+        **params,
+    )
+
+
+def xgboost(training: Training, *, max_leaves: int, **params: Any) -> Any:
+    from xgboost import XGBClassifier, XGBRegressor
+
+    if training.n_coded:
+        params["feature_types"] = ["q"] * (training.n_columns - training.n_coded) + ["c"] * training.n_coded
+    return (XGBRegressor if training.numeric else XGBClassifier)(
+        max_leaves=max(leaves_for(training.n_rows, max_leaves), 2),
+        grow_policy="lossguide",
+        # The weight of a row is at most 1/4 for classes.
+        min_child_weight=_smallest_leaf(training) / (1 if training.numeric else 8),
+        enable_categorical=True,
+        **params,
+    )
 
 
 def svm(training: Training, **params: float | str) -> Any:

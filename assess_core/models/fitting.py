@@ -1,6 +1,8 @@
 """Fitting one Model with scikit-learn, on rows that are already encoded."""
 
+import threading
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -18,8 +20,13 @@ from assess_core.errors import InputError
 from assess_core.models.candidates import Model
 from assess_core.models.catalogue import RESHAPING
 from assess_core.models.estimators import Training
+from assess_core.models.libraries import is_booster
 from assess_core.models.reshaping import reshape
+from assess_core.models.splines import Splines
 from assess_core.wording import unknown
+
+_LIBLINEAR = threading.Lock()
+"""It has one random generator for the whole process, so fits in two threads would disturb each other."""
 
 
 def build(model: Model, training: Training, seed: int) -> Any:
@@ -28,9 +35,16 @@ def build(model: Model, training: Training, seed: int) -> Any:
     estimator = model.type.build(training, **settings) if model.type else clone(model.estimator)
     known = estimator.get_params()
     params = {name: seed for name, value in known.items() if name.endswith("random_state") and value is None}
+    for path, part in {"": estimator, **{f"{name}__": value for name, value in known.items()}}.items():
+        if is_booster(part) and getattr(part, "n_jobs", 1) is None:  # It would take every core.
+            params[f"{path}n_jobs"] = 1
+        elif hasattr(part, "get_n_splits") and getattr(part, "random_state", 0) is None:
+            part.random_state = seed
     for name, value in model.estimator_params.items():
         # The catalogue wraps some estimators, so a plain name may belong to an inner one.
         paths = [path for path in known if path == name or (model.type and path.endswith(f"__{name}"))]
+        if not paths and is_booster(estimator):  # It takes more than it lists.
+            paths = [name]
         if not paths:
             plain_names = {path.rpartition("__")[2] if model.type else path for path in known}
             raise InputError(
@@ -60,7 +74,14 @@ def takes_weights(model: Model) -> bool:
 
 
 def fit(
-    model: Model, x: Floats | pd.DataFrame, y: Floats, weights: Floats | None, training: Training, seed: int
+    model: Model,
+    x: Floats | pd.DataFrame,
+    y: Floats,
+    weights: Floats | None,
+    training: Training,
+    seed: int,
+    *,
+    is_final: bool = False,
 ) -> Pipeline:
     """The fitted steps that follow preprocessing: "select" and any reshaping, if asked for, and "model"."""
     outcome = y if training.numeric else y.astype(int)
@@ -72,12 +93,20 @@ def fit(
     if model.reshaping:
         more, x = reshape(model.reshaping, np.asarray(x, float), y, weights, training.kind)
         steps, training = [*steps, *more], replace(training, n_columns=x.shape[1])
+    if model.traits.has_splines:
+        plain = np.asarray(x, float)
+        splines = Splines.of(plain, model.settings["flexibility"])
+        steps.append(("splines", splines.portable(plain) if is_final else splines))
+        x = splines.transform(plain)
+        training = replace(training, n_columns=x.shape[1])
     estimator = build(model, training, seed)
+    solvers = [value for name, value in estimator.get_params().items() if name.endswith("solver")]
     try:
-        if weights is None or not takes_weights(model):
-            estimator.fit(x, outcome)
-        else:
-            _fit_weighted(model, estimator, x, outcome, weights / weights.mean())
+        with _LIBLINEAR if "liblinear" in solvers else nullcontext():
+            if weights is None or not takes_weights(model):
+                estimator.fit(x, outcome)
+            else:
+                _fit_weighted(model, estimator, x, outcome, weights / weights.mean())
     except UserWarning as warning:
         if isinstance(warning.__context__, KeyboardInterrupt):
             raise warning.__context__ from None

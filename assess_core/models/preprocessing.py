@@ -18,6 +18,8 @@ from assess_core.data.columns import CategoricalColumn, Column, NumericColumn
 
 MAX_LEVELS = 50
 """A category with this many levels or more has its rarest ones pooled, to leave this many columns."""
+N_KNOTS = 8
+FEWEST_VALUES_FOR_A_CURVE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,23 @@ class Predictors:
         """The number of encoded columns, at most."""
         levels = sum(min(len(column.levels), MAX_LEVELS) for column in self.categorical)
         return len(self.numeric) + len(self.with_gaps) + levels
+
+    @cached_property
+    def n_curves(self) -> int:
+        """About how many numeric columns an additive model would bend."""
+        samples = (column.values[:: self.n_rows // 1000 + 1] for column in self.numeric)
+        return sum(len(pd.unique(values)) >= FEWEST_VALUES_FOR_A_CURVE for values in samples)
+
+    @cached_property
+    def levels_apart(self) -> list[Indices]:
+        """For each category, the levels that are common enough to escape pooling in some training part."""
+        return [
+            _levels_apart(np.bincount(each.values, minlength=len(each.levels))) for each in self.categorical
+        ]
+
+    @property
+    def width_before_pooling(self) -> int:
+        return len(self.numeric) + len(self.with_gaps) + sum(map(len, self.levels_apart))
 
     def numbers(self, rows: Indices | slice) -> Floats:
         """The numeric columns of some rows, shape (rows, columns)."""
@@ -96,7 +115,7 @@ def prepare(predictors: Predictors, train: Indices, predicted: Indices) -> Prepa
     sources += [sources[index] for index in gaps]
     references = []
     for column in predictors.categorical:
-        position, reference = _level_columns(column, train)
+        position, reference = level_columns(column, train)
         width = int(position.max()) + 1
         blocks.append(position[column.values[rows], None] == np.arange(width))
         references.append(len(sources) + reference)
@@ -135,6 +154,13 @@ def commonest(counts: Floats | Indices) -> int:
     return len(counts) - 1 - int(np.argmax(counts[::-1]))
 
 
+def _levels_apart(counts: Indices) -> Indices:
+    if len(counts) <= MAX_LEVELS:
+        return np.arange(len(counts))
+    leading = np.argsort(counts, kind="stable")[::-1][: 4 * MAX_LEVELS]
+    return np.sort(leading[counts[leading] >= counts[leading[MAX_LEVELS - 2]] / 2 - 2])
+
+
 def _standardise(numbers: Floats, missing: Mask, n_train: int) -> None:
     numbers[missing] = 0
     known = n_train - missing[:n_train].sum(axis=0)
@@ -151,7 +177,7 @@ def _level_counts(column: CategoricalColumn, train: Indices) -> Indices:
     return np.bincount(column.values[train], minlength=len(column.levels))
 
 
-def _level_columns(column: CategoricalColumn, train: Indices) -> tuple[Indices, int]:
+def level_columns(column: CategoricalColumn, train: Indices) -> tuple[Indices, int]:
     """The encoded column of each level (-1 for none), and that of the reference level."""
     counts = _level_counts(column, train)
     own: Sequence[int] | Indices = np.flatnonzero(counts)

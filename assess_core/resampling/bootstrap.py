@@ -11,6 +11,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.parameters import setting
 from assess_core.resampling.given import rows_in_use
+from assess_core.resampling.outline import Outline
 from assess_core.resampling.scheme import Scheme, check_size
 from assess_core.resampling.splits import RowSets, Splits, others
 from assess_core.resampling.units import Units, scarcity, unit_notes
@@ -33,6 +34,7 @@ class Bootstrap(Scheme):
     key: ClassVar[str] = "bootstrap"
     label: ClassVar[str] = "Bootstrap"
     when: ClassVar[str] = "For small tables, and to see the spectrum of ROC curves that the data allow."
+    repeats_in: ClassVar[str] = "n_resamples"
 
     n_resamples: int = setting(200, "Resamples", "How many times the rows are drawn anew.", 2, 10_000)
     estimator: str = setting(
@@ -86,5 +88,5 @@ class Bootstrap(Scheme):
                 )
             yield np.repeat(np.arange(data.n_rows, dtype=np.int32), counts)
 
-    def describe(self, splits: Splits) -> str:
-        return f"{ESTIMATORS[self.estimator]} from {len(splits):,} bootstrap resamples"
+    def describe(self, splits: Outline) -> str:
+        return f"{ESTIMATORS[self.estimator]} from {splits.count:,} bootstrap resamples"

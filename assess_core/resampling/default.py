@@ -9,8 +9,8 @@ from assess_core.resampling.kfold import GroupedKFold, KFold
 from assess_core.resampling.scheme import Scheme
 from assess_core.resampling.units import Units, scarcity
 
-_REPEATS_UP_TO = ((10_000, 5), (50_000, 3))
-"""(rows, repeats). Larger tables get one pass."""
+_REPEATS_UP_TO = ((1000, 5), (2000, 3), (4000, 2))
+"""(rows, repeats). Further repeats would narrow the intervals by only a few per cent."""
 _FEWEST_FOR_TEN_FOLDS = 40
 
 

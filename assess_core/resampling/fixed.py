@@ -7,6 +7,7 @@ import numpy as np
 
 from assess_core.data.dataset import Dataset
 from assess_core.resampling.given import parted_units_note
+from assess_core.resampling.outline import Outline
 from assess_core.resampling.scheme import Scheme
 from assess_core.resampling.splits import RowSets, Splits
 
@@ -35,8 +36,8 @@ class TestFile(Scheme):
             "single", data.n_rows, RowSets.of([test]), notes=parted_units_note([(train, test)], data)
         )
 
-    def describe(self, splits: Splits) -> str:
-        return f"a separate test file of {len(splits.test.rows):,} rows"
+    def describe(self, splits: Outline) -> str:
+        return f"a separate test file of {splits.n_tested:,} rows"
 
 
 @dataclass(frozen=True)
@@ -50,5 +51,5 @@ class AllRows(Scheme):
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
         return Splits("single", data.n_rows, RowSets.of([np.arange(data.n_rows)]))
 
-    def describe(self, splits: Splits) -> str:
+    def describe(self, splits: Outline) -> str:
         return f"direct evaluation on all {splits.n_rows:,} rows"

@@ -9,7 +9,8 @@ from assess_core.arrays import Floats, Indices
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.parameters import setting
-from assess_core.resampling.scheme import Scheme
+from assess_core.resampling.outline import Outline
+from assess_core.resampling.scheme import Scheme, check_size
 from assess_core.resampling.splits import RowSets, Splits
 from assess_core.wording import counted
 
@@ -37,6 +38,7 @@ class ForwardInTime(Scheme):
 
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
         assert data.times is not None
+        check_size(data, self.n_folds)
         for n_folds in range(self.n_folds, 0, -1):
             pairs = forward_pairs(data.times, data.units, n_folds, self.initial_size)
             if all(len(np.unique(data.target.codes[test])) >= len(data.classes) for _, test in pairs):
@@ -63,8 +65,8 @@ class ForwardInTime(Scheme):
         layout = "forward" if len(pairs) > 1 else "single"
         return Splits(layout, data.n_rows, RowSets.of(tests), RowSets.of(trains), notes=tuple(notes))
 
-    def describe(self, splits: Splits) -> str:
-        return f"{counted(len(splits), 'period')} tested forward in time"
+    def describe(self, splits: Outline) -> str:
+        return f"{counted(splits.count, 'period')} tested forward in time"
 
 
 def forward_pairs(

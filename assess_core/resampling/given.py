@@ -11,6 +11,7 @@ from assess_core.arrays import Indices
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.resampling.layouts import LAYOUTS
+from assess_core.resampling.outline import Outline
 from assess_core.resampling.scheme import Scheme
 from assess_core.resampling.splits import RowSets, Splits
 from assess_core.wording import counted
@@ -76,8 +77,8 @@ class Given(Scheme):
         except ValueError as error:
             raise InputError(f"{type(splitter).__name__} cannot split these rows: {error}") from error
 
-    def describe(self, splits: Splits) -> str:
-        return counted(len(splits), "given split")
+    def describe(self, splits: Outline) -> str:
+        return counted(splits.count, "given split")
 
 
 def _from_pairs(source: Sequence[Any], data: Dataset) -> Pairs:

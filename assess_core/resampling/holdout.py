@@ -9,6 +9,7 @@ from assess_core.arrays import Indices
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.parameters import setting
+from assess_core.resampling.outline import Outline
 from assess_core.resampling.scheme import Scheme, check_size
 from assess_core.resampling.splits import RowSets, Splits
 from assess_core.resampling.units import Units, scarcity, unit_notes
@@ -33,7 +34,7 @@ class Holdout(Scheme):
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
         return RepeatedHoldout(1, self.test_size, stratify=self.stratify)._split(data, rng)
 
-    def describe(self, splits: Splits) -> str:
+    def describe(self, splits: Outline) -> str:
         return RepeatedHoldout(1, self.test_size).describe(splits)
 
 
@@ -44,6 +45,7 @@ class RepeatedHoldout(Scheme):
     key: ClassVar[str] = "repeated_holdout"
     label: ClassVar[str] = "Repeated holdout"
     when: ClassVar[str] = "Saporta and Niang's scheme: shows how much one split's figure can vary."
+    repeats_in: ClassVar[str] = "n_repeats"
 
     n_repeats: int = setting(10, *_REPEATS)
     test_size: float = setting(0.3, *_TEST_SHARE)
@@ -61,7 +63,7 @@ class RepeatedHoldout(Scheme):
             notes=unit_notes(data),
         )
 
-    def describe(self, splits: Splits) -> str:
+    def describe(self, splits: Outline) -> str:
         shares = f"{100 - 100 * self.test_size:.3g}/{100 * self.test_size:.3g}"
         return _described(splits, shares)
 
@@ -73,6 +75,7 @@ class ThreeWay(Scheme):
     key: ClassVar[str] = "three_way"
     label: ClassVar[str] = "Three-way split"
     when: ClassVar[str] = "To choose among many models and then judge the choice on rows that had no say."
+    repeats_in: ClassVar[str] = "n_repeats"
 
     n_repeats: int = setting(20, *_REPEATS)
     validation_size: float = setting(
@@ -101,7 +104,7 @@ class ThreeWay(Scheme):
             notes=unit_notes(data),
         )
 
-    def describe(self, splits: Splits) -> str:
+    def describe(self, splits: Outline) -> str:
         shares = (1 - self.validation_size - self.test_size, self.validation_size, self.test_size)
         return _described(splits, "/".join(f"{100 * share:.3g}" for share in shares) + " three-way")
 
@@ -127,6 +130,6 @@ def _part(deals: list[Indices], index: int) -> RowSets:
     return RowSets.of([np.flatnonzero(part == index) for part in deals])
 
 
-def _described(splits: Splits, shares: str) -> str:
+def _described(splits: Outline, shares: str) -> str:
     kind = f"{'stratified ' * splits.stratified}{shares}"
-    return f"one {kind} split" if len(splits) == 1 else f"{len(splits):,} {kind} splits"
+    return f"one {kind} split" if splits.count == 1 else f"{splits.count:,} {kind} splits"

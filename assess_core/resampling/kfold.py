@@ -9,6 +9,7 @@ from assess_core.arrays import Indices
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.parameters import setting
+from assess_core.resampling.outline import Outline
 from assess_core.resampling.scheme import Scheme, check_size
 from assess_core.resampling.splits import RowSets, Splits
 from assess_core.resampling.units import Units, parts, scarcity, unit_notes
@@ -21,6 +22,7 @@ class KFold(Scheme):
     key: ClassVar[str] = "kfold"
     label: ClassVar[str] = "Cross-validation"
     when: ClassVar[str] = "The usual choice: every row is tested, and repeats steady the estimate."
+    repeats_in: ClassVar[str] = "n_repeats"
 
     n_folds: int = setting(10, "Folds", "Each fold is tested once, on a model fitted to the others.", 2, 1000)
     n_repeats: int = setting(1, "Repeats", "How often the rows are shuffled and folded anew.", 1, 1000)
@@ -70,7 +72,7 @@ class KFold(Scheme):
             tests += parts(fold, n_folds)
         return tests
 
-    def describe(self, splits: Splits) -> str:
+    def describe(self, splits: Outline) -> str:
         repeated = f", repeated {splits.n_repeats} times" if splits.n_repeats > 1 else ""
         return f"{'stratified ' * splits.stratified}{splits.per_repeat}-fold cross-validation{repeated}"
 
@@ -89,7 +91,7 @@ class GroupedKFold(KFold):
             return "Grouped splits need to know the groups. Give a column the group role."
         return None
 
-    def describe(self, splits: Splits) -> str:
+    def describe(self, splits: Outline) -> str:
         return (
             f"grouped, {super().describe(splits)}"
             if splits.stratified

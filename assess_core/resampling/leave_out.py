@@ -7,6 +7,7 @@ import numpy as np
 
 from assess_core.data.dataset import Dataset
 from assess_core.parameters import setting
+from assess_core.resampling.outline import Outline
 from assess_core.resampling.scheme import Scheme
 from assess_core.resampling.splits import RowSets, Splits
 from assess_core.resampling.units import Units, scarcity, unit_notes
@@ -70,5 +71,5 @@ class LeavePairOut(Scheme):
         test = RowSets(pairs.ravel(), np.arange(0, pairs.size + 1, 2))
         return Splits("pairs", data.n_rows, test, notes=tuple(notes))
 
-    def describe(self, splits: Splits) -> str:
-        return f"leave-pair-out over {len(splits):,} pairs"
+    def describe(self, splits: Outline) -> str:
+        return f"leave-pair-out over {splits.count:,} pairs"

@@ -10,6 +10,7 @@ import numpy as np
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.parameters import parameters_of
+from assess_core.resampling.outline import Outline
 from assess_core.resampling.splits import RowSets, Splits
 from assess_core.wording import counted, listed
 
@@ -24,6 +25,8 @@ class Scheme(ABC):
     label: ClassVar[str]
     when: ClassVar[str]
     """One line on when to use it."""
+    repeats_in: ClassVar[str | None] = None
+    """The setting that says how often the rows are dealt. Fewer give the first of the same splits."""
 
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(self).items():
@@ -51,7 +54,7 @@ class Scheme(ABC):
     @abstractmethod
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits: ...
 
-    def describe(self, splits: Splits) -> str:
+    def describe(self, splits: Outline) -> str:
         """The scheme as it was carried out, to follow 'judged by'."""
         return self.label[0].lower() + self.label[1:]
 

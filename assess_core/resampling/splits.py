@@ -8,6 +8,7 @@ import numpy as np
 
 from assess_core.arrays import Indices
 from assess_core.resampling.layouts import LAYOUTS, Layout
+from assess_core.resampling.outline import Outline
 
 NO_ROWS: Indices = np.empty(0, np.int32)
 
@@ -119,6 +120,20 @@ class Splits:
     @property
     def train_sizes(self) -> Indices:
         return self.n_rows - self.test.sizes if self.train is None else self.train.sizes
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(
+            len(self),
+            self.n_repeats,
+            self.stratified,
+            self.n_rows,
+            int(self.train_sizes.mean()),
+            len(self.test.rows),
+            0 if self.extra is None else len(self.extra.rows),
+            0 if self.train is None else len(self.train.rows),
+            self.traits.pools_rows and self.train is None and len(self.test.rows) == len(self),
+        )
 
     @cached_property
     def labels(self) -> list[str]:

@@ -3,8 +3,10 @@
 import io
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal
+from typing import Any
 
 import pandas as pd
 
@@ -48,13 +50,10 @@ def fits_a_sheet(table: pd.DataFrame) -> bool:
 
 def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     """An Excel workbook in which text is never a formula, a link or a number."""
-    import xlsxwriter
-
     if not all(map(fits_a_sheet, sheets.values())):
         raise InputError("The table, or a text in it, is too large for an Excel sheet. Take it as CSV.")
     content = io.BytesIO()
-    options = {"constant_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm"}
-    with xlsxwriter.Workbook(content, options) as book:
+    with _workbook(content) as book:
         bold = book.add_format({"bold": True})
         digits = [book.add_format({"num_format": f"{0:.{places}f}"}) for places in range(15)]
         for title, table in sheets.items():
@@ -77,6 +76,18 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
                     elif pd.isna(value) is not True:
                         sheet.write_string(row, place, _not_rich_text(str(value)))
     return content.getvalue()
+
+
+@contextmanager
+def _workbook(content: io.BytesIO) -> Iterator[Any]:
+    import xlsxwriter
+
+    options = {"constant_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm"}
+    try:
+        with xlsxwriter.Workbook(content, options) as book:
+            yield book
+    except (OSError, xlsxwriter.exceptions.XlsxFileError) as error:  # It works in temporary files.
+        raise InputError(f"The workbook cannot be written: {error}. Take the tables as CSV.") from error
 
 
 def with_labels(table: pd.DataFrame) -> pd.DataFrame:

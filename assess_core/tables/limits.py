@@ -10,6 +10,7 @@ DEFAULT_UPLOAD_MB = 200
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 20_000
 UNPACKED_PER_UPLOAD = 5
+STUDY_PER_UPLOAD = 10
 CELLS_PER_UPLOAD_MB = 600_000
 
 
@@ -39,9 +40,9 @@ def check_file_size(size: int) -> None:
         raise _over(f"The file is larger than the limit of {max_upload_mb():,} MB.")
 
 
-def check_unpacked_size(size: int) -> None:
-    if size > max_unpacked_bytes():
-        raise _over(f"The file unpacks to more than the limit of {max_unpacked_bytes() // MEGABYTE:,} MB.")
+def check_unpacked_size(size: int, most: int | None = None) -> None:
+    if size > (most := most or max_unpacked_bytes()):
+        raise _over(f"The file unpacks to more than the limit of {most // MEGABYTE:,} MB.")
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -101,7 +101,7 @@ def test_many_columns_are_chosen_by_ranges(dashboard):
     assert page.workspace.choices.data.predictors == ("age", "sex", "chest_pain", "st_depression", "st_slope")
     assert page.workspace.is_stale
     make(page, "cholesterol", "existing score")
-    assert page.workspace.plan().candidates[-1] == ac.Score("cholesterol")
+    assert page.workspace.sketch().completed().candidates[-1] == ac.Score("cholesterol")
 
 
 def test_an_ignored_column_also_leaves_models_that_name_their_columns(dashboard):
@@ -196,7 +196,7 @@ def test_a_test_file_waits_for_its_missing_column_and_can_be_removed(page, heart
     upload(upload(page, heart[:200]), heart[200:].drop(columns="age"), "later.csv", nth=1)
     assert "lacks 'age'" in page.text
     make(page, "age", "ignored").click("Try again")
-    assert page.workspace.plan().description.endswith("test file of 103 rows")
+    assert page.workspace.sketch().completed().description.endswith("test file of 103 rows")
     make(page, "vessels_coloured", "type category")
     assert (page.workspace.choices.data.n_rows, page.workspace.choices.data.frame.vessels_coloured.dtype) == (
         303,

@@ -43,7 +43,7 @@ def test_choices_reach_the_plan_and_outlast_a_page_change(dashboard):
     page.set("selectbox", SCHEME, "repeated_holdout").set("number_input", "Repeats", 4).set(
         "number_input", "Penalty", 2.5
     )
-    plan = page.go("compare").go("plan").workspace.plan()
+    plan = page.go("compare").go("plan").workspace.sketch().completed()
     assert plan.scheme == ac.RepeatedHoldout(4, 0.3)
     assert [(model.name, model.params) for model in plan.models] == [("LDA", {}), ("Ridge", {"alpha": 2.5})]
 
@@ -51,7 +51,7 @@ def test_choices_reach_the_plan_and_outlast_a_page_change(dashboard):
 def test_tuning_takes_the_place_of_a_typed_value(dashboard):
     page = pick_models(dashboard("plan", "heart", run=False), ["ridge"]).set("number_input", "Penalty", 2.5)
     page.set("checkbox", "Tune inside each training part", True)
-    assert len(page.workspace.plan().models[0].grid) == 5
+    assert len(page.workspace.sketch().completed().models[0].grid) == 5
     assert f"{51 * 26:,} fits" in page.text
 
 
@@ -60,7 +60,9 @@ def test_a_variant_on_some_columns_can_be_added_and_removed(dashboard):
     page.set("text_input", "Name", "small").set("multiselect", "Columns", ["age", "sex"]).click(
         "Add to the plan"
     )
-    assert page.workspace.plan().models[-1] == ac.Model("lda", name="small", columns=["age", "sex"])
+    assert page.workspace.sketch().completed().models[-1] == ac.Model(
+        "lda", name="small", columns=["age", "sex"]
+    )
     assert "51 fits" in page.text
     assert (page.widget("text_input", "Name").value, page.widget("multiselect", "Columns").value) == ("", [])
     assert (

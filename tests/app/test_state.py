@@ -93,7 +93,7 @@ def test_a_refused_value_stays_in_its_box_and_bars_the_run(small):
 def test_a_model_added_twice_never_replaces_another(small):
     for columns in (["age", "sex"], ["age", "cholesterol"]):
         add_model(small.workspace, ac.Model("logistic", name="2 variables", columns=columns))
-    added = [(model.name, model.columns[1]) for model in small.workspace.plan().models[-2:]]
+    added = [(model.name, model.columns[1]) for model in small.workspace.sketch().completed().models[-2:]]
     assert added == [("2 variables", "sex"), ("2 variables (2)", "cholesterol")]
 
 
@@ -103,14 +103,22 @@ def test_a_variant_cannot_take_the_name_of_a_pill(small):
         in small.go("plan").set("text_input", "Name", "QDA").click("Add to the plan").text
     )
     assert (
-        small.set("text_input", "Name", "").click("Add to the plan").workspace.plan().models[-1].name
+        small.set("text_input", "Name", "")
+        .click("Add to the plan")
+        .workspace.sketch()
+        .completed()
+        .models[-1]
+        .name
         == "LDA (2)"
     )
 
 
 def test_a_score_named_like_a_model_can_be_run(heart):
     data = ac.Dataset(heart.rename(columns={"age": "Ridge"}), "disease", exclude=["Ridge"])
-    assert workspace_for(data, scores=(ac.Score("Ridge"),)).plan().candidates[-1].name == "Ridge (2)"
+    assert (
+        workspace_for(data, scores=(ac.Score("Ridge"),)).sketch().completed().candidates[-1].name
+        == "Ridge (2)"
+    )
 
 
 def test_a_wrong_upload_is_undone_with_everything_it_replaced(small):
@@ -134,7 +142,7 @@ def test_undoing_another_table_brings_back_the_results_that_its_run_replaced(sma
 def test_a_run_that_ends_after_its_table_was_undone_replaces_nothing(small):
     workspace, before = small.workspace, small.workspace.run
     changes.load_example(workspace, EXAMPLES["markers"])
-    late = Run(workspace.choices, carry_out(workspace.plan()))
+    late = Run(workspace.choices, carry_out(workspace.sketch().completed()))
     workspace.undo()
     workspace.land(late)
     assert workspace.run is before
@@ -167,7 +175,7 @@ def test_a_column_that_is_displaced_is_ignored_with_a_notice(small, role):
 
 def test_a_time_column_overrules_a_scheme_that_would_shuffle_it(small):
     assert "keeps time in order" in make(small.go("data"), "age", "time").text
-    assert small.workspace.plan().scheme.key == "forward"
+    assert small.workspace.sketch().completed().scheme.key == "forward"
 
 
 def test_complexity_goes_on_without_a_predictor_that_is_ignored(small):

@@ -10,7 +10,7 @@ from assess_core.assessment import carry_out
 
 
 def run_plan(workspace):
-    workspace.land(Run(workspace.choices, carry_out(workspace.plan())))
+    workspace.land(Run(workspace.choices, carry_out(workspace.sketch().completed())))
     return workspace
 
 

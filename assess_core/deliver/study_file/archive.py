@@ -16,6 +16,12 @@ from assess_core.tables import limits
 
 # Parsed JSON takes about this many times its length in memory.
 _JSON_GROWTH = 10
+_PLAIN: dict[str, Any] = {"compression": "none", "use_dictionary": False}
+
+
+def _allowance(file_bytes: int) -> int:
+    """What a study may unpack to. A large one is large because it holds much, so it may unpack to more."""
+    return limits.max_unpacked_bytes() + limits.UNPACKED_PER_UPLOAD * file_bytes
 
 
 def expect(condition: Any, otherwise: str) -> None:
@@ -28,6 +34,7 @@ class Writer:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._zip = zipfile.ZipFile(file, "w")
+        self._packed = self._unpacked = 0
 
     def __enter__(self) -> Self:
         return self
@@ -39,8 +46,14 @@ class Writer:
         self._zip.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
 
     def table(self, name: str, columns: Mapping[str, Any]) -> None:
-        content = io.BytesIO()
-        pq.write_table(pa.table(dict(columns)), content, compression="zstd")
+        table = pa.table(dict(columns))
+        self._unpacked += table.nbytes
+        # Compressed too well, it would be refused on reopening as a file that unpacks beyond reason.
+        for packing in ({"compression": "zstd"}, _PLAIN):
+            pq.write_table(table, content := io.BytesIO(), **packing)
+            if self._unpacked <= 0.9 * _allowance(self._packed + content.tell()):
+                break
+        self._packed += content.tell()
         self._zip.writestr(zipfile.ZipInfo(name), content.getbuffer())
 
 
@@ -57,8 +70,8 @@ class Reader:
             raise Damage("its end is missing, as after a download that was cut short") from None
         if "study.json" not in self._zip.namelist():
             raise _not_a_study()
-        self._unpacked = 0
-        limits.check_unpacked_size(sum(entry.file_size for entry in self._zip.infolist()))
+        self._unpacked, self._most = 0, _allowance(file.seek(0, io.SEEK_END))
+        limits.check_unpacked_size(sum(entry.file_size for entry in self._zip.infolist()), self._most)
 
     def __enter__(self) -> Self:
         return self
@@ -90,7 +103,7 @@ class Reader:
         groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
         length = sum(group.num_rows for group in groups)
         self._spend(length * sum(kind.byte_width for kind in types))
-        limits.check_unpacked_size(sum(group.total_byte_size for group in groups))
+        limits.check_unpacked_size(sum(group.total_byte_size for group in groups), self._most)
         table = file.read(use_threads=False)
         expect(n_rows in (None, len(table)), f"{name} has the wrong number of rows")
         expect(not any(column.null_count for column in table.columns), f"{name} has empty cells")
@@ -100,7 +113,7 @@ class Reader:
 
     def _spend(self, size: int) -> None:
         self._unpacked += size
-        limits.check_unpacked_size(self._unpacked)
+        limits.check_unpacked_size(self._unpacked, self._most)
 
 
 def _not_a_study() -> InputError:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from assess_core.arrays import Floats, Indices
-from assess_core.models.preprocessing import Predictors, commonest
+from assess_core.models.preprocessing import MAX_LEVELS, Predictors, commonest, level_columns
 
 _CELLS_PER_BLOCK = 100_000
 ALIASED = 1e-11
@@ -26,6 +26,7 @@ class Design:
     """The matrix z: a constant, the numbers (zero where missing), their gap markers, and every level.
 
     The numbers are centred and scaled over all rows for the sake of rounding alone: each Part undoes it.
+    A category that may be pooled has one more column, which the levels too rare ever to stand apart share.
     """
 
     def __init__(self, predictors: Predictors, weights: Floats | None) -> None:
@@ -35,15 +36,16 @@ class Design:
         self.numbers = np.arange(1, 1 + len(numeric))
         self.gapped = 1 + np.array(gaps, int)
         self.markers = 1 + len(numeric) + np.arange(len(gaps))
-        self.levels = []
-        for column in predictors.categorical:
-            self.levels.append(slice(len(self.sources), len(self.sources) + len(column.levels)))
-            self.sources += [column.name] * len(column.levels)
-        gapped_levels = zip(self.levels, predictors.categorical, strict=True)
-        self.gap_columns = [
-            *self.markers,
-            *(at.stop - 1 for at, column in gapped_levels if None in column.levels),
-        ]
+        self.levels, self.places = [], []
+        self.gap_columns = list(self.markers)
+        for column, apart in zip(predictors.categorical, predictors.levels_apart, strict=True):
+            start, width = len(self.sources), len(apart) + (len(column.levels) >= MAX_LEVELS)
+            places = np.full(len(column.levels), start + width - 1)
+            places[apart] = start + np.arange(len(apart))
+            self.levels.append(slice(start, start + width))
+            self.places.append(places)
+            self.sources += [column.name] * width
+            self.gap_columns += [places[-1]] * (None in column.levels)
         self.width = len(self.sources)
         self.z = self._encode()
         self.total = self.gram(None, weights)
@@ -63,8 +65,8 @@ class Design:
                 numbers[missing] = 0
                 z[rows, self.markers] = missing[:, self.gapped - 1]
             z[rows, 1 : 1 + len(self.numbers)] = numbers
-        for levels, column in zip(self.levels, self.predictors.categorical, strict=True):
-            z[np.arange(self.n_rows), levels.start + column.values] = 1
+        for places, column in zip(self.places, self.predictors.categorical, strict=True):
+            z[np.arange(self.n_rows), places[column.values]] = 1
         return z
 
     def gram(self, rows: Indices | None, weights: Floats | None) -> Floats:
@@ -143,7 +145,25 @@ class Part:
         self._map[numbers, numbers] = 1 / spread
         self._map[0, numbers] = -mean / spread
         self._map[design.markers, design.gapped] = (mean / spread)[design.gapped - 1]
-        self._references = [levels.start + commonest(sums[levels]) for levels in design.levels]
+        self._references = [self._pool(place, sums) for place in range(len(design.levels))]
+
+    def _pool(self, category: int, sums: Floats) -> int:
+        """Join the levels that this part's rows make rare. Returns the column of the reference level."""
+        design = self.design
+        column, levels = design.predictors.categorical[category], design.levels[category]
+        if len(column.levels) < MAX_LEVELS:
+            return int(levels.start + commonest(sums[levels]))
+        (position, reference), places, pool = (
+            level_columns(column, self.train),
+            design.places[category],
+            levels.stop - 1,
+        )
+        is_pooled = position == MAX_LEVELS - 1
+        self.exact &= bool((places[(position >= 0) & ~is_pooled] != pool).all())
+        self._map[places[is_pooled], pool] = 1
+        self._varies[places[is_pooled]] = False
+        self._varies[pool] = is_pooled.any()
+        return int(places[position == reference][0])
 
     @property
     def weight(self) -> float:

@@ -1,0 +1,39 @@
+"""The models that run when none are chosen. docs/performance.md shows why these."""
+
+import math
+
+from assess_core.data.dataset import Dataset
+from assess_core.memory import remembered
+from assess_core.models.catalogue import CATALOGUE, suited_to
+from assess_core.models.preprocessing import N_KNOTS, Predictors
+
+_BOOSTED, _STAND_IN = "lightgbm", "boosting"
+_WIDEST_WITHOUT_A_PENALTY = 1000
+_MOST_SPLINE_COEFFICIENTS = 400
+_MOST_ROWS_FOR_SPLINES = 20_000
+
+
+@remembered(1)
+def default_models(data: Dataset) -> list[str]:
+    """The baseline, the linear models, the additive one and a boosted one, less those that cannot pay."""
+    predictors = Predictors(tuple(map(data.column, data.predictors)), data.n_rows)
+    plain = [
+        model.key
+        for model in suited_to(data.kind)
+        if model.is_default and not (model.is_plain_linear and predictors.width > _WIDEST_WITHOUT_A_PENALTY)
+    ]
+    boosted = _STAND_IN if CATALOGUE[_BOOSTED].obstacle else _BOOSTED
+    return [*plain, "additive", boosted] if _suits_splines(predictors, data) else [*plain, boosted]
+
+
+def _suits_splines(predictors: Predictors, data: Dataset) -> bool:
+    """With no curve it is ridge, and on a large table it is slow and boosting finds the same curves."""
+    if data.n_rows > _MOST_ROWS_FOR_SPLINES or not predictors.n_curves:
+        return False
+    width = predictors.width + (N_KNOTS + 1) * predictors.n_curves
+    return width * max(math.prod(data.target.shape) - 1, 1) <= _MOST_SPLINE_COEFFICIENTS
+
+
+def default_notes() -> list[str]:
+    obstacle = CATALOGUE[_BOOSTED].obstacle
+    return [f"{CATALOGUE[_STAND_IN].label} stands in for a faster model. {obstacle}"] if obstacle else []

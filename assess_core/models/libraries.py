@@ -1,0 +1,30 @@
+"""The boosting libraries, which may be missing or unable to load where scikit-learn is fine."""
+
+import sys
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+BOOSTERS = {"lightgbm": "LightGBM", "xgboost": "XGBoost"}
+
+
+@cache
+def library_obstacle(package: str | None) -> str | None:
+    """Why the package cannot be used here, and how to get it."""
+    if package is None:
+        return None
+    try:
+        import_module(package)
+    except ModuleNotFoundError:
+        return f"{BOOSTERS[package]} is not installed. Get it with: pip install {package}"
+    except (OSError, ValueError):  # XGBoost's own error is a ValueError.
+        remedy = {"darwin": "brew install libomp", "win32": "winget install Microsoft.VCRedist.2015+.x64"}
+        return (
+            f"{BOOSTERS[package]} cannot load, most likely for lack of OpenMP. Get that with: "
+            f"{remedy.get(sys.platform, 'apt install libgomp1')}"
+        )
+    return None
+
+
+def is_booster(estimator: Any) -> bool:
+    return type(estimator).__module__.partition(".")[0] in BOOSTERS

@@ -1,0 +1,1 @@
+"""Whether the plan that runs untouched finds the best model, and how soon."""

@@ -1,0 +1,108 @@
+"""One piece of work in a process of its own, under this checkout or the first release. It prints JSON."""
+
+import json
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+
+import assess_core as ac
+
+
+def many_classes():
+    rng = np.random.default_rng(0)
+    y = rng.integers(30, size=5000)
+    x = rng.normal(size=(30, 15))[y] * 0.6 + rng.normal(size=(5000, 15))
+    return ac.Dataset(pd.DataFrame(x).add_prefix("x").assign(y=[f"c{code}" for code in y]), "y")
+
+
+def numbers(n_rows, n_columns):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(n_rows, n_columns)), copy=False).add_prefix("x")
+    return frame.assign(y=(frame.iloc[:, :10].sum(axis=1) / 2 + rng.logistic(size=n_rows) > 0).astype(int))
+
+
+def levels(count, n_rows=50_000):
+    return ac.Dataset(
+        numbers(n_rows, 10).assign(c=np.random.default_rng(1).integers(count, size=n_rows).astype(str)), "y"
+    )
+
+
+def many_categories():
+    codes = np.random.default_rng(1).integers(3000, size=(20_000, 100)).astype(str)
+    return ac.Dataset(numbers(20_000, 10).join(pd.DataFrame(codes).add_prefix("c")), "y")
+
+
+def paper_columns(path):
+    frame = ac.read_table(path).frame
+    return ac.Dataset(
+        frame[["objective", *(f"v{n}" for n in (*range(1, 62), *range(137, 145)))]], "objective", 1
+    )
+
+
+TABLES = {
+    "credit": lambda: ac.Dataset(
+        ac.read_table("assess_core/examples/credit.csv").frame, "credit_risk", "bad"
+    ),
+    "bank": lambda path: ac.Dataset(ac.read_table(path).frame, "y", "yes"),
+    "direct_mail": paper_columns,
+    "classes": many_classes,
+    "levels": levels,
+    "categories": many_categories,
+    "numbers": lambda *shape: ac.Dataset(numbers(*shape), "y"),
+}
+
+
+def default_of(data):
+    try:
+        from assess_core.models.default import default_models
+    except ImportError:
+        from assess_core.models.catalogue import default_models
+
+        return default_models(data.kind, data.n_rows)
+    return default_models(data)
+
+
+def run(table, models=None, scheme=None):
+    """From the dataset to the verdict and the checks, with the libraries loaded."""
+    data = TABLES[table[0]](*table[1:])
+    models, scheme = models or default_of(data), scheme and getattr(ac, scheme[0])(*scheme[1:])
+    ac.assess(ac.Dataset(numbers(100, 10), "y"), ["lda", "tree"], ac.KFold(2)).verdict()
+    found, start = {"models": models}, time.perf_counter()
+    if hasattr(ac, "Study"):
+        from assess_core.assessment import carry_out
+        from assess_core.engine.cost import cost_of
+        from assess_core.engine.plan import sketch_plan
+
+        def note_the_first(result):
+            _ = result.findings
+            found.setdefault("first", time.perf_counter() - start)
+
+        sketch = sketch_plan(data, models, scheme)
+        cost = cost_of(sketch)
+        found |= {"estimate": cost.seconds, "memory_estimate": cost.peak_bytes}
+        result = carry_out(sketch.completed(), provisional=note_the_first)
+    else:
+        result = ac.assess(data, models, scheme)
+    _ = result.verdict(), result.checks(), ac.check(data)
+    spent = time.perf_counter() - start
+    return {"first": spent, **found, "seconds": spent, "figures": result.summary()["estimate"].to_dict()}
+
+
+def score(folder):
+    """`assess score` on a wide table, as a user would run it."""
+    from assess_app.command import main
+
+    frame = numbers(300, 10_000)
+    frame.to_csv(f"{folder}/new.csv", index=False)
+    ac.save_study(ac.assess(ac.Dataset(frame, "y"), ["ridge"], ac.KFold(2)), f"{folder}/wide.assess")
+    start = time.perf_counter()
+    main(["score", f"{folder}/wide.assess", f"{folder}/new.csv", "-o", f"{folder}/scored.csv"])
+    spent = time.perf_counter() - start
+    return {"seconds": spent, "figures": pd.read_csv(f"{folder}/scored.csv")["probability_1"].to_dict()}
+
+
+if __name__ == "__main__":
+    name, *arguments = json.loads(sys.argv[1])
+    print(json.dumps({"run": run, "score": score}[name](*arguments)))
