@@ -90,9 +90,11 @@ def folded(label: object) -> str:
 
 def as_numbers(column: "pd.Series") -> Floats:
     """Numbers, or dates as days since 1970, with NaN for missing and infinite values."""
-    if pd.api.types.is_datetime64_any_dtype(column):
+    if column.dtype.kind == "M":
         column = (column - pd.Timestamp(0, tz=column.dt.tz)) / pd.Timedelta(days=1)
-    values: Floats = column.to_numpy(float, na_value=np.nan)
+    values: Floats = (
+        column.to_numpy() if column.dtype == np.float64 else column.to_numpy(float, na_value=np.nan)
+    )
     infinite = np.isinf(values)
     return np.where(infinite, np.nan, values) if infinite.any() else values
 

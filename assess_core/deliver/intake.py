@@ -20,7 +20,8 @@ from assess_core.models.preprocessing import Predictors
 def intake(predictors: Predictors, data: Dataset) -> Any:
     """A fitted step that picks the model's columns by name and ignores any others."""
     numeric = [column.name for column in predictors.numeric]
-    dates = [name for name in numeric if pd.api.types.is_datetime64_any_dtype(data.frame[name])]
+    types = data.frame.dtypes.to_dict()
+    dates = [name for name in numeric if types[name].kind == "M"]
     spellings = {column.name: found for column in predictors.categorical if (found := _numerals(column))}
     as_numbers = [
         _step(pd.DataFrame.astype, dtype="float64"),

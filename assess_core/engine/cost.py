@@ -20,7 +20,7 @@ from assess_core.wording import counted, duration, memory_size
 SLOW_SECONDS = 60
 MEMORY_VARIABLE = "ASSESS_MAX_MEMORY_GB"
 _HEAVY_SHARE_OF_MEMORY = 0.25
-_PROCESS_BYTES = 2e8
+_PROCESS_BYTES = 2.5e8
 _BYTES_TO_JUDGE_A_PREDICTION = 60
 """Its outcome, its rank and its influence are kept beside it."""
 
@@ -66,7 +66,10 @@ def cost_of(sketch: Sketch, *, workers: int | None = None, earlier: Plan | None 
         is_native=all(model.traits.frees_the_interpreter for model in slow),
     )
     work = sum(seconds.values())
-    wall = work + POOL_START_SECONDS * in_processes + _judging_seconds(plan, outline)
+    # Threads wait for each other wherever a fit returns to Python.
+    wall = (work + POOL_START_SECONDS if in_processes else work * cores**0.5) + _judging_seconds(
+        plan, outline
+    )
     peak = _peak_bytes(sketch, problem, models, cores, in_processes)
     warnings = [
         f"{model.name} alone takes {duration(seconds[model.name])} on {plan.data.n_rows:,} rows. "
@@ -114,7 +117,7 @@ def fit_seconds(problem: Problem, model: Model, n_train: int) -> float:
     width, n_classes = problem.width_of(model), math.prod(problem.target.shape)
     if problem.is_fast(model):
         steps = 3 if model.traits.fast_fits[problem.target.kind] == "logistic" else 1
-        return steps * (2e-4 + n_train * (5e-8 + width * (1.5e-9 + 8e-12 * width)) + 1e-10 * width**3)
+        return steps * (4e-4 + n_train * (5e-8 + width * (1.5e-9 + 8e-12 * width)) + 1e-10 * width**3)
     # An unknown estimator is taken to cost as much as a forest, which errs towards cancellable workers.
     typical = model if model.type else Model("forest")
     fitting = CATALOGUE[typical.estimator].seconds(n_train, model.fitted_width(width), typical.settings)
@@ -124,7 +127,7 @@ def fit_seconds(problem: Problem, model: Model, n_train: int) -> float:
 def _judging_seconds(plan: Plan, outline: Outline) -> float:
     """The checks, and each candidate's figures and intervals."""
     data, n_classes = plan.data, math.prod(plan.data.target.shape)
-    checks = 1e-7 * data.n_rows * len(data.predictors) + 5e-4 * len(data.predictors)
+    checks = 0.2 + 1e-7 * data.n_rows * len(data.predictors) + 5e-4 * len(data.predictors)
     splits = outline.count if plan.splits.traits.has_curves else 1
     each = 3e-4 * splits + 3e-7 * (outline.n_tested + data.n_rows)
     return checks + len(plan.candidates) * n_classes * each

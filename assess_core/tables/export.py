@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from assess_core.errors import InputError
@@ -15,6 +16,7 @@ from assess_core.errors import InputError
 # A sign before a number or a telephone number can run nothing.
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?!([\d .,()/%-]*([eE][-+]?\d+)?|(?i:inf))\Z)")
 _LONGEST_CELL = 32_767
+_ROWS_AT_ONCE = 5000
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_575, 16_384
 _MOST_WORKBOOK_CELLS = 5_000_000
 _EXACT_IN_A_SHEET = 10**15
@@ -25,20 +27,21 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     table = with_labels(table)
     guarded = table.set_axis([_as_text(str(name)) for name in table.columns], axis=1)
     for place, dtype in enumerate(guarded.dtypes):
-        column = guarded.iloc[:, place]
-        column = column.map(_as_text, na_action="ignore") if dtype.kind == "O" else as_written(column)
-        guarded.isetitem(place, column.array)
+        column = table.iloc[:, place]
+        written = column.map(_as_text, na_action="ignore") if dtype.kind == "O" else as_written(column)
+        if written is not column:
+            guarded.isetitem(place, written.array)
     # With this line ending, a cell that holds a lone carriage return is quoted too.
-    return guarded.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+    return guarded.to_csv(index=False, lineterminator="\r\n", chunksize=_ROWS_AT_ONCE).encode("utf-8-sig")
 
 
 def as_written(column: "pd.Series") -> "pd.Series":
     """One gap turns a column of counts or IDs into floats, which would be written as 500055.0."""
-    is_whole = (
-        column.dtype.kind == "f"
-        and ((column % 1 == 0) & (column.abs() < _EXACT_IN_A_SHEET)).sum() == column.count()
-    )
-    return column.astype("Int64") if is_whole else column
+    if column.dtype.kind != "f":
+        return column
+    values = column.to_numpy(float, na_value=np.nan)
+    is_whole = np.isnan(values) | ((values == values.round()) & (np.abs(values) < _EXACT_IN_A_SHEET))
+    return column.astype("Int64") if is_whole.all() else column
 
 
 def fits_a_sheet(table: pd.DataFrame) -> bool:

@@ -15,7 +15,7 @@ _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|DKK|PL
 _LOOKS_NUMERIC = rf"^[-+−–(]? ?{_CURRENCY}? ?[-−(]?[.,]?\p{{Nd}}"
 _TYPOGRAPHY = str.maketrans("０１２３４５６７８９．，－％−–’\xa0\u202f\u2009", "0123456789.,-%--'   ")  # noqa: RUF001
 _COMMA_FOR_CERTAIN = r"^-?\d+,(\d\d?|\d{4,})$"
-_POINT_FOR_CERTAIN = r"\.(\d{0,2}|\d{4,})$|^-?(0?|\d{4,})\.|\.\d*[eE]"
+POINT_FOR_CERTAIN = r"\.(\d{0,2}|\d{4,})$|^-?(0?|\d{4,})\.|\.\d*[eE]"
 
 
 def number_readings(
@@ -27,7 +27,7 @@ def number_readings(
         all_stored = stored is not None and pc.all(pc.or_(cells.is_null(), stored)).as_py()
         if pa.types.is_integer(plain.type) or all_stored:
             return dict.fromkeys(marks, Reading(plain))
-        if "." in marks and any_match(some, _POINT_FOR_CERTAIN):
+        if "." in marks and any_match(some, POINT_FOR_CERTAIN):
             return {".": Reading(plain)}
     elif not any_match(some, _LOOKS_NUMERIC):
         return {}

@@ -17,6 +17,7 @@ from assess_core.tables.grid import Cells, Column, Reading, each_column
 from assess_core.tables.missing import NOT_A_VALUE, USUAL_MARKERS
 from assess_core.tables.numbers import LIMIT, mixed_units, number_readings
 from assess_core.tables.options import THOUSANDS, ReadOptions
+from assess_core.tables.plain import FEWEST_COLUMNS, plain_columns
 from assess_core.tables.text import all_match, any_match, blanked, matching, sample
 from assess_core.tables.typed import as_declared, without_codes
 from assess_core.wording import counted, quoted
@@ -48,11 +49,18 @@ def build_frame(columns: list[Column], options: ReadOptions, account: Account) -
     if unknown := [name for name in types if name not in names]:
         raise InputError(f"Column types names {quoted(unknown)}, but the columns are {quoted(names)}.")
     rows = len(columns[0].cells) if columns else 0
-    unread = dict(zip(names, columns, strict=True))
+    unread, marks = dict(zip(names, columns, strict=True)), options.decimal or ".,"
+    is_usual = "." in marks and not options.missing
+    plain = plain_columns([column for column in columns if is_usual and column.name not in types])
     columns.clear()
     accounts = {name: Account() for name in names}  # one each, so that threads cannot reorder the notes
 
     def interpret(name: str) -> Cells | _Draft:  # popping frees a column's text as soon as it is read
+        if name in plain:
+            readings = dict.fromkeys(
+                marks if pa.types.is_integer(plain[name].type) else ".", Reading(plain[name])
+            )
+            return _Draft("number", unread.pop(name).cells, readings)
         found = _interpret(unread.pop(name), types.get(name), options, accounts[name])
         if options.merge_spellings and not isinstance(found, _Draft) and pa.types.is_string(found.type):
             return with_spellings_merged(name, found, accounts[name])
@@ -72,7 +80,8 @@ def build_frame(columns: list[Column], options: ReadOptions, account: Account) -
             drafts[name] = _settle(name, draft, evidence[draft.kind], used, options, account)
     series = dict(zip(names, each_column(_as_series, drafts.values(), rows), strict=True))
     account.resolved |= {option: found.pop() for option, found in used.items() if len(found) == 1}
-    return pd.DataFrame(series, copy=False)
+    # A copy joins the columns into blocks, without which pandas is slow on a wide frame.
+    return pd.DataFrame(series, copy=len(series) >= FEWEST_COLUMNS)
 
 
 def _interpret(column: Column, wanted: str | None, options: ReadOptions, account: Account) -> Cells | _Draft:

@@ -6,6 +6,7 @@ Two real files are used if BENCH_BANK and BENCH_DIRECT_MAIL give their paths.
 import contextlib
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ from assess_core.deliver.final import fitted, fitter_for
 from assess_core.models.default import default_models
 from benchmarks import release
 from benchmarks.default_plan import job
+from benchmarks.driver import Visitor, chromium, serving
 from benchmarks.resampling import linear
 from benchmarks.timing import shown, side_by_side
 
@@ -102,8 +104,30 @@ def first_verdicts():
     for table in REAL:
         new, old = (apart("run", table, old=old) for old in (False, True))
         agree(new, old, 0.005)
-        yield faster(f"A first verdict on {table[0]}", new, old, "first")
+        yield faster(f"A first verdict on {table[0]}, in Python with the libraries loaded", new, old, "first")
         yield estimates("its default plan", new)
+
+
+def _click_to_verdict(browser, table, root):
+    with serving(cwd=root, PYTHONPATH=str(root)) as (address, _):
+        visitor = Visitor(browser, address).open()
+        if table[0] == "credit":
+            button = visitor.page.locator(".st-key-example-credit button").first
+        else:
+            button = visitor.upload(table[1]).go("Plan").page.get_by_role("button", name="Run").first
+        start = time.perf_counter()
+        button.click()
+        visitor.page.locator(".st-key-answer", has_text=re.compile("^Use |leads|best")).wait_for()
+        spent = time.perf_counter() - start
+        visitor.settle().context.close()
+        return {"seconds": spent}
+
+
+def in_the_browser():
+    with chromium() as browser:
+        for table in REAL:
+            new, old = (_click_to_verdict(browser, table, root) for root in (release.ROOT, release.folder()))
+            yield faster(f"A first verdict on {table[0]}, from the click on a fresh server", new, old)
 
 
 def classes():
@@ -146,5 +170,5 @@ def large():
 
 
 def measure():
-    for part in (peers, first_verdicts, classes, wide, levels, large):
+    for part in (peers, first_verdicts, in_the_browser, classes, wide, levels, large):
         yield from part()

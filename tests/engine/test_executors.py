@@ -122,7 +122,7 @@ def test_a_kernel_svm_on_many_rows_is_warned_of(example_data):
     data = ac.Dataset(
         frame.assign(texture=frame["texture"] + [row / 1e6 for row in range(len(frame))]), "diagnosis"
     )
-    cost = cost_of(make_plan(data, ["lda", "svm"]))
+    cost = cost_of(make_plan(data, ["lda", "svm"]).sketch)
     assert cost.n_fits == 2 * 11
     assert [warning.split(" alone takes")[0] for warning in cost.warnings] == ["svm"]
 
@@ -131,4 +131,4 @@ def test_fits_that_are_already_made_are_not_counted(example_data):
     earlier, plan = (
         make_plan(example_data("heart"), models, ac.KFold(5)) for models in (["lda"], ["lda", "tree"])
     )
-    assert cost_of(plan, earlier=earlier).n_fits == 6
+    assert cost_of(plan.sketch, earlier=earlier).n_fits == 6

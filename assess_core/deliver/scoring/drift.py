@@ -80,7 +80,7 @@ def _binned(before: Floats, after: Floats) -> tuple[Indices, Indices]:
     """Bins end at the study's deciles, and missing values have their own."""
     present = before[~np.isnan(before)]
     edges = (
-        np.unique(np.quantile(present, np.arange(1, 10) / 10, method="lower")) if len(present) else present
+        np.unique(np.sort(present)[(len(present) - 1) * np.arange(1, 10) // 10]) if len(present) else present
     )
     if len(edges) and edges[-1] == present.max() > present.min():
         # The last edge would have nothing above it, and would hide what lies below.

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ from assess_core.data.mends import mended, rows_left_out
 from assess_core.data.outcome import class_key
 from assess_core.deliver.final import FinalModel
 from assess_core.errors import InputError
-from assess_core.models.candidates import Model
+from assess_core.models.candidates import Model, Score
 from assess_core.tables.categories import spelling_key
 from assess_core.wording import counted, quoted
 
@@ -78,22 +79,25 @@ def match(frame: pd.DataFrame, final: FinalModel) -> Matched:
             f"{quoted(renamed)}: matched to the study's columns, whose names differ only in case or spaces."
         )
         matched.findings.append(Finding("column_spelling", "info", message, tuple(renamed)))
-    inputs = {}
+    inputs: dict[str, Any] = {}
+    types, is_raw = (
+        data.frame.dtypes.to_dict(),
+        isinstance(final.candidate, Model) and final.candidate.takes_raw_columns,
+    )
     for name in final.columns:
-        known, column = data.column(name), frame[found[name]].rename(name)
+        known, column = data.column(name), frame[found[name]]
         if isinstance(known, CategoricalColumn):
             inputs[name] = _categories(column, known, matched)
-        elif final.pipeline is None and data.classes and is_number(column):
-            inputs[name] = _numbers(column, known, matched).mask(column.isin([-np.inf, np.inf]), column)
-        elif pd.api.types.is_datetime64_any_dtype(data.frame[name]):
+        elif types[name].kind == "M":
             inputs[name] = pd.to_datetime(column, errors="coerce", format="ISO8601", utc=True)
         else:
             inputs[name] = _numbers(column, known, matched)
-        _gaps(inputs[name].isna().to_numpy(), known, final, matched)
-        if isinstance(final.candidate, Model) and final.candidate.takes_raw_columns:
+            if isinstance(final.candidate, Score) and is_number(column):
+                inputs[name] = final.candidate.read(column, data)
+        _gaps(np.asarray(pd.isna(inputs[name])), known, final, matched)
+        if is_raw and (isinstance(types[name], pd.CategoricalDtype) or inputs[name].dtype.kind != "f"):
             with suppress(ValueError, TypeError):  # An estimator of the user's own may pick columns by type.
-                if isinstance(data.frame[name].dtype, pd.CategoricalDtype) or inputs[name].dtype.kind != "f":
-                    inputs[name] = inputs[name].astype(data.frame[name].dtype)
+                inputs[name] = pd.Series(inputs[name]).astype(types[name])
     matched.inputs = pd.DataFrame(inputs, index=frame.index)
     return matched
 
@@ -182,9 +186,9 @@ def _categories(column: "pd.Series", known: CategoricalColumn, matched: Matched)
     return pd.Series(pd.array([*spelt, None], dtype="str")[codes], index=column.index)
 
 
-def _numbers(column: "pd.Series", known: NumericColumn, matched: Matched) -> "pd.Series":
+def _numbers(column: "pd.Series", known: NumericColumn, matched: Matched) -> Floats:
     values = numbers_in(column)
-    if (unread := np.isnan(values) & column.notna().to_numpy()).any() and not is_number(column):
+    if not is_number(column) and (unread := np.isnan(values) & column.notna().to_numpy()).any():
         found = f"'{known.name}' should hold numbers, but holds {quoted(column[unread].unique(), most=3)}"
         if np.isnan(values).all():
             raise InputError(f"{found}. Mend that column.")
@@ -203,7 +207,7 @@ def _numbers(column: "pd.Series", known: NumericColumn, matched: Matched) -> "pd
                 "out_of_range", "warning" if outside.mean() > 0.01 else "info", message, known.name, outside
             )
             matched.remark(outside, f"{known.name} out of range")
-    return pd.Series(values, index=column.index)
+    return values
 
 
 def _gaps(rows: Mask, known: Column, final: FinalModel, matched: Matched) -> None:

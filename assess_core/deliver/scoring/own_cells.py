@@ -1,15 +1,18 @@
 """A scored file's own cells, which go back to the user as they came."""
 
+import operator
 import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from assess_core.tables import ReadOptions
 from assess_core.tables.account import Account
 from assess_core.tables.export import as_written
-from assess_core.tables.grid import Column
+from assess_core.tables.grid import Cells, Column
 from assess_core.tables.values import build_frame
 
 _NUMERAL = re.compile(r"(?=.{1,15}$)-?(0|[1-9]\d*)(\.\d+)?")
@@ -22,12 +25,19 @@ def own_cells(columns: Sequence[Column], read: pd.DataFrame) -> pd.DataFrame:
         if column.typed:
             own[column.name] = build_frame([column], ReadOptions(), Account())[column.name]
             continue
-        text = pd.Series(column.cells if column.padded is None else column.padded, dtype="str")
-        if as_written(read[column.name]).astype("str").fillna("").equals(text):
-            own[column.name] = read[column.name]
+        cells, values = column.cells if column.padded is None else column.padded, read[column.name]
+        if _is_written_as(as_written(values), cells):
+            own[column.name] = values
         else:
-            own[column.name] = text.mask(text == "")
+            own[column.name] = pd.Series(pc.if_else(pc.equal(cells, ""), None, cells), dtype="str")
     return pd.DataFrame(own)
+
+
+def _is_written_as(values: "pd.Series", cells: Cells) -> bool:
+    if values.dtype in (np.float64, np.int64):  # pandas takes far longer to write the same.
+        written = ("" if value != value else repr(value) for value in values.to_numpy().tolist())
+        return all(map(operator.eq, written, cells.to_pylist()))
+    return values.astype("str").fillna("").equals(pd.Series(cells, dtype="str"))
 
 
 def with_numerals(frame: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:

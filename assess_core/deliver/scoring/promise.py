@@ -20,6 +20,8 @@ from assess_core.engine.predictions import Predictions
 from assess_core.resampling import AllRows
 from assess_core.wording import counted, listed, percent, quoted, with_interval
 
+_MOST_COLUMNS_COMPARED = 500
+
 
 @dataclass(frozen=True)
 class Promise:
@@ -106,7 +108,7 @@ def _rows_of_the_study(
         shared = columns_by_name(frame, [name for name in studied.columns if is_number(studied[name])])
         tables = [table.apply(numbers_in) for table in (studied[list(shared)], frame[list(shared.values())])]
     before, after = (
-        pd.util.hash_pandas_object(table.set_axis(values + 0.0))
+        pd.util.hash_pandas_object(table.iloc[:, :_MOST_COLUMNS_COMPARED].set_axis(values + 0.0))
         for table, values in zip(tables, (data.target.values, outcomes), strict=True)
     )
     share = after[usable].isin(before).mean()

@@ -11,6 +11,7 @@ from assess_core.deliver.study_file.archive import Reader, Writer, expect
 from assess_core.deliver.study_file.manifest import StoredColumn
 from assess_core.tables.account import Account
 from assess_core.tables.parquet import read_parquet
+from assess_core.tables.plain import FEWEST_COLUMNS
 
 _TYPES = {
     "integer": pa.types.is_integer,
@@ -41,7 +42,7 @@ def read(archive: Reader, described: list[StoredColumn], name: str = "table.parq
         if entry.levels is not None:
             levels = pd.CategoricalDtype(list(entry.levels), bool(entry.ordered))
             series[column.name] = series[column.name].astype(levels)
-    return pd.DataFrame(series, copy=False)
+    return pd.DataFrame(series, copy=len(series) >= FEWEST_COLUMNS)
 
 
 def _type_of(cells: Any) -> str | None:
