@@ -24,7 +24,7 @@ def plain_columns(columns: list[Column]) -> dict[str, Cells]:
     def where(pattern: str) -> np.ndarray:
         return as_mask(matching(cells, pattern)).reshape(len(columns), -1)
 
-    is_whole, n_rows = ~where("[.e]").any(axis=1), len(columns[0].cells)
+    is_whole, n_rows = ~np.asarray(where("[.e]").any(axis=1)), len(columns[0].cells)
     is_plain = where(_SMALL_NUMBER).all(axis=1) & where(".").any(axis=1)
     is_plain &= is_whole | where(POINT_FOR_CERTAIN).any(axis=1)
     cells = pc.if_else(pc.equal(cells, ""), None, cells)
