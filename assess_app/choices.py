@@ -16,9 +16,10 @@ from assess_core.decisions.choices import Decisions
 from assess_core.engine.plan import Plan
 from assess_core.examples import Example
 from assess_core.memory import remembered
-from assess_core.models.candidates import Candidate, Model, Score
+from assess_core.models.candidates import Candidate, Model, Ready, Score
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.models.default import default_models
+from assess_core.models.predicted import Predicted
 from assess_core.resampling import Scheme
 from assess_core.tables import ReadOptions, Table, read_table
 from assess_core.wording import unused
@@ -34,6 +35,8 @@ class File:
     example: Example | None = None
     saved_plan: Plan | None = None
     saved_source: Source | None = None
+    notes: tuple[str, ...] = ()
+    """What was assumed in making a table of predictions."""
     token: str = field(default_factory=lambda: secrets.token_hex(8))
     """The same however the file is read."""
 
@@ -72,7 +75,7 @@ Question = tuple[tuple[str, str | None], str, tuple[str, ...]]
 class Choices:
     file: File
     roles: Roles
-    scores: tuple[Score, ...] = ()
+    scores: tuple[Ready, ...] = ()
     test: File | None = None
     outcome_is_guessed: bool = False
     picked: Mapping[Kind, tuple[Model, ...]] = field(default_factory=dict)
@@ -88,7 +91,11 @@ class Choices:
     def __post_init__(self) -> None:
         data, candidates = self.data, list[Candidate](self._allowed_models())
         for score in self.scores:
-            plain = score if data.classes else Score(score.column, name=score.name)
+            plain = (
+                Score(score.column, name=score.name)
+                if isinstance(score, Score) and not data.classes
+                else score
+            )
             plain.values(data)  # Refuses a column that cannot be a score.
             taken = [item.name for item in candidates if item.is_fitted]
             candidates.append(replace(plain, name=unused(score.name, taken)))
@@ -116,22 +123,31 @@ class Choices:
 
     @property
     def roles_and_scores(self) -> RolesAndScores:
-        return RolesAndScores(self.roles, tuple(score.column for score in self.scores))
+        return RolesAndScores(self.roles, tuple(name for score in self.scores for name in score.columns))
 
     def with_roles(
         self, wanted: RolesAndScores, file: File | None = None, test: File | None = None
     ) -> "Choices":
         """`file` and `test` are new readings of the same tables."""
-        earlier = {score.column: score for score in self.scores}
+        staying = [score for score in self.scores if set(score.columns) <= set(wanted.scores)]
+        known = {name for score in self.scores for name in score.columns}
+        # Beside predictions that were brought, a further column is one more model's.
+        new = (
+            Predicted
+            if any(isinstance(score, Predicted) for score in self.scores) or wanted.roles.fold
+            else Score
+        )
         return replace(
             self,
             file=file or self.file,
             test=test or self.test,
             roles=wanted.roles,
-            scores=tuple(earlier.get(name, Score(name)) for name in wanted.scores),
+            scores=(*staying, *(new(name) for name in wanted.scores if name not in known)),
             outcome_is_guessed=self.outcome_is_guessed and wanted.roles.outcome == self.roles.outcome,
             # A scheme that was picked before there was a time column would shuffle it.
-            scheme=self.scheme if wanted.roles.time in (None, self.roles.time) else None,
+            scheme=self.scheme
+            if wanted.roles.time in (None, self.roles.time) and wanted.roles.fold == self.roles.fold
+            else None,
         )
 
     def with_models(self, models: Iterable[Model]) -> "Choices":
@@ -144,11 +160,11 @@ class Choices:
 
     def _allowed_models(self) -> Iterable[Model]:
         data, saved = self.data, self.file.saved_plan
-        scored = {score.column for score in self.scores}
+        scored = set(self.roles_and_scores.scores)
         usable = {*data.predictors, *scored}
         if saved:  # A model made in Python may use columns that were never predictors.
             named = {name for model in saved.models for name in model.columns or ()}
-            usable |= named - {*saved.data.predictors, data.outcome} - {each.column for each in saved.scores}
+            usable |= named - {*saved.data.predictors, data.outcome} - set(saved.given_columns)
         picked = self.picked.get(data.kind)
         if picked is None:
             picked = tuple(Model(key, name=CATALOGUE[key].label) for key in default_models(data))

@@ -12,12 +12,15 @@ from assess_app.glossary import explain
 from assess_app.plan.scores import change_score
 from assess_app.text import literal
 from assess_app.workspace import Workspace
+from assess_core.analyses.champion import champion_of
 from assess_core.decisions.choices import Judging
 from assess_core.engine.cost import cost_of
 from assess_core.inference.cautions import runs_backwards
 from assess_core.inference.estimates import AUC_METHODS, auc_methods
 from assess_core.inference.held_out import scheme_obstacle
 from assess_core.metrics.catalogue import metrics_for
+from assess_core.metrics.options import AVERAGES
+from assess_core.models.candidates import Score
 from assess_core.study import Study
 
 
@@ -46,12 +49,23 @@ def choose_judging(workspace: Workspace, study: Study) -> None:
             meaning = "A row is called an event from this score up. The Decide page helps to choose it."
             threshold = bound("threshold", judging.threshold)
             inputs.optional_number("Threshold", threshold, placeholder="0.5", help=meaning)
-            for name in (name for name, each in study.result.predictions.items() if not each.is_probability):
+            for name in (
+                name
+                for name, each in study.result.predictions.items()
+                if not (each.is_probability or each.is_label)
+            ):
                 own = replace(
                     bound(f"thresholds.{name}", dict(judging.thresholds).get(name)),
                     edit=partial(_set_own_threshold, workspace, name),
                 )
                 inputs.optional_number(literal(f"Threshold of {name}"), own, placeholder="As above")
+        if metric.averages and study.data.traits.per_class:
+            ways = {way: way.capitalize() for way in AVERAGES} | {
+                each: f"Only {each}" for each in study.data.classes
+            }
+            inputs.select("Over the classes", ways, bound("average", judging.average or AVERAGES[0]))
+        if metric.uses_costs:
+            st.caption("The costs are those on the Decide page.")
         if band := metric.band:
             st.slider("Band of specificity", 0.0, 1.0, band, 0.01, key=bound("band", band).key())
         if methods := {key: AUC_METHODS[key] for key in auc_methods(plan, metric)}:
@@ -100,8 +114,8 @@ def show_comparison(workspace: Workspace, study: Study) -> None:
 def _offer_to_reverse(workspace: Workspace, study: Study) -> None:
     is_offered = study.evidence.metric.is_concordance and not workspace.is_stale
     for name in runs_backwards(study.evidence) if is_offered else ():
-        if st.button(literal(f"Reverse {name}"), icon=":material/swap_vert:"):
-            score = next(score for score in study.result.plan.scores if score.name == name)
+        score = study.result.held_out[name].candidate
+        if isinstance(score, Score) and st.button(literal(f"Reverse {name}"), icon=":material/swap_vert:"):
             change_score(workspace, score.column, higher_is_positive=not score.higher_is_positive)
             running.start_assessment(workspace)
 
@@ -112,6 +126,38 @@ def _model_on_show(study: Study) -> Bound:
 
 def _choose_model(study: Study, bound: Bound) -> None:
     inputs.select("Model", study.verdict.standings.keys(), bound, width=260, **inputs.BARE)
+
+
+def show_champion(workspace: Workspace, study: Study) -> None:
+    def bound(key: str, value: Any) -> Bound:
+        return Bound(
+            f"compare.{key}",
+            value,
+            lambda new: workspace.decide(f"the {key}", **{key: None if new == "" else new}),
+        )
+
+    names, given = {name: name for name in study.evidence.contenders}, study.given
+    champion = champion_of(study)
+    with st.container(horizontal=True):
+        in_use = {"": "Choose the model in use"} if champion is None else {champion: champion}
+        inputs.select(
+            "Champion: the model in use", names | in_use, bound("champion", champion or ""), width=260
+        )
+        rivals = (
+            {"": "The best of the others"}
+            | names
+            | ({given.challenger: given.challenger} if given.challenger else {})
+        )
+        inputs.select("Challenger", rivals, bound("challenger", given.challenger or ""), width=260)
+        meaning = f"How much worse the challenger's {study.evidence.metric.noun} may be, and still do."
+        inputs.optional_number(
+            "Margin",
+            bound("margin", given.margin),
+            placeholder=f"{study.verdict.negligible:g}",
+            help=meaning,
+            width=140,
+        )
+    analyses.draw_with_answer(study.analysis("champion").blocks)
 
 
 def show_differences(study: Study) -> None:

@@ -9,10 +9,11 @@ import streamlit as st
 from assess_app import analyses, inputs, session, widgets
 from assess_app.binding import Bound
 from assess_app.glossary import explain
+from assess_app.text import literal
 from assess_core.decisions.choices import RULES, Decisions
 from assess_core.decisions.operating import finite_threshold, scale_of
 from assess_core.decisions.scored import tested_classes, usable_models
-from assess_core.decisions.segments import by_segment, segment_columns
+from assess_core.decisions.segments import by_segment
 from assess_core.metrics.catalogue import METRICS
 from assess_core.parameters import Parameter, parameters_of
 from assess_core.study import Study
@@ -24,6 +25,7 @@ _RULE_HELP = (
     "can act on."
 )
 _WIDTH = 165
+_MOST_CLASSES_IN_A_GRID = 6
 
 
 def _decide(key: str, value: Any) -> None:
@@ -57,12 +59,39 @@ def choose_event(study: Study) -> None:
         inputs.select("Class, against the rest", labels, _bound(study, "event"), width=240, **inputs.BARE)
 
 
+def show_classes(study: Study) -> None:
+    opening, rest = analyses.split(study.analysis("classes").blocks, lambda block: block.role == "figure")
+    analyses.draw_with_answer(opening)
+    with st.expander("What does each mistake cost?"):
+        _choose_cost_matrix(study)
+    analyses.draw(block for block in rest if getattr(block, "name", "") != "costs")
+
+
+def _choose_cost_matrix(study: Study) -> None:
+    classes, costs = study.data.classes, study.class_decision.costs
+
+    def edit(observed: str, call: str, cost: float) -> None:
+        others = [entry for entry in session.current().study.given.costs if entry[:2] != (observed, call)]
+        _decide("costs", others if cost == (observed != call) else [*others, (observed, call, cost)])
+
+    is_small = len(classes) <= _MOST_CLASSES_IN_A_GRID
+    for observed in classes if is_small else [inputs.setting("Really", "decide.really", classes, width=260)]:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.markdown(f"Really **{literal(observed)}**", width=140)
+            for call, cost in zip(classes, costs[classes.index(observed)], strict=True):
+                bound = Bound(
+                    f"decide.cost.{observed}.{call}", cost, partial(edit, observed, call), id(study.result)
+                )
+                inputs.number(literal(f"{observed} called {call}"), bound, step=1.0, width=_WIDTH)
+
+
 def show_cut_off(study: Study) -> None:
     opening, rest = analyses.split(study.analysis("threshold").blocks, lambda block: block.role == "figure")
     charts, rates = analyses.split(rest, lambda block: getattr(block, "is_headline", False))
     analyses.draw_with_answer(opening)
-    _choose_rule(study)
-    _move_threshold(study)
+    if not study.scored.is_label:
+        _choose_rule(study)
+        _move_threshold(study)
     if study.obstacle("gains"):
         analyses.draw(charts)
     else:
@@ -71,6 +100,7 @@ def show_cut_off(study: Study) -> None:
     sections = {
         "Rates": partial(analyses.draw, rates),
         "Costs": partial(_show_costs, study),
+        "All models": partial(analyses.show, study, "cut_offs"),
         "Gains and lift": partial(analyses.show, study, "gains"),
         "Precision-recall and hull": partial(analyses.show, study, "precision_recall"),
         "Calibration": partial(_show_calibration, study),
@@ -142,7 +172,7 @@ def _show_calibration(study: Study) -> None:
 
 def show_segments(study: Study) -> None:
     study.require("segments")
-    columns = dict.fromkeys([*segment_columns(study.data), study.choices.segment]).keys()
+    columns = dict.fromkeys([*study.segment_columns, study.choices.segment]).keys()
     measures = by_segment(study.result, study.choices, study.level).figures
     with st.container(horizontal=True):
         inputs.select("Segments of", columns, _bound(study, "segment"), width=280)

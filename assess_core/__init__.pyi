@@ -13,8 +13,11 @@ from .errors import Cancelled as Cancelled
 from .errors import InputError as InputError
 from .errors import WorkerError as WorkerError
 from .examples import example as example
+from .imported.gathering import read_predictions as read_predictions
+from .metrics.own import Metric as Metric
 from .models.candidates import Model as Model
 from .models.candidates import Score as Score
+from .models.predicted import Predicted as Predicted
 from .resampling import Bootstrap as Bootstrap
 from .resampling import FiveByTwo as FiveByTwo
 from .resampling import ForwardInTime as ForwardInTime

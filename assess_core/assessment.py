@@ -10,7 +10,7 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from assess_core.data.checks import Finding, check
+from assess_core.data.checks import Finding
 from assess_core.data.checks.finding import worst_first
 from assess_core.data.dataset import Dataset
 from assess_core.engine.cost import cost_of
@@ -18,6 +18,7 @@ from assess_core.engine.plan import Plan, make_plan, sketch_plan
 from assess_core.engine.predictions import Predictions, score_predictions
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import Cancelled, InputError
+from assess_core.imported.checks import check_predictions, check_table
 from assess_core.inference import paired_tests, permutation, selection, tables, verdict
 from assess_core.inference.checks import check_run
 from assess_core.inference.curves import RocCurve, roc_curve
@@ -25,23 +26,31 @@ from assess_core.inference.estimates import checked_method, estimate
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.held_out import held_out_by_name, yardstick
 from assess_core.memory import MEMORY, remembered
-from assess_core.metrics.catalogue import METRICS, Metric, configured
+from assess_core.metrics.catalogue import METRICS
+from assess_core.metrics.options import configured
+from assess_core.metrics.own import Metric
+from assess_core.metrics.types import MetricType
 from assess_core.resampling import AllRows
 from assess_core.wording import counted, listed, unknown
 
 _EVIDENCE_KEPT = 16
+_FOR_LABELS = "balanced_accuracy"
 _WORTH_SHOWING_SECONDS = 0.7
 
 
 class MetricOptions(TypedDict, total=False):
     threshold: float | None
-    """For the error rate: a row is called an event from this score up."""
+    """For a metric of calls: a row is called an event from this score up."""
     thresholds: Mapping[str, float] | Iterable[tuple[str, float]] | None
     """In its place, for the models that are named."""
     band: tuple[float, float] | None
     """For the partial AUC: the specificities that it covers."""
     method: str | None
     """For the AUC of one test set: "delong", "logit", "hanley_mcneil" or "bootstrap"."""
+    average: str | None
+    """For a metric that each class has: "macro", "weighted", or one class."""
+    costs: Any
+    """For the mean cost: (miss, false alarm), or {observed class: {call: cost}}."""
 
 
 def assess(
@@ -148,28 +157,30 @@ class Assessment:
     @property
     def default_metric(self) -> str:
         outcome = self.data.traits
+        if any(each.is_label for each in self.predictions.values()):
+            return _FOR_LABELS
         cannot_rank = self.plan.splits.traits.pools_rows and METRICS[outcome.default_metric].ranks
         return outcome.squared_loss if cannot_rank else outcome.default_metric
 
     def summary(
-        self, metric: str | None = None, *, level: float = 0.95, **options: Unpack[MetricOptions]
+        self, metric: str | Metric | None = None, *, level: float = 0.95, **options: Unpack[MetricOptions]
     ) -> pd.DataFrame:
         """A row for each model, by name: estimate, lower, upper and apparent."""
         return self.evidence(metric, **options).summary(level)
 
     def differences(
-        self, metric: str | None = None, *, level: float = 0.95, **options: Unpack[MetricOptions]
+        self, metric: str | Metric | None = None, *, level: float = 0.95, **options: Unpack[MetricOptions]
     ) -> pd.DataFrame:
         """A row for each pair: model, other, difference (model - other), lower, upper and the p-values."""
         return self.evidence(metric, **options).differences(level)
 
-    def per_split(self, metric: str | None = None, **options: Unpack[MetricOptions]) -> pd.DataFrame:
+    def per_split(self, metric: str | Metric | None = None, **options: Unpack[MetricOptions]) -> pd.DataFrame:
         """A row for each split and a column for each model."""
         return self.evidence(metric, **options).per_split()
 
     def verdict(
         self,
-        metric: str | None = None,
+        metric: str | Metric | None = None,
         *,
         negligible: float | None = None,
         level: float = 0.95,
@@ -177,8 +188,12 @@ class Assessment:
     ) -> verdict.Verdict:
         """The best model and the recommended one, in plain words."""
         evidence = self.evidence(metric, **options)
+        if evidence.metric.target is not None:
+            loss = METRICS[self.data.traits.squared_loss]
+            return verdict.nearest_the_target(evidence, self.verdict(loss.key, level=level), loss.noun, level)
         # KS and average precision are above chance even for noise, so the AUC speaks for every ranking.
         signal = self.evidence("auc", method=evidence.method) if evidence.metric.ranks else evidence
+        signal = signal if signal.metric.shows_a_signal else self.evidence()
         # A marker's threshold means nothing for the baseline, which then calls the commonest class.
         has_scores = not all(each.is_probability for each in self.predictions.values())
         threshold = None if has_scores else signal.metric.threshold
@@ -192,7 +207,7 @@ class Assessment:
 
     def after_selection(
         self,
-        metric: str | None = None,
+        metric: str | Metric | None = None,
         *,
         negligible: float | None = None,
         level: float = 0.95,
@@ -203,25 +218,25 @@ class Assessment:
 
     def checks(self) -> list[Finding]:
         """What is wrong with the run, from the worst: failed fits, no signal, overfitting, or too good."""
-        return check_run(self.evidence(), self.verdict(), yardstick(self.plan))
+        run = check_run(self.evidence(), self.verdict(), yardstick(self.plan))
+        return worst_first([*check_predictions(self.data, self.plan.scores), *run])
 
     @cached_property
     def findings(self) -> list[Finding]:
         """The checks of the data and of the run together. Internal."""
-        scores = [score.column for score in self.plan.scores]
-        return worst_first([*check(self.data, scores=scores), *self.checks()])
+        return worst_first([*check_table(self.data, self.plan.scores), *self.checks()])
 
     def mcnemar(self, *, threshold: float | None = None) -> pd.DataFrame:
         """McNemar's exact test for each pair of models, on one test set."""
         return paired_tests.mcnemar(self.evidence("error", threshold=threshold))
 
-    def f_test(self, metric: str | None = None, **options: Unpack[MetricOptions]) -> pd.DataFrame:
+    def f_test(self, metric: str | Metric | None = None, **options: Unpack[MetricOptions]) -> pd.DataFrame:
         """The combined F test of `FiveByTwo`. It finds too many winners where the signal is weak."""
         return paired_tests.f_test(self.evidence(metric, **options))
 
     def permutation_test(
         self,
-        metric: str | None = None,
+        metric: str | Metric | None = None,
         *,
         model: str | None = None,
         n_permutations: int = 199,
@@ -231,6 +246,8 @@ class Assessment:
         """Test against 'no signal' by running again on shuffled outcomes: one model, or the best of all."""
         if model is not None:
             self.require(model)
+        if self.evidence(metric, **options).metric.target is not None:
+            raise InputError("A permutation test needs a metric with a better and a worse direction.")
         return permutation.permutation_test(
             self.evidence(metric, **options), model, n_permutations, runtime or Runtime()
         )
@@ -274,7 +291,7 @@ class Assessment:
             {"split": splits, "row": data.rows[tests.rows], "observed": observed[tests.rows], **columns}
         )
 
-    def notes(self, metric: str | None = None, **options: Unpack[MetricOptions]) -> list[str]:
+    def notes(self, metric: str | Metric | None = None, **options: Unpack[MetricOptions]) -> list[str]:
         """What the figures do not show: about the rows, the splits, the fits, and any undefined figure."""
         return [*self.data.notes, *self.run_notes, *self.evidence(metric, **options).notes]
 
@@ -293,7 +310,7 @@ class Assessment:
                 concerned[f"The fit to all rows failed: {predictions.failures[-1]}"].append(name)
         return [*self.plan.splits.notes, *(f"{listed(names)}: {note}" for note, names in concerned.items())]
 
-    def evidence(self, metric: str | None = None, **options: Unpack[MetricOptions]) -> Evidence:
+    def evidence(self, metric: str | Metric | None = None, **options: Unpack[MetricOptions]) -> Evidence:
         """One metric applied to the run, computed once. Internal."""
         if strangers := options.keys() - MetricOptions.__annotations__:
             raise InputError(unknown("option", strangers.pop(), MetricOptions.__annotations__))
@@ -306,14 +323,17 @@ class Assessment:
         chosen = configured(
             metric or self.default_metric,
             self.data.kind,
+            self.data.classes,
             threshold=options.get("threshold"),
             thresholds=thresholds,
             band=options.get("band"),
+            average=options.get("average"),
+            costs=options.get("costs"),
         )
         return self._evidence(chosen, checked_method(self.plan, chosen, options.get("method")))
 
     @remembered(_EVIDENCE_KEPT)
-    def _evidence(self, metric: Metric, method: str | None) -> Evidence:
+    def _evidence(self, metric: MetricType, method: str | None) -> Evidence:
         return Evidence(self.plan, self.held_out, metric, method)
 
     def curve(self, model: str, event: int = 1) -> RocCurve | None:
@@ -328,7 +348,7 @@ class Assessment:
     def _scores_alone(self) -> "Assessment | None":
         """Several existing scores on all rows at once, where the splits only divide up those same rows."""
         scores = self.plan.scores
-        if len(scores) < 2 or self.plan.splits.traits.has_fixed_test_rows:
+        if len(scores) < 2 or self.plan.splits.traits.has_fixed_test_rows or self.data.roles.fold:
             return None
         plan = make_plan(self.data, scores, AllRows(), seed=self.plan.seed)
         return Assessment(

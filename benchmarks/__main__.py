@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 BENCHMARKS = (
-    *("resampling", "default_plan.speed", "default_plan.choice", "reading", "checks"),
+    *("resampling", "default_plan.speed", "default_plan.choice", "predictions", "reading", "checks"),
     *("comparing", "threshold", "complexity", "lessons"),
 )
 

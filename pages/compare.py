@@ -19,8 +19,13 @@ if study.verdict.best is None:
     widgets.link("plan", "Change the plan, or the metric above")
 
 errors = "Confusion matrix" if study.data.classes else "Residuals"
+champion = {"Champion and challenger": partial(compare.show_champion, workspace, study)}
 sections = {
+    **(champion if study.has_predictions_from_elsewhere and len(study.evidence.contenders) > 1 else {}),
     "Differences": partial(compare.show_differences, study),
+    "Scorecard": partial(analyses.show, study, "scorecard"),
+    **({"More curves": partial(analyses.show, study, "curves")} if study.data.classes else {}),
+    **champion,
     **({} if study.data.traits.has_event else {errors: partial(compare.show_errors, study)}),
     "How firm the choice is": partial(analyses.show, study, "selection"),
     "Further tests": partial(compare.show_tests, study),

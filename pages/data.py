@@ -3,7 +3,7 @@
 import streamlit as st
 
 from assess_app import widgets
-from assess_app.data import reading, rows, start
+from assess_app.data import predictions, reading, rows, start
 from assess_app.data.columns import show_columns
 from assess_app.data.findings import show_findings
 from assess_app.data.mending import show_mends
@@ -26,13 +26,14 @@ with widgets.heading("Data"):
 
 with st.container():
     start.settle_waiting(workspace)
+    predictions.offer(workspace)
     widgets.answer(question(data, len(workspace.choices.scores)))
     start.provenance(workspace)
     choose_outcome(workspace, data)
     show_findings(workspace, data)
 
-columns, preview, account, mends, read, test = st.tabs(
-    ["Columns", "Preview", "Rows", "Mend", "How it was read", "Test file"]
+columns, preview, account, mends, read, test, more = st.tabs(
+    ["Columns", "Preview", "Rows", "Mend", "How it was read", "Test file", "Add predictions"]
 )
 with columns:
     show_columns(workspace, data)
@@ -47,3 +48,5 @@ with read:
     st.caption(reading.limits_text())
 with test:
     rows.separate_test_file(workspace)
+with more:
+    predictions.join(workspace)

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from assess_app import widgets
+from assess_app import inputs, widgets
+from assess_app.binding import view
 from assess_app.shell import fragment, open_page
 from assess_app.text import literal
 
@@ -21,8 +22,15 @@ if reason and (study.data.classes or not study.has_model):
 
 with header:
     decide.choose_model(study)
-    decide.choose_event(study)
-if reason:
+    ways = {False: "Call every class", True: "Flag one class"}
+    is_one = not study.data.traits.per_class or inputs.segments(
+        "Decision", ways, view("decide.one", study.makes_calls), **inputs.BARE
+    )
+    if is_one:
+        decide.choose_event(study)
+if not is_one:
+    decide.show_classes(study)
+elif reason:
     st.caption(literal(f"{reason} What remains to check is whether the model does as well in every segment."))
     with widgets.errors_shown("info"):
         decide.show_segments(study)

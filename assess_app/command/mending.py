@@ -7,7 +7,7 @@ from typing import Any
 from assess_core.data.checks import Fix
 from assess_core.data.mends import Mend, as_arguments
 
-_FLAGS = {"missing": "--missing-code", "merge": "--merge-labels", "part": "--part"}
+_FLAGS = {"missing": "--missing-code", "merge": "--merge-labels", "part": "--part", "divide": "--divide"}
 _ROLE_FLAGS = {"ignored": "--exclude", "existing score": "--scores"}
 
 
@@ -20,6 +20,7 @@ def add_mending_arguments(parser: argparse.ArgumentParser) -> None:
     add("--leave-out", "such as '3-7, 12', 'age > 120' or 'income is missing'", "ROWS")
     add(_FLAGS["missing"], "count this code as a missing value in one column", "COLUMN", "CODE")
     add(_FLAGS["merge"], "give one label's rows another label", "COLUMN", "LABEL", "INTO")
+    add(_FLAGS["divide"], "such as by 100, for percentages", "COLUMN", "X")
     add(_FLAGS["part"], "add 'COLUMN (part)': with -1, pump_07_3 gives pump_07", "COLUMN", "N")
 
 
@@ -28,6 +29,7 @@ def mending_options(arguments: argparse.Namespace) -> dict[str, Any]:
     mends = [
         *(Mend("merge", *values) for values in arguments.merge_labels),
         *(Mend("missing", *values) for values in arguments.missing_code),
+        *(Mend("divide", *values) for values in arguments.divide),
         *(Mend("part", *values) for values in arguments.part),
     ]
     return as_arguments(mends) | {"leave_out": [rule for (rule,) in arguments.leave_out]}

@@ -27,6 +27,8 @@ def as_text(study: Study, reading_notes: list[str], test: PermutationTest | None
         _wrapped(" ".join([*verdict.details, *verdict.cautions])),
         "\n".join(map(printable, board.split("\n"))),
         _wrapped(study.expected.text) if study.has_model and study.model != verdict.recommended else "",
+        _wrapped(study.analysis("champion").text) if not study.obstacle("champion") else "",
+        _wrapped(study.analysis("classes").text) if study.given.costs and study.has_model else "",
         _wrapped(test.text) if test else "",
         _wrapped(f"{result.data.description}. {method}"),
     ]

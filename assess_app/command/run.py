@@ -25,11 +25,14 @@ from assess_core.engine.plan import Plan, sketch_plan
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.files import check_writable
+from assess_core.imported.gathering import gather
 from assess_core.inference.estimates import AUC_METHODS
-from assess_core.metrics.catalogue import METRICS, configured
-from assess_core.models.candidates import Model, Score
+from assess_core.metrics.catalogue import METRICS
+from assess_core.metrics.options import configured, cost_matrix
+from assess_core.models.candidates import Model, Ready, Score
 from assess_core.models.catalogue import CATALOGUE, suited_to
 from assess_core.models.default import default_models, default_notes
+from assess_core.models.predicted import Predicted
 from assess_core.parameters import Parameter, parameters_of
 from assess_core.resampling import SCHEMES, Scheme
 from assess_core.resampling.default import recommend
@@ -42,11 +45,21 @@ _ROLES = {
     "time": "a date or number that orders the rows",
     "weight": "sampling weights",
     "segment": "a column by which the report breaks down performance",
-    "identifier": "a column that names the rows in exports",
+    "identifier": "a column that names the rows in exports, and the cases under repeated folds",
+    "fold": "the fold in which another tool held each row out",
 }
-_JUDGING = ("metric", "threshold", "band", "method", "negligible", "level")
+_JUDGING = ("metric", "threshold", "band", "method", "average", "negligible", "level")
 _PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
-_DECIDED = ("model", "threshold", *parameters_of(Decisions), "prevalence", "event")
+_DECIDED = (
+    "model",
+    "threshold",
+    *parameters_of(Decisions),
+    "prevalence",
+    "event",
+    "champion",
+    "challenger",
+    "margin",
+)
 _NOTHING_RANKED = 3
 _LISTS: dict[str, Any] = {"action": "append", "default": [], "metavar": "COLUMNS"}
 
@@ -74,6 +87,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--reversed-scores", **_LISTS, help="existing scores, in which lower means the event")
     add("--probabilities", **_LISTS, help="existing probabilities of the event")
 
+    add = parser.add_argument_group("predictions made elsewhere").add_argument
+    add("--predictions", action="store_true", help="the file holds predictions, long or wide: judge them all")
+    add("--join", action="append", default=[], metavar="FILE", help="more predictions, joined by ID")
+    add(
+        "--predicted",
+        action="append",
+        default=[],
+        metavar="[NAME=]COLUMN",
+        help="or NAME=CLASS:COLUMN,CLASS:COLUMN,...",
+    )
+    add("--champion", metavar="NAME", help="the model in use")
+    add("--challenger", metavar="NAME", help="the one to replace it (default: the best of the others)")
+    add("--margin", type=float, metavar="X", help="how much worse the challenger may be")
+
     add = parser.add_argument_group("the scheme (by default, the one that suits the data)").add_argument
     add("--scheme", choices=SCHEMES, metavar="KEY", help=f"one of {', '.join(SCHEMES)}")
     for name, parameter in _scheme_parameters().items():
@@ -87,6 +114,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     metrics = [key for key, metric in METRICS.items() if metric.picks_winner]
     add("--metric", choices=metrics, metavar="KEY", help=f"one of {', '.join(metrics)}")
     add("--thresholds", nargs="+", default=[], metavar="NAME=X", help="each score's own, for the error rate")
+    add("--average", metavar="HOW", help="macro, weighted or one class, for a metric that each class has")
     add("--negligible", type=float, metavar="X", help="a difference too small to matter")
     add("--level", type=float, default=0.95, metavar="X", help="the confidence level (default: 0.95)")
     add("--band", type=float, nargs=2, metavar=("FROM", "TO"), help="the specificities of the partial AUC")
@@ -100,6 +128,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add(flag(name), help=parameter.help.rstrip(".").lower(), **_typed(parameter))
     add("--prevalence", type=float, metavar="X", help="the share of events in the population")
     add("--event", metavar="CLASS", help="of three or more classes, the one to flag")
+    add(
+        "--cost",
+        action="append",
+        default=[],
+        nargs=3,
+        metavar=("CLASS", "CALL", "X"),
+        help="an entry of the cost matrix",
+    )
 
     add = parser.add_argument_group("the output").add_argument
     slow = [name for name in ANALYSES if recipe_for(name).on_request]
@@ -114,7 +150,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     table = read_table(arguments.file, **reading_options(arguments))
-    scores = _scores(arguments, table)
+    table, brought = _with_predictions(arguments, table)
+    scores = [*_scores(arguments, table), *brought, *map(_predicted, arguments.predicted)]
     test = read_table(arguments.test, **reading_options(arguments)) if arguments.test else None
     data, notes = _dataset(arguments, table, test, scores)
     models = _models(arguments, data, scores)
@@ -125,7 +162,8 @@ def run(arguments: argparse.Namespace) -> int:
     decisions = _decisions(arguments, sketch.start)
     _check_outputs(arguments)
     runtime = Runtime(arguments.workers, arguments.scheduler)
-    source = Source.of(Path(arguments.file).name, table, test)
+    name = Path(arguments.file).name
+    source = Source(name) if brought else Source.of(name, table, test)
     cost_of(sketch, workers=1).require_room()
     with watching(cost_of(sketch, workers=runtime.workers), sketch.start) as watcher:
         watched = replace(runtime, progress=watcher.progress)
@@ -150,7 +188,14 @@ def _decisions(arguments: argparse.Namespace, plan: Plan) -> dict[str, Any]:
         **{name: getattr(arguments, name) for name in _JUDGING}, thresholds=tuple(thresholds.items())
     )
     key = judging.metric or plan.data.traits.default_metric
-    metric = configured(key, plan.data.kind, thresholds=thresholds, band=judging.band)
+    metric = configured(
+        key,
+        plan.data.kind,
+        plan.data.classes,
+        thresholds=thresholds,
+        band=judging.band,
+        average=judging.average,
+    )
     if not metric.uses_threshold:
         judging = replace(judging, threshold=None)
         if arguments.threshold is not None and arguments.rule not in (None, "fixed"):
@@ -160,7 +205,7 @@ def _decisions(arguments: argparse.Namespace, plan: Plan) -> dict[str, Any]:
     for noun, name, known in (
         *(
             ("model", name, [item.name for item in plan.candidates])
-            for name in (arguments.model, *thresholds)
+            for name in (arguments.model, arguments.champion, arguments.challenger, *thresholds)
         ),
         ("class", arguments.event, plan.data.classes),
     ):
@@ -170,7 +215,31 @@ def _decisions(arguments: argparse.Namespace, plan: Plan) -> dict[str, Any]:
     if arguments.permutations is not None:
         extra["permutation_test"] = {"n_permutations": arguments.permutations}
     given = {name: value for name in _DECIDED if (value := getattr(arguments, name)) is not None}
-    return Decisions(**given, judging=judging, extra_analyses=extra).to_mapping(keeping=given)
+    decisions = Decisions(**given, costs=arguments.cost, judging=judging, extra_analyses=extra)
+    if decisions.costs:
+        if not plan.data.traits.per_class:
+            raise InputError("--cost is for three or more classes. Use --miss-cost and --false-alarm-cost.")
+        cost_matrix(decisions.costs, plan.data.classes)
+    return decisions.to_mapping(keeping=given)
+
+
+def _with_predictions(arguments: argparse.Namespace, table: Table) -> tuple[Table, tuple[Predicted, ...]]:
+    """The files as one wide table. The roles that were found fill in those that were not given."""
+    if not (arguments.predictions or arguments.join):
+        return table, ()
+    more = [(path, read_table(path, **reading_options(arguments)).frame) for path in arguments.join]
+    found = gather(
+        [(arguments.file, table.frame), *more], outcome=arguments.outcome, identifier=arguments.identifier
+    )
+    for role in ("outcome", "positive", "identifier", "fold"):
+        setattr(arguments, role, getattr(arguments, role) or getattr(found.roles, role))
+    return replace(table, frame=found.frame, notes=(*table.notes, *found.notes)), found.models
+
+
+def _predicted(text: str) -> Predicted:
+    name, _, columns = text.rpartition("=")
+    pairs = [entry.partition(":")[::2] for entry in columns.split(",")]
+    return Predicted(dict(pairs) if name and all(column for _, column in pairs) else columns, name=name)
 
 
 def _own_threshold(text: str) -> tuple[str, float]:
@@ -190,7 +259,9 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
     for path in outputs:
         if not path.parent.is_dir():
             raise InputError(f"There is no folder '{path.parent}' to write '{path.name}' in.")
-        if path.resolve() in [Path(read).resolve() for read in (arguments.file, arguments.test) if read]:
+        if path.resolve() in [
+            Path(read).resolve() for read in (arguments.file, arguments.test, *arguments.join) if read
+        ]:
             raise InputError(f"'{path}' is the table itself. Give the output another name.")
         check_writable(path)
 
@@ -199,7 +270,7 @@ def _columns(lists: list[str], table: Table) -> list[str]:
     return [name for text in lists for name in expand_ranges(text, table.frame.columns)]
 
 
-def _scores(arguments: argparse.Namespace, table: Table) -> list[Score]:
+def _scores(arguments: argparse.Namespace, table: Table) -> list[Ready]:
     plain, backwards, probabilities = (
         _columns(lists, table)
         for lists in (arguments.scores, arguments.reversed_scores, arguments.probabilities)
@@ -211,7 +282,7 @@ def _scores(arguments: argparse.Namespace, table: Table) -> list[Score]:
 
 
 def _dataset(
-    arguments: argparse.Namespace, table: Table, test: Table | None, scores: list[Score]
+    arguments: argparse.Namespace, table: Table, test: Table | None, scores: list[Ready]
 ) -> tuple[Dataset, list[str]]:
     """The dataset, and the notes on how its files were read."""
     notes, outcome = list(table.notes), arguments.outcome
@@ -219,7 +290,7 @@ def _dataset(
         outcome = guess_outcome(table.frame)
         notes.append(f"No outcome was named, so '{outcome}' is taken. Name another with --outcome.")
     only = _columns(arguments.predictors, table)
-    exclude = [*_columns(arguments.exclude, table), *(score.column for score in scores)]
+    exclude = [*_columns(arguments.exclude, table), *(column for score in scores for column in score.columns)]
     exclude += [name for name in table.frame.columns if only and name not in (*only, outcome)]
     notes += [f"Test file: {note}" for note in test.notes] if test else []
     data = Dataset(
@@ -236,7 +307,7 @@ def _dataset(
     return data, notes
 
 
-def _models(arguments: argparse.Namespace, data: Dataset, scores: list[Score]) -> list[Model]:
+def _models(arguments: argparse.Namespace, data: Dataset, scores: list[Ready]) -> list[Model]:
     if arguments.models == ["all"]:
         keys = [model.key for model in suited_to(data.kind) if not model.obstacle]
     elif arguments.models is not None:

@@ -50,7 +50,7 @@ def _open_study(workspace: Workspace, file: File) -> None:
     name, first = study.source.name if study.source else file.name, data.first_test_row
     main = File(name, data.unmended.iloc[:first], saved_plan=plan, saved_source=study.source)
     test = File("The test file", data.unmended.iloc[first:], token=main.token) if first else None
-    every = tuple(name for name in data.predictors if name not in {score.column for score in plan.scores})
+    every = tuple(name for name in data.predictors if name not in plan.given_columns)
     models = (replace(each, columns=None) if each.columns in (every, ()) else each for each in plan.models)
     choices = Choices(main, data.roles, tuple(plan.scores), test, scheme=plan.scheme, seed=plan.seed)
     choices = replace(choices.with_models(models), decided={choices.question: study.given})

@@ -6,18 +6,26 @@ from assess_app import inputs, widgets
 from assess_app.data import changes
 from assess_app.text import literal
 from assess_app.workspace import Workspace
-from assess_core.data.checks import Finding, check, passed
+from assess_core.data.checks import Finding, passed
+from assess_core.data.checks.finding import worst_first
 from assess_core.data.dataset import Dataset
+from assess_core.imported.checks import check_predictions, check_table
 from assess_core.memory import remembered
+from assess_core.models.candidates import Ready
 from assess_core.wording import counted
 
 _TITLES = {"error": "Problem", "warning": "Warning", "info": "Note"}
 _MOST_NOTES_SHOWN = 6
-_checked = remembered(1)(st.spinner("Looking through the table…")(check))
+
+
+@remembered(1)
+def _checked(data: Dataset, given: tuple[Ready, ...]) -> list[Finding]:
+    with st.spinner("Looking through the table…"):
+        return worst_first([*check_predictions(data, given), *check_table(data, given)])
 
 
 def show_findings(workspace: Workspace, data: Dataset) -> None:
-    findings = _checked(data, scores=workspace.choices.roles_and_scores.scores)
+    findings = _checked(data, workspace.choices.scores)
     for finding in findings:
         _show(workspace, data, finding)
     _reading_notes(workspace)

@@ -23,12 +23,22 @@ def _hint(data: Dataset, score: Score) -> str | None:
 
 
 def show_scores(workspace: Workspace, data: Dataset) -> None:
-    st.subheader("Existing scores", help="Columns that already score the rows. Nothing is fitted for them.")
+    st.subheader(
+        "Existing scores and predictions",
+        help="Columns that already score the rows. Nothing is fitted for them.",
+    )
     for score in workspace.choices.scores:
-        _show_score(workspace, score, data)
+        if isinstance(score, Score):
+            _show_score(workspace, score, data)
+        else:
+            st.markdown(f"**{literal(score.name)}** :gray[gives a {score.form(data)}]")
     columns = tuple(dict.fromkeys([*workspace.choices.roles_and_scores.scores, *data.predictors]))
     models, kind = workspace.choices.models, data.traits.plain_model
-    if len(columns) > 1 and not any(columns[0] in (model.columns or ()) for model in models):
+    if (
+        len(columns) > 1
+        and not data.roles.fold
+        and not any(columns[0] in (model.columns or ()) for model in models)
+    ):
         if models:
             st.caption("The models above do not use these columns.")
         label = f"Add a {kind} model that combines them" + (" with the predictors" if data.predictors else "")
@@ -37,7 +47,9 @@ def show_scores(workspace: Workspace, data: Dataset) -> None:
 
 def change_score(workspace: Workspace, column: str, **changes: Any) -> None:
     choices = workspace.choices
-    scores = tuple(replace(score, **changes) if score.column == column else score for score in choices.scores)
+    scores = tuple(
+        replace(score, **changes) if score.columns == (column,) else score for score in choices.scores
+    )
     workspace.edit(f"the reading of {column}", replace(choices, scores=scores))
 
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import pandas as pd
 
+from assess_core.analyses import champion
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
 from assess_core.decisions import sentences
 from assess_core.deliver.summary import Summary
@@ -34,6 +35,10 @@ def overview(study: Summary) -> Blocks:
     yield Text(study.verdict.headline, "answer" if study.verdict.beats_baseline else "warning")
     if study.has_model:
         yield Text(study.expected.text, "answer")
+        if not champion.champion.obstacle(study):
+            yield Text(champion.headline(champion.challenge_of(study)))
+        if study.given.costs:
+            yield Text(f"{study.class_decision.headline} {study.class_decision.details}")
         if study.makes_calls:
             default = "" if study.cut_off_was_chosen else " That cut-off is the default, not a choice."
             yield Text(sentences.headline(study.decision) + default)
@@ -101,6 +106,8 @@ def _curves(
         meaning = "Held-out predictions. A perfect model lies on the diagonal."
         draw = partial(predictions.fit_chart, result, model)
         yield Figure("predicted_against_observed", f"{model}: predicted against observed", draw, meaning)
+    elif all(each.is_label for each in result.predictions.values()):
+        yield note("Labels do not rank the rows, so there are no ROC curves.")
     elif reason := curve_obstacle(result.plan):
         yield note(reason)
     else:
@@ -147,9 +154,9 @@ def errors(study: Summary, *, model: str | None = None) -> Blocks:
     result, model = study.result, study.decide(model=model or study.model).model
     if study.data.classes:
         yield Text(f"Each held-out row's class, against the class that {model} finds likeliest.")
-        draw = partial(predictions.confusion_chart, result, model)
-        yield Figure("confusion_matrix", "Confusion matrix", draw)
-        yield Download("confusion", "Confusion of classes", tables.confusion(result.held_out[model]))
+        counts = tables.confusion(result.held_out[model])
+        yield Figure("confusion_matrix", "Confusion matrix", partial(predictions.confusion_chart, counts))
+        yield Download("confusion", "Confusion of classes", counts)
     else:
         yield Text(f"The held-out errors of {model}. A curve or a funnel shows what the model misses.")
         yield Figure("residuals", "Residuals", partial(predictions.residuals_chart, result, model))

@@ -7,6 +7,7 @@ import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
 from assess_core.decisions import sentences
+from assess_core.decisions.classes import CLASS_RATES
 from assess_core.decisions.costs import decision_curve
 from assess_core.decisions.decision import Decision
 from assess_core.decisions.operating import finite_threshold
@@ -14,14 +15,42 @@ from assess_core.decisions.ranking import ranking_obstacle
 from assess_core.decisions.scored import obstacle
 from assess_core.deliver.summary import Summary
 from assess_core.figures import decisions as charts
+from assess_core.figures.predictions import confusion_chart
 from assess_core.metrics.catalogue import METRICS
-from assess_core.wording import exact, figure_and_range
+from assess_core.wording import exact, figure, figure_and_range
 
 _CELLS = ("true_positives", "false_positives", "false_negatives", "true_negatives")
 
 
 def needs_a_cut_off(study: Summary) -> str | None:
     return obstacle(study.result)
+
+
+def _needs_several_classes(study: Summary) -> str | None:
+    return None if study.data.traits.per_class else "This is for three or more classes."
+
+
+@analysis("Calling the class", _needs_several_classes, needs_a_cut_off)
+def classes(study: Summary) -> Blocks:
+    decision = study.class_decision
+    yield Text(decision.headline, "answer")
+    yield Text(decision.details)
+    yield Figure("confusion_matrix", "Confusion matrix", partial(confusion_chart, decision.confusion))
+    yield Download("confusion", "Confusion of the calls", decision.confusion)
+    table = decision.by_class
+    written = {"Class": list(table.index), "Rows": [figure(rows, 0) for rows in table["rows"]]}
+    for key in CLASS_RATES:
+        texts = (
+            figure_and_range(*row, share=True)
+            for row in table[[key, f"{key}_lower", f"{key}_upper"]].to_numpy()
+        )
+        written[METRICS[key].label] = [f"{value} ({span})" if span else value for value, span in texts]
+    yield ResultTable("by_class", "Each class", table, pd.DataFrame(written), "Each class against the rest")
+    if decision.has_costs:
+        matrix = pd.DataFrame(decision.costs, decision.confusion.index, list(decision.classes))
+        shown = matrix.map(exact).add_prefix("Called ").rename_axis("Really").reset_index()
+        yield ResultTable("costs", "Cost matrix", matrix, shown, "What each call costs")
+        yield Download("cost", "Mean cost", pd.DataFrame([decision.cost._asdict()]))
 
 
 @analysis("The cut-off", needs_a_cut_off)

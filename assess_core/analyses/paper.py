@@ -4,12 +4,15 @@ import math
 from collections.abc import Iterator
 
 from assess_core.data.dataset import names
+from assess_core.data.folds import REPEATS
 from assess_core.data.outcome import is_known
 from assess_core.decisions.operating import finite_threshold
 from assess_core.decisions.rules import N_FOLDS
 from assess_core.deliver.summary import Summary
 from assess_core.models.candidates import Candidate, Model, Score
 from assess_core.models.catalogue import RESHAPING
+from assess_core.models.libraries import BOOSTERS
+from assess_core.models.predicted import Predicted
 from assess_core.wording import counted, exact, listed, p_value_text, with_interval
 
 _EVERY = 1000
@@ -86,8 +89,8 @@ def _data(summary: Summary) -> Iterator[str]:
     else:
         outcome = f"{data.outcome}, a number"
     yield f"We analysed {rows}; the outcome was {outcome}."
-    if data.set_aside_rows:
-        reasons = (f"{counted(count, 'row')} with {reason}" for reason, count in data.set_aside_rows.items())
+    if excluded := {reason: count for reason, count in data.set_aside_rows.items() if reason != REPEATS}:
+        reasons = (f"{counted(count, 'row')} with {reason}" for reason, count in excluded.items())
         yield f"We had first excluded {listed(reasons)}."
     if roles.weight is not None:
         yield f"Rows were weighted by {roles.weight}."
@@ -107,6 +110,8 @@ def _models(summary: Summary) -> Iterator[str]:
             "Numeric predictors were standardised, any missing values were replaced by the mean and marked "
             "by an indicator, and categories were coded as indicators, all within each training part."
         )
+        if native := [model.name for model in plan.models if model.takes_codes]:
+            yield f"{listed(native)} instead took categories and missing values as they were."
         used = names(name for model in plan.models for name in model.columns or ())
         gaps = {name: int((~is_known(plan.data.series(name))).sum()) for name in used}
         if lacking := [f"{name} ({counted(count, 'row')})" for name, count in gaps.items() if count]:
@@ -117,6 +122,8 @@ def _models(summary: Summary) -> Iterator[str]:
 
 
 def _described(item: Candidate, n_predictors: int) -> str:
+    if isinstance(item, Predicted):
+        return f"{item.name} (predictions made elsewhere)"
     if isinstance(item, Score):
         return f"{item.name} (an existing score{'' if item.higher_is_positive else ', reversed'})"
     facts = [*_kind(item)]
@@ -200,6 +207,7 @@ def _choice(summary: Summary) -> Iterator[str]:
 def _software(summary: Summary) -> str:
     versions = summary.libraries
     ours = versions.get("model-assessment", "")
-    fits = f" and scikit-learn {versions.get('scikit-learn', '')}" if summary.result.plan.models else ""
+    used = [f"{name} {versions[name]}" for name in ("scikit-learn", *BOOSTERS) if name in versions]
+    fits = f" and {', '.join(used)}" if summary.result.plan.models else ""
     name = f"Model Assessment {ours}" if ours[:1].isdigit() else "Model Assessment"
     return f"The analysis used {name}{fits}, with seed {summary.result.plan.seed}."

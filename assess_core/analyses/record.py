@@ -16,7 +16,7 @@ _MOST_NAMES = 80
 
 @analysis("The data")
 def data(study: Summary) -> Blocks:
-    table, scores = study.data, [score.column for score in study.result.plan.scores]
+    table, scores = study.data, study.result.plan.given_columns
     counts = zip(table.classes, table.target.counts, strict=False)
     left_out = (name for name in table.roles.exclude if name not in (*scores, table.outcome))
     facts = {
@@ -28,7 +28,7 @@ def data(study: Summary) -> Blocks:
         "Classes": "; ".join(f"{label}: {n:,} ({n / table.n_rows:.1%})" for label, n in counts),
         f"Predictors ({len(table.predictors):,})": listed(table.predictors, most=_MOST_NAMES),
         **{role.capitalize(): getattr(table.roles, role) for role in COLUMN_ROLES},
-        "Existing scores": listed(scores, most=_MOST_NAMES),
+        "Existing scores or predictions": listed(scores, most=_MOST_NAMES),
         "Left out": listed(left_out, most=_MOST_NAMES),
     }
     yield Text(f"{table.description}.")

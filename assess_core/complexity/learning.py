@@ -19,7 +19,8 @@ from assess_core.errors import InputError
 from assess_core.inference.estimates import checked_method
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.held_out import HeldOut
-from assess_core.metrics.catalogue import Metric, configured
+from assess_core.metrics.options import configured
+from assess_core.metrics.types import MetricType
 from assess_core.resampling.splits import RowSets, Split
 from assess_core.resampling.units import Units
 from assess_core.wording import with_interval
@@ -118,7 +119,7 @@ class LearningCurve:
             return f"Probably yes. {step}. Each further doubling usually gains less than the last."
         return f"It is not clear. {step}, which could be nothing or could be worth having."
 
-    def metric(self, key: str | None = None) -> Metric:
+    def metric(self, key: str | None = None) -> MetricType:
         """The metric's description. Internal."""
         return configured(key or self.plan.data.traits.squared_loss, self.plan.data.kind)
 
@@ -137,7 +138,7 @@ def _places(data: Dataset, split: Split, rng: np.random.Generator) -> Floats:
     return places[units.rows(np.arange(units.count))]
 
 
-def _on_training_rows(held_out: HeldOut, metric: Metric) -> float:
+def _on_training_rows(held_out: HeldOut, metric: MetricType) -> float:
     if held_out.failure or held_out.obstacle(metric):
         return math.nan
     return float(np.mean([metric(held_out.extra(split)) for split in range(len(held_out.plan.splits))]))

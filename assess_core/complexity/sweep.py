@@ -15,7 +15,7 @@ from assess_core.data.columns import NumericColumn
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import Plan, make_plan
 from assess_core.errors import InputError
-from assess_core.models.candidates import Model, Score, resolve
+from assess_core.models.candidates import Model, Ready, resolve
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.models.preprocessing import Predictors
 from assess_core.parameters import typed
@@ -138,7 +138,7 @@ def check_dataset(data: Dataset) -> None:
 def lone_model(data: Dataset, model: Any, columns: Iterable[str] | None = None) -> Model:
     """One model, checked against the data and with its columns spelt out."""
     check_dataset(data)
-    if isinstance(model, Score):
+    if isinstance(model, Ready):
         raise InputError(f"'{model.name}' is a fixed score, with nothing to fit. Give a model instead.")
     given = model if isinstance(model, Model) else Model(model)
     if columns is not None:

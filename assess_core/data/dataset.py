@@ -13,12 +13,14 @@ from assess_core.arrays import Floats, Indices, Mask
 from assess_core.data.columns import (
     Column,
     Unusable,
+    as_labels,
     as_numbers,
     encode,
     is_number,
     reason_to_set_aside,
 )
 from assess_core.data.copies import find_copies, joined_sets
+from assess_core.data.folds import REPEATS, Folds, case_column
 from assess_core.data.frames import stacked, tidied, with_test_rows
 from assess_core.data.kinds import Kind, OutcomeTraits
 from assess_core.data.mends import Mend, as_arguments, mended, part_name, read_mends, rows_left_out
@@ -27,7 +29,7 @@ from assess_core.errors import InputError
 from assess_core.memory import MEMORY
 from assess_core.wording import counted, quoted, unknown
 
-COLUMN_ROLES = ("group", "time", "weight", "segment", "identifier")
+COLUMN_ROLES = ("group", "time", "weight", "segment", "identifier", "fold")
 """The roles, besides the outcome, that one column at most can have."""
 
 
@@ -46,6 +48,7 @@ class Roles:
     segment: str | None = None
     identifier: str | None = None
     mends: tuple[Mend, ...] = ()
+    fold: str | None = None
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -81,12 +84,15 @@ class Dataset:
     weight : sampling weights, used in fits and metrics.
     segment : a column by which to break down performance.
     identifier : a column that names the rows in exports.
+    fold : the fold in which another tool held the row out. Under repeats a case has a row in each, and
+        `identifier` says which rows are one case; caret's, tidymodels' and mlr3's columns for it are found.
     test : a separate test table with the same columns. Its rows follow those of `frame`.
     leave_out : rows to set aside: positions from 0, text that counts from 1 ("rows 3-7, 12"), or
         conditions ("age > 120", "region = South", "income is missing").
     missing : codes that stand for a missing value, as in {"income": [-1, 999]}.
     merge : labels and what they become, as in {"paid": {"Y": "yes"}}.
     types : columns to read as "number", "category" or "date".
+    divide : divisors, as in {"risk": 100} for percentages.
     part : adds the column "<name> (part)". {"sample": -1} drops each label's last run of letters or
         digits, so that pump_07_3 gives pump_07; a positive count drops the first runs.
     """
@@ -105,11 +111,13 @@ class Dataset:
         weight: str | None = None,
         segment: str | None = None,
         identifier: str | None = None,
+        fold: str | None = None,
         test: pd.DataFrame | None = None,
         leave_out: Iterable[int | str] | int | str = (),
         missing: Mapping[str, Any] | None = None,
         merge: Mapping[str, Mapping[Any, Any]] | None = None,
         types: Mapping[str, str] | None = None,
+        divide: Mapping[str, float] | None = None,
         part: Mapping[str, int] | None = None,
     ) -> None:
         frames = [tidied(frame), *([] if test is None else [tidied(test)])]
@@ -120,6 +128,7 @@ class Dataset:
             missing=missing,
             merge=merge,
             types=types,
+            divide=divide,
             part=part,
         )
         self.require(mend.column for mend in mends if mend.kind != "leave_out")
@@ -130,7 +139,7 @@ class Dataset:
         frames, self.mend_notes = mended(frames, mends)
         self.frame = frames[0]
         self.outcome = column_name(outcome)
-        special = zip(COLUMN_ROLES, (group, time, weight, segment, identifier), strict=True)
+        special = zip(COLUMN_ROLES, (group, time, weight, segment, identifier, fold), strict=True)
         self.roles = Roles(
             self.outcome,
             positive,
@@ -150,8 +159,9 @@ class Dataset:
         self.set_aside_rows: dict[str, int] = {}
         self._leave_out_rows()
         self._set_aside_incomplete_rows()
+        self._set_aside_repeats()
         self._read_rows()
-        others = {*self.roles.special, *self.roles.exclude}
+        others = {*self.roles.special, *self.roles.exclude, self.case_column}
         candidates = [name for name in self.frame.columns if name not in others]
         self.set_aside_columns = {
             name: reason
@@ -222,7 +232,10 @@ class Dataset:
         return [
             *self.outcome_notes,
             *self.mend_notes,
-            *(f"{counted(n, 'row')} set aside: {reason}." for reason, n in self.set_aside_rows.items()),
+            *(
+                f"{counted(n, 'row')} {'with' if reason == REPEATS else 'set aside:'} {reason}."
+                for reason, n in self.set_aside_rows.items()
+            ),
             *(f"'{name}' is set aside: it {reason}." for name, reason in self.set_aside_columns.items()),
         ]
 
@@ -243,6 +256,32 @@ class Dataset:
             if mend.kind == "leave_out":
                 wanted &= ~rows_left_out(self.frame, mend)
         return wanted
+
+    @cached_property
+    def case_column(self) -> str | None:
+        """Where there are folds, the column that says which rows are one case."""
+        roles = self.roles
+        if roles.fold is None:
+            return None
+        return roles.identifier or case_column(self.frame, self.outcome, roles.fold, roles.group)
+
+    @cached_property
+    def folds(self) -> Folds | None:
+        if self.roles.fold is None:
+            return None
+        labels, cases = self.frame[self.roles.fold], self._cases
+        place = np.full(cases.max() + 1, -1)
+        place[cases[self.rows]] = np.arange(self.n_rows)
+        is_usable = self.wanted & is_known(labels).to_numpy() & is_known(self.frame[self.outcome]).to_numpy()
+        cells = np.flatnonzero(is_usable & (place[cases] >= 0))
+        return Folds.of(labels, cells, place[cases[cells]])
+
+    @cached_property
+    def _cases(self) -> Indices:
+        """For each row of the frame. One without an ID is a case of its own."""
+        own = np.arange(len(self.frame))
+        codes = own if self.case_column is None else pd.factorize(self.frame[self.case_column])[0]
+        return np.where(codes < 0, len(own) + own, codes)
 
     def require(self, columns: Iterable[str]) -> None:
         for name in columns:
@@ -318,7 +357,7 @@ class Dataset:
                 self.rows = self.rows[~unwanted]
 
     def _set_aside_incomplete_rows(self) -> None:
-        for role in ("outcome", "group", "time", "weight"):
+        for role in ("outcome", "group", "time", "weight", "fold"):
             if (name := getattr(self.roles, role)) is not None:
                 self._set_aside(~is_known(self.series(name)).to_numpy(), f"no {role} in '{name}'")
         if (name := self.roles.weight) is not None:
@@ -327,10 +366,23 @@ class Dataset:
                 raise InputError(f"The weights in '{name}' must be numbers, none of them negative.")
             self._set_aside((weights == 0).to_numpy(bool), f"a weight of zero in '{name}'")
 
+    def _set_aside_repeats(self) -> None:
+        if self.case_column is None:
+            return
+        cases, outcomes = pd.Series(self._cases[self.rows]), self.series(self.outcome).reset_index(drop=True)
+        if (mixed := outcomes.groupby(cases).transform("nunique").to_numpy() > 1).any():
+            examples = quoted(as_labels(self.series(self.case_column)[mixed]).unique(), most=3)
+            raise InputError(
+                f"Rows with the same '{self.case_column}' have different outcomes ({examples}), so they are "
+                "not repeats of one case. If they are one customer's or patient's, give that column the "
+                "group role."
+            )
+        self._set_aside(cases.duplicated().to_numpy(), REPEATS)
+
     def _read_rows(self) -> None:
         roles = self.roles
         self._encoded: dict[str, Column] = {}
-        for cached in ("copies", "units"):
+        for cached in ("copies", "units", "folds"):
             self.__dict__.pop(cached, None)
         target, self.outcome_notes = read_target(self.series(self.outcome), roles.positive, roles.kind)
         self.target: Target = target

@@ -19,7 +19,7 @@ from assess_core.tables.grid import Column, as_cells
 from assess_core.tables.values import build_frame
 from assess_core.wording import counted, shortened, unknown
 
-MendKind = Literal["merge", "missing", "types", "part", "leave_out"]
+MendKind = Literal["merge", "missing", "types", "divide", "part", "leave_out"]
 KINDS: tuple[MendKind, ...] = get_args(MendKind)
 """Each is an argument of Dataset. They are carried out in this order."""
 COMPARISONS = {
@@ -42,7 +42,7 @@ class Mend:
     column: str
     """Empty where rows are left out by number."""
     value: str
-    """A label, a code, a type, a count of pieces, a condition such as '> 120', or rows such as '3-7, 12'."""
+    """A label, a code, a type, a number, a condition such as '> 120', or rows such as '3-7, 12'."""
     into: str = ""
 
     def __str__(self) -> str:
@@ -53,6 +53,8 @@ class Mend:
                 return f"{self.value} counts as missing in '{self.column}'"
             case "types":
                 return f"'{self.column}' is read as a {self.value}"
+            case "divide":
+                return f"'{self.column}' is divided by {self.value}"
             case "part":
                 end, pieces = "last" if int(self.value) < 0 else "first", abs(int(self.value))
                 return (
@@ -62,6 +64,8 @@ class Mend:
         return f"Left out: {shortened(self.rule, 80)}"
 
     def __post_init__(self) -> None:
+        if self.kind == "divide" and not re.fullmatch(r"[1-9]\d*(\.\d+)?|0\.\d*[1-9]", self.value):
+            raise InputError(f"A column is divided by a positive number, such as 100, not by {self.value}.")
         if self.kind == "part" and not re.fullmatch(r"-?[1-9]", self.value):
             raise InputError(f"A part drops 1 to 9 pieces, such as -1 for the last, not {self.value}.")
 
@@ -80,7 +84,7 @@ class Mend:
         """Two mends of one subject contradict each other."""
         return (
             (self.kind, self.column)
-            if self.kind in ("types", "part")
+            if self.kind in ("types", "divide", "part")
             else (self.kind, self.column, self.value)
         )
 
@@ -228,6 +232,12 @@ def part_of(column: "pd.Series", pieces: int) -> "pd.Series":
 def _changed(column: "pd.Series", mend: Mend, account: Account) -> tuple["pd.Series", int]:
     if mend.kind == "part":
         return part_of(column, int(mend.value)), int(column.count())
+    if mend.kind == "divide":
+        if not is_number(column):
+            raise InputError(
+                f"'{mend.column}' holds text, so it cannot be divided. Read it as a number first."
+            )
+        return column / float(mend.value), int(column.count())
     if mend.kind == "types":
         cells = as_cells(as_labels(column) if column.dtype.kind == "O" else column)
         unread = [Column(mend.column, cells, typed=True)]

@@ -107,6 +107,23 @@ def class_key(label: object) -> str:
     return {"y": "yes", "n": "no"}.get(key, key)
 
 
+def class_codes(labels: "pd.Series", outcomes: "pd.Series", target: Target) -> Floats:
+    """Each label's position among the classes, or NaN. `outcomes` are the cells that gave the target."""
+    firsts = np.flatnonzero(~outcomes.duplicated().to_numpy())
+    known = [*enumerate(target.classes), *zip(target.codes[firsts], outcomes.iloc[firsts], strict=True)]
+    by_key = {_as_value(label): code for code, label in known} | {
+        class_key(label): code for code, label in known
+    }
+    codes, distinct = pd.factorize(labels)
+    found = (by_key.get(class_key(label), by_key.get(_as_value(label), np.nan)) for label in distinct)
+    return np.asarray(np.array([*found, np.nan], float)[codes])
+
+
+def _as_value(label: object) -> str:
+    key = class_key(label)
+    return {"true": "1", "false": "0", "1.0": "1", "0.0": "0"}.get(key, key)
+
+
 def spelling_variants(labels: Iterable[object]) -> list[list[str]]:
     """The spellings of each class that has more than one."""
     spellings: dict[str, set[str]] = {}
@@ -168,8 +185,7 @@ def _guess_event(classes: list[str], counts: Indices) -> int:
 
 
 def _find_event(name: str, classes: list[str], positive: object) -> int:
-    same = {"true": "1", "false": "0", "1.0": "1", "0.0": "0"}
-    for spell in (class_key, lambda label: same.get(class_key(label), class_key(label))):
+    for spell in (class_key, _as_value):
         keys = [spell(label) for label in classes]
         if spell(positive) in keys:
             return keys.index(spell(positive))

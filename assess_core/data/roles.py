@@ -13,7 +13,7 @@ from assess_core.errors import InputError
 from assess_core.wording import counted, quoted
 
 Role = Literal[
-    "predictor", "outcome", "ID", "group", "time", "weight", "segment", "existing score", "ignored"
+    "predictor", "outcome", "ID", "group", "time", "weight", "segment", "fold", "existing score", "ignored"
 ]
 ROLE_MEANINGS: dict[Role, str] = {
     "predictor": "Models may learn from it.",
@@ -23,7 +23,8 @@ ROLE_MEANINGS: dict[Role, str] = {
     "time": "Orders the rows, so that models are tested on later ones.",
     "weight": "Sampling weights, used in fits and metrics.",
     "segment": "Performance is broken down by it.",
-    "existing score": "Already scores the rows, and is judged beside the models.",
+    "fold": "The fold in which another tool held the row out.",
+    "existing score": "Already scores or predicts the rows, and is judged beside the models.",
     "ignored": "Left out.",
 }
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -33,6 +34,7 @@ _FIELDS: dict[Role, str] = {
     "time": "time",
     "weight": "weight",
     "segment": "segment",
+    "fold": "fold",
 }
 _ARTICLES = {
     "predictor": ("a predictor", "predictors"),

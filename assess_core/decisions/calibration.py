@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from assess_core.arrays import Floats
 from assess_core.decisions.prevalence import odds_ratio, shifted
@@ -13,10 +13,9 @@ from assess_core.decisions.rates import Interval, Tally
 from assess_core.decisions.scored import Scored, Tested
 from assess_core.inference.intervals import interval_within
 from assess_core.memory import remembered
+from assess_core.metrics.calibration import has_a_slope, logistic_fit
 from assess_core.metrics.catalogue import METRICS
 from assess_core.wording import percent
-
-_MOST_STEPS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +65,7 @@ def calibration_obstacle(scored: Scored) -> str | None:
 @remembered(2)
 def calibration(scored: Scored, prevalence: float | None = None, level: float = 0.95) -> Calibration:
     """For a model without a `calibration_obstacle`."""
-    sample_ratio = odds_ratio(scored.event_share, prevalence)
-    risks = shifted(scored.tested.predicted, odds_ratio(scored.training_share, prevalence))
-    tested = replace(scored.tested, predicted=risks, _rankings={})
-    population = replace(tested, weights=tested.weights * np.where(tested.codes, sample_ratio, 1))
+    tested, population, sample_ratio = _at_the_prevalence(scored, prevalence)
     figures, notes = _line(tested, -math.log(sample_ratio), level)
     if prevalence is None and scored.plan.data.traits.has_event and not scored.plan.splits.traits.tests_pairs:
         # The run's own figure, so that two pages never give two Brier scores.
@@ -78,7 +74,7 @@ def calibration(scored: Scored, prevalence: float | None = None, level: float = 
         figures["brier"] = Interval(found.value, *evidence.interval(found, level))
     else:
         figures["brier"] = _brier(population, prevalence is not None, level)
-    curve = _binned(scored, population, sample_ratio, level)
+    curve = binned_curve(scored, prevalence, level)
     return Calibration(
         curve, figures, population.mean(tested.predicted), population.mean(tested.observed), notes
     )
@@ -95,9 +91,23 @@ def _brier(tested: Tested, share_is_known: bool, level: float) -> Interval:
     return Interval(value) if math.isnan(margin) else Interval(value, *interval_within(value, margin, 0, 1))
 
 
-def _binned(scored: Scored, population: Tested, sample_ratio: float, level: float) -> pd.DataFrame:
+def _at_the_prevalence(scored: Scored, prevalence: float | None) -> tuple[Tested, Tested, float]:
+    """The entries with corrected risks, the same weighted to the population, and the change in their odds."""
+    sample_ratio = odds_ratio(scored.event_share, prevalence)
+    risks = shifted(scored.tested.predicted, odds_ratio(scored.training_share, prevalence))
+    tested = replace(scored.tested, predicted=risks, _rankings={})
+    return (
+        tested,
+        replace(tested, weights=tested.weights * np.where(tested.codes, sample_ratio, 1)),
+        sample_ratio,
+    )
+
+
+@remembered(2)
+def binned_curve(scored: Scored, prevalence: float | None, level: float) -> pd.DataFrame:
     """Bins hold about equally many rows, and equal probabilities always share one."""
     tested, levels = scored.tested, scored.ranking.levels
+    _, population, sample_ratio = _at_the_prevalence(scored, prevalence)
     n_bins = int(np.clip(tested.n_rows // 30, 3, 10 if tested.n_rows < 10_000 else 20))
     sizes = np.bincount(levels, 1 / tested.times)
     places = ((sizes.cumsum() - sizes / 2) / sizes.sum() * n_bins).astype(int)
@@ -129,10 +139,9 @@ def _line(tested: Tested, offset: float, level: float) -> tuple[dict[str, Interv
         return figures, (*notes, "The rows that remain lack a class, so there is no intercept or slope.")
     log_odds, ones = logit(tested.predicted), np.ones(len(tested.predicted))
     (figures["calibration_intercept"],) = _logistic(tested, ones[:, None], log_odds + offset, level)
-    events, others = log_odds[tested.codes == 1], log_odds[tested.codes == 0]
     if np.ptp(log_odds) == 0:
         notes.append("The probabilities do not vary, so there is no slope.")
-    elif events.min() >= others.max() or events.max() <= others.min():
+    elif not has_a_slope(tested.observed, log_odds):
         notes.append("The probabilities part the classes perfectly, so the slope is infinite.")
     else:
         line = _logistic(tested, np.column_stack([ones, log_odds]), offset * ones, level)
@@ -143,24 +152,8 @@ def _line(tested: Tested, offset: float, level: float) -> tuple[dict[str, Interv
 
 
 def _logistic(tested: Tested, design: Floats, offset: Floats, level: float) -> list[Interval]:
-    """With an offset and sandwich intervals, which the engine's fit has not. NaN if it does not converge."""
-
-    def loss(coefficients: Floats) -> float:
-        return tested.mean(np.logaddexp(0, (1 - 2 * tested.observed) * (design @ coefficients + offset)))
-
-    coefficients = np.zeros(design.shape[1])
-    for _ in range(_MOST_STEPS):
-        fitted = expit(design @ coefficients + offset)
-        bread = np.linalg.pinv((design.T * (tested.weights * fitted * (1 - fitted))) @ design)
-        influences = (design * (tested.observed - fitted)[:, None]) @ bread
-        step, before = tested.weights @ influences, loss(coefficients)
-        if np.abs(step).max() < 1e-11 * max(np.abs(coefficients).max(), 1):
-            break
-        while loss(coefficients + step) > before + 1e-13:
-            step /= 2
-        coefficients += step
-    else:
-        return [Interval(math.nan)] * len(coefficients)
+    """With sandwich intervals."""
+    coefficients, influences = logistic_fit(tested.observed, tested.weights, design, offset)
     margins = [tested.margin(column, level) for column in influences.T]
     return [
         Interval(float(value), float(value - margin), float(value + margin))

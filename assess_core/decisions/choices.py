@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any
 
 from assess_core.errors import InputError
+from assess_core.metrics.options import CostEntries, cost_entries
 from assess_core.parameters import check_level, parameters_of, setting, typed
 
 RULES = {
@@ -32,6 +33,9 @@ class Judging:
     thresholds: tuple[tuple[str, float], ...] = ()
     band: tuple[float, float] | None = None
     method: str | None = None
+    average: str | None = None
+    costs: CostEntries = ()
+    """Filled in from the decisions, for the metric that needs them."""
     negligible: float | None = None
     level: float = 0.95
 
@@ -71,6 +75,14 @@ class Decisions:
     """The column by which performance is broken down. None is the dataset's segment column."""
     event: str | None = None
     """With three or more classes, the one that is judged against the rest. None is the rarest."""
+    costs: CostEntries = ()
+    """With three or more classes, the mistakes that do not cost 1."""
+    champion: str | None = None
+    """The model in use."""
+    challenger: str | None = None
+    """None is the best of the others."""
+    margin: float | None = None
+    """How much worse the challenger may be. None is the negligible difference."""
     judging: Judging = field(default_factory=Judging)
     other_thresholds: tuple[tuple[str | None, str | None, float], ...] = ()
     """Model, event and threshold, for those that were set by hand and are not in use."""
@@ -82,10 +94,12 @@ class Decisions:
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(self).items():
             object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
-        for name in ("model", "segment", "event"):
+        for name in ("model", "segment", "event", "champion", "challenger"):
             if not isinstance(value := getattr(self, name), str | None):
                 raise InputError(f"{name} must be a name, not {value!r}.")
+        object.__setattr__(self, "costs", cost_entries(self.costs))
         for name, low, high, allowed in (
+            ("margin", -1e-300, math.inf, "zero or more"),
             ("threshold", -math.inf, math.inf, "a finite number"),
             ("prevalence", 0, 1, "a share between 0 and 1, such as 0.01 for 1%"),
         ):
@@ -134,6 +148,11 @@ class Decisions:
     def with_thresholds(self, thresholds: Mapping[Subject, float | None], in_use: Subject) -> "Decisions":
         others = ((*key, value) for key, value in thresholds.items() if key != in_use and value is not None)
         return replace(self, threshold=thresholds.get(in_use), other_thresholds=tuple(others))
+
+    def costs_for(self, classes: tuple[str, ...]) -> CostEntries:
+        return (
+            self.costs if len(classes) > 2 else cost_entries((self.miss_cost, self.false_alarm_cost), classes)
+        )
 
     @property
     def has_costs(self) -> bool:

@@ -153,7 +153,9 @@ def decide(
     chosen = decisions if isinstance(decisions, Decisions) else Decisions.from_mapping(decisions)
     scored = scored_for(result, chosen)
     chosen = replace(chosen, model=scored.model)
-    if chosen.rule == "fixed" and chosen.threshold is None:
+    if scored.is_label:  # Its calls are made already.
+        chosen = replace(chosen, rule="fixed", threshold=USUAL_THRESHOLD)
+    elif chosen.rule == "fixed" and chosen.threshold is None:
         chosen = (
             replace(chosen, threshold=USUAL_THRESHOLD)
             if scored.is_probability

@@ -70,6 +70,8 @@ def ranking_obstacle(scored: Scored) -> str | None:
     """Why the rows cannot be ranked against each other, if they cannot."""
     if reason := curve_obstacle(scored.plan):
         return reason
+    if scored.is_label:
+        return f"{scored.model} gives labels, which do not rank the rows."
     if not _split_samples(scored)[1].any():
         return "No test part holds both classes, so no fit's ranking can be judged. Use fewer folds."
     return None
@@ -117,10 +119,9 @@ def _split_samples(scored: Scored) -> tuple[list[Sample], Mask]:
 
 
 @remembered(2)
-def gains(scored: Scored, prevalence: float | None = None, level: float = 0.95) -> Gains:
-    """For a run without a `ranking_obstacle`."""
-    samples, has_both = _split_samples(scored)
-    share, rocs = prevalence or scored.event_share, [sample.roc() for sample in samples]
+def gain_curve(scored: Scored, prevalence: float | None) -> pd.DataFrame:
+    """As in `Gains`."""
+    share, rocs = prevalence or scored.event_share, [sample.roc() for sample in _split_samples(scored)[0]]
     depths = _DEPTHS
     if len(rocs) == 1:
         widest = np.argmax(rocs[0].tpr - rocs[0].fpr)
@@ -129,11 +130,17 @@ def gains(scored: Scored, prevalence: float | None = None, level: float = 0.95) 
     gain = np.nanmean([gain_at(roc, depths, share) for roc in rocs], axis=0)
     lift = gain / depths
     others = ((depths - share * gain) / (1 - share)).clip(0, 1)
-    curve = pd.DataFrame(
+    return pd.DataFrame(
         {"depth": depths, "gain": gain, "others": others, "lift": lift, "precision": share * lift}
     )
 
-    by_split = np.array([gain_at(roc, DECILES, share) for roc in rocs])
+
+@remembered(2)
+def gains(scored: Scored, prevalence: float | None = None, level: float = 0.95) -> Gains:
+    """For a run without a `ranking_obstacle`."""
+    samples, has_both = _split_samples(scored)
+    share, curve = prevalence or scored.event_share, gain_curve(scored, prevalence)
+    by_split = np.array([gain_at(sample.roc(), DECILES, share) for sample in samples])
     found, spread = np.nanmean(by_split, axis=0), _spread(scored, samples, by_split, prevalence)
     lower = upper = np.full(len(DECILES), np.nan)
     if spread is not None:

@@ -10,8 +10,9 @@ import pandas as pd
 from assess_core.arrays import Floats, Mask
 from assess_core.decisions.prevalence import shifted
 from assess_core.decisions.scored import Tested
-from assess_core.inference.intervals import t_quantile
-from assess_core.metrics.catalogue import METRICS, Rate
+from assess_core.inference.intervals import wilson_interval
+from assess_core.metrics.catalogue import METRICS
+from assess_core.metrics.types import Rate
 
 RATES = ("sensitivity", "specificity", "precision", "npv", "accuracy", "f1", "flagged")
 """The metrics that describe a cut-off."""
@@ -106,10 +107,9 @@ class Tally:
         variance = self._sum_of_squares(numerator - share * denominator) / total**2
         varies = variance > 1e-20 and 0 < share < 1
         n = share * (1 - share) / variance if varies else total**2 / self._sum_of_squares(denominator)
-        z = t_quantile(math.inf if self.products is None else self.n_units - 1, level)
-        centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
-        half = z * math.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
-        return Interval(share, min(max(centre - half, 0), share), max(min(centre + half, 1), share))
+        return Interval(
+            share, *wilson_interval(share, n, level, math.inf if self.products is None else self.n_units - 1)
+        )
 
     def _sum_of_squares(self, values: Floats) -> float:
         independent = float(values**2 @ self.squares)

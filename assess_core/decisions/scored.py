@@ -18,7 +18,7 @@ from assess_core.metrics.sample import Sample
 from assess_core.wording import unknown
 
 ALL_FAILED = "Every model failed, so there is nothing to decide on. Run another model."
-_MODELS_KEPT = 6
+_MODELS_KEPT = 16
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -137,7 +137,15 @@ class Scored:
         """Why the scores cannot be read as chances of the event, to follow the model's name."""
         if self.sign < 0:
             return "falls as the event grows likelier, so its values are not probabilities of the event"
-        return None if self.is_probability else "gives scores, not probabilities"
+        return (
+            None
+            if self.is_probability
+            else f"gives {'labels' if self.is_label else 'scores'}, not probabilities"
+        )
+
+    @property
+    def is_label(self) -> bool:
+        return self.result.predictions[self.model].is_label
 
 
 def usable_models(result: Assessment) -> list[str]:

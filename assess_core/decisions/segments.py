@@ -1,7 +1,7 @@
 """Performance within each level of one column."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -60,9 +60,17 @@ class Segments:
         return f"By '{self.column}', the {METRICS[measure].noun} runs from {low} to {high}."
 
 
-def segment_columns(data: Dataset) -> list[str]:
-    """The columns that can divide the rows, from the likeliest choice."""
-    unfit = {data.outcome, data.roles.identifier, data.roles.weight, *data.set_aside_columns}
+def segment_columns(data: Dataset, given: Sequence[str] = ()) -> list[str]:
+    """The columns that can divide the rows, from the likeliest choice. `given` hold predictions."""
+    unfit = {
+        data.outcome,
+        data.roles.identifier,
+        data.roles.weight,
+        data.roles.fold,
+        data.case_column,
+        *given,
+        *data.set_aside_columns,
+    }
     columns = {str(name): column for name, column in data.frame.items()}
     names = [name for name, column in columns.items() if name not in unfit or _is_date(column)]
     return sorted(names, key=lambda name: (name != data.roles.segment, is_number(columns[name])))
@@ -102,7 +110,7 @@ def by_segment(result: Assessment, decisions: Decisions, level: float = 0.95) ->
 
 @remembered(2)
 def _parts(scored: Scored, column: str) -> dict[str, tuple[Indices, Tested]]:
-    (codes, names), tested = _levels(scored.plan.data.series(column)), scored.tested
+    (codes, names), tested = segment_levels(scored.plan.data.series(column)), scored.tested
     parts: dict[str, tuple[Indices, Tested]] = {}
     for code, name in enumerate(names):
         if len(entries := np.flatnonzero(codes[tested.rows] == code)):
@@ -112,7 +120,7 @@ def _parts(scored: Scored, column: str) -> dict[str, tuple[Indices, Tested]]:
     return parts
 
 
-def _levels(column: "pd.Series") -> tuple[Indices, list[str]]:
+def segment_levels(column: "pd.Series") -> tuple[Indices, list[str]]:
     """Many numbers or dates are cut at their quartiles; of many categories, the rarest are joined."""
     is_date = _is_date(column)
     is_ordered = is_date or is_number(column)

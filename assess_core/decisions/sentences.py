@@ -19,6 +19,8 @@ def headline(decision: Decision) -> str:
     side = "more" if decision.higher_is_positive else "less"
     verb = "gives a probability of" if scored.is_probability else "is"
     rule = f"Flag a row as '{event}' when {model} {verb} {exact(decision.threshold)} or {side}"
+    if scored.is_label:
+        rule = f"Flag a row when {model} predicts '{event}'"
     rates = decision.rates["estimate"]
     if rates["flagged"] == 0:
         return f"{rule}: no tested row reaches that, so every '{event}' row is missed."
@@ -39,8 +41,10 @@ def details(decision: Decision) -> list[str]:
             said.append(
                 f"There the threshold means a probability of {decision.corrected(decision.threshold):.3g}."
             )
-    if decision.decisions.rule != "fixed":
-        said.append(f"On these rows the threshold {_aim(decision)}{_as_chosen(decision)}.")
+    if decision.scored.is_label:
+        said.append(f"{decision.model} gives labels, so it has no threshold to move.")
+    elif decision.decisions.rule != "fixed":
+        said.append(f"On these rows the threshold {aim(decision)}{_as_chosen(decision)}.")
     elif not said:
         said.append(
             "A threshold of 0.5 suits only mistakes that cost the same. Where they do not, choose by costs."
@@ -116,7 +120,7 @@ def _as_chosen(decision: Decision) -> str:
     )
 
 
-def _aim(decision: Decision) -> str:
+def aim(decision: Decision) -> str:
     chosen = decision.decisions
     return {
         "costs": "has the lowest cost",

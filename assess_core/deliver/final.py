@@ -24,7 +24,7 @@ from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.memory import remembered
 from assess_core.models import fitting
-from assess_core.models.candidates import Candidate, Model, Score
+from assess_core.models.candidates import Candidate, Model, Ready
 from assess_core.models.coding import category_types
 from assess_core.wording import listed
 
@@ -49,7 +49,7 @@ class FinalModel:
     def description(self) -> str:
         name, data = self.candidate.name, self.result.data
         if self.pipeline is None:
-            return f"{name} is an existing score, so nothing is fitted."
+            return f"{name} was made elsewhere, so nothing is fitted."
         settings = listed(f"{setting} = {value}" for setting, value in self.tuned.items())
         tuning = f" Tuning on those rows chose {settings}." if settings else ""
         both = "" if data.first_test_row is None else ", those of the test file included"
@@ -57,8 +57,8 @@ class FinalModel:
 
     def predict(self, frame: pd.DataFrame) -> Floats:
         """Numbers, values for the event, or a probability for each class. A score stays on its own scale."""
-        if isinstance(self.candidate, Score):
-            return self.candidate.read(frame[self.candidate.column], self.result.data)
+        if isinstance(self.candidate, Ready):
+            return self.candidate.read(frame, self.result.data)
         with one_quiet_thread():
             return fitting.predict(self.pipeline, frame, self.result.data.kind)
 
@@ -72,7 +72,7 @@ def fit_final(result: Assessment, name: str, *, runtime: Runtime | None = None) 
     """Raises InputError where the model cannot be fitted again."""
     result.require(name)
     candidate = result.held_out[name].candidate
-    if isinstance(candidate, Score):
+    if isinstance(candidate, Ready):
         return FinalModel(result, candidate, None)
     fitter = fitter_for(result.plan, result.data, candidate)
     seconds = fit_seconds(fitter.problem, candidate, result.data.n_rows)

@@ -17,8 +17,8 @@ from assess_core.engine.runtime import Runtime
 from assess_core.figures.marks import bars, rows_axis
 from assess_core.figures.style import GREY, Chart, line_styles, new_chart, short
 from assess_core.memory import remembered
-from assess_core.metrics.catalogue import Metric
 from assess_core.metrics.sample import Sample
+from assess_core.metrics.types import MetricType
 from assess_core.models import fitting
 from assess_core.models.candidates import Model
 from assess_core.resampling import KFold
@@ -35,7 +35,7 @@ _MOST_BARS = 15
 @dataclass(frozen=True, eq=False)
 class Importances:
     model: str
-    metric: Metric
+    metric: MetricType
     table: pd.DataFrame
     """From the most important: predictor, loss (the mean over the splits), least and most."""
     n_splits: int
@@ -52,7 +52,7 @@ class Importances:
 
 @remembered(2)
 def importances(
-    result: Assessment, name: str, metric: Metric, *, runtime: Runtime | None = None
+    result: Assessment, name: str, metric: MetricType, *, runtime: Runtime | None = None
 ) -> Importances:
     """The model is fitted once in each of a few splits, and never asked about its own rows."""
     plan = result.plan
@@ -89,7 +89,7 @@ def _some_rows(test: Indices, data: Dataset, rng: np.random.Generator) -> tuple[
     return rows, weights if data.weights is None else weights * data.weights[rows]
 
 
-def _losses(shared: tuple[Plan, Model, Metric], split: Split) -> Floats:
+def _losses(shared: tuple[Plan, Model, MetricType], split: Split) -> Floats:
     plan, model, metric = shared
     data, rng = plan.data, np.random.default_rng([plan.seed, split.number])
     training = data.without_rows(~np.isin(np.arange(data.n_rows), split.train), "held out")

@@ -35,6 +35,10 @@ def intake(predictors: Predictors, data: Dataset) -> Any:
         as_numbers.insert(0, _step(pd.DataFrame.replace, to_replace=words))
     if codes := _mended_numbers(data, numeric):
         as_numbers.append(_step(pd.DataFrame.replace, to_replace=codes))
+    divisors = {mend.column: float(mend.value) for mend in data.roles.mends if mend.kind == "divide"}
+    if divisors.keys() & set(numeric):
+        every = {name: divisors.get(name, 1) for name in numeric if name not in dates}
+        as_numbers.append(_step(pd.DataFrame.div, other=pd.Series(every)))  # type: ignore[misc]
     for column in predictors.categorical:
         if labels := {
             old: new for old, new in _replaced(data, column.name).items() if old not in column.levels

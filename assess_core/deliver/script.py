@@ -15,9 +15,10 @@ from assess_core.deliver.study_file import EXTENSION
 from assess_core.deliver.study_file.values import read_parameters, write_parameters
 from assess_core.deliver.summary import Summary
 from assess_core.models.candidates import Candidate, Score
+from assess_core.models.predicted import Predicted
 from assess_core.models.stand_ins import holds_unstorable
 from assess_core.parameters import parameters_of
-from assess_core.resampling import SCHEMES, AllRows
+from assess_core.resampling import SCHEMES, AllRows, OwnFolds
 from assess_core.tables import ReadOptions
 from assess_core.tables.missing import USUAL_MARKERS
 
@@ -125,11 +126,11 @@ def _refitting(summary: Summary) -> list[str]:
     arguments, frames = {name: value for name, value in arguments.items() if value}, "frame"
     if data.first_test_row is not None:
         frames = f"frame[:{data.first_test_row}], test=frame[{data.first_test_row}:]"
-    scored = {score.column for score in plan.scores}
+    scored = set(plan.given_columns)
     every = tuple(name for name in data.predictors if name not in scored)
     settings = {name: getattr(plan.scheme, name) for name in parameters_of(plan.scheme)}
     scheme = f"ac.{type(plan.scheme).__name__}({_arguments(settings)}), "
-    scheme = "" if isinstance(plan.scheme, AllRows) else scheme
+    scheme = "" if isinstance(plan.scheme, AllRows | OwnFolds) else scheme
     return [
         f"frame = {reading}",
         f"data = ac.Dataset({frames}, {_arguments(arguments)})",
@@ -141,6 +142,8 @@ def _refitting(summary: Summary) -> list[str]:
 
 
 def _candidate(item: Candidate, every: tuple[str, ...]) -> str:
+    if isinstance(item, Predicted):
+        return f"ac.Predicted({_arguments({'name': item.name}, item.source)})"
     if isinstance(item, Score):
         options = {
             "name": None if item.name == item.column else item.name,

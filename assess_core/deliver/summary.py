@@ -13,8 +13,16 @@ from assess_core.assessment import Assessment
 from assess_core.data.dataset import Dataset
 from assess_core.data.source import Source
 from assess_core.decisions.choices import KEYS, Decisions, Judging
+from assess_core.decisions.classes import ClassDecision
 from assess_core.decisions.decision import Decision, decide
-from assess_core.decisions.scored import chosen_event, chosen_model, obstacle, usable_models
+from assess_core.decisions.scored import (
+    Scored,
+    chosen_event,
+    chosen_model,
+    obstacle,
+    scored_for,
+    usable_models,
+)
 from assess_core.decisions.segments import segment_columns
 from assess_core.deliver.certainty import false_certainty
 from assess_core.deliver.final import FinalModel, fit_final
@@ -25,7 +33,10 @@ from assess_core.inference.evidence import Evidence
 from assess_core.inference.selection import AfterSelection, expectation
 from assess_core.inference.verdict import Verdict
 from assess_core.memory import remembered
+from assess_core.metrics.catalogue import METRICS
+from assess_core.metrics.options import cost_matrix
 from assess_core.models.candidates import Candidate
+from assess_core.models.predicted import Predicted
 from assess_core.wording import unknown, with_interval
 
 _LEAKS = ("leak_by_value", "leak_by_missingness", "too_good_to_be_true")
@@ -89,6 +100,14 @@ class Summary:
         changes = {"rule": "fixed", **changes} if by_hand else changes
         changed = self.with_decisions(self._decisions | changes)
         _ = changed.verdict
+        for name in filter(None, (changed.given.champion, changed.given.challenger)):
+            chosen_model(self.result, name)
+        if changed.given.costs:
+            if not self.data.traits.per_class:
+                raise InputError(
+                    "A cost matrix is for three or more classes. Give miss_cost and false_alarm_cost."
+                )
+            cost_matrix(changed.given.costs, self.data.classes)
         if not self.has_model:
             return changed
         was, now = self.choices, changed.choices
@@ -120,7 +139,7 @@ class Summary:
             given,
             model=chosen_model(self.result, given.model or self.recommendation.model),
             event=chosen_event(self.result, given.event),
-            segment=given.segment or next(iter(segment_columns(self.data)), None),
+            segment=given.segment or next(iter(self.segment_columns), None),
         )
         return (
             named
@@ -134,7 +153,19 @@ class Summary:
 
     @property
     def judging(self) -> Judging:
-        return self.given.judging
+        judging, metric = self.given.judging, METRICS.get(self.given.judging.metric or "")
+        if metric and metric.target is not None:
+            raise InputError(
+                f"{metric.label} is best at {metric.target:g}, so it cannot pick a model. See the scorecard."
+            )
+        return replace(
+            judging, costs=self.given.costs_for(self.data.classes) if metric and metric.uses_costs else ()
+        )
+
+    @property
+    def segment_columns(self) -> list[str]:
+        brought = (item for item in self.result.plan.scores if isinstance(item, Predicted))
+        return segment_columns(self.data, [column for item in brought for column in item.columns])
 
     @property
     def level(self) -> float:
@@ -207,6 +238,34 @@ class Summary:
             return False
         asked = self.cut_off_was_chosen or self.given.event or self.given.prevalence or self.given.has_costs
         return self.data.traits.has_event or bool(asked)
+
+    @property
+    def has_predictions_from_elsewhere(self) -> bool:
+        return any(isinstance(item, Predicted) for item in self.result.plan.scores)
+
+    @remembered(64)
+    def of_model(self, name: str) -> "Summary":
+        """Another model under the same rule. Between probabilities, a threshold set by hand carries over."""
+        if name == self.model:
+            return self
+        other, predictions = self.decide(model=name), self.result.predictions
+        is_shared = other.choices.threshold is None and all(
+            predictions[each].is_probability for each in (name, self.model)
+        )
+        return (
+            other.with_decisions(other.decisions | {"threshold": self.choices.threshold})
+            if is_shared
+            else other
+        )
+
+    @property
+    def scored(self) -> Scored:
+        return scored_for(self.result, self.choices)
+
+    @cached_property
+    def class_decision(self) -> ClassDecision:
+        """For three or more classes."""
+        return ClassDecision(self.scored, self.given.costs, self.level)
 
     @cached_property
     def decision(self) -> Decision:

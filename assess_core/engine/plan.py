@@ -9,13 +9,15 @@ import numpy as np
 
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
-from assess_core.models.candidates import Candidate, Model, Score, as_list, resolve
+from assess_core.models.candidates import Candidate, Model, Ready, Score, as_list, resolve
+from assess_core.models.predicted import lacking
 from assess_core.resampling import AllRows, Scheme
 from assess_core.resampling.default import recommend
 from assess_core.resampling.given import Given
 from assess_core.resampling.outline import Outline
 from assess_core.resampling.scheme import check_size
 from assess_core.resampling.splits import Splits
+from assess_core.wording import quoted
 
 MAX_SEED = 2**32 - 1
 _MOST_ROWS_DEALT_FOR_A_SKETCH = 300_000
@@ -35,8 +37,13 @@ class Plan:
         return [candidate for candidate in self.candidates if isinstance(candidate, Model)]
 
     @property
-    def scores(self) -> list[Score]:
-        return [candidate for candidate in self.candidates if isinstance(candidate, Score)]
+    def scores(self) -> list[Ready]:
+        """The candidates that are judged as they stand."""
+        return [candidate for candidate in self.candidates if isinstance(candidate, Ready)]
+
+    @property
+    def given_columns(self) -> tuple[str, ...]:
+        return tuple(column for item in self.scores for column in item.columns)
 
     @property
     def description(self) -> str:
@@ -69,9 +76,11 @@ class Plan:
                 if self.data.with_copies_in([item.columns or ()]) is not self.data:
                     raise InputError(f"The splits part rows that are copies to {item.name}. {remedy}")
             elif np.isnan(item.values(self.data)).any():
-                raise InputError(f"'{item.column}' has missing values. {remedy}")
-            elif has_every_column and item.column in self.data.predictors:
-                raise InputError(f"'{item.column}' was a predictor of the models already fitted. {remedy}")
+                raise InputError(f"{quoted(item.columns)} has missing values. {remedy}")
+            elif has_every_column and set(item.columns) & set(self.data.predictors):
+                raise InputError(
+                    f"{quoted(item.columns)} was a predictor of the models already fitted. {remedy}"
+                )
         _check_fitting_is_allowed(plan.candidates, self.scheme)
         return plan
 
@@ -112,7 +121,7 @@ def sketch_plan(data: Dataset, models: Iterable[Any], scheme: Any = None, *, see
     if not isinstance(seed, Integral) or not 0 <= seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed!r}.")
     candidates = resolve(models, data)
-    data = with_every_score(data, [item for item in candidates if isinstance(item, Score)])
+    data = with_every_score(data, [item for item in candidates if isinstance(item, Ready)])
     fitted = [item for item in candidates if item.is_fitted]
     data = data.with_copies_in(model.columns or () for model in fitted)
     fits = bool(fitted)
@@ -128,10 +137,15 @@ def sketch_plan(data: Dataset, models: Iterable[Any], scheme: Any = None, *, see
     return Sketch(start, chosen, start.splits.outline.repeated(asked))
 
 
-def with_every_score(data: Dataset, scores: Iterable[Score]) -> Dataset:
+def with_every_score(data: Dataset, scores: Iterable[Ready]) -> Dataset:
     """Only the rows that have all these scores, so that every candidate is judged on the same ones."""
     for score in scores:
-        data = data.without_rows(np.isnan(score.values(data)), f"no score in '{score.column}'")
+        reason = (
+            f"no score in '{score.column}'"
+            if isinstance(score, Score)
+            else f"no prediction from {score.name}"
+        )
+        data = data.without_rows(lacking(score.values(data)), reason)
     return data
 
 

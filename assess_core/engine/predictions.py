@@ -8,7 +8,7 @@ import numpy as np
 
 from assess_core.arrays import Floats
 from assess_core.data.dataset import Dataset
-from assess_core.models.candidates import Score
+from assess_core.models.candidates import Ready, Score
 from assess_core.resampling.splits import NO_ROWS, Splits
 
 
@@ -31,16 +31,31 @@ class Predictions:
     """The settings that tuning chose in each split."""
     notes: tuple[str, ...] = ()
     """What the fit met in the data, such as collinear columns."""
+    is_label: bool = False
+    """Whether each row has only its predicted class, as a probability of 1."""
 
     @property
     def failed_splits(self) -> list[int]:
         return [number for number in self.failures if number >= 0]
 
 
-def score_predictions(score: Score, data: Dataset, splits: Splits) -> Predictions:
+def score_predictions(score: Ready, data: Dataset, splits: Splits) -> Predictions:
     values = score.values(data)
     extra = NO_ROWS if splits.extra is None else splits.extra.rows
-    return Predictions(values[splits.test.rows], values[extra], values, score.is_probability)
+    if isinstance(score, Score):
+        return Predictions(values[splits.test.rows], values[extra], values, score.is_probability)
+    folds, form, notes = data.folds, score.form(data), tuple[str, ...]()
+    if folds is not None and folds.same_as(splits.test.rows, splits.test.owners):
+        tested = score.in_every_row(data)[folds.cells]
+    else:
+        tested = values[splits.test.rows]
+        if folds is not None:
+            notes = (
+                "The splits are not the file's own folds, so only each case's first prediction is used.",
+            )
+    return Predictions(
+        tested, values[extra], values, form == "probability", notes=notes, is_label=form == "label"
+    )
 
 
 def yardstick_predictions(data: Dataset, splits: Splits) -> Predictions:

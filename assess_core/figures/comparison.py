@@ -43,7 +43,7 @@ from assess_core.inference.selection import AfterSelection
 from assess_core.inference.tables import decimals, distances
 from assess_core.inference.verdict import STANDING_LABELS, Verdict
 from assess_core.memory import remembered
-from assess_core.metrics.catalogue import Metric
+from assess_core.metrics.types import MetricType
 from assess_core.wording import p_value_text
 
 _MOST_SPLITS_DRAWN = 200
@@ -220,7 +220,7 @@ def permutation_chart(test: PermutationTest) -> Chart:
     return new_chart([shuffles, real], table, f"Best held-out {test.metric.noun}", "Shuffles", 300)
 
 
-def titled(metric: Metric) -> str:
+def titled(metric: MetricType) -> str:
     return f"{metric.label} ({'higher' if metric.higher_is_better else 'lower'} is better)"
 
 

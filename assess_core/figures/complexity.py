@@ -33,7 +33,7 @@ from assess_core.figures.style import (
     LineStyle,
     new_chart,
 )
-from assess_core.metrics.catalogue import Metric
+from assess_core.metrics.types import MetricType
 
 _HELD_OUT, _TRAINING = LineStyle(BLUE), LineStyle(ORANGE, "dash")
 _PLAIN = {"mode": "lines", "hovertemplate": None, **NO_HOVER}
@@ -174,7 +174,7 @@ def _mark(
     return dots([at], [values.loc[at]], colour, name, symbol=symbol, size=size, **NO_HOVER)
 
 
-def _in_view(table: pd.DataFrame, metric: Metric) -> list[float] | None:
+def _in_view(table: pd.DataFrame, metric: MetricType) -> list[float] | None:
     """Let a model that blows up leave the chart, so that it does not flatten the others."""
     if metric.high == np.inf:
         ceiling = 3 * table["estimate"].median()

@@ -22,7 +22,6 @@ from assess_core.figures.style import (
     new_chart,
     translucent,
 )
-from assess_core.inference.tables import confusion
 
 _MOST_POINTS = 2000
 
@@ -47,8 +46,7 @@ def residuals_chart(result: Assessment, model: str) -> Chart:
     return new_chart(marks, table, f"Predicted {literal(result.data.outcome)}", "Observed − predicted")
 
 
-def confusion_chart(result: Assessment, model: str) -> Chart:
-    counts = confusion(result.held_out[model])
+def confusion_chart(counts: pd.DataFrame) -> Chart:
     labels, places = [literal(label) for label in counts.columns], list(range(len(counts)))
     cells = go.Heatmap(
         z=counts.div(counts.sum(axis=1), axis=0).to_numpy(),

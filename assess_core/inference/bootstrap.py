@@ -6,8 +6,8 @@ import numpy as np
 
 from assess_core.arrays import Floats
 from assess_core.inference.held_out import HeldOut
-from assess_core.metrics.catalogue import Metric
 from assess_core.metrics.sample import Sample
+from assess_core.metrics.types import MetricType
 
 _MOST_CROSSED = 1000
 
@@ -26,7 +26,7 @@ class BootstrapFigures:
         return float(np.clip((self.out_of_bag - self.apparent) / room, 0, 1)) if room else 0.0
 
 
-def bootstrap_figures(held_out: HeldOut, metric: Metric, per_split: Floats) -> BootstrapFigures:
+def bootstrap_figures(held_out: HeldOut, metric: MetricType, per_split: Floats) -> BootstrapFigures:
     oriented = held_out.oriented(metric)
     # A loss is averaged over each row's resamples first; a ranking exists only within one resample.
     out_of_bag = float(np.nanmean(per_split)) if metric.ranks else oriented(held_out.pooled)
@@ -34,7 +34,9 @@ def bootstrap_figures(held_out: HeldOut, metric: Metric, per_split: Floats) -> B
     return BootstrapFigures(held_out.apparent_value(metric), out_of_bag, oriented(crossed))
 
 
-def bootstrap_estimate(held_out: HeldOut, metric: Metric, figures: BootstrapFigures, estimator: str) -> float:
+def bootstrap_estimate(
+    held_out: HeldOut, metric: MetricType, figures: BootstrapFigures, estimator: str
+) -> float:
     apparent, out_of_bag = figures.apparent, figures.out_of_bag
     if estimator == "optimism":
         return apparent - _optimism(held_out, held_out.oriented(metric))
@@ -48,7 +50,7 @@ def bootstrap_estimate(held_out: HeldOut, metric: Metric, figures: BootstrapFigu
     return (1 - weight) * apparent + weight * out_of_bag
 
 
-def _optimism(held_out: HeldOut, metric: Metric) -> float:
+def _optimism(held_out: HeldOut, metric: MetricType) -> float:
     """The mean over resamples of the figure on the resample less that on all rows."""
     gaps = []
     for split in held_out.plan.splits:

@@ -11,6 +11,7 @@ from assess_core.inference.selection import Rule, chosen_on_validation
 from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.sample import Sample
 from assess_core.models.candidates import Candidate, Score
+from assess_core.models.predicted import Predicted
 from assess_core.resampling.units import Units
 from assess_core.wording import counted, figure, listed
 
@@ -22,13 +23,24 @@ def cautions(
 ) -> tuple[str, ...]:
     return (
         *_few_events(evidence),
+        *filter(None, [evidence.metric.caveat]),
         *_reversed(evidence),
         *_one_threshold_for_all(evidence),
         *_badly_calibrated(evidence, choice, rule.contest.level),
         *_crossings(evidence, curve_of),
         *_other_choice(evidence, rule, choice),
         *evidence.notes,
+        *_made_elsewhere(evidence),
     )
+
+
+def _made_elsewhere(evidence: Evidence) -> list[str]:
+    if not any(isinstance(item, Predicted) for item in evidence.plan.candidates):
+        return []
+    return [
+        "We cannot know whether the predictions that you brought were really held out. If a model was fitted "
+        "or tuned on these rows, its figures flatter it."
+    ]
 
 
 def _few_events(evidence: Evidence) -> list[str]:
@@ -52,7 +64,8 @@ def _few_events(evidence: Evidence) -> list[str]:
 
 def _one_threshold_for_all(evidence: Evidence) -> list[str]:
     metric = evidence.metric
-    sharing = [name for name in evidence.contenders if name not in dict(metric.thresholds)]
+    cut = (name for name in evidence.contenders if not evidence.held_out[name].predictions.is_label)
+    sharing = [name for name in cut if name not in dict(metric.thresholds)]
     are_probabilities = all(evidence.held_out[name].predictions.is_probability for name in sharing)
     if metric.threshold is None or len(sharing) < 2 or are_probabilities:
         return []
@@ -110,6 +123,11 @@ def direction_hint(score: Score, data: Dataset) -> str | None:
 
 
 def _backwards(score: Candidate, noun: str, chance: float) -> str:
+    if isinstance(score, Predicted):
+        return (
+            f"The {noun} of {score.name} is under {chance:g}. Check that it predicts the event class, and "
+            "not the other."
+        )
     side, advice = ("lower", "reverse it") if score.higher_is_positive else ("higher", "do not reverse it")
     return (
         f"The {noun} of {score.name} is under {chance:g}: in these rows its {side} values go with the event. "

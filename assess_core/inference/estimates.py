@@ -14,7 +14,7 @@ from assess_core.inference.from_rows import over_rows
 from assess_core.inference.held_out import HeldOut, scheme_obstacle
 from assess_core.inference.spread import Spread
 from assess_core.metrics.auc_variance import bootstrap_aucs, delong_deviations, hanley_mcneil_se
-from assess_core.metrics.catalogue import Metric
+from assess_core.metrics.types import MetricType
 from assess_core.resampling import Bootstrap
 from assess_core.resampling.layouts import SHARED_TRAINING
 from assess_core.resampling.units import Units
@@ -39,6 +39,8 @@ class Estimate:
     """Why the value or its interval is missing, or what to beware of; it follows the candidate's name."""
     own_se: float | None = None
     """Stands in for the spread in the candidate's own interval, but not in differences."""
+    share_of_rows: float | None = None
+    """The share of the tested rows that it rests on, for a rate among only some."""
 
     @property
     def se(self) -> float:
@@ -47,7 +49,7 @@ class Estimate:
         return float(self.spread.se) if self.own_se is None else self.own_se
 
 
-def auc_methods(plan: Plan, metric: Metric) -> list[str]:
+def auc_methods(plan: Plan, metric: MetricType) -> list[str]:
     """For the AUC of one test set, from the default. DeLong's takes groups, copies and weights."""
     data = plan.data
     if not (data.traits.has_event and len(plan.splits) == 1 and metric.is_concordance):
@@ -61,11 +63,11 @@ def _has_plain_rows(plan: Plan) -> bool:
     return plan.data.weights is None and plan.data.units is None
 
 
-def uses_influence(plan: Plan, metric: Metric) -> bool:
+def uses_influence(plan: Plan, metric: MetricType) -> bool:
     return metric.influence is not None and (len(plan.splits) == 1 or plan.splits.traits.varies_by_rows)
 
 
-def checked_method(plan: Plan, metric: Metric, method: str | None) -> str | None:
+def checked_method(plan: Plan, metric: MetricType, method: str | None) -> str | None:
     """The AUC method in force; None where the splits decide."""
     methods = auc_methods(plan, metric)
     if method is not None and method not in AUC_METHODS:
@@ -77,7 +79,7 @@ def checked_method(plan: Plan, metric: Metric, method: str | None) -> str | None
     return method or next(iter(methods), None)
 
 
-def estimate(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
+def estimate(held_out: HeldOut, metric: MetricType, method: str | None) -> Estimate:
     plan = held_out.plan
     if scheme_obstacle(plan, metric):
         return Estimate(math.nan)
@@ -91,12 +93,16 @@ def estimate(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
         found = _from_several(held_out, metric)
     if math.isnan(found.value):
         cause = "a class is absent from the test rows" if metric.ranks else "the test rows do not vary"
+        cause = metric.undefined or cause
         if isinstance(plan.scheme, Bootstrap) and -1 in held_out.predictions.failures:
             cause = "its fit to all rows failed"
         return Estimate(math.nan, note=f"has no {metric.noun}, since {cause}")
     if found.spread is None:
         return replace(found, note="has no interval, since too few test rows or splits can be scored")
-    if found.se < 1e-12 and math.isclose(found.value, metric.high if metric.higher_is_better else metric.low):
+    if metric.share_of_rows:
+        found = replace(found, share_of_rows=metric.share_of_rows(held_out.pooled, held_out.oriented(metric)))
+    is_perfect = math.isclose(found.value, metric.high if metric.higher_is_better else metric.low)
+    if found.se < 1e-12 and is_perfect and not held_out.candidate.traits.ignores_predictors:
         note = (
             "is perfect on the test rows. Its variance of zero says nothing about new rows, so the interval "
             "is only a rough bound from their number"
@@ -105,20 +111,22 @@ def estimate(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
     return found
 
 
-def _from_several(held_out: HeldOut, metric: Metric) -> Estimate:
-    plan, values = held_out.plan, held_out.per_split(metric)
+def _from_several(held_out: HeldOut, metric: MetricType) -> Estimate:
+    plan, own = held_out.plan, held_out.oriented(metric)
     if metric.is_pooled and metric.influence and not isinstance(plan.scheme, Bootstrap):
-        if math.isnan(value := metric(held_out.pooled)):
+        if math.isnan(value := own(held_out.pooled)):
             return Estimate(value)
         # What each split's errors make of the pooled figure.
-        sums = np.bincount(plan.splits.test.owners, metric.influence(held_out.pooled, metric))
+        sums = np.bincount(plan.splits.test.owners, metric.influence(held_out.pooled, own))
         values = np.asarray(value + len(sums) * sums)
+    else:
+        values = held_out.per_split(metric)
     if not uses_influence(plan, metric) or np.isnan(values).all():
         return from_splits(held_out, metric, values)
     return Estimate(float(np.nanmean(values)), over_rows(held_out, metric))
 
 
-def from_splits(held_out: HeldOut, metric: Metric, values: Floats) -> Estimate:
+def from_splits(held_out: HeldOut, metric: MetricType, values: Floats) -> Estimate:
     """From a value for each split."""
     plan = held_out.plan
     if np.isnan(values).all():
@@ -130,6 +138,8 @@ def from_splits(held_out: HeldOut, metric: Metric, values: Floats) -> Estimate:
         )
         spread = replace(spread, deviations=np.concatenate([spread.deviations, hidden]))
     if not isinstance(plan.scheme, Bootstrap):
+        return Estimate(float(np.nanmean(values)), spread)
+    if metric.target is not None:  # .632+ needs a better and a worse direction.
         return Estimate(float(np.nanmean(values)), spread)
     if not held_out.candidate.is_fitted:
         # Nothing was fitted, so there is no optimism to correct; .632+ would pull a reversed score to chance.
@@ -147,7 +157,7 @@ def from_splits(held_out: HeldOut, metric: Metric, values: Floats) -> Estimate:
     return Estimate(value, spread, note if memorises and estimator in ("optimism", ".632") else None)
 
 
-def _from_pairs(held_out: HeldOut, metric: Metric) -> Estimate:
+def _from_pairs(held_out: HeldOut, metric: MetricType) -> Estimate:
     data, splits, values = held_out.plan.data, held_out.plan.splits, held_out.per_split(metric)
     weights = (
         np.ones(len(values))
@@ -158,7 +168,7 @@ def _from_pairs(held_out: HeldOut, metric: Metric) -> Estimate:
     return Estimate(float(np.average(values, weights=weights)), spread)
 
 
-def _from_one_sample(held_out: HeldOut, metric: Metric, method: str | None) -> Estimate:
+def _from_one_sample(held_out: HeldOut, metric: MetricType, method: str | None) -> Estimate:
     plan, sample, statistic = held_out.plan, held_out.pooled, held_out.oriented(metric)
     value = statistic(sample)
     if math.isnan(value) or (metric.ranks and 1 in np.bincount(sample.codes)):

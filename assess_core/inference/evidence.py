@@ -20,10 +20,11 @@ from assess_core.inference.intervals import (
     t_quantile,
     two_sided_p,
     unseen_share,
+    wilson_interval,
 )
 from assess_core.inference.spread import method_of
 from assess_core.memory import remembered
-from assess_core.metrics.catalogue import Metric
+from assess_core.metrics.types import MetricType
 from assess_core.parameters import check_level
 from assess_core.resampling import AllRows, Bootstrap
 
@@ -51,7 +52,7 @@ class Difference:
 class Evidence:
     plan: Plan
     held_out: Mapping[str, HeldOut]
-    metric: Metric
+    metric: MetricType
     method: str | None = None
     """A key of AUC_METHODS; None where the splits decide."""
 
@@ -69,7 +70,11 @@ class Evidence:
     @cached_property
     def ranked(self) -> list[str]:
         """The candidates that have a figure, from the best; the simpler of equals comes first."""
-        merits = {name: self.metric.sign * each.value for name, each in self.estimates.items()}
+        metric = self.metric
+        merits = {
+            name: metric.sign * each.value if metric.target is None else -abs(each.value - metric.target)
+            for name, each in self.estimates.items()
+        }
         defined = (name for name, merit in merits.items() if not math.isnan(merit))
         return sorted(defined, key=lambda name: (-merits[name], self.sizes[name]))
 
@@ -81,7 +86,7 @@ class Evidence:
     def figure_name(self) -> str:
         """Such as 'held-out AUC'."""
         scheme, noun = self.plan.scheme, self.metric.noun
-        if isinstance(scheme, AllRows) or not self.plan.models:
+        if isinstance(scheme, AllRows) or not (self.plan.models or self.plan.data.roles.fold):
             return noun
         if isinstance(scheme, Bootstrap) and scheme.estimator != "out_of_bag":
             return f"{scheme.estimator.replace('optimism', 'optimism-corrected')} {noun}"
@@ -102,7 +107,7 @@ class Evidence:
         if data.units is not None:
             method += f", taking each {'set of copied rows' if data.groups is None else 'group'} as one"
         return method + ", allowing for the noise that the fits share" * bool(
-            len(splits) > 1 and self.plan.models
+            len(splits) > 1 and (self.plan.models or self.plan.data.roles.fold)
         )
 
     def interval(self, found: Estimate, level: float) -> tuple[float, float]:
@@ -118,6 +123,11 @@ class Evidence:
         # A few rows cannot show a figure to be closer than this to either end of its range.
         # Groups that differ at all have had their say in the variance.
         n_rows = self._effective_rows if half_width <= _ROUNDING else self._rows_behind_a_figure
+        n_rows = max(n_rows * (found.share_of_rows or 1), 1)
+        if found.share_of_rows is not None:
+            # Among few rows the variance is itself a poor guess, and Wilson's interval needs none.
+            ends = wilson_interval(found.value, n_rows, level)
+            lower, upper = min(lower, ends[0]), max(upper, ends[1])
         room = unseen_share(n_rows, level) * (metric.high - metric.low)
         return min(lower, metric.high - room), max(upper, metric.low + room)
 
@@ -201,9 +211,11 @@ class Evidence:
 
     @property
     def _method_notes(self) -> list[str]:
-        if self.metric.influence is not None:
-            return []
-        return [f"{self.metric.label} declares no influence, so its intervals are by {self.method_text}."]
+        return (
+            []
+            if self.metric.influence
+            else [f"The intervals of {self.metric.noun} are by {self.method_text}."]
+        )
 
     @property
     def _small_parts_notes(self) -> list[str]:
@@ -217,7 +229,9 @@ class Evidence:
 
     @property
     def _paradox_notes(self) -> list[str]:
-        counts_calls = self.plan.data.classes and not (self.metric.ranks or self.metric.needs_probabilities)
+        counts_calls = (
+            self.metric.counts_calls and self.metric.shows_a_signal and not self.metric.higher_is_better
+        )
         if not counts_calls or self.plan.splits.traits.has_fixed_test_rows:
             return []
         return [

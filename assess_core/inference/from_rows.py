@@ -10,8 +10,9 @@ from assess_core.engine.plan import Plan
 from assess_core.inference.held_out import HeldOut, yardstick
 from assess_core.inference.spread import Spread
 from assess_core.memory import remembered
-from assess_core.metrics.catalogue import METRICS, Metric
+from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.sample import Sample
+from assess_core.metrics.types import MetricType
 
 _SHARE_OF_ONE_REPEAT = 0.5
 """The mean over repeats hides how an unstable fit varies, and one repeat alone overstates it."""
@@ -28,16 +29,16 @@ class _Cells:
     n_units: int
 
 
-def over_rows(held_out: HeldOut, metric: Metric) -> Spread | None:
+def over_rows(held_out: HeldOut, metric: MetricType) -> Spread | None:
     """For a metric that has an influence. None with fewer than two units."""
     plan = held_out.plan
     if _cells(plan).n_units < 2:
         return None
     terms = _of_a_ranking(held_out, metric) if metric.ranks else _of_a_loss(held_out, metric)
     spread = _spread(plan, terms)
-    if len(plan.splits) == 1 or not held_out.candidate.is_fitted:
+    if len(plan.splits) == 1 or not held_out.candidate.is_refitted(plan.data):
         return spread
-    if not metric.ranks:
+    if not metric.ranks and metric.shows_a_signal and metric.picks_winner:
         terms = terms - _of_a_loss(yardstick(held_out.plan), replace(metric, threshold=None, thresholds=()))
     return replace(spread, noise=noise_share(held_out) * float(_spread(plan, terms).se ** 2))
 
@@ -50,6 +51,8 @@ def noise_share(held_out: HeldOut) -> float:
     What is left out is this share of the variance that the model adds to a constant prediction's.
     """
     data = held_out.plan.data
+    if not held_out.candidate.is_fitted:
+        return _noise_share_by_signal(held_out)
     if data.classes and held_out.plan.splits.traits.has_curves:
         apparent, values = held_out.apparent_value(METRICS["auc"]), held_out.per_split(METRICS["auc"])
         skill, lost = apparent - 0.5, apparent - float(values[~np.isnan(values)].mean())
@@ -66,7 +69,17 @@ def noise_share(held_out: HeldOut) -> float:
     return float(np.clip(lost / skill, 0, _MOST_NOISE)) if skill > 0 else _MOST_NOISE * (lost > 0)
 
 
-def _of_a_loss(held_out: HeldOut, metric: Metric) -> Floats:
+def _noise_share_by_signal(held_out: HeldOut) -> float:
+    """A fit made elsewhere has no apparent figure. The weaker its signal, the more of it is noise."""
+    sample, plan = held_out.pooled, held_out.plan
+    observed, predicted = plan.data.target.perfect[plan.splits.test.rows], sample.predicted
+    x, y = (values - values.mean(axis=0) for values in (predicted, observed))
+    correlation = (x * y).sum() / (np.sqrt((x**2).sum() * (y**2).sum()) or 1)
+    z = max(float(correlation), 0) * math.sqrt(_cells(plan).n_units)
+    return 0.1 + 0.8 / (1 + (z / 3) ** 2)
+
+
+def _of_a_loss(held_out: HeldOut, metric: MetricType) -> Floats:
     plan, sample = held_out.plan, held_out.pooled
     if not (metric.is_pooled or plan.splits.traits.pools_rows):
         # As in the estimate, every split counts the same.
@@ -77,7 +90,7 @@ def _of_a_loss(held_out: HeldOut, metric: Metric) -> Floats:
     return np.bincount(cells.of_entry, _influence(held_out, metric, sample)) / np.sqrt(1 - shares)
 
 
-def _of_a_ranking(held_out: HeldOut, metric: Metric) -> Floats:
+def _of_a_ranking(held_out: HeldOut, metric: MetricType) -> Floats:
     """Rows are ranked within their own split, where a class that has only one unit shows no variation."""
     cells, (stretch, unseen), values = (
         _cells(held_out.plan),
@@ -98,7 +111,7 @@ def _of_a_ranking(held_out: HeldOut, metric: Metric) -> Floats:
     )
 
 
-def _influence(held_out: HeldOut, metric: Metric, sample: Sample) -> Floats:
+def _influence(held_out: HeldOut, metric: MetricType, sample: Sample) -> Floats:
     assert metric.influence is not None
     return metric.influence(sample, held_out.oriented(metric))
 

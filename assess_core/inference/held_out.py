@@ -10,8 +10,8 @@ from assess_core.arrays import Floats, Indices
 from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions, yardstick_predictions
 from assess_core.memory import remembered
-from assess_core.metrics.catalogue import Metric
 from assess_core.metrics.sample import Sample
+from assess_core.metrics.types import MetricType
 from assess_core.models.candidates import Candidate, Model
 from assess_core.wording import counted
 
@@ -63,20 +63,30 @@ class HeldOut:
             data.target.values[rows], predicted, None if data.weights is None else data.weights[rows]
         )
 
-    def oriented(self, metric: Metric) -> Metric:
+    def oriented(self, metric: MetricType) -> MetricType:
         """With this candidate's threshold, moved from the scale of the user's column to the stored one."""
+        if self.predictions.is_label and not metric.threshold_is_a_risk:
+            return replace(metric, threshold=None, thresholds=())
         if (threshold := metric.threshold_of(self.candidate.name)) is None:
             return metric
         return replace(metric, threshold=self.candidate.oriented(threshold), thresholds=())
 
-    def obstacle(self, metric: Metric) -> str | None:
+    def obstacle(self, metric: MetricType) -> str | None:
         """Why the metric does not apply to these predictions, to follow the candidate's name."""
         threshold = metric.threshold_of(self.candidate.name)
+        if not self.plan.data.classes:
+            return None
+        if self.predictions.is_label:
+            return (
+                None
+                if metric.counts_calls
+                else f"gives labels, not probabilities, so it has no {metric.noun}"
+            )
         if self.predictions.is_probability:
             if threshold is not None and not 0 <= threshold <= 1:
                 return f"gives probabilities, so a threshold of {threshold:g} is not on its scale"
             return None
-        if metric.needs_probabilities:
+        if metric.needs_probabilities or metric.threshold_is_a_risk:
             return f"gives scores, not probabilities, so it has no {metric.noun}"
         if metric.uses_threshold and threshold is None:
             return f"gives scores, not probabilities, so its {metric.noun} needs a threshold"
@@ -91,12 +101,12 @@ class HeldOut:
         splits = f"{len(failed):,} of {counted(len(self.plan.splits), 'split')}"
         return f"failed in {splits} and is not ranked: {self.predictions.failures[failed[0]].rstrip('.')}"
 
-    def per_split(self, metric: Metric) -> Floats:
+    def per_split(self, metric: MetricType) -> Floats:
         """NaN where the fit failed or the metric is undefined."""
         return self._in_each_split(metric).copy()
 
     @remembered(_METRICS_KEPT)
-    def _in_each_split(self, metric: Metric) -> Floats:
+    def _in_each_split(self, metric: MetricType) -> Floats:
         if self.obstacle(metric) or scheme_obstacle(self.plan, metric):
             return np.full(len(self.plan.splits), np.nan)
         splits, metric = self.plan.splits, self.oriented(metric)
@@ -109,7 +119,7 @@ class HeldOut:
             [np.nan if split in failures else metric(test) for split, test in enumerate(self.tests)]
         )
 
-    def apparent_value(self, metric: Metric) -> float:
+    def apparent_value(self, metric: MetricType) -> float:
         if self.obstacle(metric) or -1 in self.predictions.failures:
             return np.nan
         return self.oriented(metric)(self.apparent)
@@ -125,7 +135,7 @@ def yardstick(plan: Plan) -> HeldOut:
     return HeldOut(plan, Model("baseline"), yardstick_predictions(plan.data, plan.splits))
 
 
-def scheme_obstacle(plan: Plan, metric: Metric) -> str | None:
+def scheme_obstacle(plan: Plan, metric: MetricType) -> str | None:
     """Why the scheme cannot estimate the metric, if it cannot."""
     if plan.splits.traits.pools_rows and metric.ranks:
         return (

@@ -46,6 +46,8 @@ def interval_within(value: float, half_width: float, low: float, high: float) ->
             np.array((value - low) / (high - low)), np.array(half_width / (high - low))
         )
         return low + float(lower) * (high - low), low + float(upper) * (high - low)
+    if not (math.isfinite(low) or math.isfinite(high)):
+        return value - half_width, value + half_width
     bound = low if math.isfinite(low) else high
     distance = value - bound
     factor = math.exp(min(half_width / abs(distance), 10)) if distance else 1.0
@@ -73,6 +75,14 @@ def skewed_interval(
     shift = np.clip(spread.skew * (2 * ndtri(0.5 + level / 2) ** 2 + 1) / 6, -point / 2, point / 2)
     below, above = (interval_within(value, (point + side * shift) * se, low, high) for side in (-1, 1))
     return below[0], above[1]
+
+
+def wilson_interval(share: float, n_rows: float, level: float, df: float = math.inf) -> tuple[float, float]:
+    """Wilson (1927)."""
+    n, z = n_rows, t_quantile(df, level)
+    centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
+    half = z * math.sqrt(max(share * (1 - share), 0) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
+    return min(max(centre - half, 0), share), max(min(centre + half, 1), share)
 
 
 def unseen_share(n_rows: float, level: float) -> float:

@@ -15,7 +15,7 @@ from assess_core.errors import InputError
 from assess_core.inference.estimates import checked_method
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.held_out import held_out_by_name
-from assess_core.metrics.catalogue import Metric
+from assess_core.metrics.types import MetricType
 from assess_core.wording import counted, figure, p_value_text
 
 MOST_PERMUTATIONS = 10_000
@@ -26,7 +26,7 @@ class PermutationTest:
     """The best of the tested models, against the best of them on each shuffle."""
 
     model: str
-    metric: Metric
+    metric: MetricType
     observed: float
     shuffled: Floats
 
@@ -73,7 +73,7 @@ def permutation_test(
     )
 
 
-def _best_when_shuffled(shared: tuple[Plan, Metric], number: int) -> float:
+def _best_when_shuffled(shared: tuple[Plan, MetricType], number: int) -> float:
     from assess_core.engine.run import run_plan
 
     plan, metric = shared

@@ -42,6 +42,11 @@ class Rule:
     ) -> "Rule":
         """`sizes` names the models to choose among, with anything that sorts them from the simplest."""
         check_level(level)
+        if (target := evidence.metric.target) is not None:
+            raise InputError(
+                f"{evidence.metric.label} is best at {target:g}, so it cannot pick a model. Use another "
+                "metric."
+            )
         sign, names = (
             evidence.metric.sign,
             [name for name in evidence.ranked if sizes is None or name in sizes],
@@ -95,7 +100,7 @@ def negligible_for(evidence: Evidence, negligible: float | None) -> float:
         return negligible
     if evidence.metric.negligible is not None:
         return evidence.metric.negligible
-    return float(f"{evidence.estimates[evidence.ranked[0]].value / 100:.2g}") if evidence.ranked else 0.0
+    return float(f"{abs(evidence.estimates[evidence.ranked[0]].value) / 100:.2g}") if evidence.ranked else 0.0
 
 
 @remembered(4)

@@ -11,6 +11,7 @@ from assess_core.inference.curves import RocCurve
 from assess_core.inference.estimates import Estimate
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.selection import Rule, after_selection, expectation
+from assess_core.models.candidates import Score
 from assess_core.wording import decimals_for, figure, listed, p_value_text, with_interval
 
 Standing = Literal["best", "as good", "unclear", "worse"]
@@ -105,6 +106,40 @@ def verdict(
     return replace(found, headline=headline, details=tuple(details))
 
 
+def nearest_the_target(evidence: Evidence, overall: Verdict, noun: str, level: float) -> Verdict:
+    """For a metric whose best value is a target. `overall` is the verdict by the loss called `noun`."""
+    metric = evidence.metric
+    if not evidence.contenders:
+        return Verdict(
+            None, None, f"The {metric.noun} is undefined for every model.", cautions=tuple(evidence.notes)
+        )
+    best, ends = (
+        evidence.contenders[0],
+        {name: evidence.interval(evidence.estimates[name], level) for name in evidence.contenders},
+    )
+    off = [
+        name
+        for name, (lower, upper) in ends.items()
+        if lower > (metric.target or 0) or upper < (metric.target or 0)
+    ]
+    shown = with_interval(evidence.estimates[best].value, *ends[best], level=level)
+    return replace(
+        overall,
+        best=best,
+        headline=f"{best} has the {metric.noun} nearest to {metric.target:g}: {shown}.",
+        details=(
+            f"{listed(off)} {'is' if len(off) == 1 else 'are'} shown to be off."
+            if off
+            else "No model is shown to be off.",
+            f"A model can be calibrated and useless, so this picks no winner. By the {noun}: "
+            f"{overall.headline}",
+        ),
+        standings={name: "best" if name == best else "worse" if name in off else "unclear" for name in ends},
+        loss_bound=math.nan,
+        rows_to_settle=None,
+    )
+
+
 def with_scores_alone(found: Verdict, alone: Evidence, level: float) -> Verdict:
     """Adds the usual comparison of the two best existing scores. `alone` judges them on all rows."""
     if len(alone.ranked) < 2 or runs_backwards(alone) or not (lead := _lead_of_the_best(alone, level)):
@@ -120,7 +155,9 @@ def _unfair_to_a_score(evidence: Evidence, level: float) -> str | None:
     ends = evidence.metric.low + evidence.metric.high
     for name in runs_backwards(evidence)[::-1]:
         found = evidence.estimates[name]
-        if evidence.interval(found, level)[1] < ends / 2:
+        if evidence.interval(found, level)[1] < ends / 2 and isinstance(
+            evidence.held_out[name].candidate, Score
+        ):
             act = "Reverse" if evidence.held_out[name].candidate.higher_is_positive else "Stop reversing"
             return (
                 f"{act} {name} before you choose: it runs backwards, and the other way round its "

@@ -1,122 +1,108 @@
 """Each metric, described once."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from assess_core.arrays import Floats
-from assess_core.data.kinds import CLASSES, KINDS, Kind
+from assess_core.data.kinds import CLASSES, Kind
 from assess_core.data.outcome import squared_loss
-from assess_core.errors import InputError
-from assess_core.metrics import formulas, influence
+from assess_core.metrics import calibration, calls, formulas, influence
 from assess_core.metrics.sample import Sample
-from assess_core.wording import listed, unknown
+from assess_core.metrics.types import MetricType, Rate
 
 BINARY: tuple[Kind, ...] = ("binary",)
 NUMERIC: tuple[Kind, ...] = ("numeric",)
 
 
-Cells = tuple[float, float, float, float]
-"""A number for each of: true positive, false negative, false positive, true negative."""
-
-
-@dataclass(frozen=True)
-class Rate:
-    """A ratio of two weighted sums of the confusion matrix's cells, which lies between 0 and 1."""
-
-    numerator: Cells
-    denominator: Cells = (1, 1, 1, 1)
-    undefined: str = ""
-    """Why the denominator can be empty."""
-    rescaled: Callable[[float], float] = float
-    """A rising function that takes the ratio to the metric."""
-
-
-@dataclass(frozen=True)
-class Metric:
-    key: str
-    label: str
-    explanation: str
-    formula: Callable[[Sample, "Metric"], float] | None
-    """None for a figure that only the analysis of a cut-off, of calibration or of segments measures."""
-    kinds: tuple[Kind, ...]
-    higher_is_better: bool
-    low: float = 0
-    high: float = 1
-    negligible: float | None = 0.01
-    """The default difference that does not matter; None for 1% of the best model's figure."""
-    ranks: bool = False
-    """Whether it compares rows with each other, so that it must be computed within each split."""
-    needs_probabilities: bool = False
-    depends_on_prevalence: bool = True
-    uses_threshold: bool = False
-    threshold: float | None = None
-    """None is 0.5 for probabilities, and leaves the metric undefined for other scores."""
-    band: tuple[float, float] | None = None
-    """The specificities that a partial AUC covers."""
-    chance: float | None = None
-    """What guessing gets, for the share of concordant pairs or a rescaling of it."""
-    is_root: bool = False
-    """Whether it is the square root of a mean loss."""
-    small_part_bias: tuple[str, int] = ("", 0)
-    """Whether small test parts make it too "high" or too "low", and the rows from which that is slight."""
-    is_share: bool = False
-    """Whether it is shown in per cent."""
-    is_proper_name: bool = False
-    rate: Rate | None = None
-    """For a figure that is read from the confusion matrix."""
-    influence: Callable[[Sample, "Metric"], Floats] | None = None
-    """Of each row. Without it, intervals come from the splits' own values, or from a bootstrap."""
-    is_pooled: bool = False
-    """Whether it is computed once from all held-out errors, since a mean over small parts would be biased."""
-    thresholds: tuple[tuple[str, float], ...] = ()
-    """For the models that have a threshold of their own, by name."""
-
-    def __call__(self, sample: Sample) -> float:
-        assert self.formula is not None
-        return self.formula(sample, self)
-
-    def threshold_of(self, model: str) -> float | None:
-        return dict(self.thresholds).get(model, self.threshold)
-
-    @property
-    def picks_winner(self) -> bool:
-        """Whether models can be compared by it."""
-        return self.formula is not None
-
-    @property
-    def is_concordance(self) -> bool:
-        return self.chance is not None
-
-    @property
-    def sign(self) -> int:
-        """Multiplies a figure so that more is better."""
-        return 1 if self.higher_is_better else -1
-
-    @property
-    def noun(self) -> str:
-        """The label as it stands inside a sentence."""
-        is_name = self.label[:2].isupper() or self.is_proper_name
-        return self.label if is_name else self.label[0].lower() + self.label[1:]
-
-
-_ranking = partial(Metric, kinds=BINARY, higher_is_better=True, ranks=True, depends_on_prevalence=False)
-_loss = partial(Metric, kinds=NUMERIC, higher_is_better=False, high=math.inf, negligible=None)
-_class_loss = partial(Metric, kinds=CLASSES, higher_is_better=False)
-_measure = partial(Metric, formula=None, kinds=CLASSES, higher_is_better=True)
+_ranking = partial(MetricType, kinds=BINARY, higher_is_better=True, ranks=True, depends_on_prevalence=False)
+_loss = partial(MetricType, kinds=NUMERIC, higher_is_better=False, high=math.inf, negligible=None)
+_class_loss = partial(MetricType, kinds=CLASSES, higher_is_better=False)
+_measure = partial(MetricType, formula=None, kinds=CLASSES, higher_is_better=True)
 _share = partial(_measure, is_share=True)
+_call = partial(
+    MetricType,
+    kinds=CLASSES,
+    higher_is_better=True,
+    uses_threshold=True,
+    counts_calls=True,
+    shows_a_signal=False,
+)
 
 
-def _mean_of(losses: Callable[[Sample, Metric], Floats]) -> dict[str, Any]:
+def _mean_of(losses: Callable[[Sample, MetricType], Floats]) -> dict[str, Any]:
     return {
         "formula": lambda sample, metric: sample.mean(losses(sample, metric)),
         "influence": lambda sample, metric: influence.of_mean(sample, losses(sample, metric)),
     }
+
+
+def _against_the_rest(
+    figure: Callable[[Sample], float], of_rows: Callable[[Sample], Floats]
+) -> dict[str, Any]:
+    def formula(sample: Sample, metric: MetricType) -> float:
+        weights = formulas.class_weights(sample, metric.average)
+        return sum(weight * figure(sample.against_the_rest(event)) for event, weight in weights.items())
+
+    def influences(sample: Sample, metric: MetricType) -> Floats:
+        terms, figures = np.zeros(len(sample.observed)), np.zeros(sample.n_classes)
+        for event, weight in formulas.class_weights(sample, metric.average).items():
+            terms += weight * of_rows(part := sample.against_the_rest(event))
+            figures[event] = figure(part)
+        # The classes' shares are estimates too.
+        return (
+            terms + influence.of_mean(sample, figures[sample.codes])
+            if metric.average == "weighted"
+            else terms
+        )
+
+    return {"formula": formula, "influence": influences, "averages": True}
+
+
+def _of_calls(key: str, label: str, explanation: str, **traits: Any) -> MetricType:
+    """Computed once from all held-out calls, since a small fold may have no flag (Forman and Scholz 2010)."""
+
+    def applied(function: Callable[..., Any], of: Any) -> Callable[[Sample, MetricType], Any]:
+        return lambda sample, metric: function(
+            of, sample, formulas.called(sample.predicted, metric.threshold), metric.average
+        )
+
+    ratio = calls.RATIOS.get(key)
+    formula = calls.averaged(ratio) if ratio else getattr(calls, key)
+    return _call(
+        key,
+        label,
+        explanation,
+        applied(calls.value_of, formula),
+        influence=applied(calls.influence_of, formula),
+        share_of_rows=applied(calls.rows_behind, ratio) if ratio else None,
+        averages=ratio is not None,
+        is_pooled=True,
+        undefined=traits["rate"].undefined if ratio else "all rows are of one class",
+        **traits,
+    )
+
+
+def _calibrating(
+    key: str, label: str, explanation: str, found: Callable[..., Any], **traits: Any
+) -> MetricType:
+    return MetricType(
+        key,
+        label,
+        explanation,
+        lambda sample, metric: found(sample, of_classes=bool(metric.classes))[0],
+        (*BINARY, *NUMERIC),
+        higher_is_better=False,
+        high=math.inf,
+        influence=lambda sample, metric: found(sample, of_classes=bool(metric.classes))[1],
+        needs_probabilities=True,
+        is_pooled=True,
+        **{"low": -math.inf, **traits},
+    )
 
 
 _partial = partial(
@@ -126,12 +112,17 @@ _partial = partial(
 )
 
 
-def _with_band(metric: Metric, band: tuple[float, float]) -> Metric:
+def with_band(metric: MetricType, band: tuple[float, float]) -> MetricType:
     width = band[1] - band[0]
     return replace(metric, band=band, high=width, negligible=round(width / 100, 12))
 
 
 _NO_EVENTS = "there are no events"
+_AT_ONE_CUT_OFF = (
+    "Accuracy and F1 judge a single cut-off, and can prefer a worse model. If you know what mistakes cost, "
+    "judge by the cost."
+)
+_ONE_SIDED = "This figure counts only one kind of mistake, so a model can win by moving its cut-off alone."
 _METRICS = (
     _ranking(
         "auc",
@@ -147,8 +138,7 @@ _METRICS = (
         "auc_ovr",
         "One-against-rest AUC",
         "The AUC of each class against all the others, averaged over the classes.",
-        lambda sample, _: formulas.one_against_rest_auc(sample),
-        influence=lambda sample, _: influence.of_one_against_rest_auc(sample),
+        **_against_the_rest(lambda sample: sample.roc().auc, influence.of_auc),
         kinds=("multiclass",),
         depends_on_prevalence=True,
     ),
@@ -163,7 +153,7 @@ _METRICS = (
         chance=0,
         is_proper_name=True,
     ),
-    _with_band(
+    with_band(
         _partial(
             "partial_auc",
             "Partial AUC",
@@ -171,7 +161,7 @@ _METRICS = (
         ),
         (0.8, 1.0),
     ),
-    _with_band(
+    with_band(
         _partial(
             "central_auc",
             "Central AUC",
@@ -192,8 +182,8 @@ _METRICS = (
         "average_precision",
         "Average precision",
         "The area under the precision-recall curve. Guessing gets the share of events.",
-        lambda sample, _: sample.roc().average_precision,
-        influence=lambda sample, _: influence.of_average_precision(sample),
+        **_against_the_rest(lambda sample: sample.roc().average_precision, influence.of_average_precision),
+        kinds=CLASSES,
         depends_on_prevalence=True,
         small_part_bias=("high", 30),
     ),
@@ -203,6 +193,7 @@ _METRICS = (
         "The share of rows put in the wrong class.",
         **_mean_of(lambda sample, metric: formulas.errors(sample, metric.threshold)),
         uses_threshold=True,
+        counts_calls=True,
     ),
     _class_loss(
         "brier",
@@ -236,7 +227,16 @@ _METRICS = (
         "The mean absolute error, in the outcome's units.",
         **_mean_of(lambda sample, _: np.abs(sample.predicted - sample.observed)),
     ),
-    Metric(
+    _loss(
+        "mape",
+        "MAPE",
+        "The mean absolute error as a share of the outcome: 0.1 is 10%.",
+        **_mean_of(lambda sample, _: formulas.relative_errors(sample)),
+        undefined="some outcomes are 0",
+        shows_a_signal=False,
+        caveat="MAPE favours a model that predicts too low, and small outcomes count most in it.",
+    ),
+    MetricType(
         "r2",
         "R-squared",
         "The share of the outcome's variance that is explained. Below 0 is worse than its mean.",
@@ -248,49 +248,123 @@ _METRICS = (
         is_pooled=True,
         is_proper_name=True,
     ),
-    _share(
-        "sensitivity",
-        "Sensitivity",
-        "The share of events that are flagged (recall).",
-        rate=Rate((1, 0, 0, 0), (1, 1, 0, 0), _NO_EVENTS),
+    _call(
+        "accuracy",
+        "Accuracy",
+        "The share of all rows that are called rightly.",
+        **_mean_of(lambda sample, metric: 1 - formulas.errors(sample, metric.threshold)),
+        rate=Rate((1, 0, 0, 1)),
+        is_share=True,
+        caveat=_AT_ONE_CUT_OFF,
     ),
-    _share(
-        "specificity",
-        "Specificity",
-        "The share of non-events that are left alone.",
-        rate=Rate((0, 0, 0, 1), (0, 0, 1, 1), "there are only events"),
+    _of_calls(
+        "balanced_accuracy",
+        "Balanced accuracy",
+        "The mean of each class's share of right calls, so that a rare class counts as much as a common one.",
+        is_share=True,
+        shows_a_signal=True,
     ),
-    _share(
-        "precision",
-        "Precision",
-        "Positive predictive value (PPV): the share of flagged rows that are events.",
-        rate=Rate((1, 0, 0, 0), (1, 0, 1, 0), "no row is flagged"),
+    *(
+        _of_calls(key, label, explanation, rate=rate, is_share=True, caveat=_ONE_SIDED)
+        for key, label, explanation, rate in (
+            (
+                "sensitivity",
+                "Sensitivity",
+                "The share of events that are flagged (recall).",
+                Rate((1, 0, 0, 0), (1, 1, 0, 0), _NO_EVENTS),
+            ),
+            (
+                "specificity",
+                "Specificity",
+                "The share of non-events that are left alone.",
+                Rate((0, 0, 0, 1), (0, 0, 1, 1), "there are only events"),
+            ),
+            (
+                "precision",
+                "Precision",
+                "Positive predictive value (PPV): the share of flagged rows that are events.",
+                Rate((1, 0, 0, 0), (1, 0, 1, 0), "no row is flagged"),
+            ),
+            (
+                "npv",
+                "NPV",
+                "Negative predictive value: the share of unflagged rows that are non-events.",
+                Rate((0, 0, 0, 1), (0, 1, 0, 1), "every row is flagged"),
+            ),
+        )
     ),
-    _share(
-        "npv",
-        "NPV",
-        "Negative predictive value: the share of unflagged rows that are non-events.",
-        rate=Rate((0, 0, 0, 1), (0, 1, 0, 1), "every row is flagged"),
-    ),
-    _share("accuracy", "Accuracy", "The share of all rows that are called rightly.", rate=Rate((1, 0, 0, 1))),
-    _share(
+    _of_calls(
         "f1",
         "F1",
         "The harmonic mean of precision and sensitivity.",
         rate=Rate((1, 0, 0, 0), (1, 1, 1, 0), _NO_EVENTS, lambda jaccard: 2 * jaccard / (1 + jaccard)),
+        is_share=True,
+        caveat=_AT_ONE_CUT_OFF,
+    ),
+    _of_calls(
+        "mcc",
+        "MCC",
+        "Matthews' correlation of the calls with the outcomes: 0 is guessing.",
+        low=-1,
+        negligible=0.02,
+    ),
+    _of_calls(
+        "kappa",
+        "Kappa",
+        "Cohen's agreement beyond chance: 0 is guessing, 1 is perfect.",
+        low=-1,
+        negligible=0.02,
+    ),
+    _call(
+        "net_benefit",
+        "Net benefit",
+        "Events found for each row, less false alarms weighted by the odds of the threshold.",
+        **_mean_of(lambda sample, metric: formulas.benefits(sample, metric.threshold)),
+        kinds=BINARY,
+        low=-math.inf,
+        negligible=0.005,
+        threshold_is_a_risk=True,
+    ),
+    _call(
+        "cost",
+        "Mean cost",
+        "What the mistakes cost for each row, with the calls that the probabilities make cheapest.",
+        **_mean_of(
+            lambda sample, metric: np.array(metric.costs)[
+                sample.codes, formulas.cheapest_calls(sample.predicted, metric.costs, metric.threshold)
+            ]
+        ),
+        higher_is_better=False,
+        negligible=None,
+        uses_costs=True,
     ),
     _share("flagged", "Share flagged", "The share of all rows that are flagged.", rate=Rate((1, 0, 1, 0))),
     _share("events", "Event rate", "The share of rows that are events.", rate=Rate((1, 1, 0, 0))),
     _share("predicted", "Mean probability", "The mean predicted probability of the event."),
-    _measure(
+    _calibrating(
         "calibration_intercept",
-        "Intercept",
-        "With the slope held at 1. Ideally 0; below 0, the probabilities are too high.",
+        "Calibration intercept",
+        "With the slope held at 1. Ideally 0; below 0, the predictions are too high.",
+        calibration.intercept,
+        target=0,
+        undefined="a class has no probability between 0 and 1",
     ),
-    _measure(
+    _calibrating(
         "calibration_slope",
-        "Slope",
-        "Ideally 1. Below 1 the probabilities are too extreme; above 1, too timid.",
+        "Calibration slope",
+        "Ideally 1. Below 1 the predictions are too extreme; above 1, too timid.",
+        calibration.slope,
+        target=1,
+        undefined="its predictions are constant, or part the classes perfectly",
+    ),
+    _calibrating(
+        "observed_expected",
+        "Observed over expected",
+        "What happened over what was predicted, in total. Ideally 1; below 1, the predictions are too high.",
+        calibration.observed_expected,
+        target=1,
+        low=0,
+        undefined="the observed or the expected total is not above 0",
     ),
     _measure("line_intercept", "Intercept of the line", "Fitted together with the slope. Ideally 0."),
     _measure("bias", "Mean error", "The mean of predicted less observed.", kinds=NUMERIC),
@@ -298,44 +372,7 @@ _METRICS = (
 METRICS = {metric.key: metric for metric in _METRICS}
 
 
-def metrics_for(kind: Kind) -> list[Metric]:
-    """Those that can compare models."""
-    return [metric for metric in METRICS.values() if kind in metric.kinds and metric.picks_winner]
-
-
-def configured(
-    key: str,
-    kind: Kind,
-    *,
-    threshold: float | None = None,
-    thresholds: Mapping[str, float] | None = None,
-    band: tuple[float, float] | None = None,
-) -> Metric:
-    """The metric with its options set, checked against the kind of outcome."""
-    if not isinstance(key, str) or key not in METRICS or not METRICS[key].picks_winner:
-        raise InputError(unknown("metric", key, (metric.key for metric in metrics_for(kind))))
-    metric = METRICS[key]
-    if kind not in metric.kinds:
-        suited = listed((metric.key for metric in metrics_for(kind)), most=len(METRICS))
-        raise InputError(
-            f"{metric.label} does not suit an outcome that is {KINDS[kind].label}. Use {suited}."
-        )
-    if KINDS[kind].per_class:
-        # A squared loss is summed over the classes.
-        metric = replace(
-            metric, uses_threshold=False, high=2 if key == KINDS[kind].squared_loss else metric.high
-        )
-    for value in [threshold] * (threshold is not None) + list((thresholds or {}).values()):
-        if not metric.uses_threshold:
-            raise InputError(f"{metric.label} does not depend on a threshold here. Leave the threshold out.")
-        if not isinstance(value, Real) or math.isnan(value):
-            raise InputError(f"The threshold must be a number, not {value!r}.")
-    own = tuple((name, float(value)) for name, value in (thresholds or {}).items())
-    metric = replace(metric, threshold=None if threshold is None else float(threshold), thresholds=own)
-    if band is not None:
-        if metric.band is None:
-            raise InputError(f"{metric.label} takes no band. Use 'partial_auc'.")
-        if np.shape(band) != (2,) or not 0 <= band[0] < band[1] <= 1:
-            raise InputError(f"The band must be two rising specificities, such as (0.8, 1), not {band!r}.")
-        metric = _with_band(metric, (float(band[0]), float(band[1])))
-    return metric
+def metrics_for(kind: Kind, *, with_targets: bool = False) -> list[MetricType]:
+    """Those that can pick a winner, and perhaps those whose best value is a target."""
+    suited = (metric for metric in METRICS.values() if kind in metric.kinds and metric.formula)
+    return [metric for metric in suited if with_targets or metric.picks_winner]

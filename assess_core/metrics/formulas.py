@@ -5,6 +5,7 @@ import numpy as np
 from assess_core.arrays import Floats, Indices
 from assess_core.data.outcome import squared_loss
 from assess_core.metrics.sample import Sample
+from assess_core.metrics.types import Costs
 
 _SMALLEST_PROBABILITY = np.finfo(float).eps
 
@@ -23,8 +24,13 @@ def auc(sample: Sample) -> float:
     return _mean_of_those_present(areas)
 
 
-def one_against_rest_auc(sample: Sample) -> float:
-    return _mean_of_those_present([sample.roc(event).auc for event in range(sample.predicted.shape[1])])
+def class_weights(sample: Sample, average: str | int) -> dict[int, float]:
+    """What each class that has rows counts for, in a figure of one class against the rest."""
+    if isinstance(average, int):
+        return {average: 1.0}
+    shares = np.bincount(sample.codes, sample.shares)
+    present = np.flatnonzero(shares).tolist()
+    return {event: shares[event] if average == "weighted" else 1 / len(present) for event in present}
 
 
 def _mean_of_those_present(areas: list[float]) -> float:
@@ -38,6 +44,28 @@ def called(predicted: Floats, threshold: float | None) -> Indices:
     if predicted.ndim == 2:
         return np.asarray(predicted.argmax(axis=1))
     return (predicted >= (0.5 if threshold is None else threshold)).astype(np.intp)
+
+
+def cheapest_calls(predicted: Floats, costs: Costs, threshold: float | None = None) -> Indices:
+    """The call with the least expected cost, unless a threshold is given."""
+    if predicted.ndim == 2:
+        return np.asarray((predicted @ np.array(costs)).round(12).argmin(axis=1))
+    false_alarm, miss = costs[0][1] - costs[0][0], costs[1][0] - costs[1][1]
+    return called(predicted, false_alarm / (false_alarm + miss or 1) if threshold is None else threshold)
+
+
+def benefits(sample: Sample, threshold: float | None) -> Floats:
+    """Vickers and Elkin (2006): a false alarm costs the odds of the risk at which one would act."""
+    risk = 0.5 if threshold is None else threshold
+    return np.asarray(
+        called(sample.predicted, risk) * np.where(sample.observed == 1, 1, -risk / (1 - risk)), float
+    )
+
+
+def relative_errors(sample: Sample) -> Floats:
+    """NaN where the outcome is 0."""
+    sizes = np.abs(sample.observed)
+    return np.asarray(np.abs(sample.predicted - sample.observed) / np.where(sizes > 0, sizes, np.nan))
 
 
 def errors(sample: Sample, threshold: float | None) -> Floats:

@@ -48,14 +48,6 @@ def of_auc(sample: Sample) -> Floats:
     return terms * _shares_of_class(sample, codes) / max(n_pairs, 1)
 
 
-def of_one_against_rest_auc(sample: Sample) -> Floats:
-    each = (
-        of_auc(Sample((sample.codes == event) * 1.0, sample.predicted[:, event], sample.weights))
-        for event in np.unique(sample.codes)
-    )
-    return np.asarray(np.mean(list(each), axis=0))
-
-
 def of_partial_auc(sample: Sample, specificity: tuple[float, float]) -> Floats:
     """An event adds the part of the band in which it is found; another row adds the events above it."""
     roc, (low, high) = sample.roc(), (1 - specificity[1], 1 - specificity[0])

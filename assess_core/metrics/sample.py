@@ -22,6 +22,17 @@ class Sample:
         return self.observed.astype(np.intp)
 
     @property
+    def n_classes(self) -> int:
+        """For an outcome of classes."""
+        return 2 if self.predicted.ndim == 1 else self.predicted.shape[1]
+
+    def against_the_rest(self, event: int) -> "Sample":
+        if self.predicted.ndim == 1:
+            return self if event else Sample(1 - self.observed, -self.predicted, self.weights)
+        observed = (self.observed == event).astype(float)
+        return Sample(observed, self.predicted[:, event], self.weights, {1: self.ranking(event)})
+
+    @property
     def shares(self) -> Floats:
         """Each row's share of the weight."""
         n_rows = len(self.observed)

@@ -17,6 +17,7 @@ from assess_core.data.kinds import KINDS
 from assess_core.errors import InputError
 from assess_core.models.catalogue import CATALOGUE, RESHAPING, UNDECLARED, ModelType, suited_to
 from assess_core.models.libraries import is_booster
+from assess_core.models.predicted import Predicted
 from assess_core.models.preprocessing import MAX_LEVELS
 from assess_core.models.stand_ins import AbsentEstimator, holds_unstorable
 from assess_core.wording import listed, quoted, unknown
@@ -148,7 +149,8 @@ class Model:
     @property
     def takes_codes(self) -> bool:
         """Whether it is given numbers with their gaps, and one column of codes for each category."""
-        return self.traits.is_native and not (self.select or self.takes_raw_columns)
+        is_native = self.traits.is_native or (is_booster(self.estimator) and self.preprocess is None)
+        return is_native and not (self.select or self.takes_raw_columns)
 
     @property
     def needs_category_types(self) -> bool:
@@ -185,6 +187,10 @@ class Model:
                 "model cannot be fitted again. Choose another model, or fit it in Python."
             )
         return self.traits.obstacle
+
+    def is_refitted(self, data: Dataset) -> bool:
+        """Whether each split's predictions come from a fit of their own."""
+        return True
 
     def oriented(self, values: Any) -> Any:
         return values
@@ -232,6 +238,9 @@ class Score:
     def size(self, data: Dataset) -> tuple[float, int]:
         return 1, 1
 
+    def is_refitted(self, data: Dataset) -> bool:
+        return False
+
     def oriented(self, values: Any) -> Any:
         """Values on the scale where higher means the event. Applied twice, it gives them back."""
         if self.higher_is_positive:
@@ -244,7 +253,7 @@ class Score:
             raise InputError(f"One score cannot rank {len(data.classes)} classes. Name an event class.")
         if self.column == data.outcome:
             raise InputError(f"'{self.column}' is the outcome, so it cannot be a score too.")
-        values = self.read(data.series(self.column), data)
+        values = self.read(data.series(self.column).to_frame(), data)
         if self.is_probability and ((values < 0) | (values > 1)).any():
             span = f"{np.nanmin(values):g} to {np.nanmax(values):g}"
             raise InputError(
@@ -253,9 +262,9 @@ class Score:
         oriented: Floats = self.oriented(within_reach(values))
         return oriented
 
-    def read(self, cells: "pd.Series", data: Dataset) -> Floats:
-        """Cells of this column as numbers. Infinity and ordered categories can rank classes."""
-        kind = data.frame[self.column].dtype
+    def read(self, frame: pd.DataFrame, data: Dataset) -> Floats:
+        """A table's scores as numbers. Infinity and ordered categories can rank classes."""
+        cells, kind = frame[self.column], data.frame[self.column].dtype
         if data.classes and isinstance(kind, pd.CategoricalDtype) and kind.ordered:
             places = {as_label(level): place for place, level in enumerate(kind.categories, 1)}
             return as_numbers(as_labels(cells).map(places))
@@ -269,7 +278,9 @@ class Score:
         )
 
 
-Candidate = Model | Score
+Ready = Score | Predicted
+"""What needs no fit."""
+Candidate = Model | Ready
 """Callers ask either for its traits, columns, direction and size, and whether it is fitted."""
 
 
@@ -281,15 +292,15 @@ def as_list(models: Iterable[Any]) -> list[Any]:
 
 def resolve(models: Iterable[Any], data: Dataset) -> tuple[Candidate, ...]:
     """Candidates checked against the data, each Model with its columns spelt out."""
-    candidates = [item if isinstance(item, Model | Score) else Model(item) for item in as_list(models)]
+    candidates = [item if isinstance(item, Candidate) else Model(item) for item in as_list(models)]
     if not candidates:
         raise InputError("There is nothing to assess. Choose at least one model or score.")
     if repeated := [name for name, count in Counter(item.name for item in candidates).items() if count > 1]:
         raise InputError(f"More than one model is called {quoted(repeated)}. Give each its own name.")
-    scored = {item.column for item in candidates if isinstance(item, Score)}
+    scored = {column for item in candidates if isinstance(item, Ready) for column in item.columns}
     predictors = tuple(name for name in data.predictors if name not in scored)
     return tuple(
-        item if isinstance(item, Score) else _resolved(item, data, predictors) for item in candidates
+        item if isinstance(item, Ready) else _resolved(item, data, predictors) for item in candidates
     )
 
 

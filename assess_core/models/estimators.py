@@ -156,8 +156,6 @@ def _smallest_leaf(training: Training) -> int:
 def lightgbm(training: Training, *, num_leaves: int, **params: Any) -> Any:
     from lightgbm import LGBMClassifier, LGBMRegressor
 
-    if training.n_coded:
-        params["categorical_column"] = list(range(training.n_columns - training.n_coded, training.n_columns))
     return (LGBMRegressor if training.numeric else LGBMClassifier)(
         num_leaves=max(leaves_for(training.n_rows, num_leaves), 2),
         min_child_samples=_smallest_leaf(training),
@@ -176,8 +174,6 @@ def lightgbm(training: Training, *, num_leaves: int, **params: Any) -> Any:
 def xgboost(training: Training, *, max_leaves: int, **params: Any) -> Any:
     from xgboost import XGBClassifier, XGBRegressor
 
-    if training.n_coded:
-        params["feature_types"] = ["q"] * (training.n_columns - training.n_coded) + ["c"] * training.n_coded
     return (XGBRegressor if training.numeric else XGBClassifier)(
         max_leaves=max(leaves_for(training.n_rows, max_leaves), 2),
         grow_policy="lossguide",

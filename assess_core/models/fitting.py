@@ -20,7 +20,7 @@ from assess_core.errors import InputError
 from assess_core.models.candidates import Model
 from assess_core.models.catalogue import RESHAPING
 from assess_core.models.estimators import Training
-from assess_core.models.libraries import is_booster
+from assess_core.models.libraries import category_parameters, is_booster
 from assess_core.models.reshaping import reshape
 from assess_core.models.splines import Splines
 from assess_core.wording import unknown
@@ -40,6 +40,7 @@ def build(model: Model, training: Training, seed: int) -> Any:
             params[f"{path}n_jobs"] = 1
         elif hasattr(part, "get_n_splits") and getattr(part, "random_state", 0) is None:
             part.random_state = seed
+    params |= category_parameters(estimator, training.n_columns, training.n_coded)
     for name, value in model.estimator_params.items():
         # The catalogue wraps some estimators, so a plain name may belong to an inner one.
         paths = [path for path in known if path == name or (model.type and path.endswith(f"__{name}"))]

@@ -28,3 +28,12 @@ def library_obstacle(package: str | None) -> str | None:
 
 def is_booster(estimator: Any) -> bool:
     return type(estimator).__module__.partition(".")[0] in BOOSTERS
+
+
+def category_parameters(estimator: Any, n_columns: int, n_coded: int) -> dict[str, Any]:
+    """What tells a booster that its last columns hold the codes of categories."""
+    if not n_coded:
+        return {}
+    if type(estimator).__module__.startswith("lightgbm"):
+        return {"categorical_column": list(range(n_columns - n_coded, n_columns))}
+    return {"enable_categorical": True, "feature_types": ["q"] * (n_columns - n_coded) + ["c"] * n_coded}

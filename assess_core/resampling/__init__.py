@@ -6,6 +6,7 @@ from assess_core.resampling.forward import ForwardInTime
 from assess_core.resampling.holdout import Holdout, RepeatedHoldout, ThreeWay
 from assess_core.resampling.kfold import FiveByTwo, GroupedKFold, KFold
 from assess_core.resampling.leave_out import LeaveOneOut, LeavePairOut
+from assess_core.resampling.own_folds import OwnFolds
 from assess_core.resampling.scheme import Scheme
 
 SCHEMES: dict[str, type[Scheme]] = {
@@ -22,6 +23,7 @@ SCHEMES: dict[str, type[Scheme]] = {
         GroupedKFold,
         ForwardInTime,
         TestFile,
+        OwnFolds,
         AllRows,
     )
 }
@@ -37,6 +39,7 @@ __all__ = [
     "KFold",
     "LeaveOneOut",
     "LeavePairOut",
+    "OwnFolds",
     "RepeatedHoldout",
     "Scheme",
     "TestFile",

@@ -6,6 +6,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.resampling.fixed import AllRows, TestFile
 from assess_core.resampling.forward import ForwardInTime
 from assess_core.resampling.kfold import GroupedKFold, KFold
+from assess_core.resampling.own_folds import OwnFolds
 from assess_core.resampling.scheme import Scheme
 from assess_core.resampling.units import Units, scarcity
 
@@ -22,6 +23,10 @@ class Recommendation:
 
 def recommend(data: Dataset, *, fits: bool = True) -> Recommendation:
     """`fits` is False where only existing scores are judged."""
+    if data.roles.fold is not None:
+        return Recommendation(
+            OwnFolds(), f"'{data.roles.fold}' gives the folds, so every model is judged on those."
+        )
     if data.first_test_row is not None:
         return Recommendation(TestFile(), "A separate test file was given, so its rows do the judging.")
     if not fits:

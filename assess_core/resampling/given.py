@@ -12,7 +12,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.resampling.layouts import LAYOUTS
 from assess_core.resampling.outline import Outline
-from assess_core.resampling.scheme import Scheme
+from assess_core.resampling.scheme import Scheme, class_counts
 from assess_core.resampling.splits import RowSets, Splits
 from assess_core.wording import counted
 
@@ -54,7 +54,7 @@ class Given(Scheme):
             tests,
             train=None if complete else RowSets.of([train for train, _ in pairs]),
             n_repeats=n_repeats,
-            stratified=LAYOUTS[layout].has_curves and _is_stratified(pairs, data),
+            stratified=LAYOUTS[layout].has_curves and is_stratified(tests, data),
             notes=parted_units_note(pairs, data),
         )
 
@@ -121,26 +121,31 @@ def _check_test_rows_differ(pairs: Pairs, tests: RowSets) -> None:
 
 def _layout(pairs: Pairs, tests: RowSets, data: Dataset) -> tuple[str, int]:
     """The layout that the splits amount to, and their number of repeats."""
-    n_rows = data.n_rows
-    if len(pairs) == 1:
-        return "single", 1
-    times_tested = np.bincount(tests.rows, minlength=n_rows)
-    if times_tested.max() == 1 and tests.sizes.max() == 1:
-        return "rows", 1
-    n_repeats = int(times_tested.max())
-    if times_tested.min() == n_repeats and len(pairs) % n_repeats == 0:
-        passes = np.sort(tests.rows.reshape(n_repeats, n_rows), axis=1)
-        if (passes == np.arange(n_rows)).all():
-            return "folds", n_repeats
-    times = np.arange(n_rows) if data.times is None else data.times
+    if found := layout_of(tests, data.n_rows):
+        return found
+    times = np.arange(data.n_rows) if data.times is None else data.times
     if all(times[train].max() <= times[test].min() for train, test in pairs):
         return "forward", 1
     return "holdouts", len(pairs)
 
 
-def _is_stratified(pairs: Pairs, data: Dataset) -> bool:
-    codes, shares = data.target.codes, data.target.counts / data.n_rows
-    return bool(data.classes) and all(
-        np.abs(np.bincount(codes[test], minlength=len(shares)) - shares * len(test)).max() <= 1.5
-        for _, test in pairs
-    )
+def layout_of(tests: RowSets, n_rows: int) -> tuple[str, int] | None:
+    """The same, where the test parts alone show it."""
+    if len(tests) == 1:
+        return "single", 1
+    times_tested = np.bincount(tests.rows, minlength=n_rows)
+    if times_tested.max() == 1 and tests.sizes.max() == 1:
+        return "rows", 1
+    n_repeats = int(times_tested.max())
+    if times_tested.min() == n_repeats and len(tests) % n_repeats == 0:
+        passes = np.sort(tests.rows.reshape(n_repeats, n_rows), axis=1)
+        if (passes == np.arange(n_rows)).all():
+            return "folds", n_repeats
+    return None
+
+
+def is_stratified(tests: RowSets, data: Dataset) -> bool:
+    if not data.classes:
+        return False
+    expected = np.outer(tests.sizes, data.target.counts / data.n_rows)
+    return bool(np.abs(class_counts(tests, data) - expected).max() <= 1.5)

@@ -67,10 +67,13 @@ def _places(study: Summary) -> pd.DataFrame:
 
 def _calls(study: Summary) -> pd.DataFrame:
     """Sums of these, by the weight, give the confusion matrices."""
+    calls: dict[str, Any] = {}
+    if study.given.costs and study.has_model:
+        calls["decision"] = np.array(study.data.classes)[study.class_decision.calls]
     if not study.makes_calls:
-        return pd.DataFrame()
+        return pd.DataFrame(calls)
     decision = study.decision
-    calls: dict[str, Any] = {"flagged": decision.recounted.called}
+    calls["flagged"] = decision.recounted.called
     if decision.is_cross_fitted:
         calls["flagged_cross_fitted"] = decision.called
     return pd.DataFrame(calls | {"count_weight": decision.count_weights})

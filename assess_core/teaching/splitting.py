@@ -14,8 +14,8 @@ from assess_core.inference.estimates import Estimate
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.intervals import t_quantile
 from assess_core.inference.spread import over_splits
-from assess_core.metrics.catalogue import configured
 from assess_core.metrics.formulas import error_rate
+from assess_core.metrics.options import configured
 from assess_core.metrics.sample import Sample
 from assess_core.resampling import (
     Bootstrap,

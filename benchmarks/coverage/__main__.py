@@ -3,7 +3,7 @@
 import argparse
 
 from assess_core.engine.executors import available_cores
-from benchmarks.coverage import default, losses, real, schemes, selection
+from benchmarks.coverage import default, losses, metrics, real, schemes, selection
 from benchmarks.coverage.study import Study
 
 SEED = 4101
@@ -15,6 +15,7 @@ PARTS = {
     "harder": ("The default scheme, harder cases", default.report_harder),
     "schemes": ("Other schemes", schemes.report),
     "losses": ("Error rate, Brier score and RMSE", losses.report),
+    "metrics": ("Metrics of calls, of calibration and of relative error", metrics.report),
     "selection": ("After selection", selection.report),
     "columns": ("Selecting 10 of 1,000 noise columns, on 100 rows", selection.report_columns),
 }

@@ -123,8 +123,8 @@ def _rows_of(name: str) -> pd.DataFrame:
     return table.dropna(subset="outcome").reset_index(drop=True)
 
 
-def draw(name: str, rng: np.random.Generator) -> tuple[ac.Assessment, pd.Series]:
-    """The default scheme on whole groups that make up about 400 rows, and each model's true figure."""
+def sample(name: str, rng: np.random.Generator) -> tuple[ac.Dataset, pd.DataFrame, np.ndarray]:
+    """Whole groups that make up about 400 rows; then new rows, and their outcomes as the dataset codes them."""
     population, rows = POPULATIONS[name], _rows_of(name)
     groups = pd.factorize(rows["group"])[0]
     places = rng.permutation(groups.max() + 1)[groups]
@@ -135,12 +135,15 @@ def draw(name: str, rng: np.random.Generator) -> tuple[ac.Assessment, pd.Series]
     data = ac.Dataset(
         rows[is_drawn], "outcome", 1 if is_binary else None, keep=population.predictors.split(), **roles
     )
-    models = [ac.Model(key, params=FLEXIBLE.get(key, {})) for key in population.models]
-    result = ac.assess(data, models, seed=seed_from(rng), runtime=ac.Runtime(workers=1))
     observed = new["outcome"].map(data.classes.index) if data.traits.per_class else new["outcome"]
+    return data, new, observed.to_numpy(float)
+
+
+def draw(name: str, rng: np.random.Generator) -> tuple[ac.Assessment, pd.Series]:
+    """The default scheme on a sample, and each model's true figure."""
+    data, new, observed = sample(name, rng)
+    models = [ac.Model(key, params=FLEXIBLE.get(key, {})) for key in POPULATIONS[name].models]
+    result = ac.assess(data, models, seed=seed_from(rng), runtime=ac.Runtime(workers=1))
     metric = result.evidence().metric
-    truths = {
-        key: metric(Sample(observed.to_numpy(float), fit_final(result, key).predict(new)))
-        for key in result.names
-    }
+    truths = {key: metric(Sample(observed, fit_final(result, key).predict(new))) for key in result.names}
     return result, pd.Series(truths)

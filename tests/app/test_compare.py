@@ -66,8 +66,8 @@ def test_other_outcomes_get_their_own_charts(dashboard, example, tab, axis):
 
 def test_a_larger_negligible_difference_makes_rivals_as_good(dashboard):
     page = dashboard("compare", "credit")
-    assert "What to expect of Ridge" in page.text
-    assert "Logistic and k-NN are as good" in page.set("text_input", "Negligible difference", "0.05").text
+    assert "What to expect of Additive" in page.text
+    assert "as good as Additive, and simpler" in page.set("text_input", "Negligible difference", "0.05").text
 
 
 def test_a_backwards_score_can_be_reversed_in_one_click(dashboard):

@@ -19,8 +19,8 @@ def test_the_default_plan_runs_untouched(dashboard):
         "LDA",
         "Logistic",
         "Ridge",
-        "Tree",
-        "k-NN",
+        "Additive",
+        "LightGBM",
     ]
 
 

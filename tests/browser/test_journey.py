@@ -25,7 +25,9 @@ def test_from_an_upload_to_the_charts(visit, tmp_path):
     )
 
     roc = visitor.page.locator(".st-key-roc_curves")
-    expect(roc.locator(".legendtext")).to_have_text(["Baseline", "LDA", "Logistic", "Ridge", "Tree", "k-NN"])
+    expect(roc.locator(".legendtext")).to_have_text(
+        ["Baseline", "LDA", "Logistic", "Ridge", "Additive", "LightGBM"]
+    )
     area = roc.locator(".nsewdrag").bounding_box()
     assert area["width"] == pytest.approx(area["height"], abs=2)
     visitor.page.mouse.move(area["x"] + 0.3 * area["width"], area["y"] + 0.1 * area["height"], steps=4)

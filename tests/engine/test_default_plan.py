@@ -161,7 +161,7 @@ class Waits(DecisionTreeClassifier):
 
 
 def test_fast_models_come_first_and_a_cancel_keeps_them_without_waiting_for_the_fit():
-    plan, seen = make_plan(ac.Dataset(table(), "y"), [Waits(), "lda", "baseline"], Folds(5)), []
+    plan, seen = make_plan(ac.Dataset(table(), "y"), [Waits(), "lda", "baseline"], Folds(12)), []
     runtime = ac.Runtime(workers=1, progress=lambda share: None)
 
     def stop(result):

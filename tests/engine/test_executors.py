@@ -97,11 +97,13 @@ def test_a_worker_that_dies_between_runs_costs_nothing():
 def test_the_executor_follows_the_size_of_the_job(monkeypatch):
     monkeypatch.setattr(executors, "WARM_POOLS", {})
     runtime = ac.Runtime(workers=2)
-    assert runtime._executor(0.01, in_blas=True) is inline
-    assert runtime._executor(1, in_blas=True).func is in_threads
-    assert runtime._executor(1, in_blas=False) is inline
-    assert runtime._executor(60, in_blas=False).func is in_processes
-    assert ac.Runtime(workers=1)._executor(60, in_blas=False) is inline
+    assert runtime._executor(0.01, 0.01, True, False) is inline
+    assert runtime._executor(1, 0.1, True, False).func is in_threads
+    assert runtime._executor(1, 0.1, False, False) is inline
+    assert runtime._executor(60, 0.1, False, False).func is in_processes
+    assert ac.Runtime(workers=1)._executor(60, 0.1, False, False) is inline
+    assert runtime._executor(60, 0.1, False, True).func is in_threads
+    assert runtime._executor(60, 5, False, True).func is in_processes
 
 
 def test_progress_rises_to_one(example_data):

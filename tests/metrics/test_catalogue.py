@@ -5,7 +5,7 @@ import pytest
 from sklearn import metrics
 
 from assess_core.errors import InputError
-from assess_core.metrics.catalogue import configured
+from assess_core.metrics.options import configured
 from assess_core.metrics.sample import Sample
 
 ORACLES = {

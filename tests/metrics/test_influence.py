@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from assess_core.metrics.catalogue import configured, metrics_for
+from assess_core.metrics.catalogue import metrics_for
+from assess_core.metrics.options import configured
 from assess_core.metrics.sample import Sample
 
 CASES = [(kind, metric.key) for kind in ("binary", "multiclass", "numeric") for metric in metrics_for(kind)]
@@ -10,7 +11,10 @@ CASES = [(kind, metric.key) for kind in ("binary", "multiclass", "numeric") for 
 @pytest.mark.parametrize("digits", [1, 6], ids=["tied", "distinct"])
 @pytest.mark.parametrize(("kind", "key"), CASES)
 def test_influence_is_the_slope_of_the_formula_in_each_rows_weight(kind, key, digits):
-    rng, metric = np.random.default_rng(digits), configured(key, kind)
+    rng, metric = (
+        np.random.default_rng(digits),
+        configured(key, kind, {"binary": ("a", "b"), "multiclass": ("a", "b", "c", "d")}.get(kind, ())),
+    )
     observed = (
         rng.normal(size=60) if kind == "numeric" else rng.integers(2 + (kind != "binary"), size=60) * 1.0
     )

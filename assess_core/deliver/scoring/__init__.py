@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from assess_core.arrays import Floats
+from assess_core.arrays import Floats, Indices
 from assess_core.data.checks.finding import Finding, worst_first
 from assess_core.deliver.certainty import certainties
 from assess_core.deliver.provenance import Reopened
@@ -87,7 +87,11 @@ def _outputs(summary: Summary, values: Floats) -> dict[str, Any]:
         return {f"predicted_{data.outcome}": values}
     if data.traits.per_class:
         outputs = {f"probability_{label}": values[:, place] for place, label in enumerate(data.classes)}
-        outputs[f"predicted_{data.outcome}"] = np.array(data.classes)[values.argmax(axis=1)]
+        outputs[f"predicted_{data.outcome}"] = _labelled(data.classes, values.argmax(axis=1), values)
+        if summary.given.costs:
+            calls, costs = summary.class_decision.call(values), np.array(summary.class_decision.costs)
+            outputs["decision"] = _labelled(data.classes, calls, values)
+            outputs["expected_cost"] = (values * costs.T[calls]).sum(axis=1)
     else:
         is_chance = summary.result.predictions[summary.model].is_probability
         is_chance = is_chance and summary.candidate.higher_is_positive
@@ -95,9 +99,12 @@ def _outputs(summary: Summary, values: Floats) -> dict[str, Any]:
     if summary.makes_calls:
         if (decision := summary.decision).corrects:
             outputs[f"population_probability_{decision.event}"] = decision.corrected(values)
-        calls = pd.Series(np.array(decision.scored.labels)[decision.call(values).astype(int)], dtype="str")
-        outputs["call"] = calls.mask(_unscored(values))
+        outputs["call"] = _labelled(decision.scored.labels, decision.call(values).astype(int), values)
     return outputs
+
+
+def _labelled(labels: tuple[str, ...], codes: Indices, values: Floats) -> "pd.Series":
+    return pd.Series(np.array(labels)[codes], dtype="str").mask(_unscored(values))
 
 
 def _renamed(columns: Mapping[str, Any], taken: set[str]) -> dict[str, Any]:

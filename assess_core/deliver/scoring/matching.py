@@ -93,7 +93,7 @@ def match(frame: pd.DataFrame, final: FinalModel) -> Matched:
         else:
             inputs[name] = _numbers(column, known, matched)
             if isinstance(final.candidate, Score) and is_number(column):
-                inputs[name] = final.candidate.read(column, data)
+                inputs[name] = final.candidate.read(column.to_frame(name), data)
         _gaps(np.asarray(pd.isna(inputs[name])), known, final, matched)
         if is_raw and (isinstance(types[name], pd.CategoricalDtype) or inputs[name].dtype.kind != "f"):
             with suppress(ValueError, TypeError):  # An estimator of the user's own may pick columns by type.

@@ -123,9 +123,18 @@ def _compared(summary: Summary, new: Dataset, predicted: Floats, *, are_new: boo
     splits = AllRows().split(new, 0)
     result = Assessment(
         Plan(new, (candidate,), AllRows(), splits, summary.result.plan.seed),
-        {candidate.name: Predictions(values, values[:0], values, stored.is_probability)},
+        {
+            candidate.name: Predictions(
+                values, values[:0], values, stored.is_probability, is_label=stored.is_label
+            )
+        },
     )
-    evidence = result.evidence(metric.key, threshold=metric.threshold_of(candidate.name), band=metric.band)
+    own: dict[str, Any] = {
+        "threshold": metric.threshold_of(candidate.name),
+        "thresholds": None,
+        "method": None,
+    }
+    evidence = result.evidence(**summary.judging.options | own | {"metric": metric.key})
     found, rows = evidence.estimates[candidate.name], counted(new.n_rows, "row")
     value, (lower, upper) = found.value, evidence.interval(found, level)
     if math.isnan(value):

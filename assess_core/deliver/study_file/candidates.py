@@ -6,14 +6,24 @@ from typing import Any
 
 from assess_core.data.dataset import Dataset
 from assess_core.deliver.study_file.archive import expect
-from assess_core.deliver.study_file.manifest import CatalogueModel, CustomModel, StoredCandidate, StoredScore
+from assess_core.deliver.study_file.manifest import (
+    CatalogueModel,
+    CustomModel,
+    StoredCandidate,
+    StoredPredicted,
+    StoredScore,
+)
 from assess_core.deliver.study_file.values import Damage, read_parameters, write_parameters
 from assess_core.errors import InputError
 from assess_core.models.candidates import Candidate, Model, Score
+from assess_core.models.predicted import Predicted
 from assess_core.models.stand_ins import AbsentEstimator
 
 
-def describe(item: Candidate, **fits: Any) -> StoredCandidate:
+def describe(item: Candidate, is_label: bool, **fits: Any) -> StoredCandidate:
+    if isinstance(item, Predicted):
+        source = item.source if isinstance(item.source, str) else dict(item.source)
+        return StoredPredicted(item.name, **fits, source=source, labels=is_label)
     if isinstance(item, Score):
         return StoredScore(
             item.name, **fits, column=item.column, higher_is_event=bool(item.higher_is_positive)
@@ -49,6 +59,8 @@ def read(entries: list[StoredCandidate], data: Dataset) -> tuple[Candidate, ...]
 
 
 def _read_one(stored: StoredCandidate) -> Candidate:
+    if isinstance(stored, StoredPredicted):
+        return Predicted(stored.source, name=stored.name)
     if isinstance(stored, StoredScore):
         higher, is_probability = stored.higher_is_event, stored.probabilities
         return Score(

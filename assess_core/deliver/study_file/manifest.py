@@ -86,6 +86,11 @@ class StoredScore(StoredFits, tag="score"):
     higher_is_event: bool
 
 
+class StoredPredicted(StoredFits, tag="predicted"):
+    source: str | dict[str, str]
+    labels: bool
+
+
 class StoredModel(StoredFits):
     columns: Names
     select: int | None
@@ -104,7 +109,7 @@ class CatalogueModel(StoredModel, tag="catalogue"):
     grid: Values
 
 
-StoredCandidate = StoredScore | CustomModel | CatalogueModel
+StoredCandidate = StoredScore | StoredPredicted | CustomModel | CatalogueModel
 
 
 class Header(Struct):

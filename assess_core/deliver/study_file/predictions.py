@@ -6,7 +6,7 @@ import numpy as np
 
 from assess_core.arrays import Floats
 from assess_core.deliver.study_file.archive import Reader, Writer, expect
-from assess_core.deliver.study_file.manifest import Failure, StoredFits, Tuned
+from assess_core.deliver.study_file.manifest import Failure, StoredFits, StoredPredicted, Tuned
 from assess_core.deliver.study_file.values import read_parameters, write_parameters
 from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions
@@ -27,6 +27,7 @@ def write(archive: Writer, number: int, predictions: Predictions) -> dict[str, A
         "unconverged": tuple(map(int, predictions.unconverged)),
         "tuned": [Tuned(int(split), write_parameters(each)) for split, each in predictions.chosen.items()],
         "notes": predictions.notes,
+        "is_label": predictions.is_label,
     }
 
 
@@ -67,6 +68,7 @@ def read(archive: Reader, number: int, stored: StoredFits, plan: Plan) -> Predic
         unconverged=unconverged,
         chosen=chosen,
         notes=stored.notes,
+        is_label=isinstance(stored, StoredPredicted) and stored.labels,
     )
 
 

@@ -1,0 +1,113 @@
+"""Metrics of the confusion matrix. Each is a function of three shares of the rows for every class."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from assess_core.arrays import Floats, Indices
+from assess_core.metrics.sample import Sample
+
+Average = str | int
+""""macro", "weighted", or the position of one class."""
+Shares = Any
+"""Shape (..., classes); complex while a slope is being taken."""
+_STEP = 1e-30
+
+
+@dataclass(frozen=True)
+class Margins:
+    right: Shares
+    observed: Shares
+    called: Shares
+
+    @property
+    def total(self) -> Shares:
+        return self.observed.sum(axis=-1, keepdims=True)
+
+    @property
+    def rightly_spared(self) -> Shares:
+        return self.total - self.observed - self.called + self.right
+
+
+Ratio = Callable[[Margins], tuple[Shares, Shares]]
+"""Each class's numerator and denominator, with that class as the event."""
+Formula = Callable[[Margins, Average], Shares]
+
+RATIOS: dict[str, Ratio] = {
+    "sensitivity": lambda m: (m.right, m.observed),
+    "specificity": lambda m: (m.rightly_spared, m.total - m.observed),
+    "precision": lambda m: (m.right, m.called),
+    "npv": lambda m: (m.rightly_spared, m.total - m.called),
+    "f1": lambda m: (2 * m.right, m.observed + m.called),
+}
+
+
+def averaged(ratio: Ratio) -> Formula:
+    """In a mean, as in scikit-learn, a class that is never called has a precision of 0."""
+
+    def formula(margins: Margins, average: Average) -> Shares:
+        if isinstance(average, int):
+            return _divided(*ratio(margins), np.nan)[..., average]
+        occurs = (margins.observed + margins.called).real > 0
+        weights = margins.observed if average == "weighted" else occurs
+        return (_divided(*ratio(margins), 0) * weights).sum(axis=-1) / weights.sum(axis=-1)
+
+    return formula
+
+
+def balanced_accuracy(margins: Margins, _: Average) -> Shares:
+    return _divided(margins.right, margins.observed, 0).sum(axis=-1) / (margins.observed.real > 0).sum(
+        axis=-1
+    )
+
+
+def kappa(margins: Margins, _: Average) -> Shares:
+    """Cohen (1960)."""
+    beyond_chance, by_chance, total = _agreement(margins)
+    return _divided(beyond_chance, total**2 - by_chance, np.nan)
+
+
+def mcc(margins: Margins, _: Average) -> Shares:
+    """Gorodkin (2004). Where every row gets one call it is 0, its limit."""
+    beyond_chance, _by_chance, total = _agreement(margins)
+    spreads = [total**2 - (each**2).sum(axis=-1) for each in (margins.observed, margins.called)]
+    return _divided(beyond_chance, np.sqrt(spreads[0] * spreads[1] + 0j), 0, least=1e-7)
+
+
+def value_of(formula: Formula, sample: Sample, calls: Indices, average: Average) -> float:
+    return float(np.real(formula(Margins(*_shares(sample, calls)), average)))
+
+
+def influence_of(formula: Formula, sample: Sample, calls: Indices, average: Average) -> Floats:
+    """The slopes come from a complex step (Squire and Trapp 1998), which is exact to rounding."""
+    shares = _shares(sample, calls)
+    stepped = shares + 1j * _STEP * np.eye(shares.size).reshape(-1, *shares.shape)
+    slopes = np.imag(formula(Margins(*stepped.swapaxes(0, 1)), average)) / _STEP
+    right, observed, called = np.nan_to_num(slopes).reshape(shares.shape)
+    codes = sample.codes
+    return np.asarray((right[codes] * (codes == calls) + observed[codes] + called[calls]) * sample.shares)
+
+
+def rows_behind(ratio: Ratio, sample: Sample, calls: Indices, average: Average) -> float | None:
+    """The share of the rows in one class's denominator."""
+    if not isinstance(average, int):
+        return None
+    return min(float(ratio(Margins(*_shares(sample, calls)))[1][average]), 1)
+
+
+def _shares(sample: Sample, calls: Indices) -> Floats:
+    n_classes, codes, shares = sample.n_classes, sample.codes, sample.shares
+    pairs = ((codes, shares * (codes == calls)), (codes, shares), (calls, shares))
+    return np.array([np.bincount(cells, weights, n_classes) for cells, weights in pairs])
+
+
+def _agreement(margins: Margins) -> tuple[Shares, Shares, Shares]:
+    total, by_chance = margins.total[..., 0], (margins.observed * margins.called).sum(axis=-1)
+    return margins.right.sum(axis=-1) * total - by_chance, by_chance, total
+
+
+def _divided(numerator: Shares, denominator: Shares, otherwise: float, least: float = 1e-13) -> Shares:
+    is_defined = np.real(denominator) > least
+    return np.where(is_defined, numerator / np.where(is_defined, denominator, 1), otherwise)

@@ -1,0 +1,179 @@
+"""Predictions that were made in another tool."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats
+from assess_core.data.columns import as_label, as_numbers, is_number, within_reach
+from assess_core.data.dataset import Dataset, column_name
+from assess_core.data.outcome import class_codes
+from assess_core.errors import InputError
+from assess_core.memory import remembered
+from assess_core.models.catalogue import UNDECLARED, ModelType
+from assess_core.wording import quoted
+
+Form = Literal["number", "probability", "score", "label"]
+ROUNDING = 1e-6
+
+
+@dataclass(frozen=True)
+class Predicted:
+    """A model's predictions, made elsewhere. With a `fold` role, each is judged in the fold that held it out.
+
+    Parameters
+    ----------
+    source : a column with the event's probability, a number or a label; or each class's column of
+        probabilities, by class.
+    name : the model's name in tables and charts; by default the column's.
+
+    Examples
+    --------
+    >>> data = Dataset(frame, "obs", fold="Resample")
+    >>> assess(data, [Predicted("p_boost", name="boost"), Predicted({"A": "p_a", "B": "p_b"}, name="net")])
+    """
+
+    source: str | Mapping[Any, str]
+    _: KW_ONLY
+    name: str = ""
+    is_fitted: ClassVar[bool] = False
+    higher_is_positive: ClassVar[bool] = True
+    refit_obstacle: ClassVar[None] = None
+    traits: ClassVar[ModelType] = UNDECLARED
+
+    def __post_init__(self) -> None:
+        source = self.source
+        if isinstance(source, Mapping):
+            source = {as_label(label): column_name(column) for label, column in source.items()}
+        object.__setattr__(self, "source", source if isinstance(source, dict) else column_name(source))
+        if not self.columns:
+            raise InputError(
+                "Predicted takes a column, or one for each class, as in {'A': 'p_a', 'B': 'p_b'}."
+            )
+        object.__setattr__(self, "name", str(self.name or ", ".join(self.columns)))
+
+    def __hash__(self) -> int:
+        return hash((self.columns, self.name))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(self.source.values()) if isinstance(self.source, Mapping) else (self.source,)
+
+    def size(self, data: Dataset) -> tuple[float, int]:
+        """Unknown, so no other is preferred as simpler, and nor is this."""
+        return 1, 1
+
+    def oriented(self, values: Any) -> Any:
+        return values
+
+    def is_refitted(self, data: Dataset) -> bool:
+        return data.folds is not None
+
+    def form(self, data: Dataset) -> Form:
+        return _form(data, self)
+
+    def values(self, data: Dataset) -> Floats:
+        """For the rows in use. A case is NaN if any of its rows lacks a prediction."""
+        every = self.in_every_row(data)
+        values = every[data.rows]
+        if data.folds is not None:
+            values[data.folds.rows[lacking(every[data.folds.cells])]] = np.nan
+        return values
+
+    def in_every_row(self, data: Dataset) -> Floats:
+        """For all of the frame."""
+        return _in_every_row(data, self)
+
+    def read(self, frame: pd.DataFrame, data: Dataset) -> Floats:
+        """A table's predictions, in the shape of a fitted model's. A label is a probability of 1."""
+        if isinstance(self.source, Mapping):
+            chances = self.as_given(frame, data)
+            with np.errstate(all="ignore"):
+                totals = chances.sum(axis=1, keepdims=True)
+                chances = np.where(np.abs(totals - 1) < 1e-12, chances, chances / totals)
+            chances[~np.isfinite(chances).all(axis=1) | (chances < 0).any(axis=1)] = np.nan
+            return chances if data.traits.per_class else chances[:, 1]
+        cells = frame[self.source]
+        if (form := self.form(data)) == "label":
+            codes = class_codes(cells, data.frame[data.outcome].iloc[data.rows], data.target)
+            is_class = np.where(
+                np.isnan(codes)[:, None], np.nan, codes[:, None] == np.arange(len(data.classes))
+            )
+            return is_class if data.traits.per_class else codes
+        if form == "score":
+            return within_reach(pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan))
+        values = _numbers(cells)
+        return values.clip(0, 1) if form == "probability" and _are_chances(values) else values
+
+    def as_given(self, frame: pd.DataFrame, data: Dataset) -> Floats:
+        """A column for each class, before the rows are made to sum to 1."""
+        assert isinstance(self.source, Mapping)
+        outcomes = data.frame[data.outcome].iloc[data.rows]
+        codes = class_codes(pd.Series(list(self.source)), outcomes, data.target)
+        if strange := [label for label, code in zip(self.source, codes, strict=True) if np.isnan(code)]:
+            raise InputError(
+                f"{self.name} predicts {quoted(strange)}, but the classes are {quoted(data.classes)}."
+            )
+        chances = np.zeros((len(frame), len(data.classes)))
+        for column, code in zip(self.columns, codes.astype(int), strict=True):
+            chances[:, code] += _numbers(frame[column])
+        absent = np.setdiff1d(np.arange(len(data.classes)), codes).astype(int)
+        if len(absent) and data.traits.per_class:
+            raise InputError(
+                f"{self.name} has no column for {quoted(data.classes[code] for code in absent)}. Add it."
+            )
+        chances[:, absent] = 1 - chances.sum(axis=1, keepdims=True)
+        return chances
+
+
+def lacking(values: Floats) -> np.ndarray:
+    return np.isnan(values.reshape(len(values), -1)[:, 0])
+
+
+@remembered(64)
+def _in_every_row(data: Dataset, predicted: Predicted) -> Floats:
+    predicted.form(data)
+    return predicted.read(data.frame, data)
+
+
+@remembered(64)
+def _form(data: Dataset, predicted: Predicted) -> Form:
+    data.require(predicted.columns)
+    if data.outcome in predicted.columns:
+        raise InputError(f"'{data.outcome}' is the outcome, so it cannot be a prediction too.")
+    if isinstance(predicted.source, Mapping):
+        if not data.classes:
+            raise InputError(
+                f"The outcome is a number, so {predicted.name} needs one column, not one for each class."
+            )
+        return "probability"
+    cells = data.frame[predicted.source]
+    numbers = _numbers(cells)
+    is_numeric = 2 * np.isfinite(numbers).sum() > cells.count()
+    if not data.classes:
+        if not is_numeric:
+            raise InputError(f"'{predicted.source}' holds no numbers, so it cannot predict '{data.outcome}'.")
+        return "number"
+    distinct = pd.Series(cells.dropna().unique())
+    is_whole = not is_numeric or not (numbers[np.isfinite(numbers)] % 1).any()
+    if is_whole and len(distinct) <= 2 * len(data.classes) + 50 * (not is_numeric):
+        known = class_codes(distinct, data.frame[data.outcome].iloc[data.rows], data.target)
+        if not is_numeric or 2 * np.isfinite(known).sum() > len(known):
+            return "label"
+    if data.traits.per_class or not is_numeric:
+        raise InputError(
+            f"'{predicted.source}' does not hold the labels of '{data.outcome}'. For probabilities of "
+            f"{len(data.classes)} classes, give a column for each."
+        )
+    return "probability" if _are_chances(numbers[data.wanted]) else "score"
+
+
+def _numbers(cells: "pd.Series") -> Floats:
+    return as_numbers(cells if is_number(cells) else pd.to_numeric(cells, errors="coerce"))
+
+
+def _are_chances(values: Floats) -> bool:
+    return not (np.abs(values - 0.5) > 0.5 + ROUNDING).any()
