@@ -27,13 +27,13 @@ def split(blocks: Iterable[Block], starts: Callable[[Block], bool]) -> tuple[lis
     return blocks[:place], blocks[place:]
 
 
-def draw_with_answer(blocks: Iterable[Block]) -> None:
+def draw_with_answer(blocks: Iterable[Block], section: str = "") -> None:
     """For the analysis that opens a page: its leading sentences stand in a frame."""
     opening, rest = split(blocks, lambda block: not isinstance(block, Text))
     framed, cautions = split(opening, lambda block: block.role not in ("answer", "text"))
     with st.container():  # A caution that comes and goes must not move, and so rebuild, all that follows.
         with st.container(border=True, gap="xsmall"):
-            widgets.answer(framed[0].content if isinstance(framed[0], Text) else "")
+            widgets.answer(framed[0].content if isinstance(framed[0], Text) else "", section)
             draw(framed[1:])
         draw(cautions)
     draw(rest)

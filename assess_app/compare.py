@@ -157,7 +157,7 @@ def show_champion(workspace: Workspace, study: Study) -> None:
             help=meaning,
             width=140,
         )
-    analyses.draw_with_answer(study.analysis("champion").blocks)
+    analyses.draw_with_answer(study.analysis("champion").blocks, "champion")
 
 
 def show_differences(study: Study) -> None:

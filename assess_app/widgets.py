@@ -29,9 +29,9 @@ UNEXPECTED = (
 )
 
 
-def answer(text: str) -> None:
-    """The sentence that a page opens with."""
-    st.container(key="answer").markdown(literal(text))
+def answer(text: str, section: str = "") -> None:
+    """The sentence that a page, or a section of one, opens with."""
+    st.container(key=f"answer{section and '_'}{section}").markdown(literal(text))
 
 
 def bullets(texts: Sequence[str]) -> str:

@@ -27,7 +27,7 @@ def at_scale(n_cases):
         study = ac.Study(ac.assess(given.data, given.models))
         return study.verdict, study.analysis("champion")
 
-    least = min(seconds(work) for _ in range(3 if n_cases < 10**6 else 1))
+    least = min(seconds(work) for _ in range(3))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(json.dumps([least, peak]))
 

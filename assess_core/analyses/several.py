@@ -82,7 +82,7 @@ def _agreement(study: Summary) -> str:
 
 def _disagreements(study: Summary, every: list[Evidence]) -> Iterator[str]:
     """Each metric gives the rivals a chance, so the level is shared among them."""
-    model, beaten = str(study.verdict.recommended), dict[str, list[str]]()
+    model, beaten, faults = str(study.verdict.recommended), dict[str, list[str]](), []
     level = 1 - (1 - study.level) / len(every)
     for evidence in (each for each in every[1:] if model in each.contenders):
         metric, own = evidence.metric, evidence.estimates[model]
@@ -90,14 +90,13 @@ def _disagreements(study: Summary, every: list[Evidence]) -> Iterator[str]:
             lower, upper = evidence.interval(own, level)
             is_off = lower > metric.target or upper < metric.target
             if is_off and abs(own.value - metric.target) > _SLIGHT.get(metric.key, math.inf):
-                yield (
-                    f"{model} is badly calibrated: its {metric.noun} is {figure(own.value, 2)}, and should "
-                    f"be {metric.target:g}."
-                )
+                faults.append(f"its {metric.noun} is {figure(own.value, 2)} in place of {metric.target:g}")
         elif (best := evidence.contenders[0]) != model:
             gap = evidence.between(best, model)
             if abs(gap.value) > gap.margin(level):
                 beaten.setdefault(best, []).append(metric.noun)
+    if faults:
+        yield f"{model} is badly calibrated: {listed(faults)}."
     if beaten:
         rivals = listed(f"{name} beats it on {listed(nouns)}" for name, nouns in beaten.items())
         yield (

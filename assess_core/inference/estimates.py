@@ -99,6 +99,11 @@ def estimate(held_out: HeldOut, metric: MetricType, method: str | None) -> Estim
         return Estimate(math.nan, note=f"has no {metric.noun}, since {cause}")
     if found.spread is None:
         return replace(found, note="has no interval, since too few test rows or splits can be scored")
+    if metric.unseen_variance and not held_out.candidate.traits.ignores_predictors:
+        unseen = metric.unseen_variance(
+            held_out.pooled, held_out.oriented(metric), n_rows=len(plan.splits.test.distinct)
+        )
+        found = replace(found, spread=replace(found.spread, unseen=unseen))
     if metric.share_of_rows:
         found = replace(found, share_of_rows=metric.share_of_rows(held_out.pooled, held_out.oriented(metric)))
     is_perfect = math.isclose(found.value, metric.high if metric.higher_is_better else metric.low)

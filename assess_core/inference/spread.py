@@ -29,6 +29,8 @@ class Spread:
     """Each independent unit's influence, where the variance comes from those."""
     noise: float = 0
     """Further variance, from the noise that fits on shared rows have in common."""
+    unseen: float = 0
+    """Further variance that is the model's own, and that no pairing takes away."""
 
     @classmethod
     def of_units(cls, deviations: Floats, by_unit: Floats) -> "Spread":
@@ -39,7 +41,7 @@ class Spread:
 
     @property
     def se(self) -> Floats:
-        se: Floats = np.sqrt((self.deviations**2).sum(axis=0) + self.noise)
+        se: Floats = np.sqrt((self.deviations**2).sum(axis=0) + self.noise + self.unseen)
         return se
 
     @property
@@ -53,9 +55,13 @@ class Spread:
         """Of the difference. Noise can at most double its variance, however much of it each model has."""
         deviations = self.deviations - other.deviations
         if self.by_unit is None or other.by_unit is None:
-            return Spread(deviations, self.df)
+            return Spread(deviations, self.df, unseen=self.unseen + other.unseen)
         noise = min(self.noise + other.noise, float(deviations @ deviations))
-        return replace(Spread.of_units(deviations, self.by_unit - other.by_unit), noise=noise)
+        return replace(
+            Spread.of_units(deviations, self.by_unit - other.by_unit),
+            noise=noise,
+            unseen=self.unseen + other.unseen,
+        )
 
 
 def method_of(splits: Splits) -> str:

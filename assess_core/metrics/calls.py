@@ -97,6 +97,22 @@ def rows_behind(ratio: Ratio, sample: Sample, calls: Indices, average: Average) 
     return min(float(ratio(Margins(*_shares(sample, calls)))[1][average]), 1)
 
 
+def unseen_variance(ratio: Ratio, sample: Sample, calls: Indices, average: Average, *, n_rows: int) -> float:
+    """What the influences miss in a mean over classes: a rate among very few rows, or none, shows no spread.
+
+    It is the excess over the plain variance of one with a success and a failure added.
+    """
+    if isinstance(average, int):
+        return 0
+    margins = Margins(*_shares(sample, calls))
+    hits, rows = (n_rows * each for each in ratio(margins))
+    smoothed, plain = (hits + 1) / (rows + 2), _divided(hits * (rows - hits), rows**3, 0)
+    weights = (
+        margins.observed if average == "weighted" else (margins.observed > 0) / (margins.observed > 0).sum()
+    )
+    return float(weights**2 @ np.maximum(smoothed * (1 - smoothed) / (rows + 1) - plain, 0))
+
+
 def _shares(sample: Sample, calls: Indices) -> Floats:
     n_classes, codes, shares = sample.n_classes, sample.codes, sample.shares
     pairs = ((codes, shares * (codes == calls)), (codes, shares), (calls, shares))

@@ -67,8 +67,8 @@ def _of_calls(key: str, label: str, explanation: str, **traits: Any) -> MetricTy
     """Computed once from all held-out calls, since a small fold may have no flag (Forman and Scholz 2010)."""
 
     def applied(function: Callable[..., Any], of: Any) -> Callable[[Sample, MetricType], Any]:
-        return lambda sample, metric: function(
-            of, sample, formulas.called(sample.predicted, metric.threshold), metric.average
+        return lambda sample, metric, **more: function(
+            of, sample, formulas.called(sample.predicted, metric.threshold), metric.average, **more
         )
 
     ratio = calls.RATIOS.get(key)
@@ -80,6 +80,7 @@ def _of_calls(key: str, label: str, explanation: str, **traits: Any) -> MetricTy
         applied(calls.value_of, formula),
         influence=applied(calls.influence_of, formula),
         share_of_rows=applied(calls.rows_behind, ratio) if ratio else None,
+        unseen_variance=applied(calls.unseen_variance, ratio) if ratio else None,
         averages=ratio is not None,
         is_pooled=True,
         undefined=traits["rate"].undefined if ratio else "all rows are of one class",
@@ -359,7 +360,7 @@ _METRICS = (
     ),
     _calibrating(
         "observed_expected",
-        "Observed over expected",
+        "O/E ratio",
         "What happened over what was predicted, in total. Ideally 1; below 1, the predictions are too high.",
         calibration.observed_expected,
         target=1,

@@ -84,6 +84,8 @@ class MetricType:
     """When it has no value, to follow 'since'."""
     share_of_rows: Callable[[Sample, "MetricType"], float | None] | None = None
     """For a rate among only some of the rows."""
+    unseen_variance: Callable[..., float] | None = None
+    """(sample, metric, n_rows=) -> the variance that the rows' influences cannot show."""
 
     def __call__(self, sample: Sample) -> float:
         assert self.formula is not None

@@ -124,7 +124,7 @@ def _rows_of(name: str) -> pd.DataFrame:
 
 
 def sample(name: str, rng: np.random.Generator) -> tuple[ac.Dataset, pd.DataFrame, np.ndarray]:
-    """Whole groups that make up about 400 rows; then new rows, and their outcomes as the dataset codes them."""
+    """Whole groups that make up about 400 rows; then new rows, and their coded outcomes."""
     population, rows = POPULATIONS[name], _rows_of(name)
     groups = pd.factorize(rows["group"])[0]
     places = rng.permutation(groups.max() + 1)[groups]

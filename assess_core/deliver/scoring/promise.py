@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -134,7 +135,8 @@ def _compared(summary: Summary, new: Dataset, predicted: Floats, *, are_new: boo
         "thresholds": None,
         "method": None,
     }
-    evidence = result.evidence(**summary.judging.options | own | {"metric": metric.key})
+    own["metric"] = metric.key
+    evidence = result.evidence(**summary.judging.options | own)
     found, rows = evidence.estimates[candidate.name], counted(new.n_rows, "row")
     value, (lower, upper) = found.value, evidence.interval(found, level)
     if math.isnan(value):
