@@ -1,5 +1,6 @@
 """All that a visitor has chosen, as one frozen value. An edit makes a new one, or raises InputError."""
 
+from assess_core.data.cohort import Cohort
 import io
 import secrets
 from collections.abc import Iterable, Mapping
@@ -84,6 +85,8 @@ class Choices:
     """None is the recommended one."""
     seed: int = 0
     decided: Mapping[Question, Decisions] = field(default_factory=dict)
+    cohorts: Mapping[Question, Cohort] = field(default_factory=dict)
+    """The second file on which each question's model is validated."""
     candidates: tuple[Candidate, ...] = field(init=False)
     """The models that the roles allow, then the scores, each under a name of its own."""
     question: Question = field(init=False)

@@ -1,5 +1,6 @@
 """One visitor's work: their choices, the run that they led to, and the way back. No Streamlit here."""
 
+from assess_core.data.cohort import Cohort
 import secrets
 import threading
 from collections.abc import Hashable
@@ -32,12 +33,13 @@ class Run:
         return [item.name for item in self.choices.candidates if item.name not in self.result.predictions]
 
     @remembered(1)
-    def study(self, decisions: Decisions) -> "Study":
+    def study(self, decisions: Decisions, cohort: Cohort | None) -> "Study":
         # These load scikit-learn, which a page without a result has no need of.
         from assess_core.decisions.carrying import carried_to
         from assess_core.study import Study
 
-        return Study(self.result, carried_to(self.result, decisions).to_mapping(), source=self.choices.source)
+        carried = carried_to(self.result, decisions).to_mapping()
+        return Study(self.result, carried, source=self.choices.source).with_cohort(cohort)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +103,8 @@ class Workspace:
     def study(self) -> "Study":
         """The run, even a stale one, with the decisions that were made for its own outcome."""
         assert self.run is not None
-        return self.run.study(self.choices.decided.get(self.run.choices.question, Decisions()))
+        choices, question = self.choices, self.run.choices.question
+        return self.run.study(choices.decided.get(question, Decisions()), choices.cohorts.get(question))
 
     @property
     def is_stale(self) -> bool:
@@ -130,6 +133,13 @@ class Workspace:
         self.edit(label, replace(self.choices, decided=decided))
         if len(self.steps) > 2 and self.steps[-2].label == self.steps[-1].label == label:
             self.steps = (*self.steps[:-2], self.steps[-1])
+
+    def validate_on(self, cohort: Cohort | None) -> None:
+        assert self.run is not None
+        question, earlier = self.run.choices.question, self.study.cohort
+        others = {key: each for key, each in self.choices.cohorts.items() if key != question}
+        changed = replace(self.choices, cohorts=others | {question: cohort} if cohort else others)
+        self.edit("the change of cohort", changed, notice=f"{earlier.name} is no longer used." if earlier else "")
 
     def land(self, run: Run) -> None:
         """A run joins the steps that asked for it, so undoing them also brings back the results before it."""

@@ -1,3 +1,5 @@
+from .data.sample_size import sample_size as sample_size
+from .resampling import LeaveGroupOut as LeaveGroupOut
 from .assessment import Assessment as Assessment
 from .assessment import assess as assess
 from .complexity.bounds import vapnik_bound as vapnik_bound

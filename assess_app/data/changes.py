@@ -26,7 +26,7 @@ _RENUMBERED = "The rows have other numbers now, so those that were left out by n
 
 def load_example(workspace: Workspace, example: Example) -> None:
     file = File(example.title, example.load(), example=example)
-    roles = Roles(example.outcome, example.positive, example.scores)
+    roles = Roles(example.outcome, example.positive, example.scores, group=example.group)
     start_on(workspace, Choices(file, roles, tuple(map(Score, example.scores))))
 
 
@@ -53,7 +53,8 @@ def _open_study(workspace: Workspace, file: File) -> None:
     every = tuple(name for name in data.predictors if name not in plan.given_columns)
     models = (replace(each, columns=None) if each.columns in (every, ()) else each for each in plan.models)
     choices = Choices(main, data.roles, tuple(plan.scores), test, scheme=plan.scheme, seed=plan.seed)
-    choices = replace(choices.with_models(models), decided={choices.question: study.given})
+    cohorts = {choices.question: study.cohort} if study.cohort else {}
+    choices = replace(choices.with_models(models), decided={choices.question: study.given}, cohorts=cohorts)
     start_on(workspace, choices, Run(choices, study.result))
 
 
@@ -61,8 +62,9 @@ def start_on(workspace: Workspace, choices: Choices, run: Run | None = None) -> 
     """Another table. An earlier run stays, marked stale, with its decisions."""
     title = choices.file.name + (f", sheet {sheet}" if (sheet := choices.file.sheet[1]) else "")
     decided = {**(workspace.choices.decided if workspace.steps else {}), **choices.decided}
+    cohorts = {**(workspace.choices.cohorts if workspace.steps else {}), **choices.cohorts}
     notice = f"{title} has taken the place of your earlier table, with its roles and plan."
-    workspace.edit(f"loading {title}", replace(choices, decided=decided), notice=notice, run=run)
+    workspace.edit(f"loading {title}", replace(choices, decided=decided, cohorts=cohorts), notice=notice, run=run)
     workspace.view.clear()
     workspace.waiting = None
 

@@ -1,5 +1,6 @@
 """Mending the table: rows to leave out, missing codes, labels to merge, types and parts of labels."""
 
+from assess_core.data.checks.follow_up import likeliest_follow_up
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -28,6 +29,7 @@ def show_mends(workspace: Workspace, data: Dataset) -> None:
         "Merge labels": _merge_labels,
         "Column type": _column_type,
         "Part of a label": _part,
+        "Time to event": _horizon,
     }
     chosen = inputs.segments("What to mend", list(forms), view("data.mend", next(iter(forms)), forms))
     forms[chosen](workspace, data)
@@ -149,3 +151,21 @@ def _part(workspace: Workspace, data: Dataset) -> None:
         key = f"mend.part.{column}"
         st.selectbox("Part to keep", list(examples), format_func=examples.__getitem__, key=key, width=320)
         _submit("Add it as a column", partial(apply, workspace), key)
+
+
+def _horizon(workspace: Workspace, data: Dataset) -> None:
+    columns = [name for name in data.frame.select_dtypes("number") if name != data.outcome]
+    if not (data.traits.has_event and columns):
+        st.caption("This needs an outcome that marks an event, and a column with the time of follow-up.")
+        return
+
+    def apply(column: str, horizon: str) -> None:
+        if not horizon.strip():
+            raise InputError("Type the horizon, in the units of the follow-up time.")
+        changes.mend(workspace, Mend("horizon", column, horizon.strip()))
+
+    st.caption("Predict the event by a fixed time. Rows that were censored before it are left out and counted.")
+    with st.form("mend.horizon", border=False), _row():
+        st.selectbox("Time of follow-up", columns, likeliest_follow_up(columns), key="mend.horizon.column", width=240)
+        st.text_input("Horizon", key="mend.horizon.time", placeholder="1826 for five years, in days", width=240)
+        _submit("Set the horizon", apply, "mend.horizon.column", "mend.horizon.time")

@@ -24,6 +24,7 @@ _TASKS = {
     "markers": "Existing scores",
     "auto": "Numeric outcome",
     "penguins": "Three classes",
+    "gums": "Several centres",
 }
 
 

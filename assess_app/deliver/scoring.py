@@ -12,7 +12,7 @@ from assess_app.data.reading import overrides
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.deliver.scoring import ScoredFile
-from assess_core.deliver.scoring.drift import LARGE, MODERATE
+from assess_core.data.psi import LARGE, MODERATE
 from assess_core.study import Study
 from assess_core.tables.export import csv_bytes, fits_a_sheet
 
@@ -77,6 +77,7 @@ def _show_rows(scored: ScoredFile) -> None:
             "column": "Column",
             "psi": st.column_config.NumberColumn("PSI", format="%.2f"),
             "change": "Shift",
+            "limit": None,
         }
         st.dataframe(scored.drift, hide_index=True, height=318, column_config=columns)
         widgets.download_table(lambda: scored.drift, "drift")

@@ -14,6 +14,8 @@ from assess_core.errors import InputError
 from assess_core.wording import unknown
 
 _FEWEST_ROWS_FOR_AN_ID = 20
+MAX_LEVELS = 50
+"""A category with this many levels or more has its rarest ones pooled, to leave this many columns."""
 _SAMPLE = 1000
 _PEOPLE = (
     "customer|cust|client|patient|subject|user|member|person|participant|respondent|household|employee"
@@ -35,6 +37,7 @@ class Unusable(StrEnum):
     """Why a column would only mislead a model, in words that follow its name."""
 
     DATES = "holds dates, which never recur in new rows"
+    FOLLOW_UP = "is the time of follow-up, which is known only afterwards"
     EMPTY = "is empty"
     CONSTANT = "has the same value in every row"
     MIXED = "holds numbers mixed with text, so nearly every row would be a category of its own"
@@ -60,6 +63,12 @@ class CategoricalColumn:
 
 
 Column = NumericColumn | CategoricalColumn
+
+
+def n_coefficients(columns: Iterable[Column]) -> int:
+    """Of a linear model, without its intercept."""
+    sizes = (len(column.levels) if isinstance(column, CategoricalColumn) else 2 for column in columns)
+    return sum(min(size, MAX_LEVELS) - 1 for size in sizes)
 
 
 def is_number(column: "pd.Series") -> bool:

@@ -1,5 +1,7 @@
 """A table with its outcome and the roles of its columns."""
 
+from assess_core.data.horizon import horizon_of, with_horizon
+from collections.abc import Iterator
 import copy
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -95,6 +97,8 @@ class Dataset:
     divide : divisors, as in {"risk": 100} for percentages.
     part : adds the column "<name> (part)". {"sample": -1} drops each label's last run of letters or
         digits, so that pump_07_3 gives pump_07; a positive count drops the first runs.
+    horizon : for time-to-event data, as in {"days": 365}. The outcome becomes the event by that time, and
+        rows that were censored before it are set aside.
     """
 
     def __init__(
@@ -119,6 +123,7 @@ class Dataset:
         types: Mapping[str, str] | None = None,
         divide: Mapping[str, float] | None = None,
         part: Mapping[str, int] | None = None,
+        horizon: Mapping[str, float] | None = None,
     ) -> None:
         frames = [tidied(frame), *([] if test is None else [tidied(test)])]
         self.frame = frames[0]
@@ -130,15 +135,21 @@ class Dataset:
             types=types,
             divide=divide,
             part=part,
+            horizon=horizon,
         )
         self.require(mend.column for mend in mends if mend.kind != "leave_out")
         if taken := [name for name in map(part_name, map(str, part or ())) if name in self.frame]:
             raise InputError(f"The table already has a column {quoted(taken)}. Use it, or rename it.")
-        changed = list(dict.fromkeys(mend.column for mend in mends if mend.kind not in ("leave_out", "part")))
+        self.outcome, follow_up = column_name(outcome), horizon_of(mends)
+        changed = [mend.column for mend in mends if mend.kind not in ("leave_out", "part", "horizon")]
+        changed = list(dict.fromkeys([*changed, self.outcome] if follow_up else changed))
         self.originals = stacked([each.filter(changed) for each in frames])
         frames, self.mend_notes = mended(frames, mends)
         self.frame = frames[0]
-        self.outcome = column_name(outcome)
+        if follow_up:
+            self.require([self.outcome])
+            frames, positive, note = with_horizon(frames, follow_up, self.outcome, positive)
+            self.frame, self.mend_notes = frames[0], [*self.mend_notes, note]
         special = zip(COLUMN_ROLES, (group, time, weight, segment, identifier, fold), strict=True)
         self.roles = Roles(
             self.outcome,
@@ -168,6 +179,8 @@ class Dataset:
             for name in candidates
             if name not in self.roles.keep and (reason := reason_to_set_aside(self.series(name)))
         }
+        if follow_up and follow_up.column in candidates:
+            self.set_aside_columns[follow_up.column] = Unusable.FOLLOW_UP
         self.predictors = tuple(name for name in candidates if name not in self.set_aside_columns)
 
     @classmethod
@@ -250,11 +263,10 @@ class Dataset:
 
     @cached_property
     def wanted(self) -> Mask:
-        """The rows of the frame that were not left out on request."""
+        """The rows of the frame that no mend left out."""
         wanted = np.ones(len(self.frame), bool)
-        for mend in self.roles.mends:
-            if mend.kind == "leave_out":
-                wanted &= ~rows_left_out(self.frame, mend)
+        for _, rows in self._left_out():
+            wanted &= ~rows
         return wanted
 
     @cached_property
@@ -322,6 +334,10 @@ class Dataset:
         narrowed.roles, narrowed.outcome_notes = self.roles, self.outcome_notes
         return narrowed
 
+    def with_only_rows(self, rows: Indices) -> "Dataset":
+        """`rows` are positions among those in use."""
+        return self.without_rows(~np.isin(np.arange(self.n_rows), rows), "held out")
+
     def with_copies_in(self, views: Iterable[Sequence[str]]) -> "Dataset":
         """Rows are also copies where one model, which sees only the columns of its view, finds them equal."""
         copies = self.copies
@@ -348,13 +364,20 @@ class Dataset:
             self.set_aside_rows[reason] = int(unwanted.sum())
             self.rows = self.rows[~unwanted]
 
-    def _leave_out_rows(self) -> None:
+    def _left_out(self) -> Iterator[tuple[Mend, Mask]]:
         for mend in self.roles.mends:
             if mend.kind == "leave_out":
-                if (unwanted := rows_left_out(self.frame, mend)[self.rows]).all():
-                    raise InputError(f"That would leave no row, since all are covered by: {mend.rule}.")
-                self.set_aside_rows[mend.reason] = int(unwanted.sum())
-                self.rows = self.rows[~unwanted]
+                yield mend, rows_left_out(self.frame, mend)
+            elif mend.kind == "horizon":
+                was_blanked = self.frame[self.outcome].isna() & self.originals[self.outcome].notna()
+                yield mend, (was_blanked & self.frame[mend.column].notna()).to_numpy()
+
+    def _leave_out_rows(self) -> None:
+        for mend, rows in self._left_out():
+            if (unwanted := rows[self.rows]).all():
+                raise InputError(f"That would leave no row, since all are covered by: {mend.rule}.")
+            self.set_aside_rows[mend.reason] = int(unwanted.sum())
+            self.rows = self.rows[~unwanted]
 
     def _set_aside_incomplete_rows(self) -> None:
         for role in ("outcome", "group", "time", "weight", "fold"):

@@ -19,7 +19,7 @@ from assess_core.tables.grid import Column, as_cells
 from assess_core.tables.values import build_frame
 from assess_core.wording import counted, shortened, unknown
 
-MendKind = Literal["merge", "missing", "types", "divide", "part", "leave_out"]
+MendKind = Literal["merge", "missing", "types", "divide", "part", "horizon", "leave_out"]
 KINDS: tuple[MendKind, ...] = get_args(MendKind)
 """Each is an argument of Dataset. They are carried out in this order."""
 COMPARISONS = {
@@ -55,6 +55,8 @@ class Mend:
                 return f"'{self.column}' is read as a {self.value}"
             case "divide":
                 return f"'{self.column}' is divided by {self.value}"
+            case "horizon":
+                return f"The outcome is taken at a horizon of {self.value} in '{self.column}'"
             case "part":
                 end, pieces = "last" if int(self.value) < 0 else "first", abs(int(self.value))
                 return (
@@ -64,8 +66,11 @@ class Mend:
         return f"Left out: {shortened(self.rule, 80)}"
 
     def __post_init__(self) -> None:
-        if self.kind == "divide" and not re.fullmatch(r"[1-9]\d*(\.\d+)?|0\.\d*[1-9]", self.value):
+        is_positive = re.fullmatch(r"[1-9]\d*(\.\d+)?|0\.\d*[1-9]", self.value)
+        if self.kind == "divide" and not is_positive:
             raise InputError(f"A column is divided by a positive number, such as 100, not by {self.value}.")
+        if self.kind == "horizon" and not is_positive:
+            raise InputError(f"A horizon is a positive number, such as 365 or 2.5, not {self.value}.")
         if self.kind == "part" and not re.fullmatch(r"-?[1-9]", self.value):
             raise InputError(f"A part drops 1 to 9 pieces, such as -1 for the last, not {self.value}.")
 
@@ -82,6 +87,8 @@ class Mend:
     @property
     def subject(self) -> tuple[str, ...]:
         """Two mends of one subject contradict each other."""
+        if self.kind == "horizon":
+            return (self.kind,)
         return (
             (self.kind, self.column)
             if self.kind in ("types", "divide", "part")
@@ -91,6 +98,8 @@ class Mend:
     @property
     def reason(self) -> str:
         """For the account of rows."""
+        if self.kind == "horizon":
+            return f"censored before {self.value} in '{self.column}'"
         return f"left out on request ({shortened(self.rule, 80)})"
 
     @property
@@ -202,10 +211,13 @@ def rows_left_out(frame: pd.DataFrame, mend: Mend) -> Mask:
 
 
 def mended(frames: Sequence[pd.DataFrame], mends: Iterable[Mend]) -> tuple[list[pd.DataFrame], list[str]]:
-    """The frames with their cells mended, and a sentence on what each mend did. No row is removed."""
+    """The frames with their cells mended, and a sentence on what each mend did. No row is removed.
+
+    A horizon needs to know the outcome, and is left to `horizon.py`.
+    """
     frames, told = [frame.copy(deep=False) for frame in frames], []
     for mend in mends:
-        if mend.kind == "leave_out":
+        if mend.kind in ("horizon", "leave_out"):
             continue
         account, count = Account(), 0
         for frame in frames:

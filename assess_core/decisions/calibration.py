@@ -65,7 +65,7 @@ def calibration_obstacle(scored: Scored) -> str | None:
 @remembered(2)
 def calibration(scored: Scored, prevalence: float | None = None, level: float = 0.95) -> Calibration:
     """For a model without a `calibration_obstacle`."""
-    tested, population, sample_ratio = _at_the_prevalence(scored, prevalence)
+    tested, population, sample_ratio = at_the_prevalence(scored, prevalence)
     figures, notes = _line(tested, -math.log(sample_ratio), level)
     if prevalence is None and scored.plan.data.traits.has_event and not scored.plan.splits.traits.tests_pairs:
         # The run's own figure, so that two pages never give two Brier scores.
@@ -91,7 +91,7 @@ def _brier(tested: Tested, share_is_known: bool, level: float) -> Interval:
     return Interval(value) if math.isnan(margin) else Interval(value, *interval_within(value, margin, 0, 1))
 
 
-def _at_the_prevalence(scored: Scored, prevalence: float | None) -> tuple[Tested, Tested, float]:
+def at_the_prevalence(scored: Scored, prevalence: float | None) -> tuple[Tested, Tested, float]:
     """The entries with corrected risks, the same weighted to the population, and the change in their odds."""
     sample_ratio = odds_ratio(scored.event_share, prevalence)
     risks = shifted(scored.tested.predicted, odds_ratio(scored.training_share, prevalence))
@@ -107,7 +107,7 @@ def _at_the_prevalence(scored: Scored, prevalence: float | None) -> tuple[Tested
 def binned_curve(scored: Scored, prevalence: float | None, level: float) -> pd.DataFrame:
     """Bins hold about equally many rows, and equal probabilities always share one."""
     tested, levels = scored.tested, scored.ranking.levels
-    _, population, sample_ratio = _at_the_prevalence(scored, prevalence)
+    _, population, sample_ratio = at_the_prevalence(scored, prevalence)
     n_bins = int(np.clip(tested.n_rows // 30, 3, 10 if tested.n_rows < 10_000 else 20))
     sizes = np.bincount(levels, 1 / tested.times)
     places = ((sizes.cumsum() - sizes / 2) / sizes.sum() * n_bins).astype(int)

@@ -18,6 +18,7 @@ RULES = {
     "specificity": "Specificity",
     "capacity": "Capacity",
 }
+RECALIBRATIONS = {"none": "As it is", "intercept": "New intercept", "slope": "New intercept and slope"}
 _COSTS = (1e-6, 1e12)
 
 Subject = tuple[str | None, str | None]
@@ -83,6 +84,15 @@ class Decisions:
     """None is the best of the others."""
     margin: float | None = None
     """How much worse the challenger may be. None is the negligible difference."""
+    fit_on: str = setting(
+        "all", "Fit on", "The rows that the delivered model is fitted on.", choices=("all", "training")
+    )
+    recalibrate: str = setting(
+        "none",
+        "Recalibrate",
+        "What to refit on the validation cohort, for a further column of the scored file.",
+        choices=tuple(RECALIBRATIONS),
+    )
     judging: Judging = field(default_factory=Judging)
     other_thresholds: tuple[tuple[str | None, str | None, float], ...] = ()
     """Model, event and threshold, for those that were set by hand and are not in use."""

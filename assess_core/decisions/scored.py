@@ -1,5 +1,6 @@
 """One model's held-out predictions, laid out so that a row counts once however often it was tested."""
 
+from dataclasses import replace
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -37,6 +38,27 @@ class Tested(Sample):
     groups: Indices | None
     """Labels, from 0, of the groups or copies; None where rows are independent."""
 
+    @classmethod
+    def once(
+        cls, observed: Floats, predicted: Floats, weights: Floats | None = None, groups: Indices | None = None
+    ) -> "Tested":
+        """For rows that one model scored, once each."""
+        n_rows = len(observed)
+        return cls(
+            observed,
+            predicted,
+            rows=np.arange(n_rows),
+            splits=np.zeros(n_rows, int),
+            times=np.ones(n_rows, int),
+            weights=np.ones(n_rows) if weights is None else weights,
+            groups=None if groups is None else np.unique(groups, return_inverse=True)[1],
+        )
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its entries are independent rows of equal weight."""
+        return self.groups is None and self.times.max() == 1 and bool(np.ptp(self.weights) == 0)
+
     @cached_property
     def n_rows(self) -> int:
         return round(float((1 / self.times).sum()))
@@ -63,7 +85,11 @@ class Tested(Sample):
         )
 
     def margin(self, influences: Floats, level: float) -> float:
-        """Half an interval for a weighted sum of the entries' influences; NaN with a single unit.
+        """Half an interval."""
+        return t_quantile(max(self.n_units - 1, 1), level) * self.standard_error(influences)
+
+    def standard_error(self, influences: Floats) -> float:
+        """Of a weighted sum of the entries' influences; NaN with a single unit.
 
         It is never narrower than if each row had been tested once, and wider where groups are alike.
         """
@@ -71,8 +97,7 @@ class Tested(Sample):
             return np.nan
         terms = self.weights * influences
         variance = max(terms**2 @ self.times, (np.bincount(self.units, terms) ** 2).sum())
-        df = self.n_units - 1
-        return t_quantile(df, level) * float(np.sqrt(variance * self.n_units / df))
+        return float(np.sqrt(variance * self.n_units / (self.n_units - 1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +127,12 @@ class Scored:
     def roc(self) -> Roc:
         """The rates that each threshold gives. Its area is biased, since it pools several fits."""
         return self.tested.roc()
+
+    @cached_property
+    def first(self) -> Tested:
+        """Each row's first test alone, in the order of the rows."""
+        part = self.tested.part(np.unique(self.tested.rows, return_index=True)[1])
+        return replace(part, weights=part.weights * part.times, times=np.ones_like(part.times))
 
     @property
     def is_constant(self) -> bool:

@@ -95,7 +95,7 @@ def by_segment(result: Assessment, decisions: Decisions, level: float = 0.95) ->
         figures = _rates(decision, part, entries)
         if scored.plan.splits.traits.pools_rows:
             return figures
-        return {"auc": _auc(part, scored.is_fitted and len(scored.plan.splits) > 1, level), **figures}
+        return {"auc": concordance(part, scored.is_fitted and len(scored.plan.splits) > 1, level), **figures}
 
     rows = [measured(entries, part) for entries, part in parts.values()]
     overall = measured(np.arange(len(tested.rows)), tested)
@@ -195,7 +195,7 @@ def _errors(part: Tested, level: float) -> dict[str, Interval]:
 
 
 @remembered(1)
-def _auc(part: Tested, shares_training: bool, level: float) -> Interval:
+def concordance(part: Tested, shares_training: bool, level: float) -> Interval:
     """The concordance of the segment's pairs that one fit scored, with a DeLong-type variance."""
     weights, ranking = part.weights * part.times, part.ranking()
     size = len(ranking.thresholds)

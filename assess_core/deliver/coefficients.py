@@ -63,7 +63,7 @@ def has_coefficients(candidate: Candidate, data: Dataset) -> bool:
 @remembered(1)
 def coefficients(final: FinalModel, level: float = 0.95) -> Coefficients:
     """For a model that `has_coefficients`."""
-    model, pipeline, data = final.candidate, final.pipeline, final.result.data
+    model, pipeline, data = final.candidate, final.pipeline, final.data
     assert isinstance(model, Model) and pipeline is not None
     terms = terms_of(pipeline["prepare"])
     names, contrasts = _contrasts(terms, data)

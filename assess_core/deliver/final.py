@@ -1,5 +1,8 @@
 """The chosen model, refitted on all rows: resampling judges a recipe, and the final fit uses every row."""
 
+from assess_core.resampling.splits import Split
+from functools import cached_property, partial
+from dataclasses import replace
 import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -29,6 +32,7 @@ from assess_core.models.coding import category_types
 from assess_core.wording import listed
 
 _SAME_PREDICTION = 1e-3
+_ROWS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +44,14 @@ class FinalModel:
     tuned: Mapping[str, Any] = field(default_factory=dict)
     cautions: tuple[str, ...] = ()
     """Where the refit may not be the model that the study assessed."""
+    split: Split | None = None
+    """The one split whose model this is. None is the fit to all rows."""
+
+    @cached_property
+    def data(self) -> Dataset:
+        """The rows that it was fitted on."""
+        data = self.result.data
+        return data if self.split is None else data.with_only_rows(self.split.train)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -52,15 +64,22 @@ class FinalModel:
             return f"{name} was made elsewhere, so nothing is fitted."
         settings = listed(f"{setting} = {value}" for setting, value in self.tuned.items())
         tuning = f" Tuning on those rows chose {settings}." if settings else ""
+        if self.split is not None:
+            return (
+                f"{name} is fitted on the {self.data.n_rows:,} training rows alone, so it is the very model "
+                f"that the test rows judged.{tuning}"
+            )
         both = "" if data.first_test_row is None else ", those of the test file included"
-        return f"{name} is refitted on all {data.n_rows:,} rows{both}.{tuning}"
+        untested = ", so it is not the very model that was tested" if len(self.result.plan.splits) == 1 else ""
+        return f"{name} is refitted on all {data.n_rows:,} rows{both}{untested}.{tuning}"
 
     def predict(self, frame: pd.DataFrame) -> Floats:
         """Numbers, values for the event, or a probability for each class. A score stays on its own scale."""
         if isinstance(self.candidate, Ready):
             return self.candidate.read(frame, self.result.data)
+        blocks = (frame.iloc[at : at + _ROWS_AT_ONCE] for at in range(0, len(frame), _ROWS_AT_ONCE))
         with one_quiet_thread():
-            return fitting.predict(self.pipeline, frame, self.result.data.kind)
+            return np.concatenate([fitting.predict(self.pipeline, each, self.data.kind) for each in blocks])
 
     def as_pickle(self) -> bytes:
         """The pipeline, for `pickle.load` or `joblib.load`. This package itself never loads one."""
@@ -68,7 +87,9 @@ class FinalModel:
 
 
 @remembered(16)
-def fit_final(result: Assessment, name: str, *, runtime: Runtime | None = None) -> FinalModel:
+def fit_final(
+    result: Assessment, name: str, fit_on: str = "all", *, runtime: Runtime | None = None
+) -> FinalModel:
     """Raises InputError where the model cannot be fitted again."""
     result.require(name)
     candidate = result.held_out[name].candidate
@@ -76,7 +97,9 @@ def fit_final(result: Assessment, name: str, *, runtime: Runtime | None = None) 
         return FinalModel(result, candidate, None)
     fitter = fitter_for(result.plan, result.data, candidate)
     seconds = fit_seconds(fitter.problem, candidate, result.data.n_rows)
-    ((_, (pipeline, tuned)),) = (runtime or Runtime(workers=1)).map(fitted, fitter, [candidate], [seconds])
+    split = training_split(result) if fit_on == "training" else None
+    work = partial(fitted, split=split)
+    ((_, (pipeline, tuned)),) = (runtime or Runtime(workers=1)).map(work, fitter, [candidate], [seconds])
     if "prepare" in pipeline.named_steps:
         first = intake(fitter.problem.predictors_of(candidate), result.data)
         pipeline = Pipeline([("read", first), *pipeline.steps])
@@ -88,8 +111,17 @@ def fit_final(result: Assessment, name: str, *, runtime: Runtime | None = None) 
         pipeline = Pipeline([("read", first), *pipeline.steps])
     # The estimator knows the classes only by number.
     pipeline.class_names_ = list(result.data.classes)
-    unchecked = FinalModel(result, candidate, pipeline)
-    return FinalModel(result, candidate, pipeline, tuned, tuple(_cautions(unchecked)))
+    unchecked = FinalModel(result, candidate, pipeline, tuned, split=split)
+    return replace(unchecked, cautions=tuple(_cautions(unchecked)))
+
+
+def training_split(result: Assessment) -> Split:
+    if len(result.plan.splits) > 1:
+        raise InputError(
+            "fit_on='training' needs one test set, such as a test file or a holdout. These splits judge a "
+            "way of fitting, and no single fit."
+        )
+    return result.plan.splits[0]
 
 
 def fitter_for(plan: Plan, data: Dataset, model: Model) -> Fitter:
@@ -98,10 +130,10 @@ def fitter_for(plan: Plan, data: Dataset, model: Model) -> Fitter:
     return Fitter(Problem.of(data, [model], plan.seed, forward=plan.splits.traits.is_ordered))
 
 
-def fitted(fitter: Fitter, model: Model) -> tuple[Pipeline, Mapping[str, Any]]:
+def fitted(fitter: Fitter, model: Model, split: Split | None = None) -> tuple[Pipeline, Mapping[str, Any]]:
     try:
         with one_quiet_thread():
-            return fitter.pipeline(model)
+            return fitter.pipeline(model, split)
     except (InputError, MemoryError):
         raise
     # An estimator may raise anything.
@@ -114,8 +146,9 @@ def _cautions(final: FinalModel) -> list[str]:
     result, cautions = final.result, []
     if changed := changed_libraries(result):
         cautions.append(f"Library versions have changed since the study was run: {listed(changed)}.")
-    stored = result.predictions[final.candidate.name].apparent
-    gap = np.abs(final.predict(result.data.frame.iloc[result.data.rows]) - stored).max()
+    stored, rows = result.predictions[final.candidate.name], result.data.rows
+    expected, rows = (stored.test, rows[final.split.test]) if final.split else (stored.apparent, rows)
+    gap = np.abs(final.predict(result.data.frame.iloc[rows]) - expected).max()
     scale = 1 if result.data.classes else result.data.target.values.std()
     if gap > _SAME_PREDICTION * scale:
         cautions.append(

@@ -1,5 +1,8 @@
 """Where a result came from: its file, and the libraries that computed it."""
 
+from assess_core.data.cohort import Cohort
+from assess_core.arrays import Floats
+from dataclasses import dataclass
 import platform
 from collections.abc import Mapping
 from functools import cache
@@ -25,6 +28,16 @@ class Recommendation(Struct, frozen=True):
     """The arguments of the verdict that recommended it."""
 
 
+@dataclass(frozen=True, eq=False)
+class Validated:
+    """A cohort with the predictions that it was given, which a study file keeps."""
+
+    cohort: Cohort
+    model: str
+    fit_on: str
+    values: Floats
+
+
 class Reopened(Assessment):
     """A result from a study file. It keeps its origin, so that saving it again loses nothing."""
 
@@ -35,11 +48,13 @@ class Reopened(Assessment):
         source: Source | None,
         libraries: Mapping[str, str],
         recommendation: Recommendation | None = None,
+        validated: Validated | None = None,
     ) -> None:
         super().__init__(plan, predictions)
         self.source = source
         self.libraries = libraries
         self.recommendation = recommendation
+        self.validated = validated
 
 
 @cache
@@ -64,6 +79,10 @@ def libraries_of(result: Assessment) -> Mapping[str, str]:
 
 def recommendation_of(result: Assessment) -> Recommendation | None:
     return result.recommendation if isinstance(result, Reopened) else None
+
+
+def validation_of(result: Assessment) -> Validated | None:
+    return result.validated if isinstance(result, Reopened) else None
 
 
 def source_of(result: Assessment, given: Source | str | None = None) -> Source | None:

@@ -1,5 +1,9 @@
 """A result with the decisions made on it, and what follows from them: what every analysis is given."""
 
+from assess_core.data.cohort import Cohort
+from assess_core.deliver.provenance import Validated, validation_of
+from assess_core.deliver.final import training_split
+from assess_core.deliver.matching import match
 import copy
 import math
 from collections.abc import Mapping
@@ -78,6 +82,7 @@ class Summary:
             )
         self.result, self.source, self.runtime = result, source_of(result, source), runtime
         self._decisions = copy.deepcopy(dict(decisions or {}))
+        self.cohort = saved.cohort if (saved := validation_of(result)) else None
 
     @property
     def decisions(self) -> dict[str, Any]:
@@ -102,6 +107,8 @@ class Summary:
         _ = changed.verdict
         for name in filter(None, (changed.given.champion, changed.given.challenger)):
             chosen_model(self.result, name)
+        if changed.given.fit_on == "training":
+            training_split(self.result)
         if changed.given.costs:
             if not self.data.traits.per_class:
                 raise InputError(
@@ -121,10 +128,18 @@ class Summary:
         return self.with_decisions(decided.to_mapping(keeping=changed.decisions))
 
     def with_decisions(self, decisions: Mapping[str, Any]) -> Self:
-        return type(self)(self.result, decisions, source=self.source, runtime=self.runtime)
+        return self._changed(decisions, self.runtime, self.cohort)
 
     def on(self, runtime: Runtime) -> Self:
-        return type(self)(self.result, self._decisions, source=self.source, runtime=runtime)
+        return self._changed(self._decisions, runtime, self.cohort)
+
+    def with_cohort(self, cohort: Cohort | None) -> Self:
+        return self._changed(self._decisions, self.runtime, cohort)
+
+    def _changed(self, decisions: Mapping[str, Any], runtime: Runtime | None, cohort: Cohort | None) -> Self:
+        changed = type(self)(self.result, decisions, source=self.source, runtime=runtime)
+        changed.cohort = cohort
+        return changed
 
     @cached_property
     def given(self) -> Decisions:
@@ -209,7 +224,15 @@ class Summary:
     @property
     def final(self) -> FinalModel:
         """Raises InputError where the model cannot be fitted again."""
-        return fit_final(self.result, self.model, runtime=self.runtime)
+        return fit_final(self.result, self.model, self.given.fit_on, runtime=self.runtime)
+
+    @property
+    def validated(self) -> Validated | None:
+        """The cohort's predictions: those that were saved, while they are this model's."""
+        saved, wanted = validation_of(self.result), (self.cohort, self.model, self.given.fit_on)
+        if saved and (saved.cohort, saved.model, saved.fit_on) == wanted:
+            return saved
+        return self.cohort and _validated(self.final, self.cohort, self.given.fit_on)
 
     @property
     def alarms(self) -> list[str]:
@@ -287,6 +310,11 @@ class Summary:
             return Expected(*figures, f"{self.model} has no {evidence.figure_name}. Choose another metric.")
         figure = with_interval(*figures, level=self.level)
         return Expected(*figures, f"On new rows, expect the {noun} of {self.model} to be {figure}{remark}.")
+
+
+@remembered(1)
+def _validated(final: FinalModel, cohort: Cohort, fit_on: str) -> Validated:
+    return Validated(cohort, final.candidate.name, fit_on, final.predict(match(cohort.frame, final).inputs))
 
 
 @remembered(8)

@@ -67,12 +67,19 @@ class Fitter:
                     fits[index, place] = self._attempt(model, split, shared)
         return [[fits[index, place] for place in range(len(splits))] for index in range(len(models))]
 
-    def pipeline(self, model: Model) -> tuple[Pipeline, Mapping[str, Any]]:
-        """The model fitted to all rows as a plain scikit-learn pipeline, and the settings tuning chose.
+    def steps(self, model: Model, split: Split) -> tuple[Pipeline, Prepared]:
+        """For a model of encoded columns: the tuned and fitted steps, and the columns that they take."""
+        model = model.with_params(self._tune(model, split) if model.grid else {})
+        prepared = self._prepare(model, split)
+        prepared = prepared.without_reference if model.traits.drops_reference else prepared
+        return self._fit_estimator(model, split, prepared.train), prepared
+
+    def pipeline(self, model: Model, split: Split | None = None) -> tuple[Pipeline, Mapping[str, Any]]:
+        """A plain scikit-learn pipeline, fitted to all rows or in one split, and what tuning chose.
 
         Its steps are "prepare", which takes `Predictors.frame`'s columns, then those of `fitting.fit`.
         """
-        split = Split.apparent(self.problem.n_rows)
+        split = split or Split.apparent(self.problem.n_rows)
         chosen = self._tune(model, split) if model.grid else {}
         model, rows, predictors = model.with_params(chosen), split.train, self.problem.predictors_of(model)
         if model.takes_raw_columns or not model.columns:

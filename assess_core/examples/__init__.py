@@ -25,6 +25,7 @@ class Example:
     outcome: str
     positive: str | None = None
     scores: tuple[str, ...] = ()
+    group: str | None = None
     credit: str
     source: str
     licence: str
@@ -101,16 +102,27 @@ EXAMPLES: dict[str, Example] = {
             source="https://doi.org/10.5281/zenodo.3960218",
             licence="CC0 1.0",
         ),
+        Example(
+            key="gums",
+            title="Gum disease in four clinics",
+            description="Which of 659 women with gum disease will have bleeding gums late in pregnancy?",
+            outcome="still_bleeding",
+            positive="yes",
+            group="clinic",
+            credit="Michalowicz and others (2006), the OPT trial; from Peter Higgins's medicaldata package",
+            source="https://doi.org/10.1056/NEJMoa062249",
+            licence="MIT",
+        ),
     )
 }
 
 
 def example(key: str) -> Dataset:
-    """An example table with its outcome: "credit", "heart", "direct_mail", "markers", "auto" or "penguins".
+    """An example: "credit", "heart", "direct_mail", "markers", "auto", "penguins" or "gums".
 
     The markers are existing scores, not predictors: assess them as `Score("radius")` and so on.
     """
     if key not in EXAMPLES:
         raise InputError(unknown("example", key, EXAMPLES))
     chosen = EXAMPLES[key]
-    return Dataset(chosen.load(), chosen.outcome, chosen.positive, chosen.scores)
+    return Dataset(chosen.load(), chosen.outcome, chosen.positive, chosen.scores, group=chosen.group)

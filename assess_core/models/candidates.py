@@ -1,5 +1,6 @@
 """What is compared: models to fit, and scores that already exist."""
 
+from assess_core.data.columns import n_coefficients
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -168,7 +169,7 @@ class Model:
     def size(self, data: Dataset) -> tuple[float, int]:
         """Sorts candidates from the simplest: by the numbers that the fit holds, then by their columns."""
         columns = [data.column(name) for name in self.columns or ()]
-        width = sum(min(len(getattr(each, "levels", (0, 1))), MAX_LEVELS) - 1 for each in columns)
+        width = n_coefficients(columns)
         # A tuned model may come out as large as any on its grid.
         points = ({**self.settings, **point} for point in self.grid or [{}])
         settings = ({name: value for name, value in each.items() if value is not None} for each in points)

@@ -5,6 +5,7 @@ object, for the final model. A number is filled with its mean, standardised and,
 a column that marks them. A category gets a column for each level, missing being one.
 """
 
+from assess_core.data.columns import MAX_LEVELS
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,8 +17,6 @@ import pandas as pd
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.data.columns import CategoricalColumn, Column, NumericColumn
 
-MAX_LEVELS = 50
-"""A category with this many levels or more has its rarest ones pooled, to leave this many columns."""
 N_KNOTS = 8
 FEWEST_VALUES_FOR_A_CURVE = 5
 

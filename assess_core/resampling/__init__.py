@@ -1,5 +1,6 @@
 """Schemes, each described once, and the labelled splits that they make."""
 
+from assess_core.resampling.leave_group_out import LeaveGroupOut
 from assess_core.resampling.bootstrap import Bootstrap
 from assess_core.resampling.fixed import AllRows, TestFile
 from assess_core.resampling.forward import ForwardInTime
@@ -21,6 +22,7 @@ SCHEMES: dict[str, type[Scheme]] = {
         LeaveOneOut,
         LeavePairOut,
         GroupedKFold,
+        LeaveGroupOut,
         ForwardInTime,
         TestFile,
         OwnFolds,
@@ -37,6 +39,7 @@ __all__ = [
     "GroupedKFold",
     "Holdout",
     "KFold",
+    "LeaveGroupOut",
     "LeaveOneOut",
     "LeavePairOut",
     "OwnFolds",

@@ -1,5 +1,7 @@
 """A time of follow-up beside an event flag: time-to-event data, which is not a yes-or-no outcome."""
 
+from collections.abc import Sequence
+from assess_core.data.horizon import horizon_of
 import re
 from collections.abc import Iterator
 
@@ -20,6 +22,8 @@ _LARGEST_SHARE = 2
 
 
 def follow_up_time(data: Dataset) -> Iterator[Finding]:
+    if horizon_of(data.roles.mends):
+        return
     rows = sample_rows(data.target, len(data.predictors))
     codes, found = data.target.codes[rows], {}
     for name in (*data.predictors, *data.roles.exclude):
@@ -34,6 +38,12 @@ def follow_up_time(data: Dataset) -> Iterator[Finding]:
     if found:
         name, event = max(found, key=lambda key: found[key][0])
         yield _finding(data, name, event, *found[name, event])
+
+
+def likeliest_follow_up(names: Sequence[str]) -> int:
+    """A position among the names."""
+    words = (" ".join(words_of(name)) for name in names)
+    return int(np.argmax([bool(_NAMES_FOLLOW_UP.search(each) or re.search("time|days", each)) for each in words]))
 
 
 def _as_follow_up(words: str, ended: Floats, censored: Floats) -> float:
@@ -79,8 +89,8 @@ def _finding(
         f"{three_digits(np.median(ended))} where {data.outcome} is '{data.classes[event]}' and "
         f"{three_digits(np.median(censored))} elsewhere. {leak * is_used}A row marked '{other}' may only "
         "have been followed for too short a time (censored), so the probabilities are too low and hold for "
-        f"no fixed period. Here you can {'ignore the column, and ' * is_used}leave out the rows that began "
-        "too late to be followed in full. To use every row, fit a survival model elsewhere."
+        "no fixed period. Set a horizon among the mends, to predict the event by a fixed time. To use every "
+        "row, fit a survival model elsewhere."
     )
     fix = ignoring(name) if is_used else None
     return Finding("follow_up_time", "warning" if is_used else "info", message, (name,), fix=fix)

@@ -1,5 +1,7 @@
 """Whether the outcome is there, and often enough."""
 
+from assess_core.data.columns import n_coefficients
+from assess_core.data.sample_size import largest_r2, sample_size
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,7 +16,8 @@ from assess_core.wording import counted, quoted
 
 _TOO_FEW = 10
 _FEW = 30
-_MOST_LEVELS = 50
+_STRONG = 0.6
+"""Of the largest possible R-squared. Few real models reach it."""
 _YES, _NO = {"yes", "true", "t", "1"}, {"no", "false", "f", "0", "-1"}
 
 
@@ -30,21 +33,21 @@ def too_few(data: Dataset) -> Iterator[Finding]:
 
 
 def too_wide(data: Dataset) -> Iterator[Finding]:
-    columns = map(data.column, data.predictors)
-    terms = sum(
-        min(len(column.levels), _MOST_LEVELS) - 1 if isinstance(column, CategoricalColumn) else 1
-        for column in columns
-    )
-    fewest = int(data.target.counts.min())
-    if terms > 1 and fewest < 5 * terms:
+    """Where even a strong signal would be overfitted. With more classes, the rarest stands for the event."""
+    terms = n_coefficients(map(data.column, data.predictors))
+    if terms < 2:
+        return
+    share = data.target.counts.min() / data.n_rows if data.classes else None
+    strong = sample_size(terms, prevalence=share, r2=_STRONG * (largest_r2(share) if share else 1))
+    if data.n_rows < (least := strong.criteria["rows"]["shrinkage"]):
         message = (
-            f"There are {terms:,} coefficients to learn from only {_scarcest(data)}, so unpenalised models "
-            "will overfit. The held-out figures will show by how much; ridge, lasso or fewer predictors may "
-            "do better."
+            f"There are {terms:,} coefficients to learn from only {_scarcest(data)}. By Riley's criteria, "
+            f"even a strong signal needs {least:,} rows, and a typical one "
+            f"{sample_size(terms, prevalence=share).n_rows:,}, so unpenalised models will overfit. Ridge, "
+            "lasso or fewer predictors may do better."
         )
-        yield Finding(
-            "many_predictors", "warning" if fewest < 2 * terms else "info", message, (data.outcome,)
-        )
+        severity: Severity = "warning" if data.n_rows < 0.4 * least else "info"
+        yield Finding("many_predictors", severity, message, (data.outcome,))
 
 
 def imbalance(data: Dataset) -> Iterator[Finding]:

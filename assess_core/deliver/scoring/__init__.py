@@ -1,5 +1,6 @@
 """Scoring a new file: every row comes back, with what is unusual about it and about the file."""
 
+from collections.abc import Callable, Iterable
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +13,7 @@ from assess_core.data.checks.finding import Finding, worst_first
 from assess_core.deliver.certainty import certainties
 from assess_core.deliver.provenance import Reopened
 from assess_core.deliver.scoring.drift import drift
-from assess_core.deliver.scoring.matching import Matched, match
+from assess_core.deliver.matching import Matched, match
 from assess_core.deliver.scoring.own_cells import own_cells, with_numerals
 from assess_core.deliver.scoring.promise import Promise, check_promise
 from assess_core.deliver.scoring.reading import read_new_file
@@ -24,7 +25,8 @@ from assess_core.wording import counted
 
 __all__ = ["ScoredFile", "read_new_file", "score_table"]
 
-_ROWS_AT_ONCE = 50_000
+Addition = Callable[[Matched, Floats], Mapping[str, Any]]
+"""(the file, its predictions) -> further columns. It may add findings to the file's."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,7 +37,7 @@ class ScoredFile:
     headline: str
     findings: list[Finding]
     drift: pd.DataFrame
-    """A row for the predictions and for each predictor: column, psi and change."""
+    """A row for the predictions and for each predictor: column, psi, change and limit."""
     promise: Promise | None
     """None where the file has no outcomes."""
     numeric: tuple[str, ...] = ()
@@ -50,19 +52,23 @@ class ScoredFile:
         )
 
 
-def score_table(summary: Summary, table: Table | pd.DataFrame) -> ScoredFile:
+def score_table(
+    summary: Summary, table: Table | pd.DataFrame, additions: Iterable[Addition] = ()
+) -> ScoredFile:
     """Raises InputError where a predictor is absent or cannot be read."""
     final = summary.final
     frame = table.frame if isinstance(table, Table) else table.reset_index(drop=True).rename(columns=str)
     if len(frame) == 0:
         raise InputError("The file has no rows to score. Choose another file.")
     matched = match(frame, final)
-    blocks = range(0, len(frame), _ROWS_AT_ONCE)
-    values = np.concatenate([final.predict(matched.inputs.iloc[at : at + _ROWS_AT_ONCE]) for at in blocks])
-    for certain in certainties(final.candidate, summary.data, matched.inputs, values):
+    values = final.predict(matched.inputs)
+    for certain in certainties(final.candidate, final.data, matched.inputs, values):
         matched.report("false_certainty", "warning", certain.message, certain.column, certain.rows)
         matched.remark(certain.rows, f"too certain, as {certain.column} is {certain.state}")
-    added = _renamed(_outputs(summary, values) | {"remarks": matched.remarks}, set(frame.columns))
+    outputs = _outputs(summary, values)
+    for addition in additions:
+        outputs |= addition(matched, values)
+    added = _renamed(outputs | {"remarks": matched.remarks}, set(frame.columns))
     psi, shifts = drift(final, matched, values)
     promise, about_outcomes = check_promise(summary, final, matched, values)
     findings = [

@@ -1,4 +1,4 @@
-"""How far a new file's columns and predictions have moved: the population stability index (PSI)."""
+"""How far a new file's columns and predictions have moved from the study's."""
 
 import math
 
@@ -9,33 +9,22 @@ from scipy.special import chdtri
 from assess_core.arrays import Floats, Indices
 from assess_core.data.checks.finding import Finding
 from assess_core.data.columns import CategoricalColumn, Column, as_numbers
+from assess_core.data.psi import FEWEST_ROWS, Shift, binned, counts_of, psi, shift
 from assess_core.deliver.final import FinalModel
-from assess_core.deliver.scoring.matching import Matched
+from assess_core.deliver.matching import Matched
 from assess_core.wording import quoted
 
-MODERATE, LARGE = 0.1, 0.25
 PREDICTIONS = "(the predictions)"
-FEWEST_ROWS = 20
-_FALSE_ALARMS = 0.01
-_MOST_LEVELS = 20
 _OTHER_UNITS = 5
 
 
-def psi(before: Indices, after: Indices) -> float:
-    """The sum of (a - b) ln(a / b) over the bins' shares. A bin that one side lacks counts as half a row."""
-    used = (before + after) > 0
-    b, a = (np.maximum(counts[used], 0.5) / counts.sum() for counts in (before, after))
-    return float(((a - b) * np.log(a / b)).sum())
-
-
 def drift(final: FinalModel, matched: Matched, predicted: Floats) -> tuple[pd.DataFrame, list[Finding]]:
-    data, findings = final.result.data, []
-    counts = [(name, _counts(data.column(name), matched.inputs[name])) for name in final.columns]
+    data, findings = final.data, []
+    counts = [(name, counts_of(data.column(name), matched.inputs[name])) for name in final.columns]
     if final.pipeline is not None and final.columns:
         counts.insert(0, (PREDICTIONS, _prediction_counts(final, predicted)))
     table = pd.DataFrame(
-        [(name, psi(*pair), _change(*pair, len(counts))) for name, pair in counts],
-        columns=["column", "psi", "change"],
+        [(name, *shift(*pair, len(counts))) for name, pair in counts], columns=["column", *Shift._fields]
     ).sort_values("psi", ascending=False, kind="stable", ignore_index=True)
     for name, change in zip(table["column"], table["change"], strict=True):
         if name in final.columns and change != "little" and (factor := _units(data.column(name), matched)):
@@ -54,45 +43,6 @@ def drift(final: FinalModel, matched: Matched, predicted: Floats) -> tuple[pd.Da
     return table, findings
 
 
-def _change(before: Indices, after: Indices, n_columns: int) -> str:
-    """A shift counts only beyond chance, under which PSI is chi-squared times (1/n + 1/m) (Yurdakul 2018)."""
-    value, df = psi(before, after), max(int(np.count_nonzero(before + after)) - 1, 1)
-    chance = chdtri(df, _FALSE_ALARMS / n_columns) * (1 / before.sum() + 1 / after.sum())
-    if after.sum() < FEWEST_ROWS or MODERATE <= value <= chance:
-        return "too few rows to tell"
-    return "little" if value < MODERATE else "moderate" if value < LARGE else "large"
-
-
-def _counts(known: Column, column: "pd.Series") -> tuple[Indices, Indices]:
-    if not isinstance(known, CategoricalColumn):
-        return _binned(known.values, as_numbers(column))
-    before = np.bincount(known.values, minlength=len(known.levels))
-    found = column.value_counts().to_dict() | {None: int(column.isna().sum())}
-    after = np.array([found.get(level, 0) for level in known.levels])
-    common = np.argsort(-before, kind="stable")[:_MOST_LEVELS]
-    return (
-        np.append(before[common], before.sum() - before[common].sum()),
-        np.append(after[common], len(column) - after[common].sum()),
-    )
-
-
-def _binned(before: Floats, after: Floats) -> tuple[Indices, Indices]:
-    """Bins end at the study's deciles, and missing values have their own."""
-    present = before[~np.isnan(before)]
-    edges = (
-        np.unique(np.sort(present)[(len(present) - 1) * np.arange(1, 10) // 10]) if len(present) else present
-    )
-    if len(edges) and edges[-1] == present.max() > present.min():
-        # The last edge would have nothing above it, and would hide what lies below.
-        edges = np.unique([*edges[:-1], present[present < edges[-1]].max()])
-
-    def counts(values: Floats) -> Indices:
-        bins = np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values))
-        return np.bincount(bins, minlength=len(edges) + 2)
-
-    return counts(before), counts(after)
-
-
 def _prediction_counts(final: FinalModel, predicted: Floats) -> tuple[Indices, Indices]:
     """Against the nearer of the study's two sets of predictions.
 
@@ -106,7 +56,7 @@ def _prediction_counts(final: FinalModel, predicted: Floats) -> tuple[Indices, I
             np.bincount(each.argmax(axis=1), minlength=width) for each in (references[0], predicted)
         )
         return before, after
-    pairs = (_binned(each.round(9), predicted.round(9)) for each in references)
+    pairs = (binned(each.round(9), predicted.round(9)) for each in references)
     return min(pairs, key=lambda pair: psi(*pair))
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from assess_core.data.columns import is_number
 from assess_core.data.source import Source
 from assess_core.deliver.final import FinalModel
-from assess_core.deliver.scoring.matching import columns_by_name, match
+from assess_core.deliver.matching import columns_by_name, match
 from assess_core.errors import InputError
 from assess_core.files import Place, reading
 from assess_core.tables import ReadOptions, Table

@@ -1,5 +1,7 @@
 """Study files: data, plan, predictions and decisions in one zip. docs/study-files.md defines the format."""
 
+from assess_core.deliver.provenance import Validated, validation_of
+from assess_core.deliver.study_file import cohort
 import json
 from collections.abc import Mapping
 from typing import Any
@@ -40,6 +42,16 @@ def save_study(
     """
     if not isinstance(result, Assessment):
         raise InputError(f"save_study needs the result of assess(), not {type(result).__name__}.")
+    write_study(result, path, decisions, source, validation_of(result))
+
+
+def write_study(
+    result: Assessment,
+    path: Place,
+    decisions: Mapping[str, Any] | None,
+    source: Source | str | None,
+    validated: Validated | None,
+) -> None:
     plan, decided = result.plan, _as_json({} if decisions is None else decisions)
     with writing(path) as file, Writer(file) as archive:
         manifest = Manifest(
@@ -55,6 +67,7 @@ def save_study(
                 for number, item in enumerate(plan.candidates)
             ],
             _recommendation(result, decisions),
+            validated and cohort.write(archive, validated),
         )
         fields = msgspec.to_builtins(manifest, enc_hook=str)
         archive.text("study.json", json.dumps(fields, indent=1, allow_nan=False))
@@ -79,7 +92,8 @@ def read_study(path: Place) -> tuple[Reopened, dict[str, Any]]:
             item.name: predictions.read(archive, number, manifest.candidates[number], plan)
             for number, item in enumerate(plan.candidates)
         }
-        result = Reopened(plan, predicted, manifest.source, manifest.libraries, manifest.recommended)
+        validated = manifest.cohort and cohort.read(archive, manifest.cohort, data)
+        result = Reopened(plan, predicted, manifest.source, manifest.libraries, manifest.recommended, validated)
         expect(
             not manifest.recommended or manifest.recommended.model in (None, *result.names),
             "the recommended model is absent",

@@ -112,6 +112,14 @@ class CatalogueModel(StoredModel, tag="catalogue"):
 StoredCandidate = StoredScore | StoredPredicted | CustomModel | CatalogueModel
 
 
+class StoredCohort(Struct):
+    name: str
+    notes: Names
+    columns: list[StoredColumn]
+    model: str
+    fit_on: str
+
+
 class Header(Struct):
     """What every format shares, so that a newer one can be told from a damaged file."""
 
@@ -127,3 +135,4 @@ class Manifest(Header):
     splits: StoredSplits
     candidates: Annotated[list[StoredCandidate], Meta(min_length=1)]
     recommended: Recommendation | None = None
+    cohort: StoredCohort | None = None

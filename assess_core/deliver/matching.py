@@ -69,7 +69,7 @@ def columns_by_name(frame: pd.DataFrame, wanted: Sequence[str]) -> dict[str, str
 
 
 def match(frame: pd.DataFrame, final: FinalModel) -> Matched:
-    data = final.result.data
+    data = final.data
     matched = _mended(frame, data)
     frame, found = matched.frame, columns_by_name(matched.frame, [*final.columns, data.outcome])
     if absent := [name for name in final.columns if name not in found]:
