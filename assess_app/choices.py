@@ -1,6 +1,5 @@
 """All that a visitor has chosen, as one frozen value. An edit makes a new one, or raises InputError."""
 
-from assess_core.data.cohort import Cohort
 import io
 import secrets
 from collections.abc import Iterable, Mapping
@@ -9,6 +8,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from assess_core.data.cohort import Cohort
 from assess_core.data.dataset import Dataset, Roles
 from assess_core.data.kinds import Kind
 from assess_core.data.roles import RolesAndScores

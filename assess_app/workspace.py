@@ -1,6 +1,5 @@
 """One visitor's work: their choices, the run that they led to, and the way back. No Streamlit here."""
 
-from assess_core.data.cohort import Cohort
 import secrets
 import threading
 from collections.abc import Hashable
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from cachetools import LRUCache
 
 from assess_app.choices import Choices, File
+from assess_core.data.cohort import Cohort
 from assess_core.decisions.choices import Decisions
 from assess_core.engine.plan import Sketch, sketch_plan
 from assess_core.memory import remembered
@@ -139,7 +139,9 @@ class Workspace:
         question, earlier = self.run.choices.question, self.study.cohort
         others = {key: each for key, each in self.choices.cohorts.items() if key != question}
         changed = replace(self.choices, cohorts=others | {question: cohort} if cohort else others)
-        self.edit("the change of cohort", changed, notice=f"{earlier.name} is no longer used." if earlier else "")
+        self.edit(
+            "the change of cohort", changed, notice=f"{earlier.name} is no longer used." if earlier else ""
+        )
 
     def land(self, run: Run) -> None:
         """A run joins the steps that asked for it, so undoing them also brings back the results before it."""

@@ -1,5 +1,3 @@
-from .data.sample_size import sample_size as sample_size
-from .resampling import LeaveGroupOut as LeaveGroupOut
 from .assessment import Assessment as Assessment
 from .assessment import assess as assess
 from .complexity.bounds import vapnik_bound as vapnik_bound
@@ -9,6 +7,7 @@ from .complexity.likelihood import information_criteria as information_criteria
 from .complexity.vc_dimension import measure_vc_dimension as measure_vc_dimension
 from .data.checks import check as check
 from .data.dataset import Dataset as Dataset
+from .data.sample_size import sample_size as sample_size
 from .deliver.study_file import save_study as save_study
 from .engine.runtime import Runtime as Runtime
 from .errors import Cancelled as Cancelled
@@ -26,6 +25,7 @@ from .resampling import ForwardInTime as ForwardInTime
 from .resampling import GroupedKFold as GroupedKFold
 from .resampling import Holdout as Holdout
 from .resampling import KFold as KFold
+from .resampling import LeaveGroupOut as LeaveGroupOut
 from .resampling import LeaveOneOut as LeaveOneOut
 from .resampling import LeavePairOut as LeavePairOut
 from .resampling import RepeatedHoldout as RepeatedHoldout

@@ -7,7 +7,13 @@ from typing import Any
 from assess_core.data.checks import Fix
 from assess_core.data.mends import Mend, as_arguments
 
-_FLAGS = {"missing": "--missing-code", "merge": "--merge-labels", "part": "--part", "divide": "--divide", "horizon": "--horizon"}
+_FLAGS = {
+    "missing": "--missing-code",
+    "merge": "--merge-labels",
+    "part": "--part",
+    "divide": "--divide",
+    "horizon": "--horizon",
+}
 _ROLE_FLAGS = {"ignored": "--exclude", "existing score": "--scores"}
 
 
@@ -22,7 +28,12 @@ def add_mending_arguments(parser: argparse.ArgumentParser) -> None:
     add(_FLAGS["merge"], "give one label's rows another label", "COLUMN", "LABEL", "INTO")
     add(_FLAGS["divide"], "such as by 100, for percentages", "COLUMN", "X")
     add(_FLAGS["part"], "add 'COLUMN (part)': with -1, pump_07_3 gives pump_07", "COLUMN", "N")
-    add(_FLAGS["horizon"], "predict the event by this time; rows censored before it are left out", "COLUMN", "X")
+    add(
+        _FLAGS["horizon"],
+        "predict the event by this time; rows censored before it are left out",
+        "COLUMN",
+        "X",
+    )
 
 
 def mending_options(arguments: argparse.Namespace) -> dict[str, Any]:

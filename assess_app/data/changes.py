@@ -64,7 +64,9 @@ def start_on(workspace: Workspace, choices: Choices, run: Run | None = None) -> 
     decided = {**(workspace.choices.decided if workspace.steps else {}), **choices.decided}
     cohorts = {**(workspace.choices.cohorts if workspace.steps else {}), **choices.cohorts}
     notice = f"{title} has taken the place of your earlier table, with its roles and plan."
-    workspace.edit(f"loading {title}", replace(choices, decided=decided, cohorts=cohorts), notice=notice, run=run)
+    workspace.edit(
+        f"loading {title}", replace(choices, decided=decided, cohorts=cohorts), notice=notice, run=run
+    )
     workspace.view.clear()
     workspace.waiting = None
 

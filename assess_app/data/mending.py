@@ -1,6 +1,5 @@
 """Mending the table: rows to leave out, missing codes, labels to merge, types and parts of labels."""
 
-from assess_core.data.checks.follow_up import likeliest_follow_up
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -12,6 +11,7 @@ from assess_app.binding import act, view
 from assess_app.data import changes
 from assess_app.text import literal
 from assess_app.workspace import Workspace
+from assess_core.data.checks.follow_up import likeliest_follow_up
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import COMPARISONS, IS_MISSING, Mend, read_rule
 from assess_core.data.profile import labels_of, mend_effects, part_examples
@@ -164,8 +164,14 @@ def _horizon(workspace: Workspace, data: Dataset) -> None:
             raise InputError("Type the horizon, in the units of the follow-up time.")
         changes.mend(workspace, Mend("horizon", column, horizon.strip()))
 
-    st.caption("Predict the event by a fixed time. Rows that were censored before it are left out and counted.")
+    st.caption(
+        "Predict the event by a fixed time. Rows that were censored before it are left out and counted."
+    )
     with st.form("mend.horizon", border=False), _row():
-        st.selectbox("Time of follow-up", columns, likeliest_follow_up(columns), key="mend.horizon.column", width=240)
-        st.text_input("Horizon", key="mend.horizon.time", placeholder="1826 for five years, in days", width=240)
+        st.selectbox(
+            "Time of follow-up", columns, likeliest_follow_up(columns), key="mend.horizon.column", width=240
+        )
+        st.text_input(
+            "Horizon", key="mend.horizon.time", placeholder="1826 for five years, in days", width=240
+        )
         _submit("Set the horizon", apply, "mend.horizon.column", "mend.horizon.time")

@@ -1,9 +1,7 @@
 """A table with its outcome and the roles of its columns."""
 
-from assess_core.data.horizon import horizon_of, with_horizon
-from collections.abc import Iterator
 import copy
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -24,6 +22,7 @@ from assess_core.data.columns import (
 from assess_core.data.copies import find_copies, joined_sets
 from assess_core.data.folds import REPEATS, Folds, case_column
 from assess_core.data.frames import stacked, tidied, with_test_rows
+from assess_core.data.horizon import horizon_of, with_horizon
 from assess_core.data.kinds import Kind, OutcomeTraits
 from assess_core.data.mends import Mend, as_arguments, mended, part_name, read_mends, rows_left_out
 from assess_core.data.outcome import Target, is_known, read_target

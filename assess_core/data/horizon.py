@@ -36,11 +36,15 @@ def with_horizon(
     known = frames[0][outcome][is_known(frames[0][outcome])]
     target, _ = read_target(known, positive, None)
     if not target.traits.has_event:
-        raise InputError(f"A horizon needs an outcome that marks an event, and '{outcome}' does not. Remove it.")
+        raise InputError(
+            f"A horizon needs an outcome that marks an event, and '{outcome}' does not. Remove it."
+        )
     no_event, changed, n_late, n_censored = known[target.codes == 0].iloc[0], [], 0, 0
     for frame in frames:
         if horizon.column not in frame or outcome not in frame or not is_number(frame[horizon.column]):
-            raise InputError(f"A horizon needs numbers in '{horizon.column}', and '{outcome}', in every file.")
+            raise InputError(
+                f"A horizon needs numbers in '{horizon.column}', and '{outcome}', in every file."
+            )
         events = class_codes(frame[outcome], known, target)
         by_then, censored = at_the_horizon(events, as_numbers(frame[horizon.column]), horizon)
         is_late, is_unknown = (events == 1) & (by_then == 0), np.isnan(by_then) & ~np.isnan(events)

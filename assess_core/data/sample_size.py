@@ -1,4 +1,4 @@
-"""How many rows a regression model needs, by the criteria of Riley and others (2019), as in R's pmsampsize."""
+"""How many rows a regression model needs, by Riley and others (2019), as in R's pmsampsize."""
 
 import math
 from bisect import bisect_left
@@ -33,7 +33,7 @@ class SampleSize:
     @property
     def text(self) -> str:
         events = "" if self.n_events is None else f", with {counted(self.n_events, 'event')}"
-        aim = self.criteria["meaning"][self.criteria["rows"].idxmax()]
+        aim = self.criteria["meaning"].iloc[int(self.criteria["rows"].argmax())]
         return (
             f"A regression model with {counted(self.n_parameters, 'parameter')} needs at least "
             f"{counted(self.n_rows, 'row')}{events}, {aim[0].lower()}{aim[1:]}."
@@ -85,7 +85,9 @@ def sample_size(
         r2 = r2_from_auc(auc, prevalence) if auc and prevalence else TYPICAL_SHARE * most
     _require("At this prevalence, the R-squared" if prevalence else "The R-squared", r2, 0, most)
     p = int(n_parameters)
-    rows = _for_events(p, r2, shrinkage, prevalence) if prevalence else _for_numbers(p, r2, shrinkage, mean, sd)
+    rows = (
+        _for_events(p, r2, shrinkage, prevalence) if prevalence else _for_numbers(p, r2, shrinkage, mean, sd)
+    )
     meanings = {
         "shrinkage": f"To keep overfitting within {1 - shrinkage:.0%}",
         "optimism": f"To keep the apparent R-squared within {_OPTIMISM} of the true one",
@@ -140,7 +142,9 @@ def _for_numbers(p: int, r2: float, shrinkage: float, mean: float | None, sd: fl
     }
     if mean and sd:
         noise, room = sd * math.sqrt(1 - r2), _MEAN_MARGIN * abs(mean)
-        rows["mean"] = _first(lambda n: stdtrit(n - p - 1, 0.975) * noise / math.sqrt(n) <= room, p + 2)
+        rows["mean"] = _first(
+            lambda n: float(stdtrit(n - p - 1, 0.975)) * noise / math.sqrt(n) <= room, p + 2
+        )
     return rows
 
 

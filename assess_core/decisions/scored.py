@@ -1,7 +1,6 @@
 """One model's held-out predictions, laid out so that a row counts once however often it was tested."""
 
-from dataclasses import replace
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np

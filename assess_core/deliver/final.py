@@ -1,11 +1,9 @@
 """The chosen model, refitted on all rows: resampling judges a recipe, and the final fit uses every row."""
 
-from assess_core.resampling.splits import Split
-from functools import cached_property, partial
-from dataclasses import replace
 import pickle
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -29,6 +27,7 @@ from assess_core.memory import remembered
 from assess_core.models import fitting
 from assess_core.models.candidates import Candidate, Model, Ready
 from assess_core.models.coding import category_types
+from assess_core.resampling.splits import Split
 from assess_core.wording import listed
 
 _SAME_PREDICTION = 1e-3
@@ -70,7 +69,9 @@ class FinalModel:
                 f"that the test rows judged.{tuning}"
             )
         both = "" if data.first_test_row is None else ", those of the test file included"
-        untested = ", so it is not the very model that was tested" if len(self.result.plan.splits) == 1 else ""
+        untested = (
+            ", so it is not the very model that was tested" if len(self.result.plan.splits) == 1 else ""
+        )
         return f"{name} is refitted on all {data.n_rows:,} rows{both}{untested}.{tuning}"
 
     def predict(self, frame: pd.DataFrame) -> Floats:

@@ -1,10 +1,8 @@
 """Where a result came from: its file, and the libraries that computed it."""
 
-from assess_core.data.cohort import Cohort
-from assess_core.arrays import Floats
-from dataclasses import dataclass
 import platform
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
@@ -12,7 +10,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from assess_core.arrays import Floats
 from assess_core.assessment import Assessment
+from assess_core.data.cohort import Cohort
 from assess_core.data.source import Source
 from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions

@@ -1,9 +1,5 @@
 """A result with the decisions made on it, and what follows from them: what every analysis is given."""
 
-from assess_core.data.cohort import Cohort
-from assess_core.deliver.provenance import Validated, validation_of
-from assess_core.deliver.final import training_split
-from assess_core.deliver.matching import match
 import copy
 import math
 from collections.abc import Mapping
@@ -14,6 +10,7 @@ from typing import Any, Self
 import msgspec
 
 from assess_core.assessment import Assessment
+from assess_core.data.cohort import Cohort
 from assess_core.data.dataset import Dataset
 from assess_core.data.source import Source
 from assess_core.decisions.choices import KEYS, Decisions, Judging
@@ -29,8 +26,16 @@ from assess_core.decisions.scored import (
 )
 from assess_core.decisions.segments import segment_columns
 from assess_core.deliver.certainty import false_certainty
-from assess_core.deliver.final import FinalModel, fit_final
-from assess_core.deliver.provenance import Recommendation, libraries_of, recommendation_of, source_of
+from assess_core.deliver.final import FinalModel, fit_final, training_split
+from assess_core.deliver.matching import match
+from assess_core.deliver.provenance import (
+    Recommendation,
+    Validated,
+    libraries_of,
+    recommendation_of,
+    source_of,
+    validation_of,
+)
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.inference.evidence import Evidence
@@ -232,7 +237,7 @@ class Summary:
         saved, wanted = validation_of(self.result), (self.cohort, self.model, self.given.fit_on)
         if saved and (saved.cohort, saved.model, saved.fit_on) == wanted:
             return saved
-        return self.cohort and _validated(self.final, self.cohort, self.given.fit_on)
+        return _validated(self.final, self.cohort, self.given.fit_on) if self.cohort else None
 
     @property
     def alarms(self) -> list[str]:

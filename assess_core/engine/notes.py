@@ -3,11 +3,10 @@
 import numpy as np
 
 from assess_core.arrays import Indices
-from assess_core.data.columns import CategoricalColumn, Column
+from assess_core.data.columns import MAX_LEVELS, CategoricalColumn, Column
 from assess_core.engine.fitter import Fitter
 from assess_core.models.candidates import Model
 from assess_core.models.fitting import takes_weights
-from assess_core.models.preprocessing import MAX_LEVELS
 from assess_core.wording import quoted
 
 

@@ -1,6 +1,5 @@
 """What is compared: models to fit, and scores that already exist."""
 
-from assess_core.data.columns import n_coefficients
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,14 +11,13 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats
-from assess_core.data.columns import as_label, as_labels, as_numbers, is_number, within_reach
+from assess_core.data.columns import as_label, as_labels, as_numbers, is_number, n_coefficients, within_reach
 from assess_core.data.dataset import Dataset, column_name, names
 from assess_core.data.kinds import KINDS
 from assess_core.errors import InputError
 from assess_core.models.catalogue import CATALOGUE, RESHAPING, UNDECLARED, ModelType, suited_to
 from assess_core.models.libraries import is_booster
 from assess_core.models.predicted import Predicted
-from assess_core.models.preprocessing import MAX_LEVELS
 from assess_core.models.stand_ins import AbsentEstimator, holds_unstorable
 from assess_core.wording import listed, quoted, unknown
 

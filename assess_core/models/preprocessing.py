@@ -5,7 +5,6 @@ object, for the final model. A number is filled with its mean, standardised and,
 a column that marks them. A category gets a column for each level, missing being one.
 """
 
-from assess_core.data.columns import MAX_LEVELS
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
-from assess_core.data.columns import CategoricalColumn, Column, NumericColumn
+from assess_core.data.columns import MAX_LEVELS, CategoricalColumn, Column, NumericColumn
 
 N_KNOTS = 8
 FEWEST_VALUES_FOR_A_CURVE = 5

@@ -73,7 +73,9 @@ def _allowing_for_any_tau2(values: Floats, variances: Floats, level: float) -> t
         if _weighted(values, variances)[2] <= q:
             return 0
         most = 2 * len(values) * values.var() / q
-        return float(brentq(lambda tau2: _weighted(values, variances + tau2)[2] - q, 0, most, xtol=1e-8 * most))
+        return float(
+            brentq(lambda tau2: _weighted(values, variances + tau2)[2] - q, 0, most, xtol=1e-8 * most)
+        )
 
     tau2s = np.array([tau2_at(q) for q in chdtri(len(values) - 1, _SHARES)])
     means, totals, _ = np.array([_weighted(values, variances + tau2) for tau2 in tau2s]).T

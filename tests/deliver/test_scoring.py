@@ -7,9 +7,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import assess_core as ac
+from assess_core.data.psi import psi
 from assess_core.data.source import Source
 from assess_core.deliver.final import fit_final
-from assess_core.data.psi import psi
 
 PREDICTORS = ["income", "debt", "job", "noise"]
 

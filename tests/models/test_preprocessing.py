@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assess_core.data.columns import encode
-from assess_core.models.preprocessing import MAX_LEVELS, Predictors, prepare, transformer
+from assess_core.data.columns import MAX_LEVELS, encode
+from assess_core.models.preprocessing import Predictors, prepare, transformer
 from tests.simulated import raw_table
 
 

@@ -51,7 +51,11 @@ CHECKS = (
     ),
     Check("missing_code", missing_codes.missing_codes, "Codes for a missing value, such as -1 or 999"),
     Check("few_events few_rows", outcomes.too_few, "Fewer than 30 rows, or 30 of any class"),
-    Check("many_predictors", outcomes.too_wide, "Too few rows for this many coefficients, even with a strong signal"),
+    Check(
+        "many_predictors",
+        outcomes.too_wide,
+        "Too few rows for this many coefficients, even with a strong signal",
+    ),
     Check("imbalance", outcomes.imbalance, "A very rare class", _has_classes),
     Check(
         "outcome_spellings mixed_outcome_codes unseen_test_labels untested_class",

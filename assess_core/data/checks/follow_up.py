@@ -1,9 +1,7 @@
 """A time of follow-up beside an event flag: time-to-event data, which is not a yes-or-no outcome."""
 
-from collections.abc import Sequence
-from assess_core.data.horizon import horizon_of
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,6 +10,7 @@ from assess_core.data.checks.finding import Finding, ignoring
 from assess_core.data.checks.strength import auc, sample_rows
 from assess_core.data.columns import as_numbers, is_number, words_of
 from assess_core.data.dataset import Dataset
+from assess_core.data.horizon import horizon_of
 from assess_core.wording import three_digits
 
 _NAMES_FOLLOW_UP = re.compile(r"follow ?up|fu ?(time|days|months)|surv|time to|\b(os|pfs|dfs|rfs)\b")
@@ -43,7 +42,9 @@ def follow_up_time(data: Dataset) -> Iterator[Finding]:
 def likeliest_follow_up(names: Sequence[str]) -> int:
     """A position among the names."""
     words = (" ".join(words_of(name)) for name in names)
-    return int(np.argmax([bool(_NAMES_FOLLOW_UP.search(each) or re.search("time|days", each)) for each in words]))
+    return int(
+        np.argmax([bool(_NAMES_FOLLOW_UP.search(each) or re.search("time|days", each)) for each in words])
+    )
 
 
 def _as_follow_up(words: str, ended: Floats, censored: Floats) -> float:

@@ -1,7 +1,6 @@
 """Scoring a new file: every row comes back, with what is unusual about it and about the file."""
 
-from collections.abc import Callable, Iterable
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +10,9 @@ import pandas as pd
 from assess_core.arrays import Floats, Indices
 from assess_core.data.checks.finding import Finding, worst_first
 from assess_core.deliver.certainty import certainties
+from assess_core.deliver.matching import Matched, match
 from assess_core.deliver.provenance import Reopened
 from assess_core.deliver.scoring.drift import drift
-from assess_core.deliver.matching import Matched, match
 from assess_core.deliver.scoring.own_cells import own_cells, with_numerals
 from assess_core.deliver.scoring.promise import Promise, check_promise
 from assess_core.deliver.scoring.reading import read_new_file

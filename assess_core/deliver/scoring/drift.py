@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtri
 
 from assess_core.arrays import Floats, Indices
 from assess_core.data.checks.finding import Finding

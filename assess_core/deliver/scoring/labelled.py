@@ -1,26 +1,19 @@
 """The rows of a new file that have an outcome, coded as the study's are."""
 
-from assess_core.data.horizon import at_the_horizon, horizon_of
-import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Mask
-from assess_core.assessment import Assessment
 from assess_core.data.checks.finding import Finding
-from assess_core.data.columns import encode, is_number, within_reach
+from assess_core.data.columns import encode, is_number
 from assess_core.data.dataset import Dataset, Roles
+from assess_core.data.horizon import at_the_horizon, horizon_of
 from assess_core.data.outcome import Target, is_known
 from assess_core.deliver.final import FinalModel
 from assess_core.deliver.matching import Matched, columns_by_name, level_positions, numbers_in
-from assess_core.deliver.summary import Summary
-from assess_core.engine.plan import Plan
-from assess_core.engine.predictions import Predictions
-from assess_core.resampling import AllRows
-from assess_core.wording import counted, listed, percent, quoted, with_interval
+from assess_core.wording import counted, quoted
 
 _MOST_COLUMNS_COMPARED = 500
 
@@ -32,7 +25,9 @@ class Labelled:
     """False where the model has seen many of them."""
 
 
-def labelled_rows(final: FinalModel, matched: Matched, predicted: Floats) -> tuple[Labelled | None, list[Finding]]:
+def labelled_rows(
+    final: FinalModel, matched: Matched, predicted: Floats
+) -> tuple[Labelled | None, list[Finding]]:
     """None where no row has both an outcome and a prediction. Every other row is counted, with its reason."""
     data, frame = final.result.data, matched.frame
     horizon = horizon_of(data.roles.mends)

@@ -5,23 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from assess_core.arrays import Floats, Mask
+from assess_core.arrays import Floats
 from assess_core.assessment import Assessment
 from assess_core.data.checks.finding import Finding
-from assess_core.data.columns import encode, is_number, within_reach
-from assess_core.data.dataset import Dataset, Roles
-from assess_core.data.outcome import Target, is_known
+from assess_core.data.columns import within_reach
+from assess_core.data.dataset import Dataset
 from assess_core.deliver.final import FinalModel
-from assess_core.deliver.matching import Matched, columns_by_name, level_positions, numbers_in
+from assess_core.deliver.matching import Matched
 from assess_core.deliver.scoring.labelled import labelled_rows
 from assess_core.deliver.summary import Summary
 from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions
 from assess_core.resampling import AllRows
-from assess_core.wording import counted, listed, percent, quoted, with_interval
-
+from assess_core.wording import counted, listed, percent, with_interval
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,9 @@ def check_promise(
     summary: Summary, final: FinalModel, matched: Matched, predicted: Floats
 ) -> tuple[Promise | None, list[Finding]]:
     rows, findings = labelled_rows(final, matched, predicted)
-    return rows and compared(summary, rows.data, predicted[rows.data.rows], are_new=rows.are_new), findings
+    if rows is None:
+        return None, findings
+    return compared(summary, rows.data, predicted[rows.data.rows], are_new=rows.are_new), findings
 
 
 def compared(summary: Summary, new: Dataset, predicted: Floats, *, are_new: bool) -> Promise:

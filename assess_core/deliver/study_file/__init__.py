@@ -1,7 +1,5 @@
 """Study files: data, plan, predictions and decisions in one zip. docs/study-files.md defines the format."""
 
-from assess_core.deliver.provenance import Validated, validation_of
-from assess_core.deliver.study_file import cohort
 import json
 from collections.abc import Mapping
 from typing import Any
@@ -10,8 +8,15 @@ import msgspec
 
 from assess_core.assessment import Assessment
 from assess_core.data.source import Source
-from assess_core.deliver.provenance import Recommendation, Reopened, libraries_of, source_of
-from assess_core.deliver.study_file import candidates, dataset, predictions, splits
+from assess_core.deliver.provenance import (
+    Recommendation,
+    Reopened,
+    Validated,
+    libraries_of,
+    source_of,
+    validation_of,
+)
+from assess_core.deliver.study_file import candidates, cohort, dataset, predictions, splits
 from assess_core.deliver.study_file.archive import Reader, Writer, expect
 from assess_core.deliver.study_file.manifest import Header, Manifest
 from assess_core.deliver.study_file.values import plain
@@ -67,7 +72,7 @@ def write_study(
                 for number, item in enumerate(plan.candidates)
             ],
             _recommendation(result, decisions),
-            validated and cohort.write(archive, validated),
+            cohort.write(archive, validated) if validated else None,
         )
         fields = msgspec.to_builtins(manifest, enc_hook=str)
         archive.text("study.json", json.dumps(fields, indent=1, allow_nan=False))
@@ -92,8 +97,10 @@ def read_study(path: Place) -> tuple[Reopened, dict[str, Any]]:
             item.name: predictions.read(archive, number, manifest.candidates[number], plan)
             for number, item in enumerate(plan.candidates)
         }
-        validated = manifest.cohort and cohort.read(archive, manifest.cohort, data)
-        result = Reopened(plan, predicted, manifest.source, manifest.libraries, manifest.recommended, validated)
+        validated = cohort.read(archive, manifest.cohort, data) if manifest.cohort else None
+        result = Reopened(
+            plan, predicted, manifest.source, manifest.libraries, manifest.recommended, validated
+        )
         expect(
             not manifest.recommended or manifest.recommended.model in (None, *result.names),
             "the recommended model is absent",
