@@ -10,6 +10,7 @@ from assess_app import inputs, running, session, widgets
 from assess_app.binding import Bound
 from assess_app.glossary import explain
 from assess_app.text import literal
+from assess_core.analyses import recipe_for
 from assess_core.analyses.blocks import Block, Download, Figure, ResultTable, Text
 from assess_core.study import Study
 
@@ -18,6 +19,30 @@ _MOST_ROWS_IN_FULL = 30
 
 def show(study: Study, name: str, **options: Any) -> None:
     draw(study.analysis(name, **options).blocks)
+
+
+def blocks_of(study: Study, name: str, **options: Any) -> Sequence[Block]:
+    """Any fits are made in the queue, and the blocks are empty until then."""
+    study.require(name)
+    if recipe_for(name).refits:
+        key = (name, study.result, study.model, study.cohort, study.given.fit_on, study.given.period)
+        title = recipe_for(name).title
+        if not running.computed(
+            key, lambda runtime: bool(study.on(runtime).analysis(name, **options)), title, "Work it out"
+        ):
+            return ()
+    return study.analysis(name, **options).blocks
+
+
+def show_opening(study: Study, name: str) -> list[Block]:
+    """Draw the sentences that an analysis opens with, as the page's answer, and return the rest."""
+    opening, rest = split(blocks_of(study, name), lambda block: not isinstance(block, Text))
+    draw_with_answer(opening)
+    return rest
+
+
+def show_section(study: Study, name: str, **options: Any) -> None:
+    draw_with_answer(blocks_of(study, name, **options), name)
 
 
 def split(blocks: Iterable[Block], starts: Callable[[Block], bool]) -> tuple[list[Block], list[Block]]:
@@ -32,9 +57,10 @@ def draw_with_answer(blocks: Iterable[Block], section: str = "") -> None:
     opening, rest = split(blocks, lambda block: not isinstance(block, Text))
     framed, cautions = split(opening, lambda block: block.role not in ("answer", "text"))
     with st.container():  # A caution that comes and goes must not move, and so rebuild, all that follows.
-        with st.container(border=True, gap="xsmall"):
-            widgets.answer(framed[0].content if isinstance(framed[0], Text) else "", section)
-            draw(framed[1:])
+        if framed:
+            with st.container(border=True, gap="xsmall"):
+                widgets.answer(framed[0].content if isinstance(framed[0], Text) else "", section)
+                draw(framed[1:])
         draw(cautions)
     draw(rest)
 
@@ -106,12 +132,12 @@ def show_on_request(study: Study, name: str, basis: object, options: Mapping[str
     """An analysis that needs further fits. Once it has been made, the report has it too."""
     workspace, wanted = session.current(), in_report(name, options)
     made = running.computed(
-        (name, study.result, basis, *options.items()),
+        (name, study.result, basis, repr(options)),
         lambda runtime: study.on(runtime).analysis(name, **options),
         is_optional=True,
         then=lambda: workspace.run and workspace.run.result is study.result and wanted.edit(True),
         **job,
     )
     if made:
-        draw(made.blocks)
+        draw_with_answer(made.blocks, name) if made.blocks[0].role == "answer" else draw(made.blocks)
         inputs.tick("In the report", wanted)

@@ -32,7 +32,7 @@ def _decide(key: str, value: Any) -> None:
     session.current().decide(f"the change of {key.replace('_', ' ')}", **{key: value})
 
 
-def _bound(study: Study, key: str) -> Bound:
+def bound_to(study: Study, key: str) -> Bound:
     return Bound(f"decide.{key}", getattr(study.choices, key), partial(_decide, key), id(study.result))
 
 
@@ -50,13 +50,19 @@ def _in_per_cent(bound: Bound) -> Bound:
 
 def choose_model(study: Study) -> None:
     names = inputs.marking(study.verdict.recommended, usable_models(study.result))
-    inputs.select("Model", names, _bound(study, "model"), width=310, **inputs.BARE)
+    inputs.select("Model", names, bound_to(study, "model"), width=310, **inputs.BARE)
 
 
 def choose_event(study: Study) -> None:
     if study.data.traits.per_class:
         labels = {label: f"{label} against the rest" for label in sorted(tested_classes(study.result))}
-        inputs.select("Class, against the rest", labels, _bound(study, "event"), width=240, **inputs.BARE)
+        inputs.select("Class, against the rest", labels, bound_to(study, "event"), width=240, **inputs.BARE)
+
+
+def choose_fit(study: Study) -> None:
+    if len(study.result.plan.splits) == 1 and study.candidate.is_fitted:
+        ways = {"all": "All rows", "training": "The training rows: the model that was tested"}
+        inputs.segments("Fit the delivered model on", ways, bound_to(study, "fit_on"))
 
 
 def show_classes(study: Study) -> None:
@@ -121,13 +127,13 @@ def _choose_rule(study: Study) -> None:
             _decide("rule", chosen)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        bound = replace(_bound(study, "rule"), edit=edit)
+        bound = replace(bound_to(study, "rule"), edit=edit)
         inputs.segments("Choose the threshold", RULES, bound, help=_RULE_HELP)
         if rule == "costs":
             _choose_costs(study)
         elif share := _PARAMETERS.get(rule):
             per_cent = Parameter(f"{share.label} (%)", share.help, 1.0, 0, 100)
-            inputs.parameter(per_cent, _in_per_cent(_bound(study, rule)), step=5.0, width=200)
+            inputs.parameter(per_cent, _in_per_cent(bound_to(study, rule)), step=5.0, width=200)
         elif rule == "fixed":
             exact = _threshold(study, "exact", study.decision.threshold)
             inputs.number("Exact threshold", exact, step=10.0 * scale_of(scored).step, width=_WIDTH)
@@ -142,7 +148,7 @@ def _move_threshold(study: Study) -> None:
     with population:
         inputs.optional_number(
             "True prevalence (%)",
-            replace(_in_per_cent(_bound(study, "prevalence")), about=bound.about),
+            replace(_in_per_cent(bound_to(study, "prevalence")), about=bound.about),
             placeholder=f"{100 * scored.event_share:.3g} in the table",
             help=explain(
                 "prevalence",
@@ -154,7 +160,7 @@ def _move_threshold(study: Study) -> None:
 
 def _choose_costs(study: Study) -> None:
     for key in ("miss_cost", "false_alarm_cost"):
-        inputs.parameter(_PARAMETERS[key], _bound(study, key), step=1.0, width=_WIDTH)
+        inputs.parameter(_PARAMETERS[key], bound_to(study, key), step=1.0, width=_WIDTH)
 
 
 def _show_costs(study: Study) -> None:
@@ -175,7 +181,7 @@ def show_segments(study: Study) -> None:
     columns = dict.fromkeys([*study.segment_columns, study.choices.segment]).keys()
     measures = by_segment(study.result, study.choices, study.level).figures
     with st.container(horizontal=True):
-        inputs.select("Segments of", columns, _bound(study, "segment"), width=280)
+        inputs.select("Segments of", columns, bound_to(study, "segment"), width=280)
         measure = inputs.setting(
             "Figure", "decide.measure", {key: METRICS[key].label for key in measures}, width=200
         )

@@ -14,9 +14,12 @@ PAGES = {
         "data": ("Data", "table"),
         "plan": ("Plan", "checklist"),
         "compare": ("Compare", "leaderboard"),
-        "complexity": ("Complexity", "tune"),
         "decide": ("Decide", "alt_route"),
         "deliver": ("Deliver", "inventory_2"),
+    },
+    "Look closer": {
+        "complexity": ("Complexity", "tune"),
+        "validate": ("Validate", "verified"),
     },
     "Learn": {
         "roc": ("ROC and AUC", "show_chart"),

@@ -20,6 +20,7 @@ from assess_core.engine.runtime import Runtime
 from assess_core.errors import Cancelled, InputError
 from assess_core.imported.checks import check_predictions, check_table
 from assess_core.inference import paired_tests, permutation, selection, tables, verdict
+from assess_core.inference.added_value import AddedValue, held_out_changes, ratio_test
 from assess_core.inference.checks import check_run
 from assess_core.inference.curves import RocCurve, roc_curve
 from assess_core.inference.estimates import checked_method, estimate
@@ -30,6 +31,7 @@ from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.options import configured
 from assess_core.metrics.own import Metric
 from assess_core.metrics.types import MetricType
+from assess_core.parameters import check_level
 from assess_core.resampling import AllRows
 from assess_core.wording import counted, listed, unknown
 
@@ -215,6 +217,37 @@ class Assessment:
     ) -> selection.AfterSelection:
         """What to expect of the recommended model on new rows, allowing for its having been picked."""
         return selection.after_selection(self.evidence(metric, **options), negligible, level)
+
+    def added_value(
+        self, large: str, small: str, *, threshold: float | None = None, level: float = 0.95
+    ) -> AddedValue:
+        """What one model's further columns add to another: `.p_value`, `.changes` and `.text`.
+
+        Parameters
+        ----------
+        large, small : the names of two models. The likelihood-ratio test needs them nested and unpenalised;
+            otherwise its figures are NaN, and `.reason` says why.
+        threshold : the risk at which net benefit is counted; by default the share of events.
+
+        Examples
+        --------
+        >>> small = Model("logistic", name="small", columns=["age", "sex"])
+        >>> assess(example("heart"), [Model("logistic", name="large"), small]).added_value("large", "small")
+        """
+        check_level(level)
+        for name in (large, small):
+            self.require(name)
+        data = self.data
+        evidences = [self.evidence(key) for key in (("auc", "brier") if data.classes else ("rmse", "mae"))]
+        if data.traits.has_event:
+            risk = (
+                float(np.average(data.target.values, weights=data.weights))
+                if threshold is None
+                else threshold
+            )
+            evidences.append(self.evidence("net_benefit", threshold=risk))
+        test = ratio_test(data, self.held_out[large], self.held_out[small])
+        return AddedValue(*test, held_out_changes(evidences, large, small, level), test.text)
 
     def checks(self) -> list[Finding]:
         """What is wrong with the run, from the worst: failed fits, no signal, overfitting, or too good."""

@@ -3,15 +3,18 @@
 import copy
 import inspect
 import os
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
 from assess_core.analyses import ANALYSES, recipe_for
 from assess_core.analyses.blocks import Text
+from assess_core.data.cohort import Cohort
+from assess_core.data.frames import tidied
 from assess_core.deliver.scoring import ScoredFile, read_new_file, score_table
-from assess_core.deliver.study_file import read_study, save_study
+from assess_core.deliver.study_file import read_study, write_study
 from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
 from assess_core.files import Place, writing
@@ -20,6 +23,7 @@ from assess_core.surfaces.report import Sections, notebook_html, report_html
 from assess_core.surfaces.workbook import csv_zip_bytes, sheets_of
 from assess_core.tables import Table
 from assess_core.tables.export import workbook_bytes
+from assess_core.validation.recalibration import recalibrated_column
 
 
 class Study(Summary):
@@ -65,9 +69,9 @@ class Study(Summary):
         try:
             blocks = tuple(recipe.make(*call.args, **call.kwargs))
         except InputError as error:
-            if options or stored is None:
+            if options or (stored is None and (recipe.on_request or not recipe.refits)):
                 raise
-            # It was asked for on another run, and must not cost this one its report.
+            # A refit that fails, or what was asked for on another run, must not cost this one its report.
             blocks = (Text(f"This analysis cannot be made. {error}", "warning"),)
         return Analysis(name, recipe.title, blocks)
 
@@ -86,9 +90,28 @@ class Study(Summary):
 
         A path or a binary file is read as the study's own was, unless `read_table`'s options are given.
         """
-        if not isinstance(source, pd.DataFrame | Table):
-            source = read_new_file(source, self.final, self.source, **options)
-        return score_table(self, source)
+        return score_table(self, self._new_table(source, options), [partial(recalibrated_column, self)])
+
+    def validate(self, source: pd.DataFrame | Table | Place, **options: Any) -> Self:
+        """A new study that also holds a second file, on which the frozen model is judged.
+
+        Parameters
+        ----------
+        source : a frame, a path or a binary file with the model's columns. Without outcomes, only drift
+            is measured.
+        options : as for `score`.
+
+        Examples
+        --------
+        >>> study.validate("other_hospital.csv").analysis("cohort").text
+        """
+        table = self._new_table(source, options)
+        is_path = isinstance(source, str | os.PathLike)
+        name = options.get("name") or (Path(source).name if is_path else "the second file")  # type: ignore[arg-type]
+        frame, notes = (table.frame, table.notes) if isinstance(table, Table) else (tidied(table), ())
+        validated = self.with_cohort(Cohort(name, frame, tuple(notes)))
+        _ = validated.validated  # Refuses a file that the model cannot score.
+        return validated
 
     def report(self, path: Place) -> None:
         """Write every analysis to one HTML file that opens offline."""
@@ -109,13 +132,20 @@ class Study(Summary):
 
     def save(self, path: Place) -> None:
         """Write the data, the predictions and the decisions to one file, for `load_study`."""
-        save_study(self.result, path, self.decisions, source=self.source)
+        write_study(self.result, path, self.decisions, self.source, self.validated)
 
     def __repr__(self) -> str:
         return f"Study({self.result!r}, decisions={self.decisions!r})"
 
     def _repr_html_(self) -> str:
         return notebook_html(self._sections())
+
+    def _new_table(
+        self, source: pd.DataFrame | Table | Place, options: dict[str, Any]
+    ) -> pd.DataFrame | Table:
+        if isinstance(source, pd.DataFrame | Table):
+            return source
+        return read_new_file(source, self.final, self.source, **options)
 
     def _sections(self) -> Sections:
         return [(each.title, each.blocks) for each in self.every_analysis()]

@@ -30,6 +30,7 @@ with offers:
 
 
 def show_model() -> None:
+    decide.choose_fit(study)
     analyses.show(study, "final_model")
     if not study.obstacle("importance"):
         basis = (study.model, study.evidence.metric)

@@ -29,6 +29,7 @@ FAMILY = {"family": "variables", "columns": ["income", "debt"]}
 ON_REQUEST = {"permutation_test": {"n_permutations": 3}, "importance": {}} | dict.fromkeys(
     ("complexity", "bias_variance", "learning_curve", "vc_dimension"), FAMILY
 )
+ON_REQUEST |= {"stability": {"n_resamples": 5}, "added_value": {"columns": ["income"]}}
 ONE_CORE = ac.Runtime(workers=1)
 
 
@@ -36,6 +37,8 @@ def run(kind, key):
     frame = simulated_loans(90, 1).assign(month=np.arange(90) // 6)
     frame = frame.drop(columns=[name for name in OUTCOMES.values() if name != OUTCOMES[kind]])
     roles = {"grouped": {"group": "month"}, "forward": {"time": "month"}, "test_file": {"test": frame[60:]}}
+    roles["leave_group_out"] = {"group": "quarter"}
+    frame = frame.assign(quarter=frame["month"] // 4) if key == "leave_group_out" else frame
     data = ac.Dataset(frame[:60] if key == "test_file" else frame, OUTCOMES[kind], **roles.get(key, {}))
     scheme = SCHEMES[key](**{name: value for name, value in QUICK.items() if hasattr(SCHEMES[key](), name)})
     models = [ac.Score("income"), ac.Score("noise")] if key == "all_rows" else ["baseline", "ridge"]

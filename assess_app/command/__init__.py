@@ -18,6 +18,7 @@ from assess_core.errors import InputError, WorkerError
 _SUBCOMMANDS = {
     "run": "compare models on a file and print the verdict",
     "score": "score a new file with a saved study's model",
+    "report": "write a saved study's report",
 }
 
 

@@ -16,6 +16,7 @@ from assess_core.inference.permutation import PermutationTest
 from assess_core.study import Study
 
 _LONGEST_FIX = 400
+_ALSO_PRINTED = ("by_group", "added_value", "stability")
 
 
 def as_text(study: Study, reading_notes: list[str], test: PermutationTest | None) -> str:
@@ -29,7 +30,11 @@ def as_text(study: Study, reading_notes: list[str], test: PermutationTest | None
         _wrapped(study.expected.text) if study.has_model and study.model != verdict.recommended else "",
         _wrapped(study.analysis("champion").text) if not study.obstacle("champion") else "",
         _wrapped(study.analysis("classes").text) if study.given.costs and study.has_model else "",
+        *(_wrapped(study.analysis(name).answer) for name in _ALSO_PRINTED if name in study.analyses),
         _wrapped(test.text) if test else "",
+        _wrapped(study.analysis("drift" if study.obstacle("cohort") else "cohort").answer)
+        if study.cohort
+        else "",
         _wrapped(f"{result.data.description}. {method}"),
     ]
     lists = {"Checks": list(map(finding_line, result.findings)), "Notes": _notes(study, reading_notes)}

@@ -9,9 +9,9 @@ from typing import Any
 
 from assess_app.command import printing
 from assess_app.command.mending import add_mending_arguments, mending_options
+from assess_app.command.outputs import add_report_arguments, check_outputs, report_decisions, write_outputs
 from assess_app.command.progress import watching
 from assess_app.command.reading import add_reading_arguments, assignment, flag, reading_options
-from assess_core.analyses import ANALYSES, recipe_for
 from assess_core.analyses.significance import shuffled
 from assess_core.assessment import carry_out
 from assess_core.data.columns import expand_ranges
@@ -20,11 +20,11 @@ from assess_core.data.guess import guess_outcome
 from assess_core.data.kinds import KINDS
 from assess_core.data.source import Source
 from assess_core.decisions.choices import Decisions, Judging
+from assess_core.deliver.final import training_split
 from assess_core.engine.cost import cost_of
 from assess_core.engine.plan import Plan, sketch_plan
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
-from assess_core.files import check_writable
 from assess_core.imported.gathering import gather
 from assess_core.inference.estimates import AUC_METHODS
 from assess_core.metrics.catalogue import METRICS
@@ -59,6 +59,8 @@ _DECIDED = (
     "champion",
     "challenger",
     "margin",
+    "coverage",
+    "tolerance",
 )
 _NOTHING_RANKED = 3
 _LISTS: dict[str, Any] = {"action": "append", "default": [], "metavar": "COLUMNS"}
@@ -127,6 +129,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, parameter in parameters_of(Decisions).items():
         add(flag(name), help=parameter.help.rstrip(".").lower(), **_typed(parameter))
     add("--prevalence", type=float, metavar="X", help="the share of events in the population")
+    add(
+        "--coverage",
+        type=float,
+        metavar="X",
+        help="for a number: add ranges that hold this share of outcomes",
+    )
+    add("--tolerance", type=float, metavar="X", help="for a number: the largest acceptable error")
     add("--event", metavar="CLASS", help="of three or more classes, the one to flag")
     add(
         "--cost",
@@ -137,13 +146,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="an entry of the cost matrix",
     )
 
-    add = parser.add_argument_group("the output").add_argument
-    slow = [name for name in ANALYSES if recipe_for(name).on_request]
-    add("--analysis", action="append", default=[], choices=slow, help="add one that needs further fits")
+    add = add_report_arguments(parser)
     add("--json", action="store_true", help="print JSON, for scripts")
     add("--report", metavar="FILE.html", help="write a report that opens offline")
-    add("--export", metavar="FILE.xlsx", help="write every table to a workbook, or to a .zip of CSV files")
-    add("--save", metavar="FILE.assess", help="save the study, for the dashboard or 'assess score'")
     add_mending_arguments(parser)
     add_reading_arguments(parser)
 
@@ -160,7 +165,9 @@ def run(arguments: argparse.Namespace) -> int:
         data, [*models, *scores], _scheme(arguments, data, bool(models)), seed=arguments.seed
     )
     decisions = _decisions(arguments, sketch.start)
-    _check_outputs(arguments)
+    check_outputs(arguments, [arguments.file, arguments.test, arguments.validate, *arguments.join])
+    if arguments.validate:  # A file that cannot be read must not cost the fits.
+        read_table(arguments.validate)
     runtime = Runtime(arguments.workers, arguments.scheduler)
     name = Path(arguments.file).name
     source = Source(name) if brought else Source.of(name, table, test)
@@ -169,15 +176,11 @@ def run(arguments: argparse.Namespace) -> int:
         watched = replace(runtime, progress=watcher.progress)
         result = carry_out(sketch.completed(), watched, provisional=watcher.provisional)
     study = Study(result, decisions, source=source, runtime=runtime)
+    if arguments.validate and study.has_model:
+        study = study.validate(arguments.validate)
     shuffles = None if arguments.permutations is None else shuffled(study, arguments.permutations)
     print((printing.as_json if arguments.json else printing.as_text)(study, notes, shuffles))
-    for path, write in (
-        (arguments.save, study.save),
-        (arguments.report, study.report),
-        (arguments.export, study.export),
-    ):
-        if path:
-            write(path)
+    write_outputs(arguments, study)
     return 0 if study.verdict.best else _NOTHING_RANKED
 
 
@@ -211,11 +214,19 @@ def _decisions(arguments: argparse.Namespace, plan: Plan) -> dict[str, Any]:
     ):
         if name not in (None, *known):
             raise InputError(unknown(noun, name, known))
-    extra: dict[str, dict[str, Any]] = {name: {} for name in arguments.analysis}
-    if arguments.permutations is not None:
-        extra["permutation_test"] = {"n_permutations": arguments.permutations}
+    extra = (
+        {}
+        if arguments.permutations is None
+        else {"permutation_test": {"n_permutations": arguments.permutations}}
+    )
     given = {name: value for name in _DECIDED if (value := getattr(arguments, name)) is not None}
-    decisions = Decisions(**given, costs=arguments.cost, judging=judging, extra_analyses=extra)
+    decisions = Decisions(
+        **given, **report_decisions(arguments, extra), costs=arguments.cost, judging=judging
+    )
+    block = decisions.extra_analyses.get("added_value", {}).get("columns", ())
+    plan.data.require([*block, *filter(None, [decisions.gaps_by])])
+    if decisions.fit_on == "training":
+        training_split(plan)
     if decisions.costs:
         if not plan.data.traits.per_class:
             raise InputError("--cost is for three or more classes. Use --miss-cost and --false-alarm-cost.")
@@ -248,22 +259,6 @@ def _own_threshold(text: str) -> tuple[str, float]:
         return name, float(value)
     except ValueError:
         raise InputError(f"--thresholds takes a number, as in radius=15, not '{text}'.") from None
-
-
-def _check_outputs(arguments: argparse.Namespace) -> None:
-    outputs = [Path(path) for path in (arguments.report, arguments.save, arguments.export) if path]
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise InputError("The report, the tables and the study need a file each. Give them different names.")
-    if arguments.export and Path(arguments.export).suffix.lower() not in (".xlsx", ".zip"):
-        raise InputError(f"--export takes an .xlsx or a .zip file, not '{arguments.export}'.")
-    for path in outputs:
-        if not path.parent.is_dir():
-            raise InputError(f"There is no folder '{path.parent}' to write '{path.name}' in.")
-        if path.resolve() in [
-            Path(read).resolve() for read in (arguments.file, arguments.test, *arguments.join) if read
-        ]:
-            raise InputError(f"'{path}' is the table itself. Give the output another name.")
-        check_writable(path)
 
 
 def _columns(lists: list[str], table: Table) -> list[str]:

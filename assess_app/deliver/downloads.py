@@ -23,7 +23,7 @@ from assess_core.wording import counted
 
 def has_its_fits(study: Study) -> bool:
     """Make the fits that the report needs, in the queue. The study keeps them."""
-    slow = [name for name in study.analyses if name == "final_model" or recipe_for(name).on_request]
+    slow = [name for name in study.analyses if recipe_for(name).refits]
 
     def work(runtime: Runtime) -> bool:
         _ = study.result.findings  # A reopened study has yet to run its checks.
@@ -32,8 +32,9 @@ def has_its_fits(study: Study) -> bool:
         return True
 
     extra, model = study.given.extra_analyses, study.model if study.has_model else None
-    key = (study.result, model, repr(extra), study.evidence.metric if extra else None)
-    return bool(running.computed(key, work, label="Refitting on all rows", button="Refit on all rows"))
+    fits = (study.cohort, study.given.fit_on, study.given.period)
+    key = (study.result, model, *fits, repr(extra), study.evidence.metric if extra else None)
+    return bool(running.computed(key, work, label="Fitting the final model", button="Fit the final model"))
 
 
 def show(workspace: Workspace, study: Study, is_ready: bool) -> None:
@@ -62,7 +63,8 @@ def show(workspace: Workspace, study: Study, is_ready: bool) -> None:
         has_file = study.has_model and study.candidate.is_fitted and not study.candidate.refit_obstacle
         offer("Model", _write_model, "_model.pkl", disabled=not (is_ready and has_file))
         is_score = study.has_model and not study.candidate.is_fitted
-        pipeline = "A scikit-learn pipeline, fitted on all rows. It loads without this product."
+        rows = "all rows" if study.given.fit_on == "all" else "the training rows"
+        pipeline = f"A scikit-learn pipeline, fitted on {rows}. It loads without this product."
         st.caption("An existing score needs no model file." if is_score else pipeline)
     with st.container(key="unless_empty_extra"):
         _list_extra_analyses(workspace, study)

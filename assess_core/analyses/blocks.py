@@ -74,6 +74,7 @@ class Recipe:
     make: Callable[..., Iterable[Block]]
     obstacles: tuple[Obstacle, ...]
     on_request: bool
+    refits: bool
 
     def obstacle(self, summary: Summary) -> str | None:
         """The first reason why it does not apply."""
@@ -81,13 +82,14 @@ class Recipe:
 
 
 def analysis(
-    title: str, *obstacles: Obstacle, on_request: bool = False
+    title: str, *obstacles: Obstacle, on_request: bool = False, refits: bool = False
 ) -> Callable[[Callable[..., Iterable[Block]]], Recipe]:
     """Declare a function of a study, and of any options, that yields blocks.
 
-    One that fits many models is `on_request`: it joins a study's list only once it has been asked for.
+    One that fits many models is `on_request`: it joins a study's list only once it has been asked for. One
+    that `refits` a few is in the list from the start, but a page makes it in the queue.
     """
-    return lambda make: Recipe(title, make, obstacles, on_request)
+    return lambda make: Recipe(title, make, obstacles, on_request, refits or on_request)
 
 
 def in_runs(blocks: Iterable[Block]) -> list[tuple[str, Sequence[Any]]]:

@@ -8,25 +8,20 @@ from assess_core.deliver import leaves
 from assess_core.deliver.coefficients import coefficients, has_coefficients
 from assess_core.deliver.importance import importance_chart, importances
 from assess_core.deliver.summary import Summary
-from assess_core.errors import InputError
 
 
-def _needs_a_refit(study: Summary) -> str | None:
+def needs_a_refit(study: Summary) -> str | None:
     return study.candidate.refit_obstacle if study.has_model else ALL_FAILED
 
 
-def _needs_predictors(study: Summary) -> str | None:
+def needs_predictors(study: Summary) -> str | None:
     has_predictors = study.candidate.is_fitted and study.candidate.columns
     return None if has_predictors else f"{study.model} is not fitted to any predictors, so none can matter."
 
 
-@analysis("The final model", _needs_a_refit)
+@analysis("The final model", needs_a_refit, refits=True)
 def final_model(study: Summary) -> Blocks:
-    try:
-        final = study.final
-    except InputError as error:  # The rest of a report stands without it.
-        yield Text(str(error), "warning")
-        return
+    final = study.final
     yield Text(final.description)
     yield from (Text(caution, "warning") for caution in final.cautions)
     if has_coefficients(final.candidate, study.data):
@@ -38,7 +33,7 @@ def final_model(study: Summary) -> Blocks:
         yield note(leaves.NOTE)
 
 
-@analysis("Which predictors matter", _needs_a_refit, _needs_predictors, on_request=True)
+@analysis("Which predictors matter", needs_a_refit, needs_predictors, on_request=True)
 def importance(study: Summary) -> Blocks:
     losses = importances(study.result, study.model, study.evidence.metric, runtime=study.runtime)
     yield Text(losses.note)

@@ -12,7 +12,7 @@ import pandas as pd
 from assess_core.assessment import Assessment, carry_out
 from assess_core.complexity import criteria
 from assess_core.complexity.bias_variance import BiasVariance, bias_variance
-from assess_core.complexity.capacity import Capacity, capacity_of
+from assess_core.complexity.capacity import capacity_of
 from assess_core.complexity.learning import LearningCurve, learning_curve
 from assess_core.complexity.likelihood import criteria_table, likelihood_obstacle
 from assess_core.complexity.srm import Srm, srm_obstacle, srm_table
@@ -25,6 +25,7 @@ from assess_core.engine.problem import Problem
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.inference.evidence import Evidence
+from assess_core.inference.likelihood import Capacity
 from assess_core.memory import remembered
 from assess_core.metrics import formulas
 from assess_core.models.candidates import Model

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from assess_core.complexity import bounds
-from assess_core.complexity.capacity import Capacity, capacity_of
+from assess_core.complexity.capacity import capacity_of
 from assess_core.complexity.families import FAMILIES
 from assess_core.complexity.sweep import lone_model, member, without_test_file
 from assess_core.data.dataset import Dataset
@@ -18,12 +18,9 @@ from assess_core.engine.fitter import Fit, Fitter
 from assess_core.engine.problem import Problem
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
-from assess_core.metrics.formulas import log_losses, mean_squared_error
-from assess_core.metrics.sample import Sample
+from assess_core.inference.likelihood import Capacity, maximum
 from assess_core.models.candidates import Model
 from assess_core.resampling.splits import Split
-
-_EXACT_FIT = 1e-20
 
 
 def information_criteria(
@@ -90,7 +87,7 @@ def criteria_table(
     ranks = np.array([capacity.h for capacity in capacities], float)
     # As in R: each class but one has its own coefficients, and a regression counts its variance.
     k = ranks * (len(data.classes) - 1) if data.classes else ranks + 1
-    found = [_log_likelihood(data, fit, capacity) for fit, capacity in zip(fits, capacities, strict=True)]
+    found = [maximum(data, fit, capacity) for fit, capacity in zip(fits, capacities, strict=True)]
     log_likelihood = np.array([value for value, _ in found])
     bics = bounds.bic(log_likelihood, k, data.n_rows)
     gain, df = np.maximum(2 * np.diff(log_likelihood, prepend=np.nan), 0), np.diff(k, prepend=np.nan)
@@ -106,23 +103,6 @@ def criteria_table(
             "note": [note for _, note in found],
         }
     )
-
-
-def _log_likelihood(data: Dataset, fit: Fit, capacity: Capacity) -> tuple[float, str]:
-    """The maximum, or NaN and the reason."""
-    if fit.values is None:
-        return math.nan, f"The fit failed: {fit.error}"
-    if capacity.separated:
-        return math.nan, "Some rows are told apart perfectly (separation), so the likelihood has no maximum."
-    if not fit.converged:
-        return math.nan, "The fit stopped before it reached the likelihood's maximum."
-    sample = Sample(data.target.values, fit.values)
-    if data.classes:
-        return -data.n_rows * sample.mean(log_losses(sample)), ""
-    variance = mean_squared_error(sample)
-    if variance <= _EXACT_FIT * data.target.values.var() or capacity.h >= data.n_rows:
-        return math.nan, "The rows are fitted exactly, so the likelihood has no maximum."
-    return -data.n_rows / 2 * (math.log(2 * math.pi * variance) + 1), ""
 
 
 def _fit_all_rows(fitter: Fitter, model: Model) -> tuple[Fit, Capacity]:

@@ -93,6 +93,22 @@ class Decisions:
         "What to refit on the validation cohort, for a further column of the scored file.",
         choices=tuple(RECALIBRATIONS),
     )
+    period: str | None = None
+    """The column that dates the rows, for performance over time. None is the dataset's time column."""
+    coverage: float | None = None
+    """For a number, the share of outcomes that the scored file's ranges should hold. None adds no ranges."""
+    tolerance: float | None = None
+    """For a number, the largest error that is acceptable. None is a round one that suits the errors."""
+    reasons: int = setting(0, "Reasons", "How many of each row's main reasons the scored file gives.", 0, 5)
+    gaps_by: str | None = None
+    """The column between whose groups gaps are reported."""
+    cases: str = "cases"
+    """What the rows are called in sentences, in the plural."""
+    title: str = ""
+    author: str = ""
+    purpose: str = ""
+    omit: tuple[str, ...] = ()
+    """The analyses that the report leaves out."""
     judging: Judging = field(default_factory=Judging)
     other_thresholds: tuple[tuple[str | None, str | None, float], ...] = ()
     """Model, event and threshold, for those that were set by hand and are not in use."""
@@ -104,13 +120,19 @@ class Decisions:
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(self).items():
             object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
-        for name in ("model", "segment", "event", "champion", "challenger"):
+        for name in ("model", "segment", "event", "champion", "challenger", "period", "gaps_by"):
             if not isinstance(value := getattr(self, name), str | None):
                 raise InputError(f"{name} must be a name, not {value!r}.")
+        for name in ("cases", "title", "author", "purpose"):
+            text = " ".join(str(getattr(self, name) or "").split())
+            object.__setattr__(self, name, text or getattr(Decisions, name))
+        object.__setattr__(self, "omit", typed(self.omit, tuple[str, ...], "omit"))
         object.__setattr__(self, "costs", cost_entries(self.costs))
         for name, low, high, allowed in (
             ("margin", -1e-300, math.inf, "zero or more"),
             ("threshold", -math.inf, math.inf, "a finite number"),
+            ("coverage", 0, 1, "a share between 0 and 1, such as 0.9"),
+            ("tolerance", 0, math.inf, "above zero"),
             ("prevalence", 0, 1, "a share between 0 and 1, such as 0.01 for 1%"),
         ):
             if (value := getattr(self, name)) is not None:

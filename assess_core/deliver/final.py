@@ -98,7 +98,7 @@ def fit_final(
         return FinalModel(result, candidate, None)
     fitter = fitter_for(result.plan, result.data, candidate)
     seconds = fit_seconds(fitter.problem, candidate, result.data.n_rows)
-    split = training_split(result) if fit_on == "training" else None
+    split = training_split(result.plan) if fit_on == "training" else None
     work = partial(fitted, split=split)
     ((_, (pipeline, tuned)),) = (runtime or Runtime(workers=1)).map(work, fitter, [candidate], [seconds])
     if "prepare" in pipeline.named_steps:
@@ -116,13 +116,13 @@ def fit_final(
     return replace(unchecked, cautions=tuple(_cautions(unchecked)))
 
 
-def training_split(result: Assessment) -> Split:
-    if len(result.plan.splits) > 1:
+def training_split(plan: Plan) -> Split:
+    if len(plan.splits) > 1:
         raise InputError(
             "fit_on='training' needs one test set, such as a test file or a holdout. These splits judge a "
             "way of fitting, and no single fit."
         )
-    return result.plan.splits[0]
+    return plan.splits[0]
 
 
 def fitter_for(plan: Plan, data: Dataset, model: Model) -> Fitter:

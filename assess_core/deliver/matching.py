@@ -216,7 +216,7 @@ def _gaps(rows: Mask, known: Column, final: FinalModel, matched: Matched) -> Non
     if had_gaps or not rows.any():
         return
     fate = "and never was in the study. Such rows are scored, but less reliably"
-    fate = "so they have no score" if final.pipeline is None else fate
+    fate = fate if final.candidate.is_fitted else "so they have no score"
     message = f"'{known.name}' is missing in {counted(int(rows.sum()), 'row')}, {fate}."
     matched.report("new_missing", "warning", message, known.name, rows)
     matched.remark(rows, f"{known.name} missing")

@@ -112,8 +112,11 @@ class Summary:
         _ = changed.verdict
         for name in filter(None, (changed.given.champion, changed.given.challenger)):
             chosen_model(self.result, name)
+        self.data.require(filter(None, [changed.given.gaps_by]))
+        if changes.get("coverage") and self.data.classes:
+            raise InputError("A coverage is for ranges around a numeric outcome, and this one has classes.")
         if changed.given.fit_on == "training":
-            training_split(self.result)
+            training_split(self.result.plan)
         if changed.given.costs:
             if not self.data.traits.per_class:
                 raise InputError(
@@ -186,6 +189,10 @@ class Summary:
     def segment_columns(self) -> list[str]:
         brought = (item for item in self.result.plan.scores if isinstance(item, Predicted))
         return segment_columns(self.data, [column for item in brought for column in item.columns])
+
+    @property
+    def cases(self) -> str:
+        return self.given.cases
 
     @property
     def level(self) -> float:

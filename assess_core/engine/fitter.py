@@ -67,12 +67,12 @@ class Fitter:
                     fits[index, place] = self._attempt(model, split, shared)
         return [[fits[index, place] for place in range(len(splits))] for index in range(len(models))]
 
-    def steps(self, model: Model, split: Split) -> tuple[Pipeline, Prepared]:
-        """For a model of encoded columns: the tuned and fitted steps, and the columns that they take."""
-        model = model.with_params(self._tune(model, split) if model.grid else {})
-        prepared = self._prepare(model, split)
+    def steps(self, model: Model, split: Split) -> tuple[Pipeline, Prepared, Mapping[str, Any]]:
+        """For a model of encoded columns: the fitted steps, the columns that they take, and any tuning."""
+        chosen = self._tune(model, split) if model.grid else {}
+        model, prepared = model.with_params(chosen), self._prepare(model, split)
         prepared = prepared.without_reference if model.traits.drops_reference else prepared
-        return self._fit_estimator(model, split, prepared.train), prepared
+        return self._fit_estimator(model, split, prepared.train), prepared, chosen
 
     def pipeline(self, model: Model, split: Split | None = None) -> tuple[Pipeline, Mapping[str, Any]]:
         """A plain scikit-learn pipeline, fitted to all rows or in one split, and what tuning chose.

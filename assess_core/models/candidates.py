@@ -136,6 +136,12 @@ class Model:
         return self.traits.ignores_predictors and not self.params and not self.grid
 
     @property
+    def maximises_likelihood(self) -> bool:
+        """Freely, on columns that were fixed in advance."""
+        is_adapted = self.estimator_params or self.select or self.grid or self.reshaping.keys() - {"degree"}
+        return self.traits.has_likelihood and not is_adapted
+
+    @property
     def gives_probabilities(self) -> bool:
         """For an outcome of classes."""
         if self.type is not None or not self.params or self.refit_obstacle:

@@ -35,6 +35,8 @@ class ModelType:
     has_likelihood: bool = False
     """Whether it maximises the likelihood of the outcome, without a penalty."""
     has_rules: bool = False
+    is_sparse: bool = False
+    """Whether its fit leaves some columns out altogether."""
     memorises: bool = False
     """Whether it is meant to fit its own rows far better than new ones."""
     uses_spread_within_classes: bool = False
@@ -247,6 +249,7 @@ _TYPES = (
         size=_coefficients,
         is_penalised=True,
         growth_with_classes=1,
+        is_sparse=True,
         capacity="coefficients",
         parameters={
             "alpha": Parameter(
@@ -333,6 +336,7 @@ _TYPES = (
         estimators.tree,
         lambda n, p, _: _one_tree(n, p),
         has_rules=True,
+        is_sparse=True,
         size=lambda n, p, params: _tree_size(n, params),
         capacity="leaves",
         parameters={

@@ -1,7 +1,8 @@
 """One analysis of a study, as Python and a notebook see it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import pandas as pd
@@ -21,6 +22,11 @@ class Analysis:
     @property
     def text(self) -> str:
         return " ".join(block.content for block in self.blocks if isinstance(block, Text) and block.content)
+
+    @property
+    def answer(self) -> str:
+        """Its opening sentences. Internal."""
+        return replace(self, blocks=tuple(takewhile(lambda block: isinstance(block, Text), self.blocks))).text
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices
+from assess_core.assessment import Assessment
 from assess_core.data.checks.finding import Finding
 from assess_core.data.columns import CategoricalColumn, Column, as_numbers
 from assess_core.data.psi import FEWEST_ROWS, Shift, binned, counts_of, psi, shift
@@ -17,11 +18,16 @@ PREDICTIONS = "(the predictions)"
 _OTHER_UNITS = 5
 
 
-def drift(final: FinalModel, matched: Matched, predicted: Floats) -> tuple[pd.DataFrame, list[Finding]]:
+def drift(
+    final: FinalModel, matched: Matched, predicted: Floats, like: Assessment | None = None
+) -> tuple[pd.DataFrame, list[Finding]]:
+    """`like` has the predictions to compare with, if not the final model's own run."""
     data, findings = final.data, []
     counts = [(name, counts_of(data.column(name), matched.inputs[name])) for name in final.columns]
-    if final.pipeline is not None and final.columns:
-        counts.insert(0, (PREDICTIONS, _prediction_counts(final, predicted)))
+    if final.candidate.is_fitted and final.columns:
+        counts.insert(
+            0, (PREDICTIONS, _prediction_counts(like or final.result, final.candidate.name, predicted))
+        )
     table = pd.DataFrame(
         [(name, *shift(*pair, len(counts))) for name, pair in counts], columns=["column", *Shift._fields]
     ).sort_values("psi", ascending=False, kind="stable", ignore_index=True)
@@ -42,12 +48,12 @@ def drift(final: FinalModel, matched: Matched, predicted: Floats) -> tuple[pd.Da
     return table, findings
 
 
-def _prediction_counts(final: FinalModel, predicted: Floats) -> tuple[Indices, Indices]:
+def _prediction_counts(result: Assessment, name: str, predicted: Floats) -> tuple[Indices, Indices]:
     """Against the nearer of the study's two sets of predictions.
 
     A forest is too sure of its own rows, and the trees of other splits have other leaves.
     """
-    stored, rows = final.result.predictions[final.candidate.name], final.result.plan.splits.test.rows
+    stored, rows = result.predictions[name], result.plan.splits.test.rows
     references = [stored.test[np.unique(rows, return_index=True)[1]], stored.apparent]
     if predicted.ndim == 2:
         width = predicted.shape[1]

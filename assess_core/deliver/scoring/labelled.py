@@ -59,7 +59,8 @@ def labelled_rows(
     if n_seen := _rows_of_the_study(final, frame, matched, outcomes, usable):
         message = (
             f"{counted(n_seen, 'row')} of the file can be found in the study, outcome and all. The model was "
-            f"{'fitted to' if final.pipeline else 'judged on'} such rows, so this file is no new test of it."
+            f"{'fitted to' if final.candidate.is_fitted else 'judged on'} such rows, so this file is no new "
+            "test of it."
         )
         findings.append(Finding("rows_of_the_study", "warning", message))
     groups = None

@@ -1,0 +1,29 @@
+"""`assess report`: write a saved study's report, after validating it on a new file if one is given."""
+
+import argparse
+
+from assess_app.command.outputs import add_report_arguments, check_outputs, report_decisions, write_outputs
+from assess_app.command.printing import printable
+from assess_app.command.reading import add_reading_arguments, reading_options
+from assess_core.study import load_study
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("study", help="a .assess file")
+    add("-o", "--output", dest="report", metavar="FILE.html", required=True, help="the report to write")
+    add("--model", metavar="NAME", help="by default the study's chosen or recommended model")
+    add_report_arguments(parser)
+    add_reading_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    check_outputs(arguments, [arguments.validate], replaceable=arguments.study)
+    study = load_study(arguments.study)
+    changes = report_decisions(arguments, study.given.extra_analyses)
+    study = study.decide(**changes | ({"model": arguments.model} if arguments.model else {}))
+    if arguments.validate:
+        study = study.validate(arguments.validate, **reading_options(arguments))
+        print(printable(study.analysis("drift" if study.obstacle("cohort") else "cohort").text))
+    write_outputs(arguments, study)
+    return 0

@@ -1,0 +1,116 @@
+"""What further columns add to a model: the likelihood-ratio test, beside the held-out changes."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+from scipy.special import chdtrc
+
+from assess_core.data.dataset import Dataset
+from assess_core.engine.fitter import Fit
+from assess_core.engine.problem import Problem
+from assess_core.inference.evidence import Evidence
+from assess_core.inference.held_out import HeldOut
+from assess_core.inference.likelihood import Capacity, linear_capacity, maximum
+from assess_core.models.candidates import Candidate, Model
+from assess_core.wording import counted, p_value_text, quoted
+
+
+class RatioTest(NamedTuple):
+    statistic: float = math.nan
+    df: float = math.nan
+    p_value: float = math.nan
+    reason: str | None = None
+
+    @property
+    def text(self) -> str:
+        if self.reason:
+            return f"There is no likelihood-ratio test. {self.reason}"
+        freedom = counted(int(self.df), "degree") + " of freedom"
+        figures = f"chi-squared {self.statistic:,.2f} on {freedom}, {p_value_text(self.p_value)}"
+        return f"The likelihood-ratio test gives {figures}."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AddedValue:
+    statistic: float
+    df: float
+    p_value: float
+    """Of the likelihood-ratio test. NaN where `reason` says why there is none."""
+    reason: str | None
+    changes: pd.DataFrame
+    """A row for each metric: small, large, change, lower, upper and p_value, all held out."""
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def ratio_test(data: Dataset, large: HeldOut, small: HeldOut) -> RatioTest:
+    """From the fits to all rows."""
+    if reason := _not_nested(data, large.candidate, small.candidate):
+        return RatioTest(reason=reason)
+    values, ranks = [], []
+    for each in (large, small):
+        model, predictions = each.candidate, each.predictions
+        assert isinstance(model, Model)
+        error = predictions.failures.get(-1)
+        fit = Fit(None if error else predictions.apparent, error, -1 not in predictions.unconverged)
+        capacity = Capacity(1)
+        if model.columns and not error:
+            capacity = linear_capacity(Problem.of(data, [model], 0), model, predictions.apparent)
+        value, note = maximum(data, fit, capacity)
+        if note:
+            return RatioTest(reason=f"{model.name}: {note}")
+        values.append(value)
+        ranks.append(capacity.h * max(len(data.classes) - 1, 1))
+    statistic, df = max(2 * (values[0] - values[1]), 0), ranks[0] - ranks[1]
+    if df <= 0:
+        return RatioTest(reason=f"What {large.candidate.name} adds is a combination of the other columns.")
+    return RatioTest(statistic, df, float(chdtrc(df, statistic)))
+
+
+def held_out_changes(evidences: Iterable[Evidence], large: str, small: str, level: float) -> pd.DataFrame:
+    rows = {}
+    for evidence in evidences:
+        gap, values = (
+            evidence.between(large, small),
+            [evidence.estimates[name].value for name in (small, large)],
+        )
+        if not math.isnan(gap.value):
+            margin = gap.margin(level)
+            rows[evidence.metric.key] = (
+                *values,
+                gap.value,
+                gap.value - margin,
+                gap.value + margin,
+                gap.p_value,
+            )
+    columns = ["small", "large", "change", "lower", "upper", "p_value"]
+    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="metric"), columns)
+
+
+def _not_nested(data: Dataset, large: Candidate, small: Candidate) -> str | None:
+    for model in (large, small):
+        if not (isinstance(model, Model) and (model.is_plain_baseline or model.maximises_likelihood)):
+            return (
+                "It compares nested logistic or least-squares models with no penalty, tuning or selection, "
+                f"and {model.name} is not one."
+            )
+    assert isinstance(large, Model) and isinstance(small, Model)
+    (columns, degree), (fewer, lower) = (
+        (set(model.columns or ()), model.reshaping.get("degree", 1)) for model in (large, small)
+    )
+    if columns <= fewer and degree <= lower:
+        return f"{large.name} adds nothing to {small.name}. Name the larger of two nested models first."
+    if extra := sorted(fewer - columns):
+        return f"The models are not nested: {small.name} uses {quoted(extra)}, and {large.name} does not."
+    if lower > degree:
+        return f"The models are not nested: {small.name} has higher powers than {large.name}."
+    if data.weights is not None:
+        return "With sampling weights the fit has no true likelihood."
+    if data.groups is not None:
+        return f"It assumes independent rows, and those of one '{data.roles.group}' are not."
+    return None

@@ -1,0 +1,87 @@
+"""The maximised likelihood of a plain linear model, and the number of its free parameters."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import qr, solve_triangular
+
+from assess_core.arrays import Floats
+from assess_core.data.dataset import Dataset
+from assess_core.engine.fitter import Fit
+from assess_core.engine.problem import Problem
+from assess_core.metrics.formulas import log_losses, mean_squared_error
+from assess_core.metrics.sample import Sample
+from assess_core.models.candidates import Model
+from assess_core.models.preprocessing import prepare
+from assess_core.models.reshaping import reshape
+from assess_core.resampling.splits import NO_ROWS
+
+_ALIASED = 1e-9
+_FLAT_LIKELIHOOD = 1e-7
+_EXACT_FIT = 1e-20
+
+
+@dataclass(frozen=True)
+class Capacity:
+    h: float
+    """For an unpenalised linear model, the rank of its design with the intercept."""
+    separated: bool = False
+    """Whether a logistic likelihood rises for ever along some direction."""
+    selected: tuple[str, ...] = ()
+    """The predictors that forward selection took, in its order."""
+
+
+def linear_capacity(problem: Problem, model: Model, apparent: Floats) -> Capacity:
+    x, selected = design_of(problem, model)
+    independent, triangle = _independent(x)
+    can_separate = model.traits.has_likelihood and bool(problem.target.classes)
+    return Capacity(len(triangle), can_separate and _is_separated(independent, triangle, apparent), selected)
+
+
+def maximum(data: Dataset, fit: Fit, capacity: Capacity) -> tuple[float, str]:
+    """The log likelihood, or NaN and the reason."""
+    if fit.values is None:
+        return math.nan, f"The fit failed: {fit.error}"
+    if capacity.separated:
+        return math.nan, "Some rows are told apart perfectly (separation), so the likelihood has no maximum."
+    if not fit.converged:
+        return math.nan, "The fit stopped before it reached the likelihood's maximum."
+    sample = Sample(data.target.values, fit.values)
+    if data.classes:
+        return -data.n_rows * sample.mean(log_losses(sample)), ""
+    variance = mean_squared_error(sample)
+    if variance <= _EXACT_FIT * data.target.values.var() or capacity.h >= data.n_rows:
+        return math.nan, "The rows are fitted exactly, so the likelihood has no maximum."
+    return -data.n_rows / 2 * (math.log(2 * math.pi * variance) + 1), ""
+
+
+def design_of(problem: Problem, model: Model) -> tuple[Floats, tuple[str, ...]]:
+    """The columns that the estimator is fitted on, and the predictors behind any that were selected."""
+    prepared = prepare(problem.predictors_of(model), np.arange(problem.n_rows), NO_ROWS)
+    prepared, target = (
+        prepared.without_reference if model.traits.is_plain_linear else prepared,
+        problem.target,
+    )
+    steps, x = reshape(model.reshaping, prepared.train, target.values, problem.weights, target.kind)
+    kept = steps[0][1].transformers[0][2] if steps and steps[0][0] == "forward_steps" else ()
+    return x, tuple(dict.fromkeys(prepared.sources[column] for column in kept))
+
+
+def _independent(x: Floats) -> tuple[Floats, Floats]:
+    """A largest independent set among the constant and the columns, and the R of its QR decomposition."""
+    x = np.column_stack([np.ones(len(x)), x])
+    triangle, order = qr(x, mode="raw", pivoting=True)[1:]
+    pivots = np.abs(triangle.diagonal())
+    rank = int((pivots > _ALIASED * pivots[0]).sum())
+    return x[:, order[:rank]], np.asarray(triangle[:rank, :rank], float)
+
+
+def _is_separated(x: Floats, triangle: Floats, probabilities: Floats) -> bool:
+    """Whether the likelihood has all but no curvature in some direction of an orthonormal basis."""
+    p = probabilities if probabilities.ndim == 2 else np.column_stack([1 - probabilities, probabilities])
+    if p.min() > 10 * _FLAT_LIKELIHOOD:
+        return False
+    basis, others = solve_triangular(triangle, x.T, trans="T").T, range(1, p.shape[1])
+    hessian = np.block([[(basis.T * p[:, j] * ((j == k) - p[:, k])) @ basis for k in others] for j in others])
+    return bool(np.linalg.eigvalsh(hessian)[0] < _FLAT_LIKELIHOOD)

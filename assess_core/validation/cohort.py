@@ -1,0 +1,111 @@
+"""A cohort's figures beside the internal ones, and how its population differs."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from assess_core.data.columns import CategoricalColumn, Column, as_numbers
+from assess_core.data.psi import counts_of
+from assess_core.decisions.rates import Interval, Tally
+from assess_core.decisions.segments import concordance
+from assess_core.deliver.scoring.drift import PREDICTIONS
+from assess_core.deliver.terms import MISSING
+from assess_core.memory import remembered
+from assess_core.validation.curves import net_benefit
+from assess_core.validation.trial import Trial
+from assess_core.wording import percent, three_digits
+
+_RATES = ("sensitivity", "specificity", "precision")
+
+
+@remembered(1)
+def side_by_side(trial: Trial) -> pd.DataFrame:
+    """A row for each metric: estimate, lower and upper in the cohort, and the same inside the study."""
+    study, outside, level = trial.developed, trial.external, trial.developed.level
+    rows = {key: (outside.measure(key).interval(level), _internal(trial, key)) for key in outside.keys}
+    if (risk := acting_risk(trial)) is not None:
+        rows["net_benefit"] = (
+            net_benefit(outside.tested, risk, level),
+            net_benefit(trial.internal.tested, risk, level),
+        )
+    if outside.has_classes and trial.labelled:
+        tally = Tally.of(outside.tested, study.decision.call(trial.values[trial.labelled.data.rows]))
+        rows |= {key: (tally.rate(key, level), study.decision.tally.rate(key, level)) for key in _RATES}
+    columns = [*Interval._fields, "internal", "internal_lower", "internal_upper"]
+    return pd.DataFrame(
+        [(*here, *inside) for here, inside in rows.values()], pd.Index(rows, name="metric"), columns
+    )
+
+
+def acting_risk(trial: Trial) -> float | None:
+    """The cut-off as a risk, where it is one."""
+    if not trial.internal.is_probability:
+        return None
+    decision = trial.developed.decision
+    return float(decision.corrected([decision.threshold])[0]) if 0 <= decision.threshold < 1 else None
+
+
+def gap_beyond_chance(figures: "pd.Series") -> float:
+    """The cohort's figure less the internal one; 0 within chance, by Newcombe's rule; NaN if unknown."""
+    gap = figures["estimate"] - figures["internal"]
+    own, other = ("upper", "internal_lower") if gap < 0 else ("lower", "internal_upper")
+    margin = math.hypot(figures[own] - figures["estimate"], figures[other] - figures["internal"])
+    return math.nan if math.isnan(margin) else float(gap * (abs(gap) > margin))
+
+
+def _internal(trial: Trial, key: str) -> Interval:
+    """As the other pages give it, so that no two disagree."""
+    study = trial.developed
+    if key == study.evidence.metric.key and not study.data.traits.per_class:
+        return Interval(study.expected.estimate, study.expected.lower, study.expected.upper)
+    if key == "auc" and study.data.traits.per_class:
+        return concordance(study.scored.tested, study.scored.is_fitted, study.level)
+    if key in ("auc", "rmse", "mae") or (
+        key == "brier" and study.data.traits.has_event and not study.given.prevalence
+    ):
+        evidence = study.result.evidence(key)
+        found = evidence.estimates[study.model]
+        return Interval(found.value, *evidence.interval(found, study.level))
+    return trial.internal.measure(key).interval(study.level)
+
+
+def populations(trial: Trial) -> pd.DataFrame:
+    """From the column that moved most: psi, change, limit, what is typical of each side, and the SMD."""
+    table, data = trial.shifts.set_index("column"), trial.final.data
+    described = {
+        name: _described(data.column(name), trial.matched.inputs[name]) for name in trial.final.columns
+    }
+    if PREDICTIONS in table.index:
+        described[PREDICTIONS] = _numbers(
+            trial.internal.tested.predicted, trial.on_the_judged_scale(trial.values)
+        )
+    return table.join(pd.DataFrame(described.values(), list(described), ["study", "cohort", "smd"]))
+
+
+def _described(known: Column, column: "pd.Series") -> tuple[str, str, float]:
+    if not isinstance(known, CategoricalColumn):
+        return _numbers(known.values, as_numbers(column))
+    before, after = (counts[:-1] / counts.sum() for counts in counts_of(known, column))
+    place, by_count = (
+        int(np.abs(after - before).argmax()),
+        np.argsort(-np.bincount(known.values), kind="stable"),
+    )
+    level, a, b = known.levels[by_count[place]] or MISSING, after[place], before[place]
+    return f"{percent(b)} {level}", f"{percent(a)} {level}", _smd(a - b, a * (1 - a), b * (1 - b))
+
+
+def _numbers(before: np.ndarray, after: np.ndarray) -> tuple[str, str, float]:
+    old, new = pd.Series(before), pd.Series(after)
+
+    def typical(values: "pd.Series") -> str:
+        gaps = f", {percent(values.isna().mean())} missing" if values.hasnans else ""
+        spread = three_digits(values.std(ddof=0))
+        return f"mean {three_digits(values.mean())} (SD {spread}){gaps}" if values.count() else "all missing"
+
+    return typical(old), typical(new), _smd(new.mean() - old.mean(), new.std() ** 2, old.std() ** 2)
+
+
+def _smd(gap: float, *variances: float) -> float:
+    """The standardised mean difference."""
+    return gap / math.sqrt(sum(variances) / 2) if sum(variances) > 0 else math.nan

@@ -1,0 +1,161 @@
+"""A frozen model set before rows that it has never seen: a second file, a test file, or later rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from assess_core.arrays import Floats, Indices
+from assess_core.assessment import Assessment, assess
+from assess_core.complexity.sweep import without_test_file
+from assess_core.data.checks.finding import Finding, worst_first
+from assess_core.data.cohort import Cohort
+from assess_core.data.dataset import Dataset
+from assess_core.decisions.operating import finite_threshold
+from assess_core.decisions.scored import Tested
+from assess_core.deliver.final import FinalModel
+from assess_core.deliver.matching import Matched, columns_by_name, match
+from assess_core.deliver.scoring.drift import drift
+from assess_core.deliver.scoring.labelled import Labelled, labelled_rows
+from assess_core.deliver.summary import Summary
+from assess_core.engine.runtime import Runtime
+from assess_core.errors import InputError
+from assess_core.memory import remembered
+from assess_core.resampling import AllRows, GroupedKFold, KFold, TestFile
+from assess_core.validation.judged import Judged
+
+_FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    developed: Summary
+    """Its held-out figures are the internal estimate."""
+    final: FinalModel
+    cohort: Cohort
+    values: Floats
+    """The model's predictions for every row of the cohort."""
+    is_of_the_study: bool = False
+    """Whether the rows come from the study's own table, and so were sampled as the others were."""
+
+    @cached_property
+    def matched(self) -> Matched:
+        return match(self.cohort.frame, self.final)
+
+    @cached_property
+    def _outcomes(self) -> tuple[Labelled | None, list[Finding]]:
+        return labelled_rows(self.final, self.matched, self.values)
+
+    @cached_property
+    def _drift(self) -> tuple[pd.DataFrame, list[Finding]]:
+        return drift(self.final, self.matched, self.values, like=self.developed.result)
+
+    @property
+    def labelled(self) -> Labelled | None:
+        return self._outcomes[0]
+
+    @property
+    def shifts(self) -> pd.DataFrame:
+        return self._drift[0]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Drift has an analysis of its own."""
+        units = (finding for finding in self._drift[1] if finding.code != "drift")
+        return worst_first([*self.matched.findings, *units, *self._outcomes[1]])
+
+    @cached_property
+    def internal(self) -> Judged:
+        return Judged.held_out(self.developed)
+
+    def on_the_judged_scale(self, values: Floats) -> Floats:
+        """Numbers, or values that rise with the event, at any prevalence that was given."""
+        if not self.internal.has_classes:
+            return values
+        return self.developed.scored.sign * self.developed.decision.corrected(values)
+
+    @cached_property
+    def external(self) -> Judged:
+        """Raises InputError where the cohort has no outcomes."""
+        if self.labelled is None:
+            outcome, why = self.developed.data.outcome, [each.message for each in self._outcomes[1]]
+            raise InputError(
+                " ".join([f"No row of {self.cohort.name} has a usable outcome in '{outcome}'.", *why])
+            )
+        data, study = self.labelled.data, self.developed
+        observed = (data.target.codes == study.scored.event) * 1.0 if data.classes else data.target.values
+        weights = np.ones(data.n_rows) if data.weights is None else data.weights
+        if self.is_of_the_study and data.classes:
+            weights = weights * np.where(observed, study.decision.tally.odds_ratio or 1, 1)
+        predicted = self.on_the_judged_scale(self.values[data.rows])
+        return replace(self.internal, tested=Tested.once(observed, predicted, weights, data.groups))
+
+
+def trial_obstacle(study: Summary) -> str | None:
+    has_a_test_file = isinstance(study.result.plan.scheme, TestFile)
+    return None if study.cohort or has_a_test_file else "This needs a second file with the same columns."
+
+
+def outcomes_obstacle(study: Summary) -> str | None:
+    if (cohort := study.cohort) is None:
+        return None
+    found = columns_by_name(cohort.frame, [study.data.outcome]).values()
+    has_outcomes = any(cohort.frame[name].notna().any() for name in found)
+    return None if has_outcomes else f"The second file has no outcomes in '{study.data.outcome}'."
+
+
+@remembered(1)
+def trial_of(study: Summary) -> Trial:
+    """On the study's cohort, or else on its test file."""
+    if validated := study.validated:
+        return Trial(study, _final_or_unfitted(study), validated.cohort, validated.values)
+    result, frozen = study.result, study.decide(fit_on="training")
+    values = study.candidate.oriented(result.predictions[study.model].test)
+    cohort = _own_rows("the test file", study.data, result.plan.splits[0].test)
+    return Trial(_developed_on(study, None), _final_or_unfitted(frozen), cohort, values, is_of_the_study=True)
+
+
+def trial_on_the_rest(study: Summary, rows: Indices) -> Trial:
+    """The model fitted to these rows alone, set before all the others."""
+    developed = _developed_on(study, tuple(rows.tolist()))
+    cohort = _own_rows("the later rows", study.data, np.setdiff1d(np.arange(study.data.n_rows), rows))
+    final = developed.final
+    values = final.predict(match(cohort.frame, final).inputs)
+    return Trial(developed, final, cohort, values, is_of_the_study=True)
+
+
+def _own_rows(name: str, data: Dataset, rows: Indices) -> Cohort:
+    return Cohort(name, data.unmended.iloc[data.rows[rows]].reset_index(drop=True))
+
+
+def _final_or_unfitted(study: Summary) -> FinalModel:
+    """A reopened study cannot refit a user's own estimator, but has its predictions."""
+    if not study.candidate.refit_obstacle:
+        return study.final
+    split = study.result.plan.splits[0] if study.given.fit_on == "training" else None
+    return FinalModel(study.result, study.candidate, None, split=split)
+
+
+def _developed_on(study: Summary, rows: tuple[int, ...] | None) -> Summary:
+    """The model cross-validated on some rows, by default those before the test file, at the same cut-off."""
+    result = _cross_validated(study.result, study.model, rows, runtime=study.runtime)
+    decisions = replace(study.choices, fit_on="all", champion=None, challenger=None, other_thresholds=())
+    decisions = replace(decisions, judging=replace(decisions.judging, method=None, thresholds=()))
+    if study.data.classes:
+        threshold = finite_threshold(study.scored, study.decision.threshold)
+        decisions = replace(decisions, rule="fixed", threshold=threshold)
+    return Summary(result, decisions.to_mapping(), runtime=study.runtime)
+
+
+@remembered(4)
+def _cross_validated(
+    result: Assessment, name: str, rows: tuple[int, ...] | None, *, runtime: Runtime | None
+) -> Assessment:
+    candidate = result.held_out[name].candidate
+    if reason := candidate.refit_obstacle:
+        raise InputError(reason)
+    data = without_test_file(result.data) if rows is None else result.data.with_only_rows(np.array(rows))
+    folds = KFold(_FOLDS) if data.groups is None else GroupedKFold(min(_FOLDS, max(data.groups.max() + 1, 2)))
+    scheme = folds if candidate.is_fitted else AllRows()
+    return assess(data, [candidate], scheme, seed=result.plan.seed, runtime=runtime)

@@ -1,0 +1,27 @@
+"""Validate: will it hold in another place or period? Were there enough rows?"""
+
+import streamlit as st
+
+from assess_app import widgets
+from assess_app.shell import open_page
+
+workspace = open_page()
+header = widgets.heading("Validate")
+
+# These load SciPy, which the shell has no need of.
+from assess_app import decide, planner, validate  # noqa: E402
+
+if workspace.run is None:
+    opening = st.container()
+    st.markdown("**Plan a study: how many rows will it need?**")
+    planner.show()
+    with opening:
+        widgets.require_study(workspace)
+study = widgets.require_study(workspace)
+if not study.has_model:
+    widgets.alert("info", "Every model failed, so there is nothing to validate.")
+    st.stop()
+with header:
+    decide.choose_model(study)
+    decide.choose_event(study)
+validate.show(workspace, study, planner.show)
