@@ -71,7 +71,7 @@ def draw(blocks: Iterable[Block], **first_chart: Any) -> None:
     for role, run in groupby(shown, lambda block: "figure" if getattr(block, "markup", None) else block.role):
         alike: Sequence[Any] = list(run)
         if role == "figure":
-            for column, block in zip(st.columns(len(alike), gap="medium"), alike, strict=True):
+            for column, block in zip(_cells(len(alike)), alike, strict=False):
                 with column:
                     if isinstance(block, Figure):
                         _title(block.title, block.meaning, block.lesson)
@@ -90,6 +90,12 @@ def draw(blocks: Iterable[Block], **first_chart: Any) -> None:
             else:
                 paragraphs = [literal(text) for text in texts]
                 st.caption(" ".join(paragraphs)) if role == "note" else st.markdown("\n\n".join(paragraphs))
+
+
+def _cells(count: int) -> list[Any]:
+    """Up to three charts stand side by side, and more go in pairs."""
+    width = count if count <= 3 else 2
+    return [cell for _ in range(0, count, width) for cell in st.columns(width, gap="medium")]
 
 
 def _title(text: str, meaning: str | None, lesson: str | None) -> None:

@@ -10,13 +10,16 @@ from assess_app import analyses, inputs, session, widgets
 from assess_app.binding import Bound
 from assess_app.glossary import explain
 from assess_app.text import literal
+from assess_core.analyses.numbers import tolerance_of
 from assess_core.decisions.choices import RULES, Decisions
 from assess_core.decisions.operating import finite_threshold, scale_of
+from assess_core.decisions.ranges import USUAL_COVERAGE
 from assess_core.decisions.scored import tested_classes, usable_models
 from assess_core.decisions.segments import by_segment
 from assess_core.metrics.catalogue import METRICS
 from assess_core.parameters import Parameter, parameters_of
 from assess_core.study import Study
+from assess_core.wording import counted
 
 _PARAMETERS = parameters_of(Decisions)
 _RULE_HELP = (
@@ -89,6 +92,38 @@ def _choose_cost_matrix(study: Study) -> None:
                     f"decide.cost.{observed}.{call}", cost, partial(edit, observed, call), id(study.result)
                 )
                 inputs.number(literal(f"{observed} called {call}"), bound, step=1.0, width=_WIDTH)
+
+
+def show_numbers(study: Study) -> None:
+    rest = analyses.show_opening(study, "tolerance")
+    with st.container(horizontal=True):
+        bound = replace(bound_to(study, "tolerance"), value=tolerance_of(study))
+        meaning = "The largest error that you can live with, in the outcome's units."
+        inputs.optional_number("Tolerance", bound, width=_WIDTH, help=meaning)
+        choose_coverage(study)
+    sections = {
+        "Errors": partial(analyses.draw, rest),
+        "Prediction intervals": partial(analyses.show_section, study, "prediction_intervals"),
+        "Segments": partial(show_segments, study),
+    }
+    widgets.lazy_tabs(sections, "decide.numbers")
+
+
+def choose_coverage(study: Study) -> None:
+    usual = (0.5, 0.8, USUAL_COVERAGE, 0.95, 0.99, *filter(None, [study.given.coverage]))
+    words = {None: "No ranges"} | {share: f"{share * 100:g}% ranges" for share in sorted(usual)}
+    meaning = "Adds the columns lower and upper, between which this share of outcomes will lie."
+    inputs.select("In the scored file", words, bound_to(study, "coverage"), width=200, help=meaning)
+
+
+def choose_additions(study: Study) -> None:
+    """To the scored file."""
+    with st.container(horizontal=True):
+        if not study.data.classes:
+            choose_coverage(study)
+        if not study.obstacle("case"):
+            words = {count: counted(count, "reason") if count else "No reasons" for count in range(6)}
+            inputs.select("For each row", words, bound_to(study, "reasons"), width=200)
 
 
 def show_cut_off(study: Study) -> None:
@@ -185,5 +220,4 @@ def show_segments(study: Study) -> None:
         measure = inputs.setting(
             "Figure", "decide.measure", {key: METRICS[key].label for key in measures}, width=200
         )
-    draw = analyses.draw if study.data.classes else analyses.draw_with_answer
-    draw(study.analysis("segments", measure=measure).blocks)
+    analyses.show(study, "segments", measure=measure)

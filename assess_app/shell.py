@@ -20,6 +20,7 @@ PAGES = {
     "Look closer": {
         "complexity": ("Complexity", "tune"),
         "validate": ("Validate", "verified"),
+        "explain": ("Explain", "lightbulb"),
     },
     "Learn": {
         "roc": ("ROC and AUC", "show_chart"),

@@ -257,7 +257,11 @@ class Assessment:
     @cached_property
     def findings(self) -> list[Finding]:
         """The checks of the data and of the run together. Internal."""
-        return worst_first([*check_table(self.data, self.plan.scores), *self.checks()])
+        offers_logs = self.plan.models and not any(model.log_outcome for model in self.plan.models)
+        table = check_table(self.data, self.plan.scores)
+        return worst_first(
+            [*(each for each in table if offers_logs or each.code != "skewed_outcome"), *self.checks()]
+        )
 
     def mcnemar(self, *, threshold: float | None = None) -> pd.DataFrame:
         """McNemar's exact test for each pair of models, on one test set."""

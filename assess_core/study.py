@@ -13,10 +13,12 @@ from assess_core.analyses import ANALYSES, recipe_for
 from assess_core.analyses.blocks import Text
 from assess_core.data.cohort import Cohort
 from assess_core.data.frames import tidied
+from assess_core.deliver.matching import match
 from assess_core.deliver.scoring import ScoredFile, read_new_file, score_table
 from assess_core.deliver.study_file import read_study, write_study
 from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
+from assess_core.explanation.reasons import contributions_table, reason_columns
 from assess_core.files import Place, writing
 from assess_core.surfaces.analysis import Analysis
 from assess_core.surfaces.report import Sections, notebook_html, report_html
@@ -90,7 +92,29 @@ class Study(Summary):
 
         A path or a binary file is read as the study's own was, unless `read_table`'s options are given.
         """
-        return score_table(self, self._new_table(source, options), [partial(recalibrated_column, self)])
+        additions = [partial(add, self) for add in (recalibrated_column, reason_columns)]
+        return score_table(self, self._new_table(source, options), additions)
+
+    def contributions(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Each predictor's share of each row's prediction, and "base", the prediction for a typical row.
+
+        A row sums to its log odds for a linear, additive or boosted model of two classes, and otherwise to
+        its prediction. Of three or more classes, that is the probability of the `event`, or else of the
+        row's likeliest class.
+
+        Parameters
+        ----------
+        frame : rows with the model's columns. The result has the same index.
+
+        Examples
+        --------
+        >>> study.contributions(study.data.frame.head())
+        """
+        if not isinstance(frame, pd.DataFrame) or frame.empty:
+            raise InputError("contributions needs a DataFrame with at least one row.")
+        self.require("case")
+        inputs = match(frame.reset_index(drop=True).rename(columns=str), self.final).inputs
+        return contributions_table(self, inputs, self.final.predict(inputs)).set_axis(frame.index)
 
     def validate(self, source: pd.DataFrame | Table | Place, **options: Any) -> Self:
         """A new study that also holds a second file, on which the frozen model is judged.

@@ -64,6 +64,16 @@ def three_digits(value: float) -> str:
     return f"{value:,.0f}" if 999.5 <= abs(value) < 1e9 else f"{value + 0.0:#.3g}".rstrip(".")
 
 
+def round_number(size: float) -> float:
+    """The nearest of 1, 2 and 5 times a power of ten; 1 for a size of 0."""
+    if not size > 0:
+        return 1.0
+    power = math.floor(math.log10(size))
+    return min(
+        (float(f"{digit}e{power}") for digit in (1, 2, 5, 10)), key=lambda each: abs(math.log(each / size))
+    )
+
+
 def with_interval(value: float, lower: float, upper: float, *, level: float = 0.95) -> str:
     decimals = decimals_for(lower, upper)
     if not math.isfinite(upper - lower):

@@ -5,7 +5,6 @@ import streamlit as st
 from assess_app import inputs, widgets
 from assess_app.binding import view
 from assess_app.shell import fragment, open_page
-from assess_app.text import literal
 
 workspace = open_page()
 header = widgets.heading("Decide")
@@ -31,8 +30,6 @@ with header:
 if not is_one:
     decide.show_classes(study)
 elif reason:
-    st.caption(literal(f"{reason} What remains to check is whether the model does as well in every segment."))
-    with widgets.errors_shown("info"):
-        decide.show_segments(study)
+    fragment(lambda: decide.show_numbers(workspace.study))
 else:
     fragment(lambda: decide.show_cut_off(workspace.study))

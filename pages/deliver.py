@@ -32,10 +32,9 @@ with offers:
 def show_model() -> None:
     decide.choose_fit(study)
     analyses.show(study, "final_model")
-    if not study.obstacle("importance"):
-        basis = (study.model, study.evidence.metric)
-        job = {"label": "Shuffling the predictors", "button": "Find which predictors matter"}
-        analyses.show_on_request(study, "importance", basis, {}, **job)
+    if not study.obstacle("coefficients"):
+        analyses.show(study, "coefficients")
+    widgets.link("explain", "What drives it, and where it fails")
 
 
 if study.has_model and is_ready:

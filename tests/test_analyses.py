@@ -30,6 +30,7 @@ ON_REQUEST = {"permutation_test": {"n_permutations": 3}, "importance": {}} | dic
     ("complexity", "bias_variance", "learning_curve", "vc_dimension"), FAMILY
 )
 ON_REQUEST |= {"stability": {"n_resamples": 5}, "added_value": {"columns": ["income"]}}
+ON_REQUEST |= {"effects": {}, "case": {"row": 2, "changes": {"income": 3}}, "gaps": {"column": "debt"}}
 ONE_CORE = ac.Runtime(workers=1)
 
 

@@ -59,6 +59,8 @@ def as_flags(fix: Fix) -> str:
             words += filter(None, [_FLAGS[mend.kind], mend.column, mend.value, mend.into])
     if fix.option:
         words.append(f"--{fix.option.replace('_', '-')}")
+    if fix.adds_log_models:
+        words.append("--log-outcome")
     if fix.role:
         words += [_ROLE_FLAGS.get(fix.role, f"--{fix.role}"), ",".join(fix.columns)]
     return shlex.join(words)

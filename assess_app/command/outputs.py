@@ -16,10 +16,6 @@ _WORDS = {
     "purpose": "what the model is for",
     "cases": "what the rows are, in the plural, such as loans",
 }
-_COLUMNS = {
-    "period": "dates the rows, for performance over time",
-    "gaps_by": "report the gaps between its groups",
-}
 
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> Any:
@@ -28,8 +24,9 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> Any:
     add("--analysis", action="append", default=[], choices=slow, help="add one that needs further fits")
     add("--added-value", metavar="A,B", help="test what these columns add to the model")
     add("--validate", metavar="FILE", help="judge the frozen model on a second table")
-    for name, meaning in _COLUMNS.items():
-        add(f"--{name.replace('_', '-')}", metavar="COLUMN", help=meaning)
+    add("--period", metavar="COLUMN", help="the dates by which performance is followed over time")
+    add("--gaps", metavar="COLUMN", help="report the gaps between this column's groups")
+    add("--case", type=int, metavar="ROW", help="explain this row's prediction, counting from 1")
     for name, meaning in _WORDS.items():
         add(f"--{name}", metavar="TEXT", help=meaning)
     add("--omit", action="append", choices=ANALYSES, metavar="ANALYSIS", help="leave one out of the report")
@@ -43,7 +40,11 @@ def report_decisions(arguments: argparse.Namespace, extra: Mapping[str, Any]) ->
     asked: dict[str, Any] = {name: {} for name in arguments.analysis} | dict(extra)
     if arguments.added_value:
         asked["added_value"] = {"columns": [name.strip() for name in arguments.added_value.split(",")]}
-    given = {name: value for name in (*_WORDS, *_COLUMNS, "omit") if (value := getattr(arguments, name))}
+    if arguments.gaps:
+        asked["gaps"] = {"column": arguments.gaps}
+    if arguments.case is not None:
+        asked["case"] = {"row": arguments.case}
+    given = {name: value for name in (*_WORDS, "period", "omit") if (value := getattr(arguments, name))}
     return given | ({"extra_analyses": asked} if asked else {})
 
 

@@ -16,7 +16,7 @@ from assess_core.inference.permutation import PermutationTest
 from assess_core.study import Study
 
 _LONGEST_FIX = 400
-_ALSO_PRINTED = ("by_group", "added_value", "stability")
+_ALSO_PRINTED = ("by_group", "added_value", "stability", "importance", "case", "gaps")
 
 
 def as_text(study: Study, reading_notes: list[str], test: PermutationTest | None) -> str:

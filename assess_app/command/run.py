@@ -31,7 +31,7 @@ from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.options import configured, cost_matrix
 from assess_core.models.candidates import Model, Ready, Score
 from assess_core.models.catalogue import CATALOGUE, suited_to
-from assess_core.models.default import default_models, default_notes
+from assess_core.models.default import default_models, default_notes, with_log_twins
 from assess_core.models.predicted import Predicted
 from assess_core.parameters import Parameter, parameters_of
 from assess_core.resampling import SCHEMES, Scheme
@@ -85,6 +85,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--param", action="append", default=[], metavar="KEY.NAME=VALUE", help="such as ridge.alpha=3")
     add("--tune", action="store_true", help="tune each model inside each training part")
     add("--select", type=int, metavar="N", help="keep the N strongest columns, chosen in each training part")
+    add("--log-outcome", action="store_true", help="also fit each model to the logarithm of the outcome")
     add("--scores", **_LISTS, help="existing scores, in which higher means the event")
     add("--reversed-scores", **_LISTS, help="existing scores, in which lower means the event")
     add("--probabilities", **_LISTS, help="existing probabilities of the event")
@@ -203,6 +204,8 @@ def _decisions(arguments: argparse.Namespace, plan: Plan) -> dict[str, Any]:
         judging = replace(judging, threshold=None)
         if arguments.threshold is not None and arguments.rule not in (None, "fixed"):
             raise InputError(f"--rule {arguments.rule} chooses the threshold. Leave out --threshold.")
+    if plan.data.classes and (arguments.coverage or arguments.tolerance):
+        raise InputError("--coverage and --tolerance are for a numeric outcome, and this one has classes.")
     if arguments.threshold is not None and not plan.data.classes:
         raise InputError("The outcome is a number, so there is no cut-off. Leave out --threshold.")
     for noun, name, known in (
@@ -224,7 +227,7 @@ def _decisions(arguments: argparse.Namespace, plan: Plan) -> dict[str, Any]:
         **given, **report_decisions(arguments, extra), costs=arguments.cost, judging=judging
     )
     block = decisions.extra_analyses.get("added_value", {}).get("columns", ())
-    plan.data.require([*block, *filter(None, [decisions.gaps_by])])
+    plan.data.require([*block, *filter(None, [arguments.gaps])])
     if decisions.fit_on == "training":
         training_split(plan)
     if decisions.costs:
@@ -318,7 +321,8 @@ def _models(arguments: argparse.Namespace, data: Dataset, scores: list[Ready]) -
         params[key][name] = value
         with contextlib.suppress(ValueError):
             params[key][name] = json.loads(_PYTHON_WORDS.get(value, value))
-    return [Model(key, params=params[key], tune=arguments.tune, select=arguments.select) for key in params]
+    models = [Model(key, params=params[key], tune=arguments.tune, select=arguments.select) for key in params]
+    return with_log_twins(models) if arguments.log_outcome else models
 
 
 def _scheme_parameters() -> dict[str, Parameter]:

@@ -24,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", metavar="FILE", help="a .csv or .xlsx (default: CSV on standard output)"
     )
     parser.add_argument("--model", metavar="NAME", help="by default the study's chosen or recommended model")
+    parser.add_argument("--reasons", type=int, metavar="N", help="add each row's N main reasons, in words")
+    parser.add_argument("--coverage", type=float, metavar="X", help="for a number: add ranges, such as 0.9")
     parser.add_argument(
         "--strict",
         action="store_true",
@@ -39,8 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
     if output and output.resolve() == Path(arguments.file).resolve():
         raise InputError(f"'{output}' is the table itself. Give the output another name.")
     study = load_study(arguments.study)
-    if arguments.model is not None:
-        study = study.decide(model=arguments.model)
+    given = {name: vars(arguments)[name] for name in ("model", "reasons", "coverage")}
+    if changes := {name: value for name, value in given.items() if value is not None}:
+        study = study.decide(**changes)
     scored = study.score(arguments.file, **reading_options(arguments))
     if output:
         with writing(output) as file:

@@ -17,6 +17,7 @@ from assess_core.data.roles import RolesAndScores, now_having
 from assess_core.errors import InputError, NoOutcomeError
 from assess_core.examples import Example
 from assess_core.models.candidates import Score
+from assess_core.models.default import with_log_twins
 from assess_core.tables import ReadOptions
 from assess_core.wording import listed
 
@@ -122,7 +123,9 @@ def keep_for_scoring(workspace: Workspace, file: File) -> None:
 
 def apply_fix(workspace: Workspace, fix: Fix) -> None:
     choices = workspace.choices
-    if fix.type:
+    if fix.adds_log_models:
+        workspace.edit("the models on the log scale", choices.with_models(with_log_twins(choices.models)))
+    elif fix.type:
         retype(workspace, dict.fromkeys(fix.columns, fix.type))
     elif fix.option and choices.file.table:
         turned_on: dict[str, Any] = {fix.option: True}

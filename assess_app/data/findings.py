@@ -26,8 +26,10 @@ def _checked(data: Dataset, given: tuple[Ready, ...]) -> list[Finding]:
 
 def show_findings(workspace: Workspace, data: Dataset) -> None:
     findings = _checked(data, workspace.choices.scores)
+    has_logs = any(model.log_outcome for model in workspace.choices.models)
     for finding in findings:
-        _show(workspace, data, finding)
+        if not (has_logs and finding.fix and finding.fix.adds_log_models):
+            _show(workspace, data, finding)
     _reading_notes(workspace)
     clear = passed(data, findings)
     label = f"{counted(len(clear), 'other check' if findings else 'check')} found nothing"

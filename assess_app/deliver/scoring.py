@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from assess_app import inputs, running, widgets
+from assess_app import decide, inputs, running, widgets
 from assess_app.choices import File
 from assess_app.data.reading import overrides
 from assess_app.text import literal
@@ -23,6 +23,7 @@ def show(workspace: Workspace, study: Study) -> None:
     def use(file: File) -> None:
         workspace.view["deliver.file"] = file
 
+    decide.choose_additions(study)
     if inputs.uploader("A table to score", use):
         st.rerun()
     if (file := workspace.view.get("deliver.file")) is None:
@@ -34,7 +35,7 @@ def show(workspace: Workspace, study: Study) -> None:
     given = {name: value for name, value in asdict(file.options).items() if value is not None}
     with st.container(), widgets.errors_shown(title=literal(f"{file.name} cannot be scored")):
         if scored := running.computed(
-            (file, study.result, study.choices),
+            (file, study.result, study.choices, study.cohort),
             lambda runtime: study.on(runtime).score(io.BytesIO(file.content), name=file.name, **given),
             label="Scoring the file",
             button=literal(f"Score {file.name}"),

@@ -122,6 +122,13 @@ def _edit_parameters(workspace: Workspace) -> None:
             with column:
                 bound = Bound(f"plan.parameter.{name}", value, partial(set_parameter, name), model.name)
                 inputs.parameter(parameter, bound, disabled=any(name in each for each in model.grid))
+    if not workspace.choices.data.classes:
+        logged = Bound(
+            "plan.log", model.log_outcome, lambda is_on: change({"log_outcome": is_on}), model.name
+        )
+        inputs.tick(
+            "Fit on the log of the outcome", logged, help="It is still judged in the outcome's own units."
+        )
     inputs.optional_number(
         "Keep only the strongest columns",
         Bound("plan.select", model.select, lambda count: change({"select": count}), model.name),

@@ -1,12 +1,10 @@
 """The model that is handed over, and what drives it."""
 
-from functools import partial
-
-from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
+from assess_core.analyses.blocks import Blocks, ResultTable, Text, analysis, note
 from assess_core.decisions.scored import ALL_FAILED
 from assess_core.deliver import leaves
-from assess_core.deliver.coefficients import coefficients, has_coefficients
-from assess_core.deliver.importance import importance_chart, importances
+from assess_core.deliver.coefficients import coefficients as coefficients_of
+from assess_core.deliver.coefficients import has_coefficients
 from assess_core.deliver.summary import Summary
 
 
@@ -16,7 +14,7 @@ def needs_a_refit(study: Summary) -> str | None:
 
 def needs_predictors(study: Summary) -> str | None:
     has_predictors = study.candidate.is_fitted and study.candidate.columns
-    return None if has_predictors else f"{study.model} is not fitted to any predictors, so none can matter."
+    return None if has_predictors else f"{study.model} is not fitted to any predictors, so it has no drivers."
 
 
 @analysis("The final model", needs_a_refit, refits=True)
@@ -24,19 +22,22 @@ def final_model(study: Summary) -> Blocks:
     final = study.final
     yield Text(final.description)
     yield from (Text(caution, "warning") for caution in final.cautions)
-    if has_coefficients(final.candidate, study.data):
-        terms = coefficients(final, study.level)
-        yield ResultTable("coefficients", "Coefficients", terms.table, terms.as_text())
-        yield note(" ".join(terms.notes))
     if (rules := leaves.leaves(final)) is not None:
         yield ResultTable("rules", "Rules", rules, rules)
         yield note(leaves.NOTE)
 
 
-@analysis("Which predictors matter", needs_a_refit, needs_predictors, on_request=True)
-def importance(study: Summary) -> Blocks:
-    losses = importances(study.result, study.model, study.evidence.metric, runtime=study.runtime)
-    yield Text(losses.note)
-    draw = partial(importance_chart, study.result, losses)
-    yield Figure("permutation_importance", "Permutation importance", draw)
-    yield Download("importance", "Importance", losses.table)
+def _needs_a_line(study: Summary) -> str | None:
+    return (
+        None
+        if has_coefficients(study.candidate)
+        else f"{study.model} is not linear, so it has no coefficients."
+    )
+
+
+@analysis("Coefficients", needs_a_refit, _needs_a_line, refits=True)
+def coefficients(study: Summary) -> Blocks:
+    terms = coefficients_of(study.final, study.level)
+    yield note(terms.notes[0])
+    yield ResultTable("coefficients", "Coefficients", terms.table, terms.as_text())
+    yield note(" ".join(terms.notes[1:]))

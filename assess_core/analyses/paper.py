@@ -138,6 +138,8 @@ def _described(item: Candidate, n_predictors: int) -> str:
         facts.append(f"{listed(tuned)} tuned")
     if item.columns and len(item.columns) < n_predictors:
         facts.append(f"on {listed(item.columns)}")
+    if item.log_outcome:
+        facts.append("fitted to the log of the outcome, with Duan's smearing correction")
     if item.select:
         facts.append(f"the {item.select} columns with the highest F statistic in each training part")
     return f"{item.name} ({', '.join(facts)})" if facts else item.name

@@ -12,6 +12,7 @@ from assess_core.complexity.bounds import margin_dimension
 from assess_core.engine.fitter import Fitter
 from assess_core.inference.likelihood import Capacity, design_of, linear_capacity
 from assess_core.models.candidates import Model
+from assess_core.models.fitting import innermost
 
 _ROWS_PER_BLOCK = 1000
 
@@ -31,8 +32,7 @@ def capacity_of(fitter: Fitter, fitted: tuple[Model, Floats]) -> Capacity:
 
 
 def _estimator(fitter: Fitter, model: Model) -> Any:
-    last = fitter.pipeline(model)[0][-1]
-    return getattr(last, "regressor_", last)
+    return innermost(fitter.pipeline(model)[0])
 
 
 def _margin_dimension(fitter: Fitter, model: Model, apparent: Floats) -> float:

@@ -71,6 +71,11 @@ def likelihood_obstacle(data: Dataset, model: Model) -> str | None:
             f"AIC and BIC need a maximised likelihood of the outcome and a count of parameters, which "
             f"'{model.name}' lacks: only plain logistic and least-squares models have both. {instead}"
         )
+    if model.log_outcome:
+        return (
+            f"'{model.name}' is fitted on the log scale, where AIC and BIC cannot be compared with "
+            f"others. {instead}"
+        )
     if data.weights is not None:
         return f"With sampling weights the fit has no true likelihood, so AIC and BIC do not apply. {instead}"
     if data.groups is not None:

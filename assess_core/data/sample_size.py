@@ -5,10 +5,10 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
 
 from assess_core.errors import InputError
 from assess_core.wording import counted
@@ -107,7 +107,7 @@ def largest_r2(prevalence: float) -> float:
 
 def r2_from_auc(auc: float, prevalence: float) -> float:
     """Where both classes' scores are normal with one variance (Riley, Van Calster and Collins 2021)."""
-    gap, (points, weights) = math.sqrt(2) * ndtri(auc), np.polynomial.hermite_e.hermegauss(80)
+    gap, (points, weights) = math.sqrt(2) * NormalDist().inv_cdf(auc), np.polynomial.hermite_e.hermegauss(80)
     log_odds = math.log(prevalence / (1 - prevalence)) + gap * points
     losses = prevalence * np.logaddexp(0, -log_odds - gap**2 / 2)
     losses += (1 - prevalence) * np.logaddexp(0, log_odds - gap**2 / 2)
@@ -141,6 +141,8 @@ def _for_numbers(p: int, r2: float, shrinkage: float, mean: float | None, sd: fl
         "spread": _ROWS_FOR_THE_SPREAD + p,
     }
     if mean and sd:
+        from scipy.special import stdtrit  # The checks use this module, and must start without SciPy.
+
         noise, room = sd * math.sqrt(1 - r2), _MEAN_MARGIN * abs(mean)
         rows["mean"] = _first(
             lambda n: float(stdtrit(n - p - 1, 0.975)) * noise / math.sqrt(n) <= room, p + 2

@@ -27,7 +27,6 @@ def carried_to(result: Assessment, decisions: Decisions) -> Decisions:
         champion=decisions.champion if decisions.champion in usable_models(result) else None,
         challenger=decisions.challenger if decisions.challenger in usable_models(result) else None,
         fit_on=decisions.fit_on if len(result.plan.splits) == 1 else "all",
-        gaps_by=decisions.gaps_by if decisions.gaps_by in result.data.frame.columns else None,
         event=decisions.event if decisions.event in tested_classes(result) else None,
         segment=decisions.segment if decisions.segment in result.data.frame.columns else None,
     )

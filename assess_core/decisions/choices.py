@@ -100,8 +100,6 @@ class Decisions:
     tolerance: float | None = None
     """For a number, the largest error that is acceptable. None is a round one that suits the errors."""
     reasons: int = setting(0, "Reasons", "How many of each row's main reasons the scored file gives.", 0, 5)
-    gaps_by: str | None = None
-    """The column between whose groups gaps are reported."""
     cases: str = "cases"
     """What the rows are called in sentences, in the plural."""
     title: str = ""
@@ -120,7 +118,7 @@ class Decisions:
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(self).items():
             object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
-        for name in ("model", "segment", "event", "champion", "challenger", "period", "gaps_by"):
+        for name in ("model", "segment", "event", "champion", "challenger", "period"):
             if not isinstance(value := getattr(self, name), str | None):
                 raise InputError(f"{name} must be a name, not {value!r}.")
         for name in ("cases", "title", "author", "purpose"):

@@ -86,7 +86,7 @@ def by_segment(result: Assessment, decisions: Decisions, level: float = 0.95) ->
     decision = decide(result, decisions, level=level) if data.classes else None
     scored = decision.scored if decision else scored_for(result, decisions)
     tested = scored.tested
-    parts = _parts(scored, column)
+    parts = segment_parts(scored, column)
     index = pd.Index(list(parts), name="segment")
 
     def measured(entries: Indices, part: Tested) -> dict[str, Interval]:
@@ -109,7 +109,7 @@ def by_segment(result: Assessment, decisions: Decisions, level: float = 0.95) ->
 
 
 @remembered(2)
-def _parts(scored: Scored, column: str) -> dict[str, tuple[Indices, Tested]]:
+def segment_parts(scored: Scored, column: str) -> dict[str, tuple[Indices, Tested]]:
     (codes, names), tested = segment_levels(scored.plan.data.series(column)), scored.tested
     parts: dict[str, tuple[Indices, Tested]] = {}
     for code, name in enumerate(names):
@@ -171,11 +171,11 @@ def _rates(decision: Decision, part: Tested, entries: Indices) -> dict[str, Inte
     if scored.is_probability:
         risks = shifted(part.predicted, odds_ratio(scored.training_share, decision.decisions.prevalence))
         population = replace(part, weights=part.weights * np.where(part.codes, ratio or 1, 1))
-        figures["predicted"] = _mean(population, risks, decision.level, 0, 1)
+        figures["predicted"] = mean_interval(population, risks, decision.level, 0, 1)
     return figures
 
 
-def _mean(
+def mean_interval(
     part: Tested, values: Floats, level: float, low: float = -math.inf, high: float = math.inf
 ) -> Interval:
     value = part.mean(values)
@@ -188,9 +188,9 @@ def _mean(
 def _errors(part: Tested, level: float) -> dict[str, Interval]:
     errors = part.predicted - part.observed
     return {
-        "rmse": Interval(*map(math.sqrt, _mean(part, errors**2, level, 0))),
-        "mae": _mean(part, np.abs(errors), level, 0),
-        "bias": _mean(part, errors, level),
+        "rmse": Interval(*map(math.sqrt, mean_interval(part, errors**2, level, 0))),
+        "mae": mean_interval(part, np.abs(errors), level, 0),
+        "bias": mean_interval(part, errors, level),
     }
 
 

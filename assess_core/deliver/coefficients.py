@@ -1,4 +1,4 @@
-"""A linear final model's coefficients in the table's own units, with odds ratios for two classes."""
+"""A linear final model's coefficients in the table's own units, and their effects over useful steps."""
 
 import math
 from dataclasses import dataclass
@@ -6,20 +6,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, softmax
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import Pipeline
 
 from assess_core.arrays import Floats
 from assess_core.data.columns import CategoricalColumn
 from assess_core.data.dataset import Dataset
 from assess_core.deliver.final import FinalModel
-from assess_core.deliver.terms import MISSING, Term, terms_of
+from assess_core.deliver.terms import MISSING, Term, terms_of, useful_step
 from assess_core.engine.isolation import one_quiet_thread
 from assess_core.inference.intervals import t_quantile
 from assess_core.memory import remembered
 from assess_core.models.candidates import Candidate, Model
+from assess_core.models.fitting import linear_terms
 from assess_core.models.preprocessing import commonest
 from assess_core.wording import three_digits
 
+_PER_UNIT = "per unit"
 _MOST_TERMS = 2000
 _MOST_LEFT_OUT = 50
 _SINGULAR = 1e-10
@@ -30,30 +34,29 @@ _SEPARATED_SE = 100
 @dataclass(frozen=True, eq=False)
 class Coefficients:
     table: pd.DataFrame
-    """predictor, change, coefficient, lower, upper; with two classes also odds_ratio and its bounds."""
+    """predictor, change, coefficient, lower and upper, for one unit; with classes also odds_ratio and its
+    bounds. Then `step`, in words, and its effect with bounds. With more classes, `class` comes first."""
     notes: tuple[str, ...]
     level: float
+    effect: str
+    """What the effect is: an odds ratio, a ratio, or a change."""
 
     def as_text(self) -> pd.DataFrame:
-        table, odds = self.table, "odds_ratio" in self.table
-        shown = {"Predictor": table["predictor"], "Change": table["change"]}
-        shown["Coefficient"] = table["coefficient"].map(three_digits)
-        if odds:
-            shown["Odds ratio"] = table["odds_ratio"].map(_ratio)
+        table, write = self.table, three_digits if self.effect == "Change" else _ratio
+        shown = {name.capitalize(): table[name] for name in ("class", "predictor", "step") if name in table}
+        shown[self.effect] = table["effect"].map(write)
         if table["lower"].notna().any():
-            prefix, write = ("odds_ratio_", _ratio) if odds else ("", three_digits)
-            shown[f"{self.level * 100:g}% interval"] = pd.Series(
+            shown[f"{self.level * 100:g}% CI"] = pd.Series(
                 "none" if math.isnan(lower) else f"{write(lower)} to {write(upper)}"
-                for lower, upper in zip(table[f"{prefix}lower"], table[f"{prefix}upper"], strict=True)
+                for lower, upper in zip(table["effect_lower"], table["effect_upper"], strict=True)
             )
         return pd.DataFrame(shown)
 
 
-def has_coefficients(candidate: Candidate, data: Dataset) -> bool:
+def has_coefficients(candidate: Candidate) -> bool:
     return (
         isinstance(candidate, Model)
         and candidate.traits.is_linear
-        and not data.traits.per_class
         and not candidate.takes_raw_columns
         and "degree" not in candidate.reshaping
         and "degree" not in {name for point in candidate.grid for name in point}
@@ -68,34 +71,67 @@ def coefficients(final: FinalModel, level: float = 0.95) -> Coefficients:
     terms = terms_of(pipeline["prepare"])
     names, contrasts = _contrasts(terms, data)
     with one_quiet_thread():
-        encoded = _on_encoded_columns(pipeline[2:], len(terms), data)
-        values, margins = contrasts @ encoded, np.full(len(names), np.nan)
-        note = _why_no_intervals(model.with_params(final.tuned), len(terms))
+        encoded, labels = _on_encoded_columns(pipeline[2:], len(terms), data, model)
+        margins = np.full((len(labels), len(names)), np.nan)
+        note = _why_no_intervals(model.with_params(final.tuned), len(terms) * len(labels), data)
         if note is None:
             x = pipeline[:2].transform(data.frame.iloc[data.rows])
-            margins, note = _margins(np.column_stack([np.ones(len(x)), x]), encoded, contrasts, data, level)
-        table = pd.DataFrame(names, columns=["predictor", "change"]).assign(
-            coefficient=values, lower=values - margins, upper=values + margins
+            x = np.column_stack([np.ones(len(x)), x])
+            if data.traits.per_class:
+                margins, note = _multinomial_margins(x, encoded, contrasts, level)
+            else:
+                observed = np.log(data.target.values) if model.log_outcome else data.target.values
+                margins[0], note = _margins(x, observed, encoded[:, 0], contrasts, data, level)
+        tables = [
+            _table(names, values, margin, data, model)
+            for values, margin in zip((contrasts @ encoded).T, margins, strict=True)
+        ]
+    table = tables[0]
+    if data.traits.per_class:
+        table = pd.concat(tables, keys=labels, names=["class"]).reset_index(level=0).reset_index(drop=True)
+    effect, meaning = "Change", f"how much {data.outcome} grows"
+    if data.classes:
+        odds = (
+            "the odds of the class"
+            if data.traits.per_class
+            else f"the odds of {data.outcome} = {data.positive}"
         )
-        if data.classes:
-            for name, source in (("", "coefficient"), ("_lower", "lower"), ("_upper", "upper")):
-                table[f"odds_ratio{name}"] = np.exp(table[source])
-    meaning = (
-        f"An odds ratio is how many times the odds of {data.outcome} = {data.positive} grow with the change"
-        if data.classes
-        else f"A coefficient is how much {data.outcome} grows with the change"
-    )
-    return Coefficients(
-        table, (f"{meaning}, the other predictors held fixed. It shows no cause.", note), level
-    )
+        effect, meaning = "Odds ratio", f"what {odds} are multiplied by"
+    elif model.log_outcome:
+        effect, meaning = "Ratio", f"what {data.outcome} is multiplied by"
+    opening = f"The {effect.lower()} is {meaning} over the step, with the other predictors held fixed."
+    return Coefficients(table, (opening, note), level, effect)
 
 
-def _on_encoded_columns(steps: Any, width: int, data: Dataset) -> Floats:
-    """The intercept and slopes, read off the fitted steps themselves, whatever selects or rotates within."""
-    score = steps.decision_function if data.classes else steps.predict
-    intercept = np.ravel(score(np.zeros((1, width))))
-    blocks = (np.eye(min(500, width - start), width, start) for start in range(0, width, 500))
-    return np.concatenate([intercept, *(np.ravel(score(block)) - intercept for block in blocks)])
+def _table(
+    names: list[tuple[str, str]], values: Floats, margins: Floats, data: Dataset, model: Model
+) -> pd.DataFrame:
+    table = pd.DataFrame(names, columns=["predictor", "change"])
+    ends = {"": values, "_lower": values - margins, "_upper": values + margins}
+    table["coefficient"], table["lower"], table["upper"] = ends.values()
+    steps = [useful_step(data, name) if change == _PER_UNIT else (1, change) for name, change in names]
+    sizes = np.array([size for size, _ in steps])
+    if data.classes:
+        table = table.assign(**{f"odds_ratio{end}": np.exp(each) for end, each in ends.items()})
+    back = np.exp if data.classes or model.log_outcome else np.asarray
+    effects = {f"effect{end}": back(sizes * each) for end, each in ends.items()}
+    return table.assign(step=[words for _, words in steps], **effects)
+
+
+def _on_encoded_columns(steps: Any, width: int, data: Dataset, model: Model) -> tuple[Floats, list[str]]:
+    """The intercept and slopes of each equation, in columns, and what each compares."""
+    if model.log_outcome:
+        steps = Pipeline([*steps.steps[:-1], ("model", steps[-1].regressor_)])
+    found = linear_terms(steps.decision_function if data.classes else steps.predict, width).reshape(
+        width + 1, -1
+    )
+    if not data.traits.per_class:
+        return found, [""]
+    if isinstance(steps[-1], OneVsRestClassifier):
+        return found, [f"{label} vs the rest" for label in data.classes]
+    reference = commonest(data.target.counts)
+    labels = [f"{label} vs {data.classes[reference]}" for label in np.delete(data.classes, reference)]
+    return np.delete(found - found[:, [reference]], reference, axis=1), labels
 
 
 def _contrasts(terms: list[Term], data: Dataset) -> tuple[list[tuple[str, str]], Any]:
@@ -113,10 +149,9 @@ def _contrasts(terms: list[Term], data: Dataset) -> tuple[list[tuple[str, str]],
         place = places[term.column, term.level]
         matrix[row, place], matrix[0, place] = 1 / term.scale, -term.mean / term.scale
         if not term.is_category:
-            is_date = pd.api.types.is_datetime64_any_dtype(data.frame[term.column])
-            change = "missing, against its mean" if term.level else "a day later" if is_date else "one more"
+            change = "missing vs its mean" if term.level else _PER_UNIT
         else:
-            change = f"{term.level}, against {references[term.column]}"
+            change = f"{term.level} vs {references[term.column]} (reference)"
             if reference := places.get((term.column, references[term.column])):
                 matrix[row, reference], matrix[0, reference] = -1, 1
         names.append((term.column, change))
@@ -130,19 +165,42 @@ def _reference(data: Dataset, name: str) -> str:
     return MISSING if level is None else level
 
 
-def _why_no_intervals(model: Model, n_terms: int) -> str | None:
+def _why_no_intervals(model: Model, n_terms: int, data: Dataset) -> str | None:
     if model.select or model.reshaping:
         return "There are no intervals, since the columns were chosen on these same rows."
     if not model.traits.has_likelihood or model.estimator_params:
         return "Only plain logistic and least-squares fits have intervals; this model's are not known."
+    if data.traits.per_class and (data.weights is not None or data.groups is not None):
+        return "With weights or groups, there are no intervals for three or more classes."
     return "There are too many terms for intervals." if n_terms > _MOST_TERMS else None
 
 
-def _margins(x: Floats, beta: Floats, contrasts: Any, data: Dataset, level: float) -> tuple[Floats, str]:
+def _multinomial_margins(x: Floats, beta: Floats, contrasts: Any, level: float) -> tuple[Floats, str]:
+    """Wald's half-widths, a row for each class but the reference."""
+    p, others = softmax(np.column_stack([x @ beta, np.zeros(len(x))]), axis=1), range(beta.shape[1])
+    information = np.block([[(x.T * p[:, j] * ((j == k) - p[:, k])) @ x for k in others] for j in others])
+    # The slight ridge gives a collinear or separating term a huge variance, by which it is known.
+    covariance = np.linalg.inv(information + 1e-8 * np.eye(len(information))).reshape(*beta.shape[::-1] * 2)
+    dense = contrasts.toarray()
+    se = np.sqrt(np.abs([((dense @ covariance[j, :, j]) * dense).sum(axis=1) for j in others]))
+    withheld = se > _SEPARATED_SE * np.abs(dense).sum(axis=1)
+    return np.where(withheld, np.nan, t_quantile(math.inf, level) * se), _method("Wald's", withheld)
+
+
+def _method(method: str, withheld: Any) -> str:
+    note = f"The intervals are {method}, and do not allow for the model's having been picked."
+    if withheld.any():
+        note += " A term without one is collinear with others or separates the classes: ignore its value."
+    return note
+
+
+def _margins(
+    x: Floats, observed: Floats, beta: Floats, contrasts: Any, data: Dataset, level: float
+) -> tuple[Floats, str]:
     """Wald's half-widths; from the sandwich variance where there are weights, groups or copies."""
     weights = np.ones(len(x)) if data.weights is None else data.weights
     mean = expit(x @ beta) if data.classes else x @ beta
-    residuals = data.target.values - mean
+    residuals = observed - mean
     spectrum, axes = np.linalg.eigh((x.T * weights) @ x)
     spanned = axes[:, spectrum > _SINGULAR * spectrum[-1]]
     aliased = np.abs(contrasts @ axes[:, spectrum <= _SINGULAR * spectrum[-1]]).sum(axis=1)
@@ -170,10 +228,7 @@ def _margins(x: Floats, beta: Floats, contrasts: Any, data: Dataset, level: floa
         se, quantile = np.linalg.norm(directions @ shifts.T, axis=1), t_quantile(len(scores) - 1, level)
         method = f"Wald's, from the {'jackknife' if is_few else 'sandwich'} variance"
     withheld = (aliased > 1e-6 * size) | (bool(data.classes) & (model_se > _SEPARATED_SE * size))
-    note = f"The intervals are {method}, and do not allow for the model's having been picked."
-    if withheld.any():
-        note += " A term without one is collinear with others or separates the classes: ignore its value."
-    return np.where(withheld, np.nan, quantile * se), note
+    return np.where(withheld, np.nan, quantile * se), _method(method, withheld)
 
 
 def _ratio(value: float) -> str:

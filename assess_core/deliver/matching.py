@@ -21,8 +21,7 @@ from assess_core.data.columns import (
     folded,
     is_number,
 )
-from assess_core.data.dataset import Dataset
-from assess_core.data.mends import mended, rows_left_out
+from assess_core.data.mends import Mend, mended, rows_left_out
 from assess_core.data.outcome import class_key
 from assess_core.deliver.final import FinalModel
 from assess_core.errors import InputError
@@ -68,9 +67,9 @@ def columns_by_name(frame: pd.DataFrame, wanted: Sequence[str]) -> dict[str, str
     }
 
 
-def match(frame: pd.DataFrame, final: FinalModel) -> Matched:
+def match(frame: pd.DataFrame, final: FinalModel, *, is_mended: bool = False) -> Matched:
     data = final.data
-    matched = _mended(frame, data)
+    matched = _mended(frame, () if is_mended else data.roles.mends)
     frame, found = matched.frame, columns_by_name(matched.frame, [*final.columns, data.outcome])
     if absent := [name for name in final.columns if name not in found]:
         raise InputError(_lacking(absent, frame.columns.difference(list(found.values())), final))
@@ -102,10 +101,10 @@ def match(frame: pd.DataFrame, final: FinalModel) -> Matched:
     return matched
 
 
-def _mended(frame: pd.DataFrame, data: Dataset) -> Matched:
+def _mended(frame: pd.DataFrame, of_the_study: Sequence[Mend]) -> Matched:
     """Rows that were left out by number belong to the study's file alone."""
-    found = columns_by_name(frame, [mend.column for mend in data.roles.mends if mend.column])
-    mends = [replace(mend, column=found[mend.column]) for mend in data.roles.mends if mend.column in found]
+    found = columns_by_name(frame, [mend.column for mend in of_the_study if mend.column])
+    mends = [replace(mend, column=found[mend.column]) for mend in of_the_study if mend.column in found]
     (frame,), notes = mended([frame], mends)
     remarks = pd.Series("", index=frame.index, dtype="str")
     matched = Matched(frame, np.zeros(len(frame), bool), pd.DataFrame(), remarks)

@@ -158,6 +158,7 @@ def _candidate(item: Candidate, every: tuple[str, ...]) -> str:
         "tune": item.tune or None,
         "select": item.select,
         "preprocess": item.preprocess,
+        "log_outcome": item.log_outcome or None,
     }
     return f"ac.Model({_arguments(_plain(_given(settings)), item.key)})"
 

@@ -112,7 +112,6 @@ class Summary:
         _ = changed.verdict
         for name in filter(None, (changed.given.champion, changed.given.challenger)):
             chosen_model(self.result, name)
-        self.data.require(filter(None, [changed.given.gaps_by]))
         if changes.get("coverage") and self.data.classes:
             raise InputError("A coverage is for ranges around a numeric outcome, and this one has classes.")
         if changed.given.fit_on == "training":

@@ -1,11 +1,17 @@
 """What each column of a fitted encoder's output stands for."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from assess_core.data.dataset import Dataset
+from assess_core.wording import round_number
+
 MISSING = "(missing)"
+_UNITS = re.compile(r"(?<![a-z])(second|minute|hour|day|week|month|year)s?(?![a-z])", re.IGNORECASE)
 _POOLED = "(rarer categories)"
 
 
@@ -43,6 +49,18 @@ def terms_of(encoder: Any) -> list[Term]:
             Term(name, level, is_category=True) for level in [*levels, *[_POOLED] * (pooled is not None)]
         ]
     return terms
+
+
+def useful_step(data: Dataset, name: str) -> tuple[float, str]:
+    """A round step near a numeric column's standard deviation, and its words, such as 'per 12 months'."""
+    values = data.column(name).values
+    values = values[np.isfinite(values)]
+    size = round_number(float(values.std())) if len(values) else 1
+    size = size if (values % 1).any() else max(size, 1)
+    named = _UNITS.search(name)
+    unit = "day" if data.frame[name].dtype.kind == "M" else named[1].lower() if named else ""
+    size = {("month", 10): 12, ("month", 20): 24, ("day", 500): 365}.get((unit, int(size)), size)
+    return size, f"per {size:,.10g}" + (f" {unit}{'s' if size != 1 else ''}" if unit else "")
 
 
 def _label(level: Any) -> str:

@@ -121,6 +121,7 @@ def fit_seconds(problem: Problem, model: Model, n_train: int) -> float:
     # An unknown estimator is taken to cost as much as a forest, which errs towards cancellable workers.
     typical = model if model.type else Model("forest")
     fitting = CATALOGUE[typical.estimator].seconds(n_train, model.fitted_width(width), typical.settings)
+    fitting *= 3 if model.log_outcome and not model.traits.is_linear else 1
     return 1e-8 * n_train * width + fitting * math.pow(n_classes, model.traits.growth_with_classes)
 
 

@@ -93,6 +93,14 @@ class Fitter:
         )
         return Pipeline([("prepare", encoder), *fitted.steps]), chosen
 
+    def inputs(self, model: Model, rows: Indices) -> Any:
+        """Some rows as the model's `pipeline` takes them."""
+        return (
+            self._raw(model, rows)
+            if model.takes_raw_columns
+            else self.problem.predictors_of(model).frame(rows)
+        )
+
     def _fit_fast(self, models: Sequence[Model], splits: Sequence[Split]) -> dict[tuple[int, int], Fit]:
         chosen = [
             index for index, model in enumerate(models) if self.problem.is_fast(model) and not model.grid

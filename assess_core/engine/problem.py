@@ -75,7 +75,7 @@ class Problem:
         return (
             self.fast
             and self.target.kind in model.traits.fast_fits
-            and not (model.select or model.takes_raw_columns)
+            and not (model.select or model.takes_raw_columns or model.log_outcome)
             and not any(variant.estimator_params or variant.reshaping for variant in variants)
             and predictors.width_before_pooling <= _WIDEST_FOR_FAST_FITS
         )

@@ -19,7 +19,7 @@ from assess_core.models.catalogue import CATALOGUE, RESHAPING, UNDECLARED, Model
 from assess_core.models.libraries import is_booster
 from assess_core.models.predicted import Predicted
 from assess_core.models.stand_ins import AbsentEstimator, holds_unstorable
-from assess_core.wording import listed, quoted, unknown
+from assess_core.wording import counted, listed, quoted, unknown
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Model:
     select : keep only this many encoded columns, chosen inside each training part by their F statistic.
     preprocess : False gives the estimator the raw columns as a DataFrame. That is the default for a
         pipeline that starts with a ColumnTransformer.
+    log_outcome : fit to the logarithm of a positive outcome. Predictions come back in its own units,
+        corrected so that they estimate the mean.
     """
 
     estimator: Any
@@ -46,6 +48,7 @@ class Model:
     tune: bool | Mapping[str, Sequence[Any]] = False
     select: int | None = None
     preprocess: bool | None = None
+    log_outcome: bool = False
     is_fitted: ClassVar[bool] = True
     higher_is_positive: ClassVar[bool] = True
 
@@ -139,7 +142,7 @@ class Model:
     def maximises_likelihood(self) -> bool:
         """Freely, on columns that were fixed in advance."""
         is_adapted = self.estimator_params or self.select or self.grid or self.reshaping.keys() - {"degree"}
-        return self.traits.has_likelihood and not is_adapted
+        return self.traits.has_likelihood and not (is_adapted or self.log_outcome)
 
     @property
     def gives_probabilities(self) -> bool:
@@ -315,8 +318,18 @@ def _resolved(model: Model, data: Dataset, predictors: tuple[str, ...]) -> Model
         raise InputError(f"'{model.key}' cannot predict {KINDS[data.kind].label}. These can: {keys}.")
     if obstacle := model.traits.obstacle:
         raise InputError(obstacle)
+    if model.log_outcome and data.classes:
+        raise InputError(
+            f"'{model.name}' has log_outcome=True, which is for a number, but '{data.outcome}' has classes."
+        )
+    if model.log_outcome and (n_bad := int((data.target.values <= 0).sum())):
+        raise InputError(
+            f"'{data.outcome}' is zero or negative in {counted(n_bad, 'row')}, so it has no logarithm for "
+            f"'{model.name}'. "
+            "Fit that model on the outcome as it is, or leave those rows out."
+        )
     if model.traits.ignores_predictors:
-        return replace(model, columns=(), select=None)
+        return replace(model, columns=(), select=None, log_outcome=False)
     columns = predictors if model.columns is None else tuple(model.columns)
     data.require(columns)
     if data.outcome in columns:

@@ -1,9 +1,12 @@
 """The models that run when none are chosen. docs/performance.md shows why these."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 from assess_core.data.dataset import Dataset
 from assess_core.memory import remembered
+from assess_core.models.candidates import Model
 from assess_core.models.catalogue import CATALOGUE, suited_to
 from assess_core.models.preprocessing import N_KNOTS, Predictors
 
@@ -37,3 +40,10 @@ def _suits_splines(predictors: Predictors, data: Dataset) -> bool:
 def default_notes() -> list[str]:
     obstacle = CATALOGUE[_BOOSTED].obstacle
     return [f"{CATALOGUE[_STAND_IN].label} stands in for a faster model. {obstacle}"] if obstacle else []
+
+
+def with_log_twins(models: Sequence[Model]) -> list[Model]:
+    """Each model that uses predictors is joined by one that is fitted to the outcome's logarithm."""
+    plain = (model for model in models if not (model.log_outcome or model.traits.ignores_predictors))
+    twins = (replace(model, name=f"{model.name} (log)", log_outcome=True) for model in plain)
+    return [*models, *(twin for twin in twins if twin.name not in {model.name for model in models})]

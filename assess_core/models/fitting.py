@@ -1,17 +1,21 @@
 """Fitting one Model with scikit-learn, on rows that are already encoded."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.compose import TransformedTargetRegressor
 from sklearn.feature_selection import SelectKBest, f_classif, f_regression
+from sklearn.frozen import FrozenEstimator
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.pipeline import Pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.validation import has_fit_parameter
 
 from assess_core.arrays import Floats
@@ -25,6 +29,7 @@ from assess_core.models.reshaping import reshape
 from assess_core.models.splines import Splines
 from assess_core.wording import unknown
 
+_SMEARING_FOLDS = 3
 _LIBLINEAR = threading.Lock()
 """It has one random generator for the whole process, so fits in two threads would disturb each other."""
 
@@ -85,6 +90,8 @@ def fit(
     is_final: bool = False,
 ) -> Pipeline:
     """The fitted steps that follow preprocessing: "select" and any reshaping, if asked for, and "model"."""
+    if model.log_outcome:
+        return _fit_logarithm(model, x, y, weights, training, seed, is_final)
     outcome = y if training.numeric else y.astype(int)
     steps = []
     if model.select is not None and model.select < training.n_columns:
@@ -115,6 +122,49 @@ def fit(
     return Pipeline([*steps, ("model", estimator)])
 
 
+def _fit_logarithm(
+    model: Model, x: Any, y: Floats, weights: Floats | None, training: Training, seed: int, is_final: bool
+) -> Pipeline:
+    """With Duan's (1983) smearing factor, without which it would predict the median and not the mean."""
+    plain, logs = replace(model, log_outcome=False), np.log(y)
+    fitted = fit(plain, x, logs, weights, training, seed, is_final=is_final)
+    residuals = logs - predict(fitted, x, training.kind)
+    # A flexible model's own residuals are too small, so they come from folds of the training rows.
+    for rest, test in () if model.traits.is_linear else training.inner_splits(_SMEARING_FOLDS):
+        part, its_weights = replace(training, n_rows=len(rest)), None if weights is None else weights[rest]
+        inner = fit(plain, _rows(x, rest), logs[rest], its_weights, part, seed)
+        residuals[test] = logs[test] - predict(inner, _rows(x, test), training.kind)
+    smearing = partial(np.multiply, np.average(np.exp(residuals), weights=weights))
+    way_back = make_pipeline(
+        FunctionTransformer(inverse_func=smearing, check_inverse=False),
+        FunctionTransformer(np.log, np.exp, check_inverse=False),
+    )
+    wrapped = TransformedTargetRegressor(
+        FrozenEstimator(fitted[-1]), transformer=way_back, check_inverse=False
+    )
+    last_inputs = fitted[:-1].transform(_rows(x, [0])) if len(fitted) > 1 else _rows(x, [0])
+    return Pipeline([*fitted.steps[:-1], ("model", wrapped.fit(last_inputs, y[:1]))])
+
+
+def _rows(x: Any, rows: Any) -> Any:
+    return x.iloc[rows] if isinstance(x, pd.DataFrame) else x[rows]
+
+
+def innermost(steps: Any) -> Any:
+    """The fitted estimator, without the steps before it or any change of the outcome's scale around it."""
+    last = steps[-1]
+    while isinstance(last, TransformedTargetRegressor | FrozenEstimator):
+        last = last.estimator if isinstance(last, FrozenEstimator) else last.regressor_
+    return last
+
+
+def linear_terms(score: Callable[[Floats], Any], width: int) -> Floats:
+    """The intercept and slopes, read off a linear score itself, whatever selects or rotates within it."""
+    intercept = score(np.zeros((1, width)))
+    blocks = (np.eye(min(500, width - start), width, start) for start in range(0, width, 500))
+    return np.concatenate([intercept, *(score(block) - intercept for block in blocks)])
+
+
 def predict(fitted: Any, x: Floats | pd.DataFrame, kind: Kind) -> Floats:
     """Numbers, scores for the event, or class probabilities of shape (rows, classes)."""
     if not KINDS[kind].has_classes:
@@ -140,11 +190,9 @@ def reached_iteration_limit(fitted: Any) -> bool:
 def _parts(fitted: Any) -> Iterator[Any]:
     yield fitted
     if isinstance(fitted, Pipeline):
-        yield from _parts(fitted[-1])
+        yield from _parts(innermost(fitted))
     elif isinstance(fitted, OneVsRestClassifier):
         yield from fitted.estimators_
-    elif hasattr(fitted, "regressor_"):
-        yield fitted.regressor_
 
 
 def _fit_weighted(model: Model, estimator: Any, x: Any, y: Any, weights: Floats) -> None:

@@ -17,7 +17,7 @@ def as_times(column: "pd.Series") -> "pd.Series":
     if isinstance(column.dtype, pd.PeriodDtype):
         return pd.Series(column.dt.to_timestamp())
     if column.dtype.kind == "m":
-        return column.dt.total_seconds() / 86_400
+        return pd.Series(column.dt.total_seconds() / 86_400)
     dates = pd.to_datetime(column, errors="coerce", format="ISO8601", utc=True)
     if dates.isna().all():
         raise InputError(f"'{column.name}' holds no dates or numbers, so it cannot give periods.")

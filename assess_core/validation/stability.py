@@ -103,7 +103,7 @@ def _one_fit(fitter: Fitter, model: Model, split: Split) -> tuple[Floats, set[st
             raise ValueError(fit.error)
         return fit.values, set(), fit.chosen
     steps, prepared, tuned = fitter.steps(model, split)
-    sources, last = np.array(prepared.sources), getattr(steps[-1], "regressor_", steps[-1])
+    sources, last = np.array(prepared.sources), fitting.innermost(steps)
     if "select" in steps.named_steps:
         sources = sources[steps["select"].get_support()]
     if "forward_steps" in steps.named_steps and "degree" not in steps.named_steps:

@@ -63,6 +63,12 @@ CHECKS = (
         "One class under several labels",
         _has_classes,
     ),
+    Check(
+        "skewed_outcome",
+        outcomes.skewed,
+        "An outcome that suits the log scale",
+        lambda data: not data.classes,
+    ),
     Check("missing_outcome", outcomes.missing, "Rows without an outcome"),
     Check(
         "missing_role",

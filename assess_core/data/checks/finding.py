@@ -28,6 +28,8 @@ class Fix:
     type: str | None = None
     option: str | None = None
     mends: tuple[Mend, ...] = ()
+    adds_log_models: bool = False
+    """Whether it changes the plan instead, by adding models with `log_outcome=True`."""
 
     @property
     def arguments(self) -> dict[str, Any]:

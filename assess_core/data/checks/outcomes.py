@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from assess_core.arrays import Mask
 from assess_core.data.checks.finding import Finding, Fix, Severity, first_rows
@@ -15,6 +16,7 @@ from assess_core.wording import counted, quoted
 
 _TOO_FEW = 10
 _FEW = 30
+_SKEWED = 1.0
 _STRONG = 0.6
 """Of the largest possible R-squared. Few real models reach it."""
 _YES, _NO = {"yes", "true", "t", "1"}, {"no", "false", "f", "0", "-1"}
@@ -59,6 +61,21 @@ def imbalance(data: Dataset) -> Iterator[Finding]:
             "choose the cut-off."
         )
         yield Finding("imbalance", "info", message, (data.outcome,))
+
+
+def skewed(data: Dataset) -> Iterator[Finding]:
+    values = data.target.values
+    if values.min() <= 0 or data.n_rows < _FEW:
+        return
+    skew, of_logs = (float(pd.Series(each).skew()) for each in (values / values.max(), np.log(values)))  # type: ignore[arg-type]
+    if skew > _SKEWED and abs(of_logs) < skew / 2:
+        message = (
+            f"'{data.outcome}' has a long upper tail (skewness {skew:.1f}), as prices and costs do. Models "
+            "fitted "
+            "to its logarithm often predict it better, and are judged in its own units beside the others."
+        )
+        fix = Fix("Add models on the log scale", (data.outcome,), adds_log_models=True)
+        yield Finding("skewed_outcome", "info", message, (data.outcome,), fix=fix)
 
 
 def spellings(data: Dataset) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from assess_core.arrays import Floats, Indices
 from assess_core.data.checks.finding import Finding, worst_first
+from assess_core.decisions.ranges import ranges_for
 from assess_core.deliver.certainty import certainties
 from assess_core.deliver.matching import Matched, match
 from assess_core.deliver.provenance import Reopened
@@ -89,7 +90,10 @@ def _outputs(summary: Summary, values: Floats) -> dict[str, Any]:
     data = summary.data
     outputs: dict[str, Any]
     if not data.classes:
-        return {f"predicted_{data.outcome}": values}
+        outputs = {f"predicted_{data.outcome}": values}
+        if coverage := summary.given.coverage:
+            outputs["lower"], outputs["upper"] = ranges_for(summary.scored, coverage).around(values)
+        return outputs
     if data.traits.per_class:
         outputs = {f"probability_{label}": values[:, place] for place, label in enumerate(data.classes)}
         outputs[f"predicted_{data.outcome}"] = _labelled(data.classes, values.argmax(axis=1), values)

@@ -30,6 +30,7 @@ def describe(item: Candidate, is_label: bool, **fits: Any) -> StoredCandidate:
         )
     select = None if item.select is None else int(item.select)
     fits |= {"columns": item.columns or (), "select": select, "raw_columns": item.takes_raw_columns}
+    fits["log_outcome"] = bool(item.log_outcome)
     if item.key is None:
         absent = isinstance(item.estimator, AbsentEstimator)
         class_name = item.estimator.class_name if absent else type(item.estimator).__name__
@@ -71,6 +72,7 @@ def _read_one(stored: StoredCandidate) -> Candidate:
         name=stored.name,
         columns=stored.columns,
         select=stored.select,
+        log_outcome=stored.log_outcome,
         preprocess=False if stored.raw_columns else None,
     )
     return _with_parameters(model, stored) if isinstance(stored, CatalogueModel) else model

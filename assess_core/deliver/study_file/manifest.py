@@ -91,10 +91,11 @@ class StoredPredicted(StoredFits, tag="predicted"):
     labels: bool
 
 
-class StoredModel(StoredFits):
+class StoredModel(StoredFits, kw_only=True):
     columns: Names
     select: int | None
     raw_columns: bool
+    log_outcome: bool = False
 
 
 class CustomModel(StoredModel, tag="custom"):

@@ -1,0 +1,162 @@
+"""The Explain page's controls: which curves, which case, and which groups."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from assess_app import analyses, inputs, running, widgets
+from assess_app.binding import Bound, view
+from assess_app.text import literal
+from assess_app.workspace import Workspace
+from assess_core.analyses.blocks import Block, Text
+from assess_core.analyses.drivers import case_inputs, importance_metric, ranked_drivers
+from assess_core.data.columns import CategoricalColumn
+from assess_core.explanation.importance import seconds_for
+from assess_core.study import Study
+
+_MOST_EDITABLE, _MOST_LEVELS = 12, 200
+
+
+def show(workspace: Workspace, study: Study) -> None:
+    sections: dict[str, Callable[[], object]] = {}
+    with st.container(key="unless_empty_answer"), widgets.errors_shown("info"):
+        if reason := study.obstacle("importance"):
+            widgets.alert("info", f"{reason} Its errors can still be examined.")
+        elif blocks := _drivers(workspace, study):
+            opening, rest = analyses.split(blocks, lambda block: not isinstance(block, Text))
+            analyses.draw_with_answer(opening)
+            sections = {
+                "Drivers": partial(_show_drivers, rest),
+                "Effects": partial(_show_effects, study),
+                **(
+                    {}
+                    if study.obstacle("coefficients")
+                    else {"Coefficients": partial(analyses.show_section, study, "coefficients")}
+                ),
+                "One case": partial(_show_case, workspace, study),
+            }
+    sections["Weak segments"] = partial(analyses.show_section, study, "weak_segments")
+    sections["Gaps between groups"] = partial(_show_gaps, study)
+    widgets.lazy_tabs(sections, f"explain.tab.{len(sections)}")
+
+
+def _drivers(workspace: Workspace, study: Study) -> tuple[Block, ...]:
+    def work(runtime: Any) -> bool:
+        study.on(runtime.stage(0, 0.85)).analysis("importance")
+        return bool(study.on(runtime.stage(0.85, 1)).final)
+
+    def report() -> None:
+        if workspace.run and workspace.run.result is study.result:
+            analyses.in_report("importance", {}).edit(True)
+
+    key = ("drivers", study.result, study.model, importance_metric(study), study.given.fit_on)
+    seconds = partial(seconds_for, study.result, study.model)
+    is_ready = running.computed(
+        key, work, "Shuffling the predictors", "Find what drives it", seconds=seconds, then=report
+    )
+    return study.analysis("importance").blocks if is_ready else ()
+
+
+def _show_drivers(blocks: list[Block]) -> None:
+    analyses.draw(blocks)
+    inputs.tick("In the report", analyses.in_report("importance", {}))
+
+
+def _show_effects(study: Study) -> None:
+    columns, kept = study.final.columns, view("explain.curves", [])
+    bound = Bound(kept.name, [name for name in kept.value if name in columns], kept.edit)
+    chosen = inputs.several(
+        st.multiselect,
+        "Predictors",
+        columns,
+        bound,
+        placeholder="The main drivers",
+        max_selections=12,
+        **inputs.BARE,
+    )
+    _show_with_tick(study, "effects", {"columns": chosen} if chosen else {})
+
+
+def _show_case(workspace: Workspace, study: Study) -> None:
+    first = view("explain.row", int(study.data.rows[0]) + 1)
+    controls, shown = st.columns([1, 2], gap="medium")
+    with controls:
+        inputs.number("Row of the table", first, step=1)
+        own = case_inputs(study, first.value, {}).iloc[0]
+        about = (id(study.result), study.model, first.value)
+        kept_for, changes = workspace.view.get("explain.changes", (None, {}))
+        changes = changes if kept_for == about else {}
+
+        def edit(name: str, value: Any) -> None:
+            latest_for, latest = workspace.view.get("explain.changes", (None, {}))
+            others = {key: each for key, each in latest.items() if key != name and latest_for == about}
+            workspace.view["explain.changes"] = (
+                about,
+                others if value == _plain(own[name]) else others | {name: value},
+            )
+
+        drivers = [name for group in ranked_drivers(study).groups for name in group][:_MOST_EDITABLE]
+        with st.container(height=430, border=False):
+            for name in drivers:
+                _edit_value(
+                    study,
+                    name,
+                    Bound(
+                        f"explain.value.{name}",
+                        changes.get(name, _plain(own[name])),
+                        partial(edit, name),
+                        about,
+                    ),
+                )
+        inputs.button(
+            "Undo the changes",
+            workspace.view.pop,
+            "explain.changes",
+            None,
+            type="tertiary",
+            disabled=not changes,
+        )
+    with shown:
+        _show_with_tick(study, "case", {"row": first.value} | ({"changes": changes} if changes else {}))
+
+
+def _plain(value: Any) -> Any:
+    if pd.isna(value):
+        return None
+    return (
+        str(value.date())
+        if isinstance(value, pd.Timestamp)
+        else value
+        if isinstance(value, str)
+        else float(value)
+    )
+
+
+def _edit_value(study: Study, name: str, bound: Bound) -> None:
+    column = study.data.column(name)
+    if isinstance(column, CategoricalColumn):
+        levels = {level: level or "(missing)" for level in [*column.levels[:_MOST_LEVELS], bound.value]}
+        inputs.select(literal(name), levels, bound)
+    elif study.data.frame[name].dtype.kind == "M":
+        inputs.text(literal(name), Bound(bound.name, bound.value or "", bound.edit, bound.about))
+    else:
+        inputs.optional_number(literal(name), bound, placeholder="Missing")
+
+
+def _show_gaps(study: Study) -> None:
+    study.require("gaps")
+    stored = study.given.extra_analyses.get("gaps", {}).get("column")
+    default = stored if stored in study.segment_columns else None
+    _show_with_tick(
+        study,
+        "gaps",
+        {"column": inputs.setting("Groups of", "explain.groups", study.segment_columns, default, width=280)},
+    )
+
+
+def _show_with_tick(study: Study, name: str, options: dict[str, Any]) -> None:
+    analyses.draw_with_answer(study.analysis(name, **options).blocks, name)
+    inputs.tick("In the report", analyses.in_report(name, options))

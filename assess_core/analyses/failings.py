@@ -1,0 +1,122 @@
+"""For whom the model does worse: segments that a search finds, and the groups of a named column."""
+
+from functools import partial
+
+import pandas as pd
+
+from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
+from assess_core.analyses.writing import about_the_event, cell, colour_of, needs_a_model
+from assess_core.deliver.summary import Summary
+from assess_core.errors import InputError
+from assess_core.explanation import weak_segments as search
+from assess_core.explanation.gaps import MEASURES, gaps_between
+from assess_core.figures import explanation as charts
+from assess_core.wording import percent, quoted, three_digits
+
+_CHARTED = ("selection_rate", "false_negative_rate", "false_positive_rate", "calibration", "mae", "bias")
+
+
+def _needs_columns(study: Summary) -> str | None:
+    return None if study.segment_columns else "The table has no other column by which to divide the rows."
+
+
+def _needs_two_halves(study: Summary) -> str | None:
+    if study.scored.tested.n_rows >= search.FEWEST_ROWS and study.scored.tested.n_units > 3:
+        return None
+    return (
+        f"It takes {search.FEWEST_ROWS} tested rows, in four groups or more, to find a weak segment and "
+        "confirm it."
+    )
+
+
+@analysis("Weak segments", needs_a_model, _needs_columns, _needs_two_halves)
+def weak_segments(study: Summary) -> Blocks:
+    found = search.weak_segments(study.scored, tuple(study.segment_columns), study.level)
+    table = found[found["confirmed"].astype(bool)].drop(columns="confirmed")
+    loss = "Brier score" if study.data.classes else "Mean absolute error"
+    if table.empty:
+        yield Text(f"No segment is confirmed in which {study.model} does worse than elsewhere.", "answer")
+    else:
+        first = table.iloc[0]
+        size = "far higher than" if pd.isna(first["ratio"]) else f"{first['ratio']:.1f} times"
+        yield Text(
+            f"{study.model} does worse where {first.name} ({percent(first['share'])} of {study.cases}): "
+            f"its error there is {size} "
+            f"{'what its own probabilities imply' if study.data.classes else 'that of the rest'}.",
+            "answer",
+        )
+        yield Figure(
+            "weak_segments",
+            "Error in each weak segment",
+            partial(charts.weak_chart, table, colour_of(study), loss),
+        )
+    written = {
+        "Segment": list(table.index),
+        "Rows": [
+            f"{rows:,} ({percent(share)})" for rows, share in zip(table["rows"], table["share"], strict=True)
+        ],
+        loss: [cell(*row) for row in table[["error", "lower", "upper"]].to_numpy()],
+        "Expected": [three_digits(value) for value in table["expected"]],
+    }
+    yield (ResultTable if len(table) else Download)("segments", "Weak segments", table, pd.DataFrame(written))
+    dropped = (
+        f" {len(found) - len(table)} that looked weak did not hold up." if len(found) > len(table) else ""
+    )
+    yield note(
+        f"Half of the held-out rows ({search.MOST_SEARCHED:,} at most) were searched for segments of one or "
+        "two "
+        f"conditions. The errors come from the other half, which the search never saw.{dropped}"
+    )
+
+
+@analysis("Gaps between groups", needs_a_model, _needs_columns, on_request=True)
+def gaps(study: Summary, *, column: str | None = None) -> Blocks:
+    if (column := column or study.choices.segment) is None:
+        raise InputError("Name the column whose groups are to be compared.")
+    found, is_share = gaps_between(study, column), bool(study.data.classes)
+    table, write = found.table, percent if is_share else three_digits
+    if (clear := table[table["is_clear"]]).empty:
+        yield Text(f"No gap between the groups of '{column}' is clearly beyond chance.", "answer")
+    else:
+        widest = clear.iloc[int(clear["gap"].abs().argmax())]
+        yield Text(
+            f"The widest clear gap is in the {_noun(widest['measure'])}: {write(widest['estimate'])} for "
+            f"'{widest['group']}', against {write(widest['estimate'] - widest['gap'])} for "
+            f"'{found.reference}'.",
+            "answer",
+        )
+    yield Text(
+        "These are gaps, not a ruling on fairness: which of them matter depends on the use and the law."
+    )
+    parts = {str(key): part for key, part in table.groupby("measure", sort=False)}
+    for key in (key for key in _CHARTED if key in parts):
+        yield Figure(
+            f"gap_{key}",
+            MEASURES[key],
+            partial(charts.gaps_chart, parts[key], MEASURES[key], colour_of(study), is_share),
+        )
+    for name, title, heading, columns in (
+        ("groups", "Figures by group", "Each group", ["estimate", "lower", "upper"]),
+        ("gaps", "Gaps", f"Gap vs {found.reference} (reference)", ["gap", "gap_lower", "gap_upper"]),
+    ):
+        written = {"Group": list(found.sizes.index), "Rows": [f"{rows:,}" for rows in found.sizes["rows"]]}
+        written |= {
+            MEASURES[key]: [cell(*row, share=is_share) for row in part[columns].to_numpy()]
+            for key, part in parts.items()
+        }
+        numbers = table[["measure", "group", *columns]]
+        yield ResultTable(name, title, numbers, pd.DataFrame(written), heading)
+    thin = found.sizes.index[found.sizes["thin"]]
+    sentences = [
+        "All groups share the study's cut-off; the selection rate is the share that is flagged."
+        if is_share
+        else "",
+        "A gap is called clear only after allowing for how many were looked at.",
+        f"Read little into {quoted(thin)}: too few rows." if len(thin) else "",
+        about_the_event(study),
+    ]
+    yield note(" ".join(filter(None, sentences)))
+
+
+def _noun(key: str) -> str:
+    return "predicted less the observed risk" if key == "calibration" else MEASURES[key].lower()

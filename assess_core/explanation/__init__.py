@@ -1,0 +1,1 @@
+"""What drives a model, why it gives one case its prediction, and where it fails."""

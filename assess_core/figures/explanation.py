@@ -1,0 +1,163 @@
+"""Charts of what drives a model, of one case, of where it fails, and of the ranges around a number."""
+
+import numpy as np
+import pandas as pd
+
+from assess_core.figures.marks import FROM_ZERO, Mark, band, bars, curve, dots, intervals, rows_axis, upright
+from assess_core.figures.style import (
+    BLUE,
+    GREY,
+    GUIDE,
+    RED,
+    Chart,
+    LineStyle,
+    literal,
+    new_chart,
+    short,
+    translucent,
+)
+from assess_core.wording import three_digits
+
+MOST_BARS = 15
+_MOST_POINTS = 1500
+
+
+def importance_chart(table: pd.DataFrame, colour: str, x: str) -> Chart:
+    top = table.head(MOST_BARS)
+    whiskers = {"array": top["upper"] - top["loss"], "color": GREY, "width": 0}
+    mark = bars(top["loss"], range(len(top)), colour, orientation="h", error_x=whiskers, hover="%{x:.3g}")
+    return new_chart(
+        [mark], table, x, "", 90 + 26 * len(top), yaxis=rows_axis(short(name, 40) for name in top.index)
+    )
+
+
+def effect_chart(
+    table: pd.DataFrame, name: str, colour: str, y: str, span: tuple[float, float], is_share: bool
+) -> Chart:
+    """Grey bars along the foot show where the rows lie. All of a model's charts share one `span`."""
+    values, is_category = table["value"], table["value"].dtype.kind not in "fiM"
+    axis = {"range": [span[0] - 0.3 * np.ptp(span), span[1] + 0.05 * np.ptp(span)]} | (
+        {"tickformat": "~%"} if is_share else {}
+    )
+    x, told = np.arange(len(table)) if is_category else values, "%{y:.1%}" if is_share else "%{y:.4g}"
+    density = table["share"]
+    if is_category or len(table) < 3:
+        marks = [
+            dots(x, table["prediction"], colour, size=10, hover=told),
+            bars(x, density, translucent(GREY, 0.35), yaxis="y2", hover="%{y:.0%} of rows"),
+        ]
+    else:
+        density = density / np.gradient(pd.to_numeric(values).to_numpy(float))
+        foot: Mark = {
+            "fill": "tozeroy",
+            "fillcolor": translucent(GREY, 0.3),
+            "width": 0,
+            "yaxis": "y2",
+            "shape": "hvh",
+        }
+        marks = [
+            curve(x, table["prediction"], LineStyle(colour), marker={"size": 4}, hover=told + " at %{x}"),
+            curve(x, density, LineStyle(GREY), **foot),
+        ]
+    across = (
+        {"tickvals": list(x), "ticktext": [short(str(each), 22) for each in values]} if is_category else {}
+    )
+    second = {"overlaying": "y", "range": [0, 5.5 * density.max()], "visible": False}
+    return new_chart(marks, table, short(name, 40), literal(y), 340, xaxis=across, yaxis=axis, yaxis2=second)
+
+
+def waterfall_chart(steps: pd.DataFrame, base: float, x: str) -> Chart:
+    """`steps` has a row for each predictor that is shown, with its contribution."""
+    parts = steps["contribution"].to_numpy()
+    ends = base + parts.cumsum()
+    texts = [f"{'+' if part >= 0 else '−'}{three_digits(abs(part))}" for part in parts]
+    marks = [
+        bars(
+            parts,
+            range(1, len(parts) + 1),
+            np.where(parts > 0, RED, BLUE),
+            base=ends - parts,
+            orientation="h",
+            text=texts,
+            hoverinfo="skip",
+        ),
+        dots(
+            [base, ends[-1]],
+            [0, len(parts) + 1],
+            GREY,
+            symbol="diamond",
+            text=[three_digits(base), three_digits(ends[-1])],
+            textposition="middle right",
+            textfont={"size": 14},
+            hoverinfo="skip",
+        ),
+    ]
+    marks[0]["textfont_size"] = 13
+    low, high = min(base, ends.min()), max(base, ends.max())
+    room = 0.2 * (high - low) or 1
+    rows = rows_axis(["Typical", *(short(name, 40) for name in steps.index), "<b>This case</b>"])
+    shapes = [upright(base, dash="dot", width=1)]
+    return new_chart(
+        marks,
+        steps,
+        literal(x),
+        "",
+        130 + 28 * len(steps),
+        xaxis_range=[low - room, high + room],
+        yaxis=rows,
+        shapes=shapes,
+    )
+
+
+def weak_chart(table: pd.DataFrame, colour: str, x: str) -> Chart:
+    places = range(len(table))
+    marks = [
+        intervals(
+            table["error"], table["lower"], table["upper"], places, colour, "In the segment", hover="%{x:.3g}"
+        ),
+        dots(table["expected"], places, GREY, "Expected", symbol="diamond", hover="%{x:.3g}"),
+    ]
+    rows = rows_axis("<br>and ".join(short(part, 40) for part in name.split(" and ")) for name in table.index)
+    return new_chart(marks, table, x, "", 130 + 50 * len(table), xaxis=FROM_ZERO, yaxis=rows)
+
+
+def gaps_chart(table: pd.DataFrame, label: str, colour: str, is_share: bool) -> Chart:
+    mark = intervals(
+        table["estimate"], table["lower"], table["upper"], range(len(table)), colour, hover="%{x:.3g}"
+    )
+    rows, axis = (
+        rows_axis(short(name, 24) for name in table["group"]),
+        {"tickformat": "~%"} if is_share else {},
+    )
+    return new_chart([mark], table, label, "", 110 + 34 * len(table), xaxis=axis, yaxis=rows)
+
+
+def ranges_chart(rows: pd.DataFrame, colour: str, outcome: str, coverage: float) -> Chart:
+    """`rows` has predicted, observed, lower and upper."""
+    some = rows.iloc[:: -(-len(rows) // _MOST_POINTS)].sort_values("predicted")
+    ends = [some["predicted"].min(), some["predicted"].max()]
+    marks = [
+        band(some["predicted"], some["lower"], some["upper"], colour, 0.2)
+        | {"name": f"{coverage * 100:g}% range", "showlegend": True},
+        curve(ends, ends, GUIDE, "Perfect"),
+        dots(
+            some["predicted"], some["observed"], translucent(colour, 0.55), size=5, hover="%{x:.4g}, %{y:.4g}"
+        ),
+    ]
+    return new_chart(marks, rows, f"Predicted {literal(outcome)}", f"Observed {literal(outcome)}")
+
+
+def tolerance_chart(table: pd.DataFrame, colour: str, tolerance: float, outcome: str) -> Chart:
+    marks = [
+        curve(table["tolerance"], table["model"], LineStyle(colour), "With the model"),
+        curve(table["tolerance"], table["baseline"], LineStyle(GREY, "dash"), "With the mean alone"),
+    ]
+    x, axis = f"Tolerance, in {literal(outcome)}", {"tickformat": "~%", "range": [0, 1.01]}
+    return new_chart(
+        marks,
+        table,
+        x,
+        "Predictions within it",
+        yaxis=axis,
+        shapes=[upright(tolerance, dash="dot", width=1.5)],
+    )

@@ -1,0 +1,21 @@
+"""Explain: what drives it, why this case, and where does it fail?"""
+
+import streamlit as st
+
+from assess_app import widgets
+from assess_app.shell import open_page
+
+workspace = open_page()
+header = widgets.heading("Explain")
+study = widgets.require_study(workspace)
+if not study.has_model:
+    widgets.alert("info", "Every model failed, so there is nothing to explain.")
+    st.stop()
+
+# These load scikit-learn, which an empty page has no need of.
+from assess_app import decide, explain  # noqa: E402
+
+with header:
+    decide.choose_model(study)
+    decide.choose_event(study)
+explain.show(workspace, study)
