@@ -85,6 +85,8 @@ def draw(blocks: Iterable[Block], **first_chart: Any) -> None:
         elif texts := [block.content for block in alike if block.content]:
             if role in ("warning", "error"):
                 widgets.alert(role, *texts)
+            elif role == "heading":
+                st.markdown(f"**{literal(texts[0])}**")
             elif role == "item":
                 st.markdown(widgets.bullets(texts))
             else:

@@ -186,9 +186,22 @@ class Assessment:
         *,
         negligible: float | None = None,
         level: float = 0.95,
+        cases: str = "cases",
         **options: Unpack[MetricOptions],
     ) -> verdict.Verdict:
-        """The best model and the recommended one, in plain words."""
+        """The best model and the recommended one, in plain words.
+
+        Parameters
+        ----------
+        metric : a key such as "auc", or a `Metric`.
+        negligible : a difference too small to matter, within which the simpler model is recommended.
+        level : the confidence level.
+        cases : what the sentences call the rows, in the plural.
+
+        Examples
+        --------
+        >>> result.verdict("brier", cases="loans").recommended
+        """
         evidence = self.evidence(metric, **options)
         if evidence.metric.target is not None:
             loss = METRICS[self.data.traits.squared_loss]
@@ -202,7 +215,7 @@ class Assessment:
         baseline = estimate(
             yardstick(self.plan), replace(signal.metric, threshold=threshold, thresholds=()), signal.method
         )
-        found = verdict.verdict(evidence, (signal, baseline), self.curve, negligible, level)
+        found = verdict.verdict(evidence, (signal, baseline), self.curve, negligible, level, cases)
         if self._scores_alone is None or not evidence.metric.is_concordance:
             return found
         return verdict.with_scores_alone(found, self._scores_alone.evidence(metric), level)

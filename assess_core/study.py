@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from assess_core.analyses import ANALYSES, recipe_for
+from assess_core.analyses import ANALYSES, applicable, in_the_report, recipe_for
 from assess_core.analyses.blocks import Text
 from assess_core.data.cohort import Cohort
 from assess_core.data.frames import tidied
@@ -26,6 +26,7 @@ from assess_core.surfaces.workbook import csv_zip_bytes, sheets_of
 from assess_core.tables import Table
 from assess_core.tables.export import workbook_bytes
 from assess_core.validation.recalibration import recalibrated_column
+from assess_core.wording import unknown
 
 
 class Study(Summary):
@@ -48,9 +49,24 @@ class Study(Summary):
     @property
     def analyses(self) -> list[str]:
         """The names of the analyses that apply, in reading order."""
-        asked = self.given.extra_analyses
-        wanted = (name for name in ANALYSES if name in asked or not recipe_for(name).on_request)
-        return [name for name in wanted if not self.obstacle(name)]
+        return applicable(self)
+
+    def decide(self, **changes: Any) -> Self:
+        """A new study with these decisions changed.
+
+        Parameters
+        ----------
+        changes : the keys of docs/study-files.md, such as model, rule, miss_cost, coverage or title. A
+            `threshold` sets the cut-off by hand, and stays with the model and event that it was set for.
+
+        Examples
+        --------
+        >>> study.decide(model="ridge", rule="costs", miss_cost=5, cases="loans")
+        """
+        decided = super().decide(**changes)
+        if "omit" in changes and (strangers := set(decided.given.omit) - ANALYSES.keys()):
+            raise InputError(unknown("analysis", min(strangers), ANALYSES))
+        return decided
 
     def obstacle(self, name: str) -> str | None:
         """Why an analysis does not apply, if it does not. Internal."""
@@ -61,7 +77,17 @@ class Study(Summary):
             raise InputError(reason)
 
     def analysis(self, name: str, **options: Any) -> Analysis:
-        """One analysis: its `.text`, `.tables` and `.figures`. Raises InputError where it does not apply."""
+        """One analysis: its `.text`, `.tables` and `.figures`. Raises InputError where it does not apply.
+
+        Parameters
+        ----------
+        name : one of `analyses`, or one that is made on request, such as "importance" or "stability".
+        options : the analysis's own, as docs/api.md lists them.
+
+        Examples
+        --------
+        >>> study.analysis("gaps", column="sex").tables["gaps"]
+        """
         self.require(name)
         recipe, stored = recipe_for(name), self.given.extra_analyses.get(name)
         try:
@@ -82,7 +108,12 @@ class Study(Summary):
         return [self.analysis(name) for name in self.analyses]
 
     def final_model(self) -> Any:
-        """The chosen model as a scikit-learn pipeline, fitted to all rows."""
+        """The chosen model as a scikit-learn pipeline, fitted to all rows unless `fit_on` is "training".
+
+        Examples
+        --------
+        >>> study.final_model().predict_proba(new_rows)
+        """
         if self.final.pipeline is None:
             raise InputError(f"{self.model} is an existing score, so there is no model to hand over.")
         return copy.deepcopy(self.final.pipeline)
@@ -90,7 +121,14 @@ class Study(Summary):
     def score(self, source: pd.DataFrame | Table | Place, **options: Any) -> ScoredFile:
         """Score new rows: `.frame` has them with their predictions, and `.findings` what is unusual.
 
-        A path or a binary file is read as the study's own was, unless `read_table`'s options are given.
+        Parameters
+        ----------
+        source : a frame, a path or a binary file. A file is read as the study's own was.
+        options : those of `read_table`, to read it another way.
+
+        Examples
+        --------
+        >>> study.decide(reasons=3).score("next_month.csv").frame
         """
         additions = [partial(add, self) for add in (recalibrated_column, reason_columns)]
         return score_table(self, self._new_table(source, options), additions)
@@ -138,14 +176,30 @@ class Study(Summary):
         return validated
 
     def report(self, path: Place) -> None:
-        """Write every analysis to one HTML file that opens offline."""
+        """Write one HTML file that opens offline and prints: a page to sign, and then the evidence.
+
+        Parameters
+        ----------
+        path : a path or a binary file.
+
+        Examples
+        --------
+        >>> study.decide(title="Credit scorecard", author="Risk team", omit=["gains"]).report("out.html")
+        """
         with writing(path) as file:
             file.write(report_html(self, self._sections()).encode())
 
     def export(self, path: Place, *, format: str | None = None) -> None:
         """Write every analysis's text and tables, and the held-out predictions.
 
-        `format` is "xlsx", or "zip" for CSV files. By default it is the path's ending, or else "xlsx".
+        Parameters
+        ----------
+        path : a path or a binary file.
+        format : "xlsx", or "zip" for CSV files. By default it is the path's ending, or else "xlsx".
+
+        Examples
+        --------
+        >>> study.export("tables.xlsx")
         """
         format = format or (Path(path).suffix[1:].lower() if isinstance(path, str | os.PathLike) else "xlsx")
         if format not in ("xlsx", "zip"):
@@ -155,7 +209,16 @@ class Study(Summary):
             file.write(workbook_bytes(sheets) if format == "xlsx" else csv_zip_bytes(sheets))
 
     def save(self, path: Place) -> None:
-        """Write the data, the predictions and the decisions to one file, for `load_study`."""
+        """Write the data, the predictions, the decisions and any cohort to one file, for `load_study`.
+
+        Parameters
+        ----------
+        path : a path, which is replaced in one step, or a binary file.
+
+        Examples
+        --------
+        >>> study.save("credit.assess")
+        """
         write_study(self.result, path, self.decisions, self.source, self.validated)
 
     def __repr__(self) -> str:
@@ -172,12 +235,18 @@ class Study(Summary):
         return read_new_file(source, self.final, self.source, **options)
 
     def _sections(self) -> Sections:
-        return [(each.title, each.blocks) for each in self.every_analysis()]
+        return [(each.title, each.blocks) for each in map(self.analysis, in_the_report(self))]
 
 
 def load_study(path: Place) -> Study:
-    """Reopen a study from a path or a binary file. Nothing is refitted, and nothing in the file is run.
+    """Reopen a study. Nothing is refitted, and nothing in the file is run.
 
-    Raises InputError for a file that is damaged, too large when unpacked, or from a newer version.
+    Parameters
+    ----------
+    path : a path or a binary file. One that is damaged, too large or from a newer version raises InputError.
+
+    Examples
+    --------
+    >>> load_study("credit.assess").report("credit.html")
     """
     return Study(*read_study(path))

@@ -74,12 +74,30 @@ def round_number(size: float) -> float:
     )
 
 
-def with_interval(value: float, lower: float, upper: float, *, level: float = 0.95) -> str:
-    decimals = decimals_for(lower, upper)
+def with_article(noun: str) -> str:
+    """An abbreviation goes by the name of its first letter."""
+    is_spelt_out = len(noun) > 1 and not noun[1].islower()
+    return f"{'an' if noun[:1] in ('AEFHILMNORSX' if is_spelt_out else 'aeio') else 'a'} {noun}"
+
+
+def rounded_decimals(lower: float, upper: float) -> int:
+    """For a headline: the fewest at which the interval is still four units wide."""
+    width = upper - lower
+    return min(max(math.ceil(-math.log10(width / 4)), 0), 12) if math.isfinite(width) and width > 0 else 3
+
+
+def rounded_with_interval(value: float, lower: float, upper: float, level: float) -> str:
+    return with_interval(value, lower, upper, level=level, decimals=rounded_decimals(lower, upper))
+
+
+def with_interval(
+    value: float, lower: float, upper: float, *, level: float = 0.95, decimals: int | None = None
+) -> str:
+    decimals = decimals_for(lower, upper) if decimals is None else decimals
     if not math.isfinite(upper - lower):
         return figure(value, decimals)
     bounds = f"{figure(lower, decimals)} to {figure(upper, decimals)}"
-    return f"{figure(value, decimals)} ({level * 100:g}% interval {bounds})"
+    return f"{figure(value, decimals)} ({level * 100:g}% CI {bounds})"
 
 
 def figure_and_range(estimate: float, lower: float, upper: float, *, share: bool = False) -> tuple[str, str]:

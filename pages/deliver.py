@@ -11,14 +11,13 @@ study = widgets.require_study(workspace)
 
 # These load scikit-learn, which an empty page has no need of.
 from assess_app import analyses, decide  # noqa: E402
-from assess_app.deliver import downloads, scoring  # noqa: E402
+from assess_app.deliver import downloads, report, scoring  # noqa: E402
+from assess_core.analyses.overview import handover  # noqa: E402
 
 if study.has_model:
     with header:
         decide.choose_model(study)
-    # Compare opens with the verdict. Here it is repeated only as a warning.
-    verdict, *overview = study.analysis("overview").blocks
-    analyses.draw_with_answer(overview if study.verdict.beats_baseline else [*overview, verdict])
+    analyses.draw_with_answer(handover(study))
 else:
     widgets.alert("info", "Every model failed, so there is no final model. The report says why.")
     widgets.link("plan", "Change the plan")
@@ -39,6 +38,7 @@ def show_model() -> None:
 
 if study.has_model and is_ready:
     sections = {
+        "The report": lambda: report.show(study),
         "The final model": show_model,
         "Score a new file": lambda: scoring.show(workspace, study),
         "Methods and script": lambda: downloads.show_script(study),

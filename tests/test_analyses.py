@@ -38,6 +38,7 @@ def run(kind, key):
     frame = simulated_loans(90, 1).assign(month=np.arange(90) // 6)
     frame = frame.drop(columns=[name for name in OUTCOMES.values() if name != OUTCOMES[kind]])
     roles = {"grouped": {"group": "month"}, "forward": {"time": "month"}, "test_file": {"test": frame[60:]}}
+    roles["own_folds"] = {"fold": "month"}
     roles["leave_group_out"] = {"group": "quarter"}
     frame = frame.assign(quarter=frame["month"] // 4) if key == "leave_group_out" else frame
     data = ac.Dataset(frame[:60] if key == "test_file" else frame, OUTCOMES[kind], **roles.get(key, {}))
@@ -168,7 +169,7 @@ def test_the_download_gives_both_the_cross_fitted_counts_and_the_recount(credit)
 
 def test_the_level_reaches_every_sentence(credit):
     text = " ".join(each.text for each in credit.decide(judging={"level": 0.8}).every_analysis())
-    assert "80% interval" in text and "95% interval" not in text
+    assert "80% CI" in text and "95% CI" not in text
 
 
 def test_with_three_classes_the_decisions_reach_the_report_and_the_scored_file():
@@ -177,7 +178,7 @@ def test_with_three_classes_the_decisions_reach_the_report_and_the_scored_file()
     )
     scored = study.score(study.data.frame).frame
     assert list(scored["call"] == "Adelie") == list(scored["probability_Adelie"] >= 0.9)
-    assert "Flag a row as 'Adelie'" in report_of(study)
+    assert "Flag cases as 'Adelie'" in report_of(study)
 
 
 def test_what_scoring_would_warn_of_stands_in_the_overview():

@@ -14,6 +14,7 @@ from assess_core.data.guess import guess_outcome
 from assess_core.data.mends import Mend
 from assess_core.data.profile import mend_effects, outcome_choices
 from assess_core.data.roles import RolesAndScores, now_having
+from assess_core.decisions.choices import Decisions
 from assess_core.errors import InputError, NoOutcomeError
 from assess_core.examples import Example
 from assess_core.models.candidates import Score
@@ -28,7 +29,8 @@ _RENUMBERED = "The rows have other numbers now, so those that were left out by n
 def load_example(workspace: Workspace, example: Example) -> None:
     file = File(example.title, example.load(), example=example)
     roles = Roles(example.outcome, example.positive, example.scores, group=example.group)
-    start_on(workspace, Choices(file, roles, tuple(map(Score, example.scores))))
+    choices = Choices(file, roles, tuple(map(Score, example.scores)))
+    start_on(workspace, replace(choices, decided={choices.question: Decisions(cases=example.cases)}))
 
 
 def load_upload(workspace: Workspace, file: File) -> None:

@@ -7,8 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from assess_app import inputs, running, widgets
-from assess_app.binding import Bound
+from assess_app import running, widgets
 from assess_app.settings import SETTINGS
 from assess_app.text import literal
 from assess_app.workspace import Workspace
@@ -49,7 +48,7 @@ def show(workspace: Workspace, study: Study, is_ready: bool) -> None:
     report, saved, tables, model = st.columns(4, border=True, gap="xsmall")
     with report:
         offer("Report", Study.report, "_report.html", type="primary")
-        st.caption("One HTML file with the verdict, checks, methods and charts. It opens offline and prints.")
+        st.caption("A page to sign, then the evidence. It opens offline and prints to PDF.")
     with saved:
         offer("Save the study", Study.save, f".{EXTENSION}", disabled=False)
         kept = counted(SETTINGS.keep_minutes, "minute")
@@ -66,22 +65,10 @@ def show(workspace: Workspace, study: Study, is_ready: bool) -> None:
         rows = "all rows" if study.given.fit_on == "all" else "the training rows"
         pipeline = f"A scikit-learn pipeline, fitted on {rows}. It loads without this product."
         st.caption("An existing score needs no model file." if is_score else pipeline)
-    with st.container(key="unless_empty_extra"):
-        _list_extra_analyses(workspace, study)
 
 
 def _write_model(study: Study, file: io.BytesIO) -> None:
     file.write(study.final.as_pickle())
-
-
-def _list_extra_analyses(workspace: Workspace, study: Study) -> None:
-    def keep_only(names: list[str]) -> None:
-        workspace.decide("the change to the report", extra_analyses={name: extra[name] for name in names})
-
-    if extra := study.given.extra_analyses:
-        titles = {name: recipe_for(name).title if name in study.analyses else name for name in extra}
-        bound = Bound("deliver.extra", list(extra), keep_only)
-        inputs.several(st.multiselect, "Also in the report", titles, bound)
 
 
 def show_script(study: Study) -> None:

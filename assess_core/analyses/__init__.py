@@ -3,11 +3,12 @@
 from importlib import import_module
 
 from assess_core.analyses.blocks import Recipe
+from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
 from assess_core.wording import unknown
 
 ANALYSES = {
-    "overview": "comparison",
+    "overview": "overview",
     "comparison": "comparison",
     "champion": "champion",
     "scorecard": "several",
@@ -50,8 +51,22 @@ ANALYSES = {
     "data": "record",
     "checks": "record",
     "methods": "record",
+    "tripod": "tripod",
 }
 """In reading order, each with the module that holds the function of that name."""
+
+
+ALWAYS_REPORTED = "overview"
+
+
+def applicable(study: Summary) -> list[str]:
+    asked = study.given.extra_analyses
+    wanted = (name for name in ANALYSES if name in asked or not recipe_for(name).on_request)
+    return [name for name in wanted if not recipe_for(name).obstacle(study)]
+
+
+def in_the_report(study: Summary) -> list[str]:
+    return [name for name in applicable(study) if name == ALWAYS_REPORTED or name not in study.given.omit]
 
 
 def recipe_for(name: str) -> Recipe:

@@ -15,7 +15,7 @@ from assess_core.wording import three_digits
 @dataclass(frozen=True)
 class Text:
     content: str
-    role: Literal["answer", "text", "item", "note", "warning", "error"] = "text"
+    role: Literal["answer", "heading", "text", "item", "note", "warning", "error"] = "text"
 
 
 def note(content: str) -> Text:

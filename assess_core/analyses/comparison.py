@@ -4,9 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from assess_core.analyses import champion
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
-from assess_core.decisions import sentences
 from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
 from assess_core.figures import comparison as charts
@@ -28,22 +26,6 @@ def _needs_two_models(study: Summary) -> str | None:
 
 def _needs_more_than_an_event(study: Summary) -> str | None:
     return "With two classes the errors depend on the cut-off." if study.data.traits.has_event else None
-
-
-@analysis("Overview")
-def overview(study: Summary) -> Blocks:
-    yield Text(study.verdict.headline, "answer" if study.verdict.beats_baseline else "warning")
-    if study.has_model:
-        yield Text(study.expected.text, "answer")
-        if not champion.champion.obstacle(study):
-            yield Text(champion.headline(champion.challenge_of(study)))
-        if study.given.costs:
-            yield Text(f"{study.class_decision.headline} {study.class_decision.details}")
-        if study.makes_calls:
-            default = "" if study.cut_off_was_chosen else " That cut-off is the default, not a choice."
-            yield Text(sentences.headline(study.decision) + default)
-    yield from (Text(alarm, "error") for alarm in study.alarms)
-    yield from (Text(warning, "warning") for warning in study.warnings)
 
 
 @analysis("The comparison")

@@ -42,7 +42,7 @@ def importance(study: Summary) -> Blocks:
     found, metric = ranked_drivers(study), importance_metric(study)
     table = found.table(study.level)
     clear = [
-        " with ".join(group[:3]) + "…" * (len(group) > 3)
+        " with ".join(group[:3]) + (" and others" if len(group) > 3 else "")
         for group, lower in zip(found.groups, table["lower"], strict=True)
         if lower > 0
     ]

@@ -27,24 +27,26 @@ def _needs_one_equation(study: Summary) -> str | None:
     return "Riley's formulas are for two classes or a number." if study.data.traits.per_class else None
 
 
+def rows_needed(study: Summary, *, is_cautious: bool = False) -> riley.SampleSize:
+    """For the chosen model's columns, at its held-out strength unless `is_cautious`."""
+    data, values = study.data, study.data.target.values
+    n_parameters = max(n_coefficients([data.column(name) for name in study.candidate.columns or ()]), 1)
+    outcome = {"prevalence": float(values.mean())} if data.classes else {}
+    if not data.classes and values.min() >= 0:  # Otherwise a tenth of the mean is no useful margin.
+        outcome = {"mean": float(values.mean()), "sd": float(values.std(ddof=1))}
+    return riley.sample_size(n_parameters, **outcome, **({} if is_cautious else _strength(study)))
+
+
+def _strength(study: Summary) -> dict[str, float]:
+    key, (low, high) = ("auc", _USABLE_AUC) if study.data.classes else ("r2", _USABLE_R2)
+    held_out = study.result.evidence(key).estimates[study.model].value
+    return {key: min(held_out, high)} if held_out >= low else {}
+
+
 @analysis("Were there enough rows?", needs_a_model, _needs_one_equation, needs_predictors)
 def sample_size(study: Summary) -> Blocks:
-    data = study.data
-    n_parameters = max(n_coefficients([data.column(name) for name in study.candidate.columns or ()]), 1)
-    values, (key, (low, high)) = (
-        data.target.values,
-        ("auc", _USABLE_AUC) if data.classes else ("r2", _USABLE_R2),
-    )
-    outcome = (
-        {"prevalence": float(values.mean())}
-        if data.classes
-        else {"mean": float(values.mean()), "sd": float(values.std(ddof=1))}
-    )
-    if not data.classes and values.min() < 0:  # A margin of a tenth of the mean says nothing then.
-        outcome = {}
-    held_out = study.result.evidence(key).estimates[study.model].value
-    strength = {key: min(held_out, high)} if held_out >= low else {}
-    needed = riley.sample_size(n_parameters, **outcome, **strength)
+    data, needed, strength = study.data, rows_needed(study), list(_strength(study).values())
+    n_parameters = needed.n_parameters
     has = (
         f"{counted(data.n_rows, 'row')}, and a regression with {counted(n_parameters, 'parameter')} "
         f"needs {needed.n_rows:,}"
@@ -59,11 +61,11 @@ def sample_size(study: Summary) -> Blocks:
     yield from planned(needed, data.n_rows, colour_of(study))
     name = "AUC" if data.classes else "R-squared"
     basis = (
-        f"the held-out {name}, {strength[key]:.2f}"
+        f"the model's {name} of {strength[0]:.2f}"
         if strength
         else f"a cautious default, as the held-out {name} is too low to plan on"
     )
-    cautious = riley.sample_size(n_parameters, **outcome).n_rows
+    cautious = rows_needed(study, is_cautious=True).n_rows
     yield note(
         f"By Riley and others (2019), at {basis}. Knowing nothing of the model's strength, plan for "
         f"{cautious:,} rows."

@@ -95,7 +95,7 @@ def added_value(study: Summary, *, columns: Sequence[str] | str = ()) -> Blocks:
     yield Download(
         "test",
         "Likelihood-ratio test",
-        pd.DataFrame([{key: getattr(test, key) for key in ("statistic", "df", "p_value")}]),
+        pd.DataFrame([{key: getattr(test, key) for key in ("statistic", "df", "p_value", "reason")}]),
     )
     where = (
         ""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from assess_core.analyses import in_the_report
 from assess_core.data.dataset import names
 from assess_core.data.folds import REPEATS
 from assess_core.data.outcome import is_known
@@ -16,6 +17,22 @@ from assess_core.models.predicted import Predicted
 from assess_core.wording import counted, exact, listed, p_value_text, with_interval
 
 _EVERY = 1000
+_FURTHER = {
+    "calibration": "Calibration was assessed by its intercept, slope and curve.",
+    "prediction_intervals": (
+        "Prediction intervals were cross-conformal, scaled by the size of the prediction."
+    ),
+    "cohort": "The frozen model was then evaluated on separate data, without refitting.",
+    "recalibration": "Recalibration was judged by ten-fold cross-validation within those data.",
+    "by_group": "Figures by group were pooled by random effects (REML), with Hartung-Knapp intervals.",
+    "over_time": "Performance by period was tested for a change point, with Bonferroni's correction.",
+    "sample_size": "The sample size was compared with Riley's criteria.",
+    "stability": "Stability was assessed by refitting on bootstrap samples.",
+    "added_value": "Added value was assessed by the held-out change in performance.",
+    "importance": "Importance was measured by permuting predictors in held-out rows.",
+    "effects": "Effects were shown as accumulated local effects.",
+}
+"""A sentence for each of these analyses that the report holds."""
 _SOURCES = {
     "DeLong": "DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44",
     "Hanley": "Hanley and McNeil (1982), Radiology 143",
@@ -24,13 +41,24 @@ _SOURCES = {
     "influence": "LeDell, Petersen and van der Laan (2015), Electronic Journal of Statistics 9",
     "Hsu": "Hsu (1984), Annals of Statistics 12",
     "Holm": "Holm (1979), Scandinavian Journal of Statistics 6",
+    "Riley's": "Riley and others (2019), Statistics in Medicine 38",
+    "Hartung": "Hartung and Knapp (2001), Statistics in Medicine 20",
+    "accumulated": "Apley and Zhu (2020), JRSS B 82",
+    "conformal": "Vovk (2015), Annals of Mathematics and Artificial Intelligence 74",
     "fission": "Leiner, Duan, Wasserman and Ramdas (2023), JASA",
 }
 
 
 def methods(summary: Summary) -> str:
     return " ".join(
-        [*_data(summary), *_models(summary), *_judging(summary), *_choice(summary), _software(summary)]
+        [
+            *_data(summary),
+            *_models(summary),
+            *_judging(summary),
+            *_choice(summary),
+            *_further(summary),
+            _software(summary),
+        ]
     )
 
 
@@ -40,7 +68,7 @@ def results(summary: Summary) -> str:
 
 def references(summary: Summary) -> list[str]:
     """The sources of the methods that the paragraph names."""
-    text = " ".join([*_judging(summary), *_choice(summary)])
+    text = " ".join([*_judging(summary), *_choice(summary), *_further(summary)])
     return [*(source for word, source in _SOURCES.items() if word in text), "Saporta and Niang (2006), KNEMO"]
 
 
@@ -165,9 +193,9 @@ def _judging(summary: Summary) -> Iterator[str]:
     yield (
         f"Performance was measured by the {metric.noun}{setting} and judged by {plan.description}"
         f"{', with the same rows for every model' if several else ''}"
-        f"{f'; it was computed {how}' * has_several}."
+        f"{f'; it was computed {how}' if has_several else ''}."
     )
-    yield f"The {summary.level * 100:g}% intervals were obtained by {evidence.method_text}."
+    yield f"The {summary.level * 100:g}% confidence intervals (CI) were obtained by {evidence.method_text}."
     if several:
         test = "DeLong's test" if evidence.method not in (None, "bootstrap") else "the same method"
         adjusted = ", with Holm's adjustment of the p-values" if len(evidence.ranked) > 2 else ""
@@ -204,6 +232,12 @@ def _choice(summary: Summary) -> Iterator[str]:
             yield f"It was judged in {N_FOLDS} folds, each with a threshold chosen on the others."
     elif summary.makes_calls and summary.cut_off_was_chosen:
         yield f"The threshold for {summary.model} was set by hand."
+
+
+def _further(summary: Summary) -> Iterator[str]:
+    if summary.data.classes and summary.result.plan.models:
+        yield "No class was over- or under-sampled in fitting."
+    yield from (_FURTHER[name] for name in in_the_report(summary) if name in _FURTHER)
 
 
 def _software(summary: Summary) -> str:

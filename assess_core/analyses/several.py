@@ -68,7 +68,7 @@ def scorecard(study: Summary, *, metrics: Sequence[str | Metric] | None = None) 
     table = pd.DataFrame(written).set_index("Model").T.rename_axis(index="Metric", columns=None).reset_index()
     yield ResultTable("scorecard", "Scorecard", pd.DataFrame(numbers, pd.Index(names, name="model")), table)
     calls = " Calls are made from a probability of 0.5." if study.data.traits.has_event else ""
-    yield note(f"A star marks the best figure, and brackets hold the {study.level * 100:g}% interval.{calls}")
+    yield note(f"A star marks the best figure, and brackets hold the {study.level * 100:g}% CI.{calls}")
 
 
 def _cell(value: float, lower: float, upper: float, is_best: bool) -> str:

@@ -11,21 +11,28 @@ from assess_core.wording import counted, decimals_for, exact, figure, percent, w
 FEWEST_OF_A_CLASS = 10
 
 
-def headline(decision: Decision) -> str:
-    scored, model, event = decision.scored, decision.model, decision.event
+def rule(decision: Decision) -> str:
+    """Without its full stop."""
+    scored, model, event, cases = decision.scored, decision.model, decision.event, decision.decisions.cases
     if math.isinf(decision.threshold):
-        who = "no row" if scored.sign * decision.threshold > 0 else "every row"
-        return f"This rule flags {who} as '{event}', so it makes no use of {model}."
+        which = "no" if scored.sign * decision.threshold > 0 else "all"
+        return f"This rule flags {which} {cases} as '{event}', so it makes no use of {model}"
+    if scored.is_label:
+        return f"Flag {cases} when {model} predicts '{event}'"
     side = "more" if decision.higher_is_positive else "less"
     verb = "gives a probability of" if scored.is_probability else "is"
-    rule = f"Flag a row as '{event}' when {model} {verb} {exact(decision.threshold)} or {side}"
-    if scored.is_label:
-        rule = f"Flag a row when {model} predicts '{event}'"
-    rates = decision.rates["estimate"]
+    return f"Flag {cases} as '{event}' when {model} {verb} {exact(decision.threshold)} or {side}"
+
+
+def headline(decision: Decision) -> str:
+    event, rates = decision.event, decision.rates["estimate"]
+    if math.isinf(decision.threshold):
+        return f"{rule(decision)}."
     if rates["flagged"] == 0:
-        return f"{rule}: no tested row reaches that, so every '{event}' row is missed."
+        return f"{rule(decision)}: no tested row reaches that, so every '{event}' row is missed."
     return (
-        f"{rule}: that flags {percent(rates['flagged'])} of rows, finds {percent(rates['sensitivity'])} of "
+        f"{rule(decision)}: that flags {percent(rates['flagged'])} of them, finds "
+        f"{percent(rates['sensitivity'])} of "
         f"the '{event}' ones, and {percent(rates['precision'])} of its flags are right."
     )
 

@@ -19,13 +19,13 @@ def usual_tolerance(tested: Tested) -> float:
 
 def share_within(scored: Scored, tolerance: float, level: float) -> tuple[Interval, float]:
     """With the model, and with the training rows' mean alone."""
-    own, plain = (errors <= tolerance for errors in _errors(scored))
+    own, plain = (errors <= tolerance for errors in absolute_errors(scored))
     tally = Tally.of(replace(scored.tested, observed=np.zeros(len(own))), own)
     return tally.rate("flagged", level), scored.tested.mean(plain)
 
 
 def tolerance_curve(scored: Scored, tolerance: float) -> pd.DataFrame:
-    own, plain = _errors(scored)
+    own, plain = absolute_errors(scored)
     grid = np.linspace(0, max(np.quantile(own, 0.98), 1.2 * tolerance), 60)
     shares = {
         name: [scored.tested.mean(errors <= limit) for limit in grid]
@@ -34,6 +34,7 @@ def tolerance_curve(scored: Scored, tolerance: float) -> pd.DataFrame:
     return pd.DataFrame({"tolerance": grid, **shares})
 
 
-def _errors(scored: Scored) -> tuple[Floats, Floats]:
+def absolute_errors(scored: Scored) -> tuple[Floats, Floats]:
+    """The model's, and those of the training rows' mean."""
     tested, means = scored.tested, baseline_predictions(scored.plan.data, scored.plan.splits).test
     return np.abs(tested.predicted - tested.observed), np.abs(means - tested.observed)

@@ -39,14 +39,14 @@ from assess_core.deliver.provenance import (
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.inference.evidence import Evidence
-from assess_core.inference.selection import AfterSelection, expectation
+from assess_core.inference.selection import AfterSelection, allowance, expectation
 from assess_core.inference.verdict import Verdict
 from assess_core.memory import remembered
 from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.options import cost_matrix
 from assess_core.models.candidates import Candidate
 from assess_core.models.predicted import Predicted
-from assess_core.wording import unknown, with_interval
+from assess_core.wording import unknown
 
 _LEAKS = ("leak_by_value", "leak_by_missingness", "too_good_to_be_true")
 _SHOWN_BY_THE_FIGURES = (
@@ -65,7 +65,12 @@ class Expected:
     estimate: float
     lower: float
     upper: float
-    text: str
+    sentence: str
+    remark: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.sentence} {self.remark}".strip()
 
 
 class Summary:
@@ -100,10 +105,6 @@ class Summary:
         return libraries_of(self.result)
 
     def decide(self, **changes: Any) -> Self:
-        """A new study with these decisions changed. docs/study-files.md lists them.
-
-        A `threshold` sets the cut-off by hand, and stays with the model and event that it was set for.
-        """
         if strangers := changes.keys() - KEYS:
             raise InputError(unknown("decision", min(strangers), KEYS))
         by_hand = changes.get("threshold") is not None
@@ -203,7 +204,7 @@ class Summary:
 
     @property
     def verdict(self) -> Verdict:
-        return _verdict(self.result, self.judging)
+        return _verdict(self.result, self.judging, self.cases)
 
     @property
     def after_selection(self) -> AfterSelection:
@@ -308,19 +309,18 @@ class Summary:
 
     @cached_property
     def expected(self) -> Expected:
-        evidence, picked, noun = self.evidence, self.after_selection, self.evidence.metric.noun
+        evidence, picked = self.evidence, self.after_selection
         own = evidence.estimates[self.model]
         figures, remark = (own.value, *evidence.interval(own, self.level)), ""
         if picked.model == self.model and not math.isnan(picked.estimate):
-            return Expected(
-                picked.estimate, picked.lower, picked.upper, expectation(evidence, picked, self.level)
+            figures, remark = (picked.estimate, picked.lower, picked.upper), allowance(evidence, picked)
+        elif picked.model not in (None, self.model):
+            remark = (
+                f"That is the {evidence.figure_name} of {self.model}; the verdict recommends {picked.model}."
             )
-        if picked.model not in (None, self.model):
-            remark = f". That is its own {evidence.figure_name}; the verdict recommends {picked.model}"
         if math.isnan(figures[0]):
             return Expected(*figures, f"{self.model} has no {evidence.figure_name}. Choose another metric.")
-        figure = with_interval(*figures, level=self.level)
-        return Expected(*figures, f"On new rows, expect the {noun} of {self.model} to be {figure}{remark}.")
+        return Expected(*figures, expectation(evidence, figures, self.level, self.cases), remark)
 
 
 @remembered(1)
@@ -329,8 +329,8 @@ def _validated(final: FinalModel, cohort: Cohort, fit_on: str) -> Validated:
 
 
 @remembered(8)
-def _verdict(result: Assessment, judging: Judging) -> Verdict:
-    return result.verdict(**judging.arguments)
+def _verdict(result: Assessment, judging: Judging, cases: str) -> Verdict:
+    return result.verdict(**judging.arguments, cases=cases)
 
 
 @remembered(8)

@@ -26,6 +26,7 @@ class Example:
     positive: str | None = None
     scores: tuple[str, ...] = ()
     group: str | None = None
+    cases: str
     credit: str
     source: str
     licence: str
@@ -44,6 +45,7 @@ EXAMPLES: dict[str, Example] = {
     for example in (
         Example(
             key="credit",
+            cases="loans",
             title="German credit",
             description="Which of 1,000 bank loans, sampled so that 30% are bad, were not repaid as agreed?",
             outcome="credit_risk",
@@ -54,6 +56,7 @@ EXAMPLES: dict[str, Example] = {
         ),
         Example(
             key="heart",
+            cases="patients",
             title="Heart disease",
             description="Which of 303 Cleveland Clinic patients sent for angiography have coronary disease?",
             outcome="disease",
@@ -64,6 +67,7 @@ EXAMPLES: dict[str, Example] = {
         ),
         Example(
             key="direct_mail",
+            cases="customers",
             title="Direct mail (simulated)",
             description="Which of 2,158 simulated customers, half of them responders, will answer a mailing?",
             outcome="responded",
@@ -75,6 +79,7 @@ EXAMPLES: dict[str, Example] = {
         ),
         Example(
             key="markers",
+            cases="masses",
             title="Breast cancer markers",
             description="Which of three cell measurements best finds the cancers among 569 breast masses?",
             outcome="diagnosis",
@@ -86,6 +91,7 @@ EXAMPLES: dict[str, Example] = {
         ),
         Example(
             key="auto",
+            cases="cars",
             title="Auto MPG",
             description="How well do engine, weight and year predict the miles per gallon of 392 cars?",
             outcome="mpg",
@@ -95,6 +101,7 @@ EXAMPLES: dict[str, Example] = {
         ),
         Example(
             key="penguins",
+            cases="penguins",
             title="Palmer penguins",
             description="To which of three species does each of 344 Antarctic penguins belong?",
             outcome="species",
@@ -104,6 +111,7 @@ EXAMPLES: dict[str, Example] = {
         ),
         Example(
             key="gums",
+            cases="patients",
             title="Gum disease in four clinics",
             description="Which of 659 women with gum disease will have bleeding gums late in pregnancy?",
             outcome="still_bleeding",

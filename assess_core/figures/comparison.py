@@ -129,7 +129,7 @@ def distribution_chart(evidence: Evidence, level: float = 0.95) -> Chart:
     marks.append(
         key(
             f"{'Held out' if evidence.figure_name.startswith('held-out') else 'Estimate'}, with "
-            f"{level * 100:g}% interval",
+            f"{level * 100:g}% CI",
             GREY,
             "circle",
         )
@@ -194,7 +194,7 @@ def differences_chart(
         marks,
         evidence.differences(level),
         (f"{short(first)} − {short(second)}" for first, second in pairs),
-        f"Difference in {evidence.metric.noun}, with {level * 100:g}% interval",
+        f"Difference in {evidence.metric.noun}, with {level * 100:g}% CI",
         80 + 36 * max(len(pairs), 2),
         annotations=remarks,
         shapes=[shade(-reach, reach, 0.18), upright(0, dash="solid", width=1) | {"layer": "below"}],

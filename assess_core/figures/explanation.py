@@ -147,7 +147,9 @@ def ranges_chart(rows: pd.DataFrame, colour: str, outcome: str, coverage: float)
     return new_chart(marks, rows, f"Predicted {literal(outcome)}", f"Observed {literal(outcome)}")
 
 
-def tolerance_chart(table: pd.DataFrame, colour: str, tolerance: float, outcome: str) -> Chart:
+def tolerance_chart(
+    table: pd.DataFrame, colour: str, tolerance: float, outcome: str, height: int = 400
+) -> Chart:
     marks = [
         curve(table["tolerance"], table["model"], LineStyle(colour), "With the model"),
         curve(table["tolerance"], table["baseline"], LineStyle(GREY, "dash"), "With the mean alone"),
@@ -157,7 +159,8 @@ def tolerance_chart(table: pd.DataFrame, colour: str, tolerance: float, outcome:
         marks,
         table,
         x,
-        "Predictions within it",
+        "Share within it",
+        height,
         yaxis=axis,
         shapes=[upright(tolerance, dash="dot", width=1.5)],
     )

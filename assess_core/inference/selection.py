@@ -15,7 +15,12 @@ from assess_core.inference.estimates import Estimate, from_splits
 from assess_core.inference.evidence import Evidence
 from assess_core.memory import remembered
 from assess_core.parameters import check_level
-from assess_core.wording import decimals_for, figure, with_interval
+from assess_core.wording import (
+    figure,
+    rounded_decimals,
+    rounded_with_interval,
+    with_article,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,20 +146,23 @@ def after_selection(
     )
 
 
-def expectation(evidence: Evidence, picked: AfterSelection, level: float) -> str:
-    """A sentence that also says why the figure is not the one in the table. Empty if there is none."""
-    if math.isnan(picked.estimate):
-        return ""
-    places = decimals_for(picked.lower, picked.upper)
-    shown = with_interval(picked.estimate, picked.lower, picked.upper, level=level)
-    sentence = f"On new rows, expect the {evidence.metric.noun} of {picked.model} to be {shown}"
+def expectation(evidence: Evidence, figures: tuple[float, float, float], level: float, cases: str) -> str:
+    return (
+        f"Expect {with_article(evidence.metric.noun)} of {rounded_with_interval(*figures, level)} on "
+        f"new {cases}."
+    )
+
+
+def allowance(evidence: Evidence, picked: AfterSelection) -> str:
+    """Why the expected figure is not the one in the table. Empty where they look the same."""
+    places = rounded_decimals(picked.lower, picked.upper)
     if figure(picked.estimate, places) == (own := figure(picked.held_out, places)):
-        return f"{sentence}."
-    sentence += f". Its figure here, {own}, does not allow for its having been picked"
+        return ""
+    sentence = f"Its figure here, {own}, does not allow for its having been picked as the winner"
     rivals = [name for name, share in picked.times_chosen.items() if share]
     if all(evidence.metric.sign * (evidence.estimates[name].value - picked.estimate) > 0 for name in rivals):
         noise = max(evidence.between(picked.model or "", name).se for name in rivals)
-        sentence += f", and chance alone moves the gap between these models by about {figure(noise, places)}"
+        sentence += f", and chance alone moves the gap between these models by about {noise:.2g}"
     return f"{sentence}."
 
 

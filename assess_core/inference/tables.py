@@ -38,7 +38,7 @@ def leaderboard(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd
             {
                 "Model": name,
                 _titled(evidence): figure(estimate, places),
-                f"{level * 100:g}% interval": _bounds(lower, upper, places),
+                f"{level * 100:g}% CI": _bounds(lower, upper, places),
                 # It describes these very rows exactly, so sampling error does not limit its digits.
                 "Apparent": figure(apparent, places + 1),
                 "Standing": f"{standing}; recommended"
@@ -53,7 +53,7 @@ def leaderboard(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd
 def ladder(evidence: Evidence, chosen: AfterSelection, level: float = 0.95) -> pd.DataFrame:
     """Apparent, held out and after choosing: each figure with less flattery than the one before."""
     assert chosen.model is not None
-    places, noun, interval = decimals(evidence, level), evidence.metric.noun, f"{level * 100:g}% interval"
+    places, noun, interval = decimals(evidence, level), evidence.metric.noun, f"{level * 100:g}% CI"
     own = _bounds(*evidence.interval(evidence.estimates[chosen.model], level), places)
     if not evidence.held_out[chosen.model].candidate.is_fitted:
         basis = "Of the score as it stands"

@@ -10,7 +10,7 @@ from assess_core.inference.contest import Contest, above_the_baseline, contest_o
 from assess_core.inference.curves import RocCurve
 from assess_core.inference.estimates import Estimate
 from assess_core.inference.evidence import Evidence
-from assess_core.inference.selection import Rule, after_selection, expectation
+from assess_core.inference.selection import Rule, after_selection, allowance, expectation
 from assess_core.models.candidates import Score
 from assess_core.wording import decimals_for, figure, listed, p_value_text, with_interval
 
@@ -65,6 +65,7 @@ def verdict(
     curve_of: Callable[[str], RocCurve | None],
     negligible: float | None = None,
     level: float = 0.95,
+    cases: str = "cases",
 ) -> Verdict:
     """`signal` is the evidence that sets the models against the baseline, with the baseline's estimate."""
     rule = Rule.of(evidence, negligible, level)
@@ -91,7 +92,7 @@ def verdict(
     headline = _headline(evidence, found, signal[0].metric.noun)
     details = [_lead(evidence, level)]
     if found.beats_baseline:
-        details += _prospects(evidence, found, negligible, level)
+        details += _prospects(evidence, found, negligible, level, cases)
     elif choice in evidence.baselines:
         details += ["Use none of the models: more rows or better predictors are needed."] * (
             len(standings) > 1
@@ -244,12 +245,16 @@ def _lead_of_the_best(evidence: Evidence, level: float) -> str | None:
     return f"{first} leads {second} by {lead}; {p_value_text(gap.p_value)}{test}."
 
 
-def _prospects(evidence: Evidence, found: Verdict, negligible: float | None, level: float) -> list[str]:
+def _prospects(
+    evidence: Evidence, found: Verdict, negligible: float | None, level: float, cases: str
+) -> list[str]:
     """What to expect, the most that the choice can lose, and what would settle the rest."""
     picked = after_selection(evidence, negligible, level)
-    sentences = [expectation(evidence, picked, level)]
-    if picked.model == found.best and f" {_figure_of_the_best(evidence, level)}." in sentences[0]:
-        sentences = [f"Expect that of {picked.model} on new rows."]
+    sentences = []
+    if not math.isnan(picked.estimate):
+        expected = expectation(evidence, (picked.estimate, picked.lower, picked.upper), level, cases)
+        whose = expected if picked.model == found.best else f"With {picked.model}, e{expected[1:]}"
+        sentences = [whose, allowance(evidence, picked)]
     if found.loss_bound > 0:
         places = decimals_for(0, found.loss_bound)
         most = figure(math.ceil(found.loss_bound * 10**places) / 10**places, places)
@@ -262,8 +267,9 @@ def _prospects(evidence: Evidence, found: Verdict, negligible: float | None, lev
     elif (rows := found.rows_to_settle) and not math.isnan(rows):
         unclear, now = listed(found.standing("unclear"), most=_MOST_NAMED), evidence.n_tested
         amount = f"about {rows:,.0f}" if rows <= _MOST_GROWTH * now else f"over {_MOST_GROWTH * now:,}"
+        further = "" if evidence.plan.data.groups is None else ", in further groups"
         sentences.append(
             f"To rule out {unclear}, or show that the gap is under {found.negligible:g}, would take {amount} "
-            f"rows in place of {now:,}{', in further groups' * (evidence.plan.data.groups is not None)}."
+            f"{cases} instead of {now:,}{further}."
         )
     return list(filter(None, sentences))

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.special import expit, logit
 
 from assess_core.arrays import Floats
 from assess_core.metrics.sample import Sample
@@ -11,6 +10,15 @@ from assess_core.metrics.sample import Sample
 Found = tuple[float, Floats]
 """A figure, and each row's influence on it."""
 _MOST_STEPS = 60
+
+
+# SciPy has both, but the metrics are listed before it is loaded.
+def expit(log_odds: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -log_odds))
+
+
+def logit(probabilities: Floats) -> Floats:
+    return np.log(probabilities) - np.log1p(-probabilities)
 
 
 def logistic_fit(observed: Floats, weights: Floats, design: Floats, offset: Floats) -> tuple[Floats, Floats]:

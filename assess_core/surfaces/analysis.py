@@ -21,7 +21,8 @@ class Analysis:
 
     @property
     def text(self) -> str:
-        return " ".join(block.content for block in self.blocks if isinstance(block, Text) and block.content)
+        texts = (block for block in self.blocks if isinstance(block, Text) and block.content)
+        return " ".join(f"{text.content}:" if text.role == "heading" else text.content for text in texts)
 
     @property
     def answer(self) -> str:

@@ -23,10 +23,12 @@ _TEMPLATES.filters["drawn"] = lambda figure: json.loads(figure.draw().figure.to_
 
 
 def report_html(study: Summary, sections: Sections) -> str:
-    today = datetime.date.today()
+    today, subject = datetime.date.today(), study.source.name if study.source else study.data.outcome
     return _TEMPLATES.get_template("report.html.jinja").render(
-        subject=study.source.name if study.source else study.data.outcome,
-        description=study.data.description,
+        title=study.given.title or f"Model assessment: {subject}",
+        author=study.given.author,
+        purpose=study.given.purpose,
+        basis=f"{study.data.n_rows:,} {study.cases}" + (f" in {subject}" if study.source else ""),
         date=f"{today.day} {today:%B %Y}",
         sections=sections,
         plotly=get_plotlyjs(),

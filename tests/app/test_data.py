@@ -293,5 +293,5 @@ def test_rows_left_out_by_number_come_back_when_the_numbers_change(page, heart):
 
 
 def test_a_test_file_without_the_outcome_is_offered_to_scoring(page, heart):
-    upload(upload(page, heart), heart.drop(columns="disease"), "new.csv", nth=-1)
+    upload(upload(page, heart), heart.drop(columns="disease"), "new.csv", nth=-2)
     assert page.click("Score it instead").workspace.view["deliver.file"].name == "new.csv"

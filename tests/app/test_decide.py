@@ -120,8 +120,9 @@ def test_a_numeric_outcome_has_segments(open_on, example_data):
 
 def test_one_class_is_judged_against_the_rest(open_on, example_data):
     page = open_on(example_data("penguins"), ["lda"], ac.KFold(3))
-    page.set("selectbox", "Class, against the rest", "Adelie")
-    assert "Flag a row as 'Adelie'" in every_tab(page)["Segments"]
+    page.workspace.view["decide.one"] = True
+    page.settle().set("selectbox", "Class, against the rest", "Adelie")
+    assert "Flag cases as 'Adelie'" in every_tab(page)["Segments"]
 
 
 def test_a_run_in_which_every_model_failed(open_on, example_data):

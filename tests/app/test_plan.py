@@ -33,7 +33,7 @@ def test_every_scheme_draws_its_picture_or_says_why_not(dashboard):
     for key, scheme in SCHEMES.items():
         if key != "all_rows":
             page.set("selectbox", SCHEME, key)
-            needs_more = key in ("grouped", "forward", "test_file")
+            needs_more = key in ("grouped", "leave_group_out", "forward", "test_file", "own_folds")
             assert scheme.when in page.text
             assert (len(page.app.error), len(page.charts)) == (needs_more, not needs_more)
 

@@ -33,7 +33,7 @@ def test_the_judging_outlasts_a_run_from_another_page(small):
     small.go("compare").set("selectbox", "Metric", "brier").set("button_group", "Confidence level", 0.9)
     small.go("plan").set("number_input", "Seed", 4).go("deliver").click("Run again")
     assert small.workspace.run.result.plan.seed == 4
-    assert "Brier score" in small.text and "90% interval" in small.text and "AUC" not in small.text
+    assert "Brier score" in small.text and "90% CI" in small.text and "AUC" not in small.text
 
 
 def test_a_metric_that_was_never_chosen_does_not_stay(small):

@@ -53,9 +53,9 @@ def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit,
     visitor.page.get_by_role("option", name="segment").click()
     assert "4 predictors, 1 outcome, 1 segment" in visitor.settle().text
 
-    visitor.click("Load another table").page.get_by_test_id("stPopoverBody").locator("input").set_input_files(
-        tmp_path / "empty.csv"
-    )
+    visitor.click("Load another table").page.get_by_test_id("stPopoverBody").locator(
+        "[type=file]"
+    ).set_input_files(tmp_path / "empty.csv")
     expect(visitor.page.get_by_text("The file is empty")).to_be_visible()
     visitor.page.reload()
     expect(visitor.page.get_by_text("from 4 predictors")).to_be_visible()

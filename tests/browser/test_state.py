@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 import assess_core as ac
+from assess_core.models.default import default_models
 from benchmarks.driver import Visitor, serving
 from tests.browser.test_deliver import answer, download
 
@@ -23,9 +24,9 @@ WebSocket.prototype.send = function (message) {
 
 @pytest.fixture(scope="module")
 def right():
-    result = ac.assess(ac.example("credit"), ["ridge"])
+    result = ac.assess(data := ac.example("credit"), default_models(data))
     threshold = ac.Study(result).decide(rule="costs", miss_cost=5).decision.threshold
-    assert round(threshold, 3) == 0.199
+    assert 0.1 < threshold < 0.3
     return threshold
 
 

@@ -13,9 +13,9 @@ from sklearn.pipeline import make_pipeline
 import assess_core as ac
 from assess_core.deliver.coefficients import coefficients, has_coefficients
 from assess_core.deliver.final import fit_final
-from assess_core.deliver.importance import importances
 from assess_core.deliver.leaves import leaves
 from assess_core.deliver.provenance import Reopened
+from assess_core.explanation.importance import importances
 from assess_core.models.catalogue import suited_to
 
 ONE_CORE = ac.Runtime(workers=1)
@@ -73,8 +73,8 @@ def test_an_estimator_of_ones_own_is_refitted_until_it_has_been_through_a_study(
     own = make_pipeline(make_column_transformer(("passthrough", ["income"])), LogisticRegression())
     final = final_of(dataset(), own)
     np.testing.assert_allclose(final.predict(dataset().frame), final.result.predictions["Pipeline"].apparent)
-    found = importances(final.result, "Pipeline", final.result.evidence().metric).table
-    assert found["predictor"][0] == "income" and np.allclose(found["loss"][1:], 0)
+    found = importances(final.result, "Pipeline", final.result.evidence().metric).table(0.95)
+    assert found.index[0] == "income" and np.allclose(found["loss"].iloc[1:], 0)
     with pytest.raises(ac.InputError, match="not its code"):
         fit_final(reopen(final.result).result, "Pipeline")
 
@@ -159,7 +159,7 @@ def test_importance_is_held_out_and_matches_theory(dataset):
         dataset("loss", frame), ["linear", ac.Model("knn", params={"n_neighbors": 1})], ac.KFold(2)
     )
     linear, memoriser = (
-        importances(result, model.name, result.evidence().metric).table.set_index("predictor")["loss"]
+        importances(result, model.name, result.evidence().metric).table(0.95)["loss"]
         for model in result.plan.models
     )
     # Shuffling takes the mean squared error from 1 to 1 + 2 * 2^2.
@@ -173,7 +173,7 @@ def test_importance_keeps_a_rare_class_when_it_samples_the_rows(dataset):
     frame["signal"] += 5 * frame["default"]
     result = ac.assess(dataset(frame=frame), ["lda"], ac.KFold(2))
     found = importances(result, result.names[0], result.evidence().metric)
-    assert found.n_splits == 5 and found.table["loss"][0] == pytest.approx(0.5, abs=0.1)
+    assert found.n_splits == 5 and found.losses[0] == pytest.approx(0.5, abs=0.1)
 
 
 def test_a_trees_rules_pick_out_the_rows_of_its_leaves(loans, dataset):

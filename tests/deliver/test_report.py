@@ -33,7 +33,7 @@ def test_the_verdict_comes_first_and_every_part_follows(dataset):
         *("Gains and lift", "Precision-recall and hull", "Calibration", "Segments", "The final model"),
         *("The data", "Checks and notes", "Methods and results, for a paper"),
     ]
-    for fact in ("loans.csv", "seed 41", "Odds ratio", "5 for a miss", "scikit-learn 1.", "90% interval"):
+    for fact in ("loans.csv", "seed 41", "Odds ratio", "5 for a miss", "scikit-learn 1.", "90% CI"):
         assert fact in page
     assert not re.search(r"(src|href)=|https?://", page)
 

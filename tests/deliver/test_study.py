@@ -34,6 +34,7 @@ SCHEME_CASES = [
     ac.LeaveOneOut(),
     ac.LeavePairOut(20),
     ac.GroupedKFold(3),
+    ac.LeaveGroupOut(),
     ac.ForwardInTime(3),
     ac.TestFile(),
     ShuffleSplit(3, train_size=0.5, test_size=0.2),
@@ -90,6 +91,7 @@ def test_every_scheme_reopens_with_identical_numbers(scheme, loans, dataset, reo
     frame.loc[[3, 77], "default"] = None
     roles = {
         ac.GroupedKFold: {"group": "client", "weight": "share"},
+        ac.LeaveGroupOut: {"group": "month"},
         ac.ForwardInTime: {"time": "month"},
         ac.TestFile: {"test": frame.iloc[:60].drop(columns=["loss", "grade"]).assign(noise=0.5)},
     }.get(type(scheme), {})
@@ -97,12 +99,15 @@ def test_every_scheme_reopens_with_identical_numbers(scheme, loans, dataset, reo
     again = reopen(result).result
     assert_same(result, again)
     assert again.plan.candidates == result.plan.candidates
-    assert vars(again.data).keys() >= vars(result.data).keys()
+    assert all(hasattr(again.data, name) for name in vars(result.data) if name != "_memory")
     assert saved(again) == saved(result)
 
 
 def test_the_cases_cover_every_scheme():
-    assert {getattr(case, "key", "given") for case in SCHEME_CASES} == {*SCHEMES, "given"} - {"all_rows"}
+    assert {getattr(case, "key", "given") for case in SCHEME_CASES} == {*SCHEMES, "given"} - {
+        "all_rows",
+        "own_folds",
+    }
 
 
 def test_the_format_covers_every_field_of_a_model():

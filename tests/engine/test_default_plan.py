@@ -153,10 +153,12 @@ def test_a_plan_that_cannot_fit_is_refused_and_a_heavy_one_warned_of(monkeypatch
 
 
 class Waits(DecisionTreeClassifier):
-    release = threading.Event()
+    started, release, ended = threading.Event(), threading.Event(), threading.Event()
 
     def fit(self, x, y):
+        self.started.set()
         self.release.wait(20)
+        self.ended.set()
         return super().fit(x, y)
 
 
@@ -166,11 +168,11 @@ def test_fast_models_come_first_and_a_cancel_keeps_them_without_waiting_for_the_
 
     def stop(result):
         seen.append(result.names)
-        threading.Timer(0.2, runtime.cancel.set).start()
+        threading.Thread(target=lambda: (Waits.started.wait(20), runtime.cancel.set())).start()
 
     with pytest.raises(ac.Cancelled) as stopped:
         carry_out(plan, runtime, provisional=stop)
-    is_still_fitting = any(each.name.startswith("ThreadPool") for each in threading.enumerate())
+    is_still_fitting = not Waits.ended.is_set()
     Waits.release.set()
     assert is_still_fitting and seen == [["lda", "baseline"]]
     alone = carry_out(replace(plan, candidates=plan.candidates[1:]))

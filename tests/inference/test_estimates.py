@@ -172,7 +172,8 @@ def test_every_metric_has_an_ordered_interval_on_grouped_weighted_rows(kind, sch
         assert metric.low <= lower < estimate < upper <= metric.high, metric.key
         after = result.after_selection(metric.key)
         assert after.lower <= after.estimate <= after.upper, metric.key
-        assert result.verdict(metric.key).best == result.names[1], metric.key
+        if metric.key not in ("sensitivity", "specificity"):  # A constant call is perfect at one of them.
+            assert result.verdict(metric.key).best == result.names[1], metric.key
 
 
 @pytest.mark.parametrize("scheme", [ac.KFold(10, 2), ac.RepeatedHoldout(6), ac.ForwardInTime(4)])

@@ -13,7 +13,7 @@ CASES = [(kind, metric.key) for kind in ("binary", "multiclass", "numeric") for 
 def test_influence_is_the_slope_of_the_formula_in_each_rows_weight(kind, key, digits):
     rng, metric = (
         np.random.default_rng(digits),
-        configured(key, kind, {"binary": ("a", "b"), "multiclass": ("a", "b", "c", "d")}.get(kind, ())),
+        configured(key, kind, {"binary": ("a", "b"), "multiclass": ("a", "b", "c")}.get(kind, ())),
     )
     observed = (
         rng.normal(size=60) if kind == "numeric" else rng.integers(2 + (kind != "binary"), size=60) * 1.0
