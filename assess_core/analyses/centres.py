@@ -15,6 +15,23 @@ from assess_core.validation.groups import FEWEST_FOR_A_NEW_GROUP, Centres, centr
 from assess_core.wording import figure_and_range, listed, percent, with_interval
 
 _FEW_GROUPS = 6
+_MOSTLY_REAL, _NOTABLE_RATIO = 0.75, 1.25
+
+
+def _about_the_level(found: Centres) -> str:
+    if (
+        "observed_expected" not in found.pooled.index
+        or found.pooled["i2"]["observed_expected"] < _MOSTLY_REAL
+    ):
+        return ""
+    ratios = found.groups["observed_expected"][found.groups["reason"] == ""]
+    if ratios.max() < _NOTABLE_RATIO * ratios.min():
+        return ""
+    return (
+        f"Its risks do not travel as well: the groups had from {ratios.min():.2f} to {ratios.max():.2f} "
+        "times the "
+        "events that it predicted. Recalibrate in each new group."
+    )
 
 
 @analysis("Other centres", needs_a_model, centres_obstacle)
@@ -23,6 +40,7 @@ def by_group(study: Summary) -> Blocks:
     groups, pooled = found.groups, found.pooled
     keys = [key for key in groups if key in METRICS and key != "events"][:3]
     yield Text(_headline(study, found, keys[0]), "answer")
+    yield Text(_about_the_level(found))
     if len(thin := groups["reason"][groups["reason"] != ""]):
         reasons = listed((f"'{name}' has {reason}" for name, reason in thin.items()), most=5)
         yield Text(f"Shown, but not pooled: {reasons}.", "warning")

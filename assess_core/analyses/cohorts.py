@@ -103,13 +103,15 @@ def _calibration(trial: Trial, table: pd.DataFrame) -> str:
         f"they average {write(tested.mean(tested.predicted))}, against "
         f"{write(tested.mean(tested.observed))} observed"
     )
+    if trial.censoring:
+        return f"Censoring hides whether its {noun} are right: {means} among the rows that remain."
     if faults := [fault for fault, is_shown in shown.items() if is_shown]:
         return f"Its {noun} are {listed(faults)} there: {means}. Recalibrate before using them."
     return f"Its {noun} are not shown to be off: {means}."
 
 
 def _usefulness(trial: Trial, table: pd.DataFrame) -> str:
-    if (risk := acting_risk(trial)) is None:
+    if (risk := acting_risk(trial)) is None or trial.censoring:
         return ""
     share = trial.external.tested.mean(trial.external.tested.observed)
     without = max(share - (1 - share) * risk / (1 - risk), 0)
@@ -147,7 +149,9 @@ def recalibration(study: Summary) -> Blocks:
     trial = trial_of(study)
     table = repairs.compared(trial.external, study.level, study.result.plan.seed)
     advice, key = repairs.advised(trial.external, table, study.level), table.columns[2]
-    if advice == "none":
+    if trial.censoring:
+        yield Text(f"Leave {study.model} as it is. {trial.censoring}", "answer")
+    elif advice == "none":
         yield Text(
             f"Leave {study.model} as it is: recalibration is not shown to help on {trial.cohort.name}.",
             "answer",

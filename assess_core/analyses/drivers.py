@@ -42,7 +42,7 @@ def importance(study: Summary) -> Blocks:
     found, metric = ranked_drivers(study), importance_metric(study)
     table = found.table(study.level)
     clear = [
-        " with ".join(group[:3]) + (" and others" if len(group) > 3 else "")
+        f"{group[0]} (with {listed(group[1:], most=3)})" if len(group) > 1 else group[0]
         for group, lower in zip(found.groups, table["lower"], strict=True)
         if lower > 0
     ]
@@ -86,7 +86,7 @@ def effects(study: Summary, *, columns: Sequence[str] | str = ()) -> Blocks:
         raise InputError(f"'{shown[0]}' has no values, so it has no effect.")
     is_share = bool(data.classes) and study.scored.is_probability
     subject = (
-        f"chance of {study.scored.labels[1]}"
+        f"chance of {data.class_name(study.scored.labels[1])}"
         if is_share
         else "score"
         if data.classes
@@ -156,7 +156,7 @@ def case(study: Summary, *, row: int = 1, changes: Mapping[str, Any] | None = No
     code = int(explained_classes(study, predicted)[0])
     is_share = bool(data.classes) and study.scored.is_probability
     noun = (
-        f"chance of {data.classes[code]}"
+        f"chance of {data.class_name(data.classes[code])}"
         if is_share
         else "score"
         if data.classes
@@ -186,7 +186,11 @@ def case(study: Summary, *, row: int = 1, changes: Mapping[str, Any] | None = No
     steps = table.head(_MOST_STEPS).copy()
     if len(table) > _MOST_STEPS:
         steps.loc[counted(len(table) - _MOST_STEPS, "other")] = table["contribution"].iloc[_MOST_STEPS:].sum()
-    x = f"Log odds of {data.positive}" if explainer.is_log_odds else noun[0].upper() + noun[1:]
+    x = (
+        f"Log odds of {data.class_name(data.classes[code])}"
+        if explainer.is_log_odds
+        else noun[0].upper() + noun[1:]
+    )
     yield Figure(
         "waterfall",
         "From a typical prediction to this one",

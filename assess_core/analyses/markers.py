@@ -19,7 +19,7 @@ from assess_core.wording import figure_and_range, percent, quoted, with_interval
 
 @analysis("Likelihood ratios and predictive values", needs_a_cut_off)
 def likelihood_ratios(study: Summary) -> Blocks:
-    decision, event = study.decision, study.decision.event
+    decision, event = study.decision, study.data.class_name(study.decision.event)
     rows = {
         "positive_likelihood_ratio": likelihood_ratio(decision, is_flagged=True),
         "negative_likelihood_ratio": likelihood_ratio(decision, is_flagged=False),
@@ -34,7 +34,7 @@ def likelihood_ratios(study: Summary) -> Blocks:
         )
     else:
         yield Text(
-            f"The chance of '{event}' is {percent(decision.prevalence)} beforehand. It is {percent(ppv)} "
+            f"The chance of {event} is {percent(decision.prevalence)} beforehand. It is {percent(ppv)} "
             "after a "
             f"flag, and {percent(1 - npv)} without one.",
             "answer",

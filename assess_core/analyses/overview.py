@@ -132,7 +132,7 @@ def _choice(study: Summary, n_models: int) -> tuple[str, str]:
 def _subject(study: Summary) -> str:
     data = study.data
     if data.traits.has_event:
-        return f"which {study.cases} have {data.outcome} '{data.positive}'"
+        return f"which {study.cases} have {data.outcome} = {data.positive}"
     return f"{data.outcome}, one of {len(data.classes)} classes" if data.classes else data.outcome
 
 
@@ -160,7 +160,7 @@ def _glossary(study: Summary) -> str:
         )
         if data.classes:
             pair = (
-                f"a '{data.classes[1]}' above a '{data.classes[0]}'"
+                f"{study.cases} with {data.outcome} = {data.positive} above the others"
                 if data.positive
                 else f"{study.cases} of two classes the right way round"
             )

@@ -56,7 +56,12 @@ def _in_the_cohort(study: Summary) -> Iterator[str]:
         yield (
             f"It did worse on {place} than on its own data. Expect that figure for {study.cases} like those."
         )
-    if trial.external.has_a_scale:
+    if trial.censoring:
+        yield (
+            f"Many {study.cases} in {place} were followed too briefly to show whether its risks are "
+            "right there."
+        )
+    elif trial.external.has_a_scale:
         level, slope = (table.loc[f"calibration_{key}"] for key in ("intercept", "slope"))
         if level["upper"] < 0 or level["lower"] > 0:
             yield (

@@ -218,6 +218,15 @@ class Dataset:
         """The event class of a two-class outcome."""
         return self.classes[1] if self.traits.has_event else None
 
+    def class_name(self, label: str) -> str:
+        """For a sentence. A label such as 1 or yes means nothing without its column."""
+        is_bare = (
+            label.casefold() in ("yes", "no", "true", "false")
+            or len(label) < 2
+            or not label.strip("-.0123456789")
+        )
+        return f"{self.outcome} = {label}" if is_bare else f"'{label}'"
+
     @property
     def identifiers(self) -> list[str]:
         """The column that names the rows, or else those that look as if they do."""

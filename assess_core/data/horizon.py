@@ -27,6 +27,15 @@ def at_the_horizon(events: Floats, times: Floats, horizon: Mend) -> tuple[Floats
     return np.where(censored | np.isnan(times), np.nan, events * (times <= end)), censored
 
 
+def kaplan_meier_risk(events: Floats, times: Floats, end: float) -> float:
+    """The share that has the event by then, allowing for censoring."""
+    is_usable = ~np.isnan(events + times)
+    events, times = events[is_usable], times[is_usable]
+    moments, counts = np.unique(times[(events == 1) & (times <= end)], return_counts=True)
+    at_risk = len(times) - np.searchsorted(np.sort(times), moments)
+    return float(1 - np.prod(1 - counts / at_risk))
+
+
 def with_horizon(
     frames: Sequence[pd.DataFrame], horizon: Mend, outcome: str, positive: object
 ) -> tuple[list[pd.DataFrame], str, str]:

@@ -39,7 +39,9 @@ def reason_columns(study: Summary, matched: Matched, predicted: Floats) -> dict[
         return {}
     parts, data = contributions_table(study, matched.inputs, predicted).to_numpy()[:, :-1], study.data
     subjects = np.array(
-        [f"the chance of {label}" for label in data.classes] or [f"the predicted {data.outcome}"] * 2, object
+        [f"the chance of {data.class_name(label)}" for label in data.classes]
+        or [f"the predicted {data.outcome}"] * 2,
+        object,
     )
     subjects, columns = subjects[explained_classes(study, predicted)], {}
     for rank, places in enumerate(np.argsort(-np.abs(parts), axis=1, kind="stable").T[:count], 1):

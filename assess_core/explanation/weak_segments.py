@@ -138,8 +138,11 @@ def _search(members: np.ndarray, excess: Floats, weights: Floats) -> Iterator[tu
             best, places = pairs.max(), [int(beam[first]), int(second)]
         if not best > _PROMISING_Z:
             return
+        inside = members[places].min(axis=0) > 0
+        if inside[~left].sum() > (~left).sum() / 2:  # It only widens what was found already.
+            return
         yield tuple(places)
-        left = left & ~members[places].all(axis=0)
+        left = left & ~inside
 
 
 def _z(

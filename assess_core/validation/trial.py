@@ -17,7 +17,7 @@ from assess_core.decisions.scored import Tested
 from assess_core.deliver.final import FinalModel
 from assess_core.deliver.matching import Matched, columns_by_name, match
 from assess_core.deliver.scoring.drift import drift
-from assess_core.deliver.scoring.labelled import Labelled, labelled_rows
+from assess_core.deliver.scoring.labelled import HEAVY_CENSORING, Labelled, labelled_rows
 from assess_core.deliver.summary import Summary
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
@@ -64,6 +64,11 @@ class Trial:
         """Drift has an analysis of its own."""
         units = (finding for finding in self._drift[1] if finding.code != "drift")
         return worst_first([*self.matched.findings, *units, *self._outcomes[1]])
+
+    @property
+    def censoring(self) -> str | None:
+        """Why the level of the risks cannot be judged here, if it cannot."""
+        return next((each.message for each in self._outcomes[1] if each.code == HEAVY_CENSORING), None)
 
     @cached_property
     def internal(self) -> Judged:

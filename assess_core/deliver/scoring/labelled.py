@@ -9,12 +9,14 @@ from assess_core.arrays import Floats, Mask
 from assess_core.data.checks.finding import Finding
 from assess_core.data.columns import encode, is_number
 from assess_core.data.dataset import Dataset, Roles
-from assess_core.data.horizon import at_the_horizon, horizon_of
+from assess_core.data.horizon import at_the_horizon, horizon_of, kaplan_meier_risk
 from assess_core.data.outcome import Target, is_known
 from assess_core.deliver.final import FinalModel
 from assess_core.deliver.matching import Matched, columns_by_name, level_positions, numbers_in
-from assess_core.wording import counted, quoted
+from assess_core.wording import counted, percent, quoted
 
+HEAVY_CENSORING = "heavy_censoring"
+_INFLATED = 1.1
 _MOST_COLUMNS_COMPARED = 500
 
 
@@ -44,7 +46,17 @@ def labelled_rows(
         return None, [Finding("no_follow_up", "warning", message, (horizon.column,))]
     if horizon:
         times = numbers_in(frame[found[horizon.column]])
+        true_rate = kaplan_meier_risk(outcomes, times, float(horizon.value))
         outcomes, unusable[horizon.reason] = at_the_horizon(outcomes, times, horizon)
+        if (kept_rate := pd.Series(outcomes).mean()) > _INFLATED * true_rate:
+            message = (
+                f"Leaving out the {counted(int(unusable[horizon.reason].sum()), 'censored row')} raises the "
+                "share of events to "
+                f"{percent(kept_rate)}, from a Kaplan-Meier estimate of {percent(true_rate)}. That makes "
+                "any model's "
+                "risks look too low here, so do not recalibrate on these rows."
+            )
+            findings.append(Finding(HEAVY_CENSORING, "warning", message, (horizon.column,)))
     unusable[f"no outcome in '{data.outcome}'"] = np.isnan(outcomes)
     unusable["no prediction"] = np.isnan(predicted.reshape(len(frame), -1)[:, 0])
     weights = numbers_in(frame[found[data.roles.weight]]) if data.roles.weight in found else None
