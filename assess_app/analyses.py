@@ -8,7 +8,7 @@ import streamlit as st
 
 from assess_app import inputs, running, session, widgets
 from assess_app.binding import Bound
-from assess_app.glossary import explain
+from assess_app.glossary import explain, lesson_link
 from assess_app.text import literal
 from assess_core.analyses import recipe_for
 from assess_core.analyses.blocks import Block, Download, Figure, ResultTable, Text
@@ -102,7 +102,8 @@ def _cells(count: int) -> list[Any]:
 
 def _title(text: str, meaning: str | None, lesson: str | None) -> None:
     meaning = meaning and literal(meaning)
-    st.markdown(f"**{literal(text)}**", help=explain(lesson, meaning) if lesson else meaning)
+    link = f" &nbsp;:small[{lesson_link(lesson)}]" if lesson else ""
+    st.markdown(f"**{literal(text)}**{link}", help=explain(lesson, meaning) if lesson else meaning)
 
 
 def _table(block: ResultTable) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from assess_app import binding, inputs, running, session, widgets
+from assess_app import binding, canvas, glossary, inputs, running, session, widgets
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 
@@ -44,6 +44,7 @@ def run() -> None:
     page = st.navigation(_pages(), expanded=True)
     st.set_page_config(f"{page.title} · Model Assessment")
     st.session_state["page"] = page.url_path
+    canvas.install_page_helpers()
     with st.container(key="unless_empty_toasts"):
         running.collect(workspace)
     with st.container(key="job_in_brief"):
@@ -56,6 +57,8 @@ def run() -> None:
     st.session_state["in_shell"] = True
     with widgets.errors_shown():
         page.run()
+    if lessons := glossary.lessons_behind(page.url_path):
+        st.caption(lessons)
 
 
 def open_page() -> Workspace:

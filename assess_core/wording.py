@@ -2,7 +2,9 @@
 
 import difflib
 import math
+import re
 from collections.abc import Iterable
+from os.path import commonprefix
 
 import numpy as np
 
@@ -12,10 +14,15 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 
 
 def listed(items: Iterable[object], *, most: int = 8, last: str = "and") -> str:
-    """'a, b and c', cut short after `most` items unless that would hide only one."""
+    """'a, b and c', cut short after `most` items unless that would hide only one.
+
+    Where an item has a comma of its own, outside quotation marks or brackets, semicolons part the items.
+    """
     words = [str(item) for item in items]
     if len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most:,} more"]
+    if len(words) > 1 and any(", " in re.sub(r"'.*'|\(.*\)", "", word) for word in words):
+        return f"{'; '.join(words[:-1])}; {last} {words[-1]}"
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
@@ -24,10 +31,23 @@ def quoted(names: Iterable[object], *, most: int = 8) -> str:
     return listed((f"'{shortened(str(name), 100)}'" for name in names), most=most)
 
 
-def shortened(text: str, most: int) -> str:
-    """At most `most` characters. The end is kept, since names often differ only there."""
+def shortened(text: str, most: int, among: Iterable[str] = ()) -> str:
+    """At most `most` characters. The end is kept, since names often differ only there.
+
+    If another name `among` those shown would then read the same, the part where they differ is kept instead.
+    """
+    if len(text) <= most:
+        return text
     end = most // 3
-    return text if len(text) <= most else f"{text[: most - end - 1]}…{text[-end:]}"
+    usual = f"{text[: most - end - 1]}…{text[-end:]}"
+    alike = [other for other in among if other != text and shortened(other, most) == usual]
+    if not alike:
+        return usual
+    # Each place where this name parts from another is shown, with a little of what leads up to it.
+    forks = sorted({len(commonprefix([text, other])) for other in alike})
+    width = max((most - end - 1) // len(forks) - 1, 1)
+    parts = [text[max(fork - width // 2, 0) :][:width] for fork in forks]
+    return "…".join([text[:end], *parts, ""])[:most]
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:

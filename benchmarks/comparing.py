@@ -32,7 +32,7 @@ def measure():
             changes.append(visitor.page.evaluate(_CHANGE, [metric.label]))
     return [
         (
-            "One click to results on a fresh server (credit, 6 models, 50 splits)",
+            "One click to results on a fresh server (credit)",
             shown(first),
             "limit 10 s",
             f"{first / 10:.0%} of it",

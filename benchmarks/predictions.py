@@ -1,5 +1,6 @@
 """Judging a long file of five models' cross-validated predictions, at two sizes."""
 
+import gc
 import json
 import resource
 import subprocess
@@ -27,7 +28,7 @@ def at_scale(n_cases):
         study = ac.Study(ac.assess(given.data, given.models))
         return study.verdict, study.analysis("champion")
 
-    least = min(seconds(work) for _ in range(3))
+    least = min((gc.collect(), seconds(work))[1] for _ in range(3))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(json.dumps([least, peak]))
 

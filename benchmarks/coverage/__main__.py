@@ -3,7 +3,7 @@
 import argparse
 
 from assess_core.engine.executors import available_cores
-from benchmarks.coverage import default, losses, metrics, real, schemes, selection
+from benchmarks.coverage import default, losses, metrics, ranges, real, schemes, selection, validation
 from benchmarks.coverage.study import Study
 
 SEED = 4101
@@ -17,6 +17,10 @@ PARTS = {
     "losses": ("Error rate, Brier score and RMSE", losses.report),
     "metrics": ("Metrics of calls, of calibration and of relative error", metrics.report),
     "selection": ("After selection", selection.report),
+    "centres": ("Ten centres, each left out in turn", validation.report_centres),
+    "series": ("Decay and drift", validation.report_series),
+    "segments": ("Weak segments", validation.report_segments),
+    "ranges": ("90% prediction intervals, on fresh rows", ranges.report),
     "columns": ("Selecting 10 of 1,000 noise columns, on 100 rows", selection.report_columns),
 }
 

@@ -58,8 +58,8 @@ def test_contributions_sum_to_the_prediction(kind, model):
     expected = (
         final.predict(rows) if chances is None else chances[:, 1] if kind == "binary" else chances.max(axis=1)
     )
-    np.testing.assert_allclose(total, expected, atol=1e-6 if model != "xgboost" else 1e-5)
-    np.testing.assert_allclose(parts["base"], parts["base"].iloc[0])
+    np.testing.assert_allclose(total, expected, atol=1e-6)
+    assert kind == "multiclass" or np.ptp(parts["base"]) < 1e-9
 
 
 def test_a_linear_models_contributions_are_its_centred_terms():

@@ -1,0 +1,48 @@
+"""The analyses of Validate and Explain, against their limits. BENCH_BANK names a real table to explain."""
+
+import os
+
+import assess_core as ac
+from benchmarks.timing import seconds, shown
+from tests.worlds import dated, patients
+
+VALIDATE = (
+    "cohort",
+    "recalibration",
+    "drift",
+    "by_group",
+    "over_time",
+    "sample_size",
+    "stability",
+    "likelihood_ratios",
+    "added_value",
+)
+
+
+def _row(work, taken, limit):
+    return work, shown(taken), f"limit {limit} s", f"{taken / limit:.0%} of it"
+
+
+def measure():
+    def fresh():
+        data = ac.Dataset(dated(patients(5000, 0)), "y", group="ward", time="day")
+        study = ac.Study(ac.assess(data, ["logistic"], ac.LeaveGroupOut()))
+        return study.validate(dated(patients(5000, 1)))
+
+    times = {}
+    for name in VALIDATE:
+        study, options = fresh(), {"columns": ["b"]} if name == "added_value" else {}
+        times[name] = seconds(lambda: study.analysis(name, **options).figures)  # noqa: B023
+    slowest = max(times, key=times.get)
+    yield _row(f"The slowest analysis of Validate ({slowest}), 5,000 rows, logistic", times[slowest], 5)
+    path = os.environ.get("BENCH_BANK")
+    frame, label = (ac.read_table(path).frame, "bank") if path else (patients(4500, 0), "simulated")
+    many = frame.drop(columns="y").sample(100_000, replace=True, random_state=0)
+    for key in ("logistic", "lightgbm"):
+        study = ac.Study(ac.assess(ac.Dataset(frame, "y"), [key])).decide(reasons=3)
+        yield _row(
+            f"Explain's first answer, {label}, {key}", seconds(lambda: study.analysis("importance")), 10
+        )
+        yield _row(
+            f"100,000 rows scored with reasons, {label}, {key}", seconds(lambda: study.score(many)), 60
+        )
