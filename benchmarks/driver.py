@@ -106,6 +106,21 @@ class Visitor:
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
 
+    def tab(self, title):
+        self.page.get_by_role("tab", name=title, exact=True).click()
+        return self.settle()
+
+    def pick(self, option):
+        """One of a row of segments."""
+        self.page.get_by_role("radio", name=option, exact=True).click()
+        return self.settle()
+
+    def type(self, label, text):
+        box = self.page.locator(f'input[aria-label="{label}"]')
+        box.fill(text)
+        box.press("Enter")
+        return self.settle()
+
     def upload(self, path, *, nth=0):
         chooser = self.page.locator("input[type=file]").nth(nth).element_handle()
         chooser.set_input_files(path)

@@ -1,6 +1,7 @@
 """The analyses of Validate and Explain, against their limits. BENCH_BANK names a real table to explain."""
 
 import os
+from functools import partial
 
 import assess_core as ac
 from benchmarks.timing import seconds, shown
@@ -23,6 +24,10 @@ def _row(work, taken, limit):
     return work, shown(taken), f"limit {limit} s", f"{taken / limit:.0%} of it"
 
 
+def _drawn(study, name, options):
+    return study.analysis(name, **options).figures
+
+
 def measure():
     def fresh():
         data = ac.Dataset(dated(patients(5000, 0)), "y", group="ward", time="day")
@@ -32,7 +37,7 @@ def measure():
     times = {}
     for name in VALIDATE:
         study, options = fresh(), {"columns": ["b"]} if name == "added_value" else {}
-        times[name] = seconds(lambda: study.analysis(name, **options).figures)  # noqa: B023
+        times[name] = seconds(partial(_drawn, study, name, options))
     slowest = max(times, key=times.get)
     yield _row(f"The slowest analysis of Validate ({slowest}), 5,000 rows, logistic", times[slowest], 5)
     path = os.environ.get("BENCH_BANK")
@@ -41,8 +46,8 @@ def measure():
     for key in ("logistic", "lightgbm"):
         study = ac.Study(ac.assess(ac.Dataset(frame, "y"), [key])).decide(reasons=3)
         yield _row(
-            f"Explain's first answer, {label}, {key}", seconds(lambda: study.analysis("importance")), 10
+            f"Explain's first answer, {label}, {key}", seconds(partial(study.analysis, "importance")), 10
         )
         yield _row(
-            f"100,000 rows scored with reasons, {label}, {key}", seconds(lambda: study.score(many)), 60
+            f"100,000 rows scored with reasons, {label}, {key}", seconds(partial(study.score, many)), 60
         )

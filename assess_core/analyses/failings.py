@@ -42,7 +42,7 @@ def weak_segments(study: Summary) -> Blocks:
         yield Text(
             f"{study.model} does worse where {first.name} ({percent(first['share'])} of {study.cases}): "
             f"its error there is {size} "
-            f"{'what its own probabilities imply' if study.data.classes else 'that of the rest'}.",
+            f"{'what is usual at such risks' if study.data.classes else 'that of the rest'}.",
             "answer",
         )
         yield Figure(

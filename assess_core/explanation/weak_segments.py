@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 from sklearn.isotonic import IsotonicRegression
+from sklearn.linear_model import Ridge
 
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.data.columns import CategoricalColumn
@@ -16,12 +18,15 @@ from assess_core.decisions.scored import Scored, Tested
 from assess_core.decisions.segments import mean_interval
 from assess_core.inference.intervals import t_quantile
 from assess_core.memory import remembered
+from assess_core.models.preprocessing import Predictors, prepare
+from assess_core.models.splines import Splines
 
 FEWEST_ROWS = 200
 MOST_SEARCHED = 20_000
 _MOST_CELLS, _MOST_COLUMNS = 30_000_000, 500
 _MOST_SEGMENTS, _BEAM, _MOST_LEVELS, _BANDS = 3, 8, 20, 10
 _SMALLEST, _SMALLEST_SHARE, _LARGEST_SHARE = 25, 0.02, 0.5
+_ROWS_FOR_MAIN_EFFECTS, _MOST_CURVES = 5000, 50
 _PROMISING_Z = 2.5
 _WORTH_A_CONDITION = 1.1
 _WORTH_A_WORD = 1.25
@@ -57,7 +62,7 @@ class Condition:
 def weak_segments(scored: Scored, columns: tuple[str, ...], level: float) -> pd.DataFrame:
     """A row for each that was found: rows, share, error, lower, upper, expected, ratio and confirmed."""
     tested, data, rng = scored.first, scored.plan.data, np.random.default_rng(scored.plan.seed)
-    losses, expected = _losses(scored)
+    losses, expected = _losses(scored, columns)
     is_searched = (rng.permutation(tested.units.max() + 1) % 2 == 0)[tested.units]
     searched, fresh = rng.permutation(np.flatnonzero(is_searched)), np.flatnonzero(~is_searched)
     conditions = list(_conditions(data, columns[:_MOST_COLUMNS], tested.rows[searched[:MOST_SEARCHED]]))
@@ -79,7 +84,7 @@ def weak_segments(scored: Scored, columns: tuple[str, ...], level: float) -> pd.
     return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="segment", dtype="str"), names)
 
 
-def _losses(scored: Scored) -> tuple[Floats, Floats]:
+def _losses(scored: Scored, columns: Sequence[str]) -> tuple[Floats, Floats]:
     """Each row's loss, and what rows with such a prediction lose as a rule.
 
     Rows near even odds are bound to have a high Brier score, which is no weakness of the model.
@@ -100,11 +105,29 @@ def _losses(scored: Scored) -> tuple[Floats, Floats]:
         chances, order = tested.predicted, pd.Series(tested.predicted).rank().to_numpy()
         if not scored.is_probability:
             chances = IsotonicRegression().fit_transform(order, tested.observed, sample_weight=tested.weights)
-        losses, promised = (chances - tested.observed) ** 2, chances * (1 - chances)
+        losses = (chances - tested.observed) ** 2
+        if not scored.result.held_out[scored.model].candidate.traits.is_linear:
+            chances = _from_main_effects(data, columns, tested.rows, chances)
+        promised = chances * (1 - chances)
     # Calibration that is off for all rows alike belongs to no segment.
     bands = np.unique(np.ceil(pd.Series(chances).rank(pct=True).to_numpy() * _BANDS), return_inverse=True)[1]
     excess = np.bincount(bands, tested.weights * (losses - promised)) / np.bincount(bands, tested.weights)
     return losses, promised + excess[bands]
+
+
+def _from_main_effects(data: Dataset, columns: Sequence[str], rows: Indices, chances: Floats) -> Floats:
+    """The chances without interactions. A flexible model learns to be unsure in a weak segment, which would
+    otherwise excuse its errors there."""
+    predictors = Predictors(tuple(map(data.column, columns)), data.n_rows)
+    if predictors.width > _MOST_COLUMNS:
+        return chances
+    some = np.random.default_rng(0).permutation(len(rows))[:_ROWS_FOR_MAIN_EFFECTS]
+    x = prepare(predictors, rows[some], rows[:0]).train
+    splines = Splines.of(x, 0.5) if predictors.n_curves <= _MOST_CURVES else Splines({})
+    line = Ridge().fit(splines.transform(x), logit(chances[some].clip(0.005, 0.995)))
+    blocks = np.array_split(rows, len(rows) // MOST_SEARCHED + 1)
+    encoded = (prepare(predictors, rows[some], block).predicted for block in blocks)
+    return np.asarray(expit(np.concatenate([line.predict(splines.transform(each)) for each in encoded])))
 
 
 def _conditions(data: Dataset, columns: Sequence[str], rows: Indices) -> Iterator[Condition]:

@@ -295,7 +295,9 @@ _TYPES = (
             "flexibility": Parameter(
                 "Flexibility", "How freely each curve may bend.", 0.5, 0, 100, grid=(0.1, 0.5, 2.0)
             ),
-            "alpha": Parameter("Penalty", "As for ridge. More gives a simpler model.", 10.0, 1e-6, 1e9),
+            "alpha": Parameter(
+                "Penalty", "As for ridge. For a number, it is the most that is used.", 10.0, 1e-6, 1e9
+            ),
         },
     ),
     ModelType(

@@ -74,7 +74,14 @@ def ridge(training: Training, *, alpha: float) -> Any:
 
 def additive(training: Training, *, alpha: float, flexibility: float) -> Any:
     """The flexibility acts on the columns, in `splines.py`."""
-    return ridge(training, alpha=alpha)
+    from sklearn.linear_model import RidgeCV
+
+    # A number with little noise needs a far weaker penalty than classes ever do.
+    return (
+        RidgeCV([alpha / 1000, alpha / 100, alpha / 10, alpha])
+        if training.numeric
+        else ridge(training, alpha=alpha)
+    )
 
 
 def lasso(training: Training, *, alpha: float) -> Any:

@@ -142,8 +142,8 @@ def _fit_logarithm(
     wrapped = TransformedTargetRegressor(
         FrozenEstimator(fitted[-1]), transformer=way_back, check_inverse=False
     )
-    last_inputs = fitted[:-1].transform(_rows(x, [0])) if len(fitted) > 1 else _rows(x, [0])
-    return Pipeline([*fitted.steps[:-1], ("model", wrapped.fit(last_inputs, y[:1]))])
+    # The frozen estimator ignores these rows; the call only readies the way back.
+    return Pipeline([*fitted.steps[:-1], ("model", wrapped.fit(np.zeros((1, 1)), y[:1]))])
 
 
 def _rows(x: Any, rows: Any) -> Any:

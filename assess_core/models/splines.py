@@ -49,7 +49,8 @@ def _span(curve: Any) -> tuple[float, float]:
 
 
 def _curve(values: Floats, flexibility: float) -> Any:
-    knots = np.unique(np.quantile(values, np.linspace(0, 1, N_KNOTS)))
+    # Closer towards the ends, where equal shares of the rows would leave long stretches without a knot.
+    knots = np.unique(np.quantile(values, (1 - np.cos(np.linspace(0, np.pi, N_KNOTS))) / 2))
     if len(knots) < 3:  # Nearly all rows share one value.
         knots = np.quantile(np.unique(values), [0, 0.5, 1])
     size = len(knots) + _DEGREE - 1

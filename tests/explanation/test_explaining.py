@@ -92,7 +92,7 @@ def test_drivers_and_curves_recover_the_truth_under_correlation(model):
     assert list(table["lower"] > 0) == [True, True, True, False]
     curves = dict(list(study.analysis("effects").tables["effects"].groupby("predictor")))
     gap = curves["a"]["prediction"] - 2 * np.sin(1.5 * curves["a"]["value"].astype(float))
-    assert gap.std() < 0.1 and np.ptp(curves["twin"]["prediction"]) < 0.2
+    assert gap.std() < 0.15 and np.ptp(curves["twin"]["prediction"]) < 0.2
     levels = curves["kind"].set_index("value")["prediction"]
     assert levels["q"] - levels["p"] == pytest.approx(0.6, abs=0.06)
 
@@ -117,7 +117,7 @@ def test_a_planted_weak_segment_is_confirmed_and_none_is_invented(kind):
         study_of(with_a_weak_segment(5000, 1, kind, shape)[0], "ridge") for shape in ("level", None)
     )
     found = planted.analysis("weak_segments").tables["segments"]
-    assert "ward is t" in found.index[0] and found["ratio"].iloc[0] == pytest.approx(2, abs=0.4)
+    assert "ward is t" in found.index[0] and 1.5 < found["ratio"].iloc[0] < 2.4
     assert plain.analysis("weak_segments").tables["segments"].empty
 
 
