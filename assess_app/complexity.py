@@ -1,6 +1,6 @@
 """The Complexity page's controls, and the fits behind each of its sections."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -14,6 +14,7 @@ from assess_app.plan.models import add_model
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.analyses import sweeps
+from assess_core.analyses.blocks import Block
 from assess_core.complexity import cost
 from assess_core.complexity.curve import ComplexityCurve, Measured, run_sweep
 from assess_core.complexity.families import FAMILIES
@@ -71,6 +72,11 @@ def fitted_family(data: Dataset, wanted: Wanted, seed: int) -> ComplexityCurve |
     return running.computed((data, wanted, seed), lambda on: run_sweep(sweep(), on), *job, seconds=seconds)
 
 
+def _draw_chart_first(blocks: Iterable[Block]) -> None:
+    """So that two charts side by side are level."""
+    analyses.draw(sorted(blocks, key=lambda block: block.role != "figure"))
+
+
 @dataclass(frozen=True)
 class Sections:
     workspace: Workspace
@@ -90,6 +96,8 @@ class Sections:
 
     def show_answer(self) -> None:
         analyses.draw_with_answer(sweeps.held_out_blocks(self.curve, self.metric))
+
+    def show_choices(self) -> None:
         analyses.draw(sweeps.choices_blocks(self.curve, self.metric, self.alpha, self.measured))
         self._offer_for_report("complexity", metric=self.metric, alpha=self.alpha)
 
@@ -124,18 +132,17 @@ class Sections:
 
     def show_bias_variance(self) -> None:
         if parts := self._fitted("bias_variance", self.curve.bias_variance, cost.bias_variance_seconds):
-            analyses.draw(sweeps.bias_variance_blocks(self.curve, parts))
+            _draw_chart_first(sweeps.bias_variance_blocks(self.curve, parts))
             self._offer_for_report("bias_variance")
 
     def show_srm(self) -> None:
-        blocks = list(sweeps.srm_blocks(self.curve, self.alpha, self.measured))
+        _draw_chart_first(sweeps.srm_blocks(self.curve, self.alpha, self.measured))
         if self.curve.assessment.data.classes:
             with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
                 meaning = "The chance that the bounds of all the family's models hold at once."
                 inputs.segments("Confidence level", _LEVELS, view("complexity.level", 0.95), help=meaning)
                 if (self.curve, "vc_dimension") in self.workspace.computed:
                     inputs.tick("Use the measured h", view("complexity.measured", False), st.toggle)
-        analyses.draw(blocks)
 
     def show_dimensions(self, value: float) -> None:
         if reason := measuring_obstacle(self.curve.assessment.data):

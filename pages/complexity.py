@@ -28,12 +28,14 @@ if (curve := complexity.fitted_family(data, wanted, workspace.choices.seed)) is 
 
 page = complexity.Sections(workspace, wanted, curve, metric)
 page.show_answer()
+for column, show in zip(st.columns(2, gap="medium"), (page.show_bias_variance, page.show_srm), strict=True):
+    with column, widgets.errors_shown("info"):
+        show()
 value = page.choose_member()
 sections = {
+    "What each criterion chooses": page.show_choices,
     "Would more rows help?": lambda: page.show_learning(value),
-    "Bias and variance": page.show_bias_variance,
     "AIC and BIC": lambda: analyses.draw(likelihood_blocks(page.curve)),
-    "SRM bound": page.show_srm,
     "Measured VC dimension": lambda: page.show_dimensions(value),
     "Notes on the fits": page.show_notes,
 }

@@ -45,13 +45,14 @@ def comparison(
     yield from (Text(caution, "warning") for caution in (*verdict.cautions, *warnings))
     if verdict.best is not None:
         yield from _curves(study, event, bands, each_split, model)
-        yield _distance_or_spread(study)
+        yield _spread(study)
     written = tables.leaderboard(evidence, verdict, level)
     yield ResultTable("summary", "Summary", evidence.summary(level), written, "Leaderboard", "overfitting")
     yield note(f"Judged by {result.plan.description}. Intervals are by {evidence.method_text}.")
     if result.plan.models:
         yield note("The apparent figure is on the rows that the model was fitted to.")
     if len(verdict.standings) > 1:
+        yield _distances(study)
         yield Download("distances", "Behind the best", tables.distances(evidence, verdict, level))
     if result.plan.splits.traits.has_curves:
         yield Download("per_split", "Each split", evidence.per_split())
@@ -62,9 +63,7 @@ def comparison(
         yield ResultTable("after_selection", title, figures, written, heading, "selection", is_headline=True)
 
 
-def _distance_or_spread(study: Summary) -> Figure:
-    if len(study.verdict.standings) < 2:
-        return _spread(study)
+def _distances(study: Summary) -> Figure:
     meaning = (
         "A model is ruled out where its bar stops short of zero, and as good where it ends in the grey band."
     )
@@ -126,7 +125,6 @@ def selection(study: Summary) -> Blocks:
     )
     draw = partial(charts.choices_chart, study.evidence, chosen)
     yield Figure("times_chosen", "Times chosen", draw, lesson="selection")
-    yield _spread(study)
     shares = pd.DataFrame(chosen.times_chosen.items(), columns=["model", "share"])
     yield Download("times_chosen", "Times chosen", shares)
 

@@ -23,7 +23,7 @@ from assess_core.explanation.importance import Importances, importances
 from assess_core.explanation.reasons import BASE, contributions_table, explained_classes, stated
 from assess_core.figures import explanation as charts
 from assess_core.metrics.types import MetricType
-from assess_core.wording import counted, listed, percent, three_digits, unknown
+from assess_core.wording import counted, listed, percent, quoted, three_digits, unknown
 
 _MOST_CURVES, _MOST_STEPS = 6, 10
 
@@ -108,7 +108,8 @@ def effects(study: Summary, *, columns: Sequence[str] | str = ()) -> Blocks:
     yield note(
         f"Accumulated local effects, on {min(final.data.n_rows, ale.MOST_ROWS):,} rows: each row is moved "
         "only to "
-        "nearby values, so correlated predictors do not distort the curve. Grey shows where the rows lie. "
+        "nearby values, so correlated predictors do not distort the curve. Grey bars and the shares in "
+        "brackets show where the rows lie. "
         "Curves leave out the outer 1% at each end, and categories beyond the twelve commonest."
     )
 
@@ -116,7 +117,9 @@ def effects(study: Summary, *, columns: Sequence[str] | str = ()) -> Blocks:
 def _described(study: Summary, name: str, curve: pd.DataFrame, subject: str, is_share: bool) -> str:
     write, predicted = percent if is_share else three_digits, curve["prediction"]
     low, high = (curve["value"].iloc[int(place)] for place in (predicted.argmin(), predicted.argmax()))
-    if not isinstance(study.data.column(name), CategoricalColumn):
+    if isinstance(study.data.column(name), CategoricalColumn):
+        low, high = quoted([low]), quoted([high])
+    else:
         low, high = (
             str(each.date())
             if isinstance(each, pd.Timestamp)

@@ -16,10 +16,11 @@ from assess_core.figures.style import (
     short,
     translucent,
 )
-from assess_core.wording import three_digits
+from assess_core.wording import percent, three_digits
 
 MOST_BARS = 15
 _MOST_POINTS = 1500
+_EFFECT_HEIGHT = 320
 
 
 def importance_chart(table: pd.DataFrame, colour: str, x: str) -> Chart:
@@ -34,36 +35,43 @@ def importance_chart(table: pd.DataFrame, colour: str, x: str) -> Chart:
 def effect_chart(
     table: pd.DataFrame, name: str, colour: str, y: str, span: tuple[float, float], is_share: bool
 ) -> Chart:
-    """Grey bars along the foot show where the rows lie. All of a model's charts share one `span`."""
-    values, is_category = table["value"], table["value"].dtype.kind not in "fiM"
-    axis = {"range": [span[0] - 0.3 * np.ptp(span), span[1] + 0.05 * np.ptp(span)]} | (
-        {"tickformat": "~%"} if is_share else {}
-    )
-    x, told = np.arange(len(table)) if is_category else values, "%{y:.1%}" if is_share else "%{y:.4g}"
-    density = table["share"]
-    if is_category or len(table) < 3:
-        marks = [
-            dots(x, table["prediction"], colour, size=10, hover=told),
-            bars(x, density, translucent(GREY, 0.35), yaxis="y2", hover="%{y:.0%} of rows"),
+    """Grey bars, or a level's share, show where the rows lie. All of a model's charts share one `span`."""
+    values, told = table["value"], ".1%" if is_share else ",.4g"
+    axis: Mark = {"tickformat": "~%"} if is_share else {}
+    low, high, room = *span, 0.05 * (span[1] - span[0])
+    if values.dtype.kind not in "fiM" or len(table) < 3:
+        ordered = table.sort_values("prediction", ascending=False)
+        names = (f"{value:g}" if isinstance(value, float) else str(value) for value in ordered["value"])
+        labels = [
+            f"{short(name, 28)} ({percent(round(share, 2))})"
+            for name, share in zip(names, ordered["share"], strict=True)
         ]
-    else:
-        density = density / np.gradient(pd.to_numeric(values).to_numpy(float))
-        foot: Mark = {
-            "fill": "tozeroy",
-            "fillcolor": translucent(GREY, 0.3),
-            "width": 0,
-            "yaxis": "y2",
-            "shape": "hvh",
-        }
-        marks = [
-            curve(x, table["prediction"], LineStyle(colour), marker={"size": 4}, hover=told + " at %{x}"),
-            curve(x, density, LineStyle(GREY), **foot),
-        ]
-    across = (
-        {"tickvals": list(x), "ticktext": [short(str(each), 22) for each in values]} if is_category else {}
-    )
-    second = {"overlaying": "y", "range": [0, 5.5 * density.max()], "visible": False}
-    return new_chart(marks, table, short(name, 40), literal(y), 340, xaxis=across, yaxis=axis, yaxis2=second)
+        mark = dots(ordered["prediction"], range(len(table)), colour, size=10, hover=f"%{{x:{told}}}")
+        across, down = axis | {"range": [low - room, high + room]}, rows_axis(labels) | {"showgrid": True}
+        return new_chart([mark], table, literal(y), "", _EFFECT_HEIGHT, xaxis=across, yaxis=down)
+    density = table["share"] / np.gradient(pd.to_numeric(values).to_numpy(float))
+    foot: Mark = {
+        "fill": "tozeroy",
+        "fillcolor": translucent(GREY, 0.3),
+        "width": 0,
+        "yaxis": "y2",
+        "shape": "hvh",
+    }
+    marks = [
+        curve(
+            values,
+            table["prediction"],
+            LineStyle(colour),
+            marker={"size": 4},
+            hover=f"%{{y:{told}}} at %{{x}}",
+        ),
+        curve(values, density, LineStyle(GREY), **foot),
+    ]
+    axes = {
+        "yaxis": axis | {"range": [low - 6 * room, high + room]},
+        "yaxis2": {"overlaying": "y", "range": [0, 5.5 * density.max()], "visible": False},
+    }
+    return new_chart(marks, table, short(name, 40), literal(y), _EFFECT_HEIGHT, **axes)
 
 
 def waterfall_chart(steps: pd.DataFrame, base: float, x: str) -> Chart:

@@ -78,7 +78,8 @@ def splits_chart(plan: Plan, *, n_splits: int = 0, most_splits: int = 10, height
         height or 90 + 21 * max(len(shown), 2),
         showlegend=True,
         xaxis=BLANK | {"ticks": "", "title": {"font": {"size": 12}}, "fixedrange": True},
-        yaxis={"autorange": "reversed", "showgrid": False, "fixedrange": True, "dtick": 1},
+        # The legend's empty points would otherwise add a row of their own.
+        yaxis={"range": [len(shown) - 0.5, -0.5], "showgrid": False, "fixedrange": True, "dtick": 1},
     )
 
 

@@ -115,3 +115,48 @@ def test_the_case_study_says_what_it_lacks(dashboard, example, message):
 
 def test_a_set_of_no_lines_can_be_drawn():
     assert len(line(np.empty((0, 2)), np.empty((0, 2)), "#000000")["x"]) == 0
+
+
+def test_next_and_back_keep_each_ideas_settings(dashboard):
+    shown = dashboard("bias_variance").set("select_slider", "Degree of the polynomial", 7)
+    before = shown.click("New sample").text
+    assert "At degree 5" in shown.click("Next").text
+    assert shown.click("Back").text == before
+
+
+def test_the_case_study_stays_on_a_visitors_table_past_the_phases(dashboard):
+    shown = dashboard("case_study", "heart", run=False, idea="crisp_dm", table="yours")
+    shown.set("radio", "Phase", "data").click("Back").click("Run on my table")
+    assert "of your table" in shown.text
+    shown.set("radio", "Table", "simulated").click("Next").click("Back")
+    assert "of the simulated table" in shown.text
+
+
+def test_fewer_points_keep_the_readers_labels_and_place(dashboard):
+    shown = dashboard("vc_dimension", idea="sine", n="6", events="236", zoom="6")
+    assert query(shown.set("select_slider", "Points", 3)) == {
+        "idea": "sine",
+        "n": "3",
+        "events": "23",
+        "zoom": "3",
+    }
+    assert IDEAS["vc_dimension/shattering"].read({"points": "three", "events": "BD"})["events"] == "B"
+
+
+@pytest.mark.parametrize("scheme", IDEAS["resampling/schemes"].controls["scheme"].options)
+def test_a_scheme_offers_only_controls_that_change_its_picture(dashboard, scheme):
+    idea, app = IDEAS["resampling/schemes"], dashboard("resampling", scheme=scheme).app
+
+    def changes(**query):
+        first, second = (idea.draw(**idea.read({"scheme": scheme, **each})) for each in ({}, query))
+        return not first.charts[0].table().equals(second.charts[0].table())
+
+    labels = [widget.label for widget in (*app.select_slider, *app.button)]
+    assert ("Folds or repeats" in labels, "New sample" in labels) == (changes(splits="3"), changes(seed="1"))
+
+
+def test_lessons_are_linked_outside_tooltips(dashboard):
+    shown = dashboard("compare", "markers")
+    assert "[Lesson](roc?idea=threshold)" in shown.text
+    assert "(resampling?idea=schemes)" in shown.go("plan").text
+    assert "(roc?idea=prevalence)" in shown.go("decide").text

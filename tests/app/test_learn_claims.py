@@ -5,6 +5,7 @@ A claim reads the sentence and the figures that go to the browser, and never the
 
 import re
 import zlib
+from base64 import b64decode
 
 import numpy as np
 import pytest
@@ -83,7 +84,12 @@ class Shown:
 
 
 def area_under(trace):
-    return np.trapezoid(trace.y, trace.x)
+    # Plotly packs the arrays of a figure that has been copied.
+    x, y = (
+        np.frombuffer(b64decode(values["bdata"]), values["dtype"]) if isinstance(values, dict) else values
+        for values in (trace.x, trace.y)
+    )
+    return np.trapezoid(y, x)
 
 
 THINNING = 0.004
@@ -192,7 +198,7 @@ def priors(shown, **_):
 
 @claim
 def imbalance(shown, frauds, **_):
-    silent, model = shown.trace("Never alarm").y, shown.trace("The model").y
+    silent, model = shown.trace("Never alarm").x, shown.trace("The model").x
     shown.quotes("never alarms is #", silent[0])
     shown.quotes("catches # of #", model[1] * frauds, frauds)
     shown.quotes("and is # accurate", model[0])
@@ -208,6 +214,7 @@ def schemes(shown, scheme, n, splits, **_):
     assert ("exactly once" in shown) == (times == 1).all()
     if times.max() > 1:
         shown.quotes("from # to # times", times.min(), times.max())
+    assert shown.figures[0].layout.yaxis.range == (len(roles) - 0.5, -0.5)
     assert not re.search("class|stratified", shown.sentence), "No classes are drawn"
 
 

@@ -64,7 +64,7 @@ def test_a_clinical_researcher_validates_on_a_second_cohort(visit, tmp_path):
         frame.assign(years=np.minimum(event, end).round(2), died=(event <= end) * 1).to_csv(
             tmp_path / name, index=False
         )
-    visitor = visit(height=1000).open().upload(tmp_path / "development.csv").tab("Mend").tab("Time to event")
+    visitor = visit(height=1000).open().upload(tmp_path / "development.csv").tab("Mend").pick("Time to event")
     visitor.page.get_by_role("textbox", name="Horizon").fill("5")
     visitor.page.keyboard.press("Enter")
     assert "censored before 5" in seen(visitor.settle(), "horizon")
