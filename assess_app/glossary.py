@@ -10,6 +10,7 @@ TERMS = {
     },
     "resampling": {
         "schemes": "How the rows are divided into those that fit a model and those that judge it.",
+        "holdout": "One split into training and test rows, whose figure depends on the luck of the shuffle.",
         "selection": "The winner of a comparison was partly lucky, so its own figure flatters it.",
         "intervals": "The range that should hold the figure on new rows, allowing for the splits' overlap.",
     },
@@ -23,9 +24,32 @@ TERMS = {
     },
     "aic_bic": {"criteria": "AIC and BIC weigh a model's likelihood against its number of parameters."},
 }
+_BEHIND = {
+    "plan": {"schemes": "how rows are split", "holdout": "why one split is not enough"},
+    "compare": {
+        "auc": "what AUC means",
+        "intervals": "confidence intervals",
+        "selection": "the winner's curse",
+    },
+    "decide": {"threshold": "cut-offs", "prevalence": "what prevalence changes", "imbalance": "rare events"},
+}
+"""The lessons that a page lists at its foot, with the words for each."""
 
 
 def explain(idea: str, explanation: str | None = None) -> str:
     """Markdown for a `help=`: the idea's line, or one's own, and the link to its lesson."""
-    page = next(page for page, ideas in TERMS.items() if idea in ideas)
-    return f"{explanation or TERMS[page][idea]} [See the lesson]({page}?idea={idea})"
+    return f"{explanation or TERMS[_page_of(idea)][idea]} {lesson_link(idea, 'See the lesson')}"
+
+
+def lesson_link(idea: str, label: str = "Lesson") -> str:
+    return f"[{label}]({_page_of(idea)}?idea={idea})"
+
+
+def lessons_behind(page: str) -> str:
+    """Markdown for a page's foot, since neither a finger nor a keyboard reaches a link in a tooltip."""
+    links = [lesson_link(idea, label) for idea, label in _BEHIND.get(page, {}).items()]
+    return f"Lessons: {' · '.join(links)}" if links else ""
+
+
+def _page_of(idea: str) -> str:
+    return next(page for page, ideas in TERMS.items() if idea in ideas)

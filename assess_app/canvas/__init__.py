@@ -15,6 +15,13 @@ from assess_app import internals
 
 NAME = "plotly_canvas"
 _SCRIPT = files(__name__).joinpath("canvas.js").read_text("utf-8")
+_PAGE_SCRIPT = files(__name__).joinpath("page.js").read_text("utf-8")
+
+
+def install_page_helpers() -> None:
+    """Keep sliders still under a swipe, tabs still under a click, and the focus on the page."""
+    with st.container(key="unseen_helpers"):
+        st.components.v2.component("page_helpers", js=_PAGE_SCRIPT)(key="page_helpers")
 
 
 def draw(figure: go.Figure, key: str, on_click: Callable[[Any], object] | None = None) -> None:

@@ -25,16 +25,16 @@ _EFFECT = Slider("Size of their effect", (0.05, 0.1, 0.2, 0.3, 0.5, 1), 0.3)
     truth=Choice("The truth is", {"normal": "Normal", "skewed": "Skewed", "humps": "Two humps"}),
 )
 def _divergence(mean: float, sd: float, truth: str) -> View:
-    found = criteria.divergence(truth, mean, sd)
-    other_way = (
-        "Taken the other way round it happens to be the same here, which in general it is not."
-        if abs(found.reverse - found.value) < 0.001
-        else f"The divergence is no ordinary distance: taken the other way round, it is {found.reverse:.3f}."
+    divergence = criteria.divergence(truth, mean, sd)
+    reverse = (
+        "The reverse divergence happens to be the same here, but in general it is not."
+        if abs(divergence.reverse - divergence.value) < 0.001
+        else f"It is not symmetric: with f and g swapped, it is {divergence.reverse:.3f}."
     )
     return View(
-        f"Using g in place of the truth f loses {found.value:.3f} nats of information; the best normal "
-        f"model would lose {found.least:.3f}. {other_way}",
-        [charts.densities(found), charts.information_lost(found)],
+        f"Using g in place of the truth f loses {divergence.value:.3f} nats of information; the best normal "
+        f"model would lose {divergence.least:.3f}. {reverse}",
+        [charts.densities(divergence), charts.information_lost(divergence)],
     )
 
 
@@ -57,7 +57,7 @@ def _criteria(n: int, true: int, effect: float, seed: int) -> View:
     table = criteria.criteria_along(*criteria.regression_table(n, true, effect, seed))
     picks = table.idxmin()
     return View(
-        "The fit, −2 ln L, improves with every predictor, real or not, so each criterion charges for them. "
+        "The fit, −2 ln L, improves with every predictor, real or not, so each criterion adds a penalty. "
         f"The true model has {counted(true, 'predictor')}; on these {n:,} rows AIC picks {picks['AIC']}, "
         f"AIC3 picks {picks['AIC3']} and BIC picks {picks['BIC']}.",
         [charts.fit_alone(table), charts.along_family(table, true)],
@@ -88,8 +88,8 @@ def _posterior(n: int, true: int, effect: float, seed: int) -> View:
         else f"The true model, with {true}, gets {posterior[true]:.0%}."
     )
     return View(
-        f"After {n:,} rows, BIC's favourite has {counted(best, 'predictor')} and a posterior probability of "
-        f"{posterior[best]:.0%}. {truth}",
+        f"After {n:,} rows, the model with the best BIC has {counted(best, 'predictor')} and a posterior "
+        f"probability of {posterior[best]:.0%}. {truth}",
         [charts.posteriors(table, true)],
     )
 
@@ -100,7 +100,7 @@ def _posterior(n: int, true: int, effect: float, seed: int) -> View:
     try_this="Go to 10,000 rows: why does AIC stop improving? Then make the effect small, and find the "
     "sizes at which AIC beats BIC.",
     formula=r"""A useless predictor improves $-2\ln L$ by about a $\chi^2_1$, however large $n$ is. That
-    beats AIC's charge of 2 with probability 0.157 for ever, while BIC's charge of $\ln n$ outgrows it. So
+    beats AIC's penalty of 2 with probability 0.157 for ever, while BIC's penalty of $\ln n$ outgrows it. So
     BIC is consistent and AIC is not; but AIC aims at prediction, for which a spare predictor costs less
     than a missing one.""",
     n=Slider("Rows", criteria.SIZES, 1000),

@@ -36,12 +36,14 @@ def _degree(default: int) -> Slider:
     noise=_NOISE,
 )
 def _fits(degree: int, n: int, noise: float, seed: int) -> View:
-    found = polynomials(n, noise, seed)
-    terms = found.terms.iloc[degree]
+    fits = polynomials(n, noise, seed)
+    terms = fits.terms.iloc[degree]
     larger = (
-        "Both are next to nothing: the model can follow the truth, and little disturbs it."
+        "Both are tiny: the model can follow the truth, and the noise barely moves it."
         if max(terms["bias²"], terms["variance"]) < 0.005
-        else "Bias is the larger: the model is too stiff."
+        else "The two are about equal."
+        if abs(terms["bias²"] - terms["variance"]) <= 0.001
+        else "Bias is the larger: the model is too rigid, and underfits."
         if terms["bias²"] > terms["variance"]
         else "Variance is the larger: each fit follows its own sample."
     )
@@ -49,7 +51,7 @@ def _fits(degree: int, n: int, noise: float, seed: int) -> View:
         f"Over {N_SAMPLES} samples, the mean fit of degree {degree} misses the truth by a squared bias of "
         f"{terms['bias²']:.3f}, and single fits scatter about that mean with a variance of "
         f"{terms['variance']:.3f}. {larger}",
-        [charts.one_fit(found, degree), charts.many_fits(found, degree)],
+        [charts.one_fit(fits, degree), charts.many_fits(fits, degree)],
     )
 
 
@@ -68,15 +70,15 @@ def _fits(degree: int, n: int, noise: float, seed: int) -> View:
     noise=_NOISE,
 )
 def _tradeoff(degree: int, n: int, noise: float, seed: int) -> View:
-    found = polynomials(n, noise, seed)
-    terms = found.terms.iloc[degree]
+    fits = polynomials(n, noise, seed)
+    terms = fits.terms.iloc[degree]
     total = terms[["noise", "bias²", "variance"]].round(3).sum()
     return View(
         f"At degree {degree}, noise {terms['noise']:.3f} + bias² {terms['bias²']:.3f} + variance "
         f"{terms['variance']:.3f} = {total:.3f}, and the error measured on new rows is "
-        f"{terms['test']:.3f}. Flexibility buys less bias with more variance; the best bargain here is "
-        f"degree {found.terms['total'].idxmin()}.",
-        [charts.many_fits(found, degree), charts.three_terms(found, degree)],
+        f"{terms['test']:.3f}. Flexibility trades bias for variance; here the sum is lowest at "
+        f"degree {fits.terms['total'].idxmin()}.",
+        [charts.many_fits(fits, degree), charts.three_terms(fits, degree)],
     )
 
 
@@ -96,13 +98,13 @@ def _tradeoff(degree: int, n: int, noise: float, seed: int) -> View:
     noise=_NOISE,
 )
 def _overfitting(degree: int, n: int, noise: float, seed: int) -> View:
-    found = polynomials(n, noise, seed)
-    terms = found.terms.iloc[degree]
+    fits = polynomials(n, noise, seed)
+    terms = fits.terms.iloc[degree]
     return View(
-        f"On average, degree {degree} has an error of {terms['training']:.3f} on its own rows and "
-        f"{terms['test']:.3f} on new ones. Training error never rises with the degree, so it cannot choose "
-        f"one; test error is lowest at degree {found.terms['test'].idxmin()}.",
-        [charts.one_fit(found, degree), charts.training_and_test(found, degree)],
+        f"On average, degree {degree} has a training error of {terms['training']:.3f} and a test error of "
+        f"{terms['test']:.3f}. Training error never rises with the degree, so it cannot choose "
+        f"one; test error is lowest at degree {fits.terms['test'].idxmin()}.",
+        [charts.one_fit(fits, degree), charts.training_and_test(fits, degree)],
     )
 
 
@@ -121,17 +123,18 @@ def _overfitting(degree: int, n: int, noise: float, seed: int) -> View:
     correlation=Slider("Correlation of neighbours", (0, 0.3, 0.5, 0.7, 0.9), 0.5),
 )
 def _ridge(penalty: float, n: int, correlation: float, seed: int) -> View:
-    found, chosen = ridge_fits(n, correlation, seed), PENALTIES.index(penalty)
-    plain, ridge = found.terms.iloc[0], found.terms.iloc[chosen]
+    fits, chosen = ridge_fits(n, correlation, seed), PENALTIES.index(penalty)
+    plain, ridge = fits.terms.iloc[0], fits.terms.iloc[chosen]
+    change = round(ridge["total"], 2) - round(plain["total"], 2)
+    verb = "falls to" if change < 0 else "rises to" if change > 0 else "stays at"
     effect = (
         f"A penalty of {penalty:,g} takes the variance to {ridge['variance']:.2f} for a squared bias of "
-        f"{ridge['bias²']:.2f}, so the error {'falls' if ridge['total'] < plain['total'] else 'rises'} to "
-        f"{ridge['total']:.2f}."
+        f"{ridge['bias²']:.2f}, so the error {verb} {ridge['total']:.2f}."
         if penalty
         else "With no penalty, ridge is the same fit."
     )
     return View(
         f"With {RIDGE_PREDICTORS} predictors and {n} rows, least squares has a variance of "
         f"{plain['variance']:.2f} and an error of {plain['total']:.2f}. {effect}",
-        [charts.ridge_slopes(found, chosen), charts.ridge_terms(found, chosen)],
+        [charts.ridge_slopes(fits, chosen), charts.ridge_terms(fits, chosen)],
     )

@@ -10,7 +10,8 @@ from assess_core.figures.teaching import case_study as charts
 from assess_core.inference.estimates import auc_methods
 from assess_core.teaching import case_study
 from assess_core.teaching.bias_variance import twins
-from assess_core.wording import figure, p_value_text, with_interval
+from assess_core.teaching.digits import with_ci
+from assess_core.wording import figure, p_value_text
 
 LESSON = Lesson("Case study")
 _TABLE = Choice("Table", {"simulated": "Direct mail (simulated)", OWN_TABLE: "Mine, from the Data page"})
@@ -56,16 +57,21 @@ def _fitted(table: str) -> tuple[Assessment, Assessment]:
     return case_study.simulated_splits(10, 0.3, 0), case_study.simulated_resubstitution()
 
 
+def _named(table: str) -> str:
+    return "your table" if table == OWN_TABLE else "the simulated table"
+
+
 def _gap(result: Assessment, level: float = 0.95, *, held_out: bool) -> str:
     gap = result.evidence("auc").between("Logistic", "LDA")
     if math.isnan(gap.se):
         return "There are too few rows to test the difference."
     margin = gap.margin(level)
-    size = with_interval(gap.value, gap.value - margin, gap.value + margin, level=level)
+    size = with_ci(gap.value, gap.value - margin, gap.value + margin, 0, level=level)
+    difference = f"The paired difference, logistic minus LDA, is {size}"
     if not held_out:
-        return f"Paired, logistic less LDA is {size}, but only held-out rows can settle it."
-    shown = "a difference is shown" if gap.p_value < 1 - level else "no difference is shown"
-    return f"Paired, logistic less LDA is {size}, {p_value_text(gap.p_value)}: {shown}."
+        return f"{difference}, but only held-out rows can settle it."
+    ruling = "significant" if abs(gap.value) > margin else "not significant"
+    return f"{difference}, which is {ruling} ({p_value_text(gap.p_value)})."
 
 
 @LESSON.idea(
@@ -85,12 +91,12 @@ def _gap(result: Assessment, level: float = 0.95, *, held_out: bool) -> str:
 )
 def _models(table: str, cutoff: float) -> View:
     fitted, scored = _fitted(table)
-    lda, logistic = (figure(found.value) for found in scored.evidence("auc").estimates.values())
+    lda, logistic = (figure(estimate.value) for estimate in scored.evidence("auc").estimates.values())
     return View(
-        f"Fitted to all {fitted.data.n_rows:,} rows, the two models make the same call on "
-        f"{case_study.agreement(fitted, cutoff):.1%} of them at a cut-off of {cutoff:g}. On those rows LDA "
-        f"has an AUC of {lda} and logistic regression {logistic}. On their own data, Saporta and Niang's "
-        f"paper found {_PUBLISHED}.",
+        f"Fitted to all {fitted.data.n_rows:,} rows of {_named(table)}, the two models agree on "
+        f"{case_study.agreement(fitted, cutoff):.1%} of them at a cut-off of {cutoff:g}. The apparent AUC is "
+        f"{lda} for LDA and {logistic} for logistic regression. Saporta and Niang reported {_PUBLISHED} on "
+        "their data.",
         [charts.two_scores(fitted, cutoff), charts.two_curves(scored)],
     )
 
@@ -118,7 +124,7 @@ def _table1(table: str, level: float, method: str) -> View:
     aucs = " and ".join(map(figure, here["estimate"]))
     return View(
         f"The paper's AUCs, {_PUBLISHED}, each have a standard error of {published['se'].iloc[0]:.3f}. "
-        f"Here the AUCs are {aucs}. {_gap(scored, level, held_out=False)}",
+        f"On {_named(table)} they are {aucs}. {_gap(scored, level, held_out=False)}",
         [charts.beside_the_paper(published, here)],
     )
 
@@ -147,8 +153,8 @@ def _splits(table: str, splits: int, test: float, seed: int) -> View:
     summary = result.summary("auc")
     held_out, apparent = (" and ".join(map(figure, summary[column])) for column in ("estimate", "apparent"))
     return View(
-        f"On held-out rows LDA and logistic regression average {held_out}, against {apparent} on their own "
-        f"rows (the paper: {_PUBLISHED}). {_gap(result, held_out=True)}",
+        f"On held-out rows of {_named(table)}, LDA and logistic regression average AUCs of {held_out}, "
+        f"against apparent AUCs of {apparent}. {_gap(result, held_out=True)}",
         [charts.each_split(result)],
     )
 
@@ -179,28 +185,31 @@ def _crisp_dm(phase: str) -> View:
     "Why? Which model always looks better on its own rows?",
     formula=r"""Prefer the simpler model when it is *shown* to lose little: when the upper end of the
     interval for $\text{AUC}_\text{full} - \text{AUC}_\text{small}$ is within a difference that you call
-    negligible, or when it is ahead outright. 'Not shown to differ' is weaker than that.
-    This is the Compare page's rule, here for LDA
-    on ten splits of the simulated table, whose first 22 columns describe the customer and the rest their
-    area.""",
+    negligible, or when it also has the better figure. A non-significant difference is weaker than that.
+    This is the Compare page's rule, here for LDA on ten splits of the simulated table, whose first 22
+    columns describe the customer and the rest their area.""",
     columns=Slider("Predictors in the small model", (3, 5, 10, 14, 22, 35, 50), 22),
     negligible=Slider("Negligible loss of AUC", (0.002, 0.005, 0.01, 0.02, 0.03, 0.05), 0.03),
 )
 def _occam(columns: int, negligible: float, seed: int) -> View:
-    found = case_study.razor(columns, negligible, seed)
-    loss, margin = found.loss.value, found.loss.margin(0.95)
-    ruling = (
-        "That is a gain: the small model is ahead as well as simpler, so take it."
-        if found.verdict.best == "Small"
-        else "Even the upper end is negligible, so take the small model."
-        if found.verdict.recommended == "Small"
-        else f"A loss of more than {negligible:g} cannot be ruled out, so keep the full model."
-    )
+    razor = case_study.razor(columns, negligible, seed)
+    loss, margin = razor.loss.value, razor.loss.margin(0.95)
+    lower, upper = loss - margin, loss + margin
+    if upper < 0:
+        ruling = "That is a gain: the small model is better as well as simpler, so take it."
+    elif razor.verdict.recommended == "Full":
+        ruling = f"A loss of more than {negligible:g} cannot be ruled out, so keep the full model."
+    elif upper <= negligible:
+        ruling = "Even the upper end is negligible, so take the small model."
+    else:
+        ruling = (
+            "The interval includes zero, so neither model is shown to be better. The small one is simpler "
+            "and not behind, so take it."
+        )
     return View(
-        f"With {columns} of the simulated table's {len(found.result.data.predictors)} predictors, the loss "
-        "of AUC is "
-        f"{with_interval(loss, loss - margin, loss + margin)} on held-out rows. {ruling}",
-        [charts.fit_and_test(found), charts.price_of_simplicity(found, negligible)],
+        f"With {columns} of the simulated table's {len(razor.result.data.predictors)} predictors, the loss "
+        f"of AUC on held-out rows is {with_ci(loss, lower, upper, 0, negligible)}. {ruling}",
+        [charts.fit_and_test(razor), charts.price_of_simplicity(razor, negligible)],
     )
 
 
@@ -221,11 +230,11 @@ def _occam(columns: int, negligible: float, seed: int) -> View:
     n=Slider("Rows in each sample", (20, 50, 100, 300, 1000), 50),
 )
 def _understanding(correlation: float, n: int, seed: int) -> View:
-    found = twins(n, correlation, seed)
+    regressions = twins(n, correlation, seed)
     return View(
         "One predictor causes the outcome and a bystander merely resembles it. In "
-        f"{found.blames_wrong_one:.0%} of samples the regression gives the bystander more credit than the "
-        f"cause. Its predictions are on average within {found.rmse.mean() - 1:.1%} of the least possible "
-        "error.",
-        [twin_charts.twin_slopes(found), twin_charts.twin_errors(found)],
+        f"{regressions.blames_wrong_one:.0%} of samples the regression gives the bystander the larger "
+        f"coefficient. Its RMSE on new rows is on average {regressions.rmse.mean() - 1:.1%} above "
+        "the best possible.",
+        [twin_charts.twin_slopes(regressions), twin_charts.twin_errors(regressions)],
     )

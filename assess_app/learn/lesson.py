@@ -26,12 +26,17 @@ class Slider:
     options: Sequence[float] | Callable[[Settings], Sequence[float]]
     default: float
     format: str = ",g"
+    applies: Callable[[Settings], bool] = lambda settings: True
+    """Where it would do nothing, it is hidden and keeps its value."""
 
     def allowed(self, settings: Settings) -> Sequence[float]:
         return self.options(settings) if callable(self.options) else self.options
 
     def read(self, text: str | None, settings: Settings) -> float:
         options = self.allowed(settings)
+        # When another control shortens this one, it stays as near as it can to where the reader left it.
+        if callable(self.options) and re.fullmatch("[0-9]{1,2}", text or ""):
+            return min(options, key=lambda option: abs(option - int(text or "")))
         try:
             return options[options.index(float(text or ""))]
         except ValueError:
@@ -55,13 +60,17 @@ class Marks:
     """Any of some one-character options, written one after another."""
 
     label: str
-    allowed: Callable[[Settings], str]
+    options: str
+    count: Callable[[Settings], int]
+    """How many of the options are on offer. The reader's marks on those outlast a change of it."""
     default: str
 
+    def allowed(self, settings: Settings) -> str:
+        return self.options[: self.count(settings)]
+
     def read(self, text: str | None, settings: Settings) -> str:
-        options = self.allowed(settings)
-        chosen = text if text is not None and set(text) <= set(options) else self.default
-        return "".join(option for option in options if option in chosen)
+        chosen = text if text is not None and set(text) <= set(self.options) else self.default
+        return "".join(option for option in self.allowed(settings) if option in chosen)
 
 
 @dataclass(frozen=True)
@@ -92,6 +101,8 @@ class View:
     charts: Sequence[Chart]
     table: pd.DataFrame | None = None
     """A few figures to stand under the controls. Its text is read as Markdown."""
+    varies: bool = True
+    """False where a new seed would draw the same picture."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,24 +1,25 @@
 """The lesson on resampling."""
 
-from assess_app.learn.lesson import Choice, Lesson, Slider, View
+from assess_app.learn.lesson import Choice, Lesson, Settings, Slider, View
 from assess_core.figures.splits import splits_chart
 from assess_core.figures.teaching import resampling as charts
-from assess_core.figures.teaching.large import enlarged
+from assess_core.figures.teaching.large import enlarged, with_row_labels_apart
 from assess_core.resampling import SCHEMES
 from assess_core.teaching import bootstrap, selection, splitting
-from assess_core.wording import counted, with_interval
+from assess_core.teaching.digits import interval_decimals, with_ci
+from assess_core.wording import counted, figure
 
 LESSON = Lesson("Resampling")
-_SCHEMES = (
-    "kfold",
-    "holdout",
-    "repeated_holdout",
-    "leave_one_out",
-    "bootstrap",
-    "three_way",
-    "grouped",
-    "forward",
-)
+_SCHEMES = {
+    "kfold": "This is the usual choice, since every row is used for both training and testing.",
+    "holdout": "It suits very large tables and slow models; on a small table, one split is a lottery.",
+    "repeated_holdout": "Repeating the split shows how much one split's figure can vary.",
+    "leave_one_out": "It suits small tables, but a test set of one row cannot give an AUC.",
+    "bootstrap": "Rows are drawn with replacement for training, and those left out are tested.",
+    "three_way": "The validation rows choose a model, and the test rows judge that choice.",
+    "grouped": f"Every {splitting.GROUP_SIZE} adjacent rows are one customer, who is never on both sides.",
+    "forward": "Each model is trained on the past only, as it would be in use.",
+}
 _STATISTICS = {
     "mean": "Mean",
     "median": "Median",
@@ -26,6 +27,16 @@ _STATISTICS = {
     "auc": "AUC",
     "maximum": "Maximum, of uniform data",
 }
+_LEAST_GAIN = 0.03
+"""A smaller change in an SD, as a share of it, could be the simulation's own noise."""
+
+
+def _split_counts(settings: Settings) -> range:
+    return range(2, min(10, splitting.most_splits(settings["scheme"], settings["n"])) + 1)
+
+
+def _has_split_count(settings: Settings) -> bool:
+    return settings["scheme"] not in ("holdout", "leave_one_out")
 
 
 @LESSON.idea(
@@ -38,12 +49,11 @@ _STATISTICS = {
     you have, so it is slightly pessimistic for the final model, which is refitted on them all. Holdout
     always makes one split, and leave-one-out one for each row.""",
     scheme=Choice("Scheme", {key: SCHEMES[key].label for key in _SCHEMES}),
-    splits=Slider("Folds or repeats", range(2, 11), 5),
     n=Slider("Rows", (15, 18, 21, 30), 21),
+    splits=Slider("Folds or repeats", _split_counts, 5, applies=_has_split_count),
 )
 def _schemes(scheme: str, splits: int, n: int, seed: int) -> View:
     plan = splitting.small_plan(scheme, n, splits, seed)
-    remark = plan.splits.notes[-1] if plan.splits.notes else plan.scheme.when
     fewest, most = splitting.times_tested(plan)
     tested = (
         "exactly once"
@@ -53,9 +63,10 @@ def _schemes(scheme: str, splits: int, n: int, seed: int) -> View:
         else f"from {fewest} to {most} times"
     )
     return View(
-        f"Judged by {plan.description}, the model is fitted {counted(len(plan.splits), 'time')} and a row "
-        f"is tested {tested}. {remark}",
-        [enlarged(splits_chart(plan, most_splits=n))],
+        f"With {plan.description}, the model is fitted {counted(len(plan.splits), 'time')} and each row is "
+        f"tested {tested}. {_SCHEMES[scheme]}",
+        [with_row_labels_apart(enlarged(splits_chart(plan, most_splits=n)), len(plan.splits))],
+        varies=scheme not in ("leave_one_out", "forward"),
     )
 
 
@@ -67,20 +78,27 @@ def _schemes(scheme: str, splits: int, n: int, seed: int) -> View:
     formula=r"""An error rate $e$ measured on $m$ test rows has a standard error near $\sqrt{e(1-e)/m}$.
     Stratifying removes the luck of the class mix. Averaging $J$ splits divides the luck of the shuffle by
     $\sqrt J$, but not the luck of the table itself. The model is LDA on four simulated predictors, and a
-    holdout tests 30% of the rows.""",
+    holdout tests 30% of the rows. The SDs of single holdouts come from 2,000 shuffles, of which 100 are
+    drawn.""",
     n=Slider("Rows", (50, 100, 200, 400), 100),
     prevalence=Slider("Share of events", (0.1, 0.2, 0.3, 0.4, 0.5), 0.2, ".0%"),
     repeats=Slider("Repeats", (2, 5, 10, 20), 10),
 )
 def _holdout(n: int, prevalence: float, repeats: int, seed: int) -> View:
-    found = splitting.holdout_lottery(n, prevalence, repeats, seed)
-    single = found.errors["One holdout"]
+    lottery = splitting.holdout_lottery(n, prevalence, repeats, seed)
+    single = lottery.errors["One holdout"]
+    plain, stratified, repeated = (
+        100 * lottery.sds[name] for name in ("One holdout", "Stratified", "Stratified, repeated")
+    )
+    if abs(stratified / plain - 1) < _LEAST_GAIN or round(stratified, 1) == round(plain, 1):
+        effect = f"makes no real difference here ({stratified:.1f})"
+    else:
+        effect = f"{'lowers' if stratified < plain else 'raises'} it to {stratified:.1f}"
     return View(
         "A hundred analysts share one table and one model. With one holdout each, they report error rates "
-        f"from {single.min():.0%} to {single.max():.0%}, an SD of {100 * found.sd('One holdout'):.1f} "
-        f"points. Stratifying makes that {100 * found.sd('Stratified'):.1f}, and averaging {repeats} "
-        f"stratified splits makes it {100 * found.sd('Stratified, repeated'):.1f}.",
-        [charts.lottery(found)],
+        f"from {single.min():.0%} to {single.max():.0%}; the SD is {plain:.1f} points. Stratifying {effect}, "
+        f"and averaging {repeats} stratified splits lowers it to {repeated:.1f}.",
+        [charts.lottery(lottery)],
     )
 
 
@@ -98,12 +116,14 @@ def _holdout(n: int, prevalence: float, repeats: int, seed: int) -> View:
     resamples=Slider("Resamples", (20, 50, 200, 500, 1000, 2000), 1000),
 )
 def _bootstrap(statistic: str, n: int, resamples: int, seed: int) -> View:
-    found = bootstrap.bootstrap(statistic, n, resamples, seed)
+    bootstrapped = bootstrap.bootstrap(statistic, n, resamples, seed)
+    (lower, upper), truth = bootstrapped.interval, bootstrapped.truth
     return View(
-        f"{_STATISTICS[statistic]}: {with_interval(found.estimate, *found.interval)}, from {resamples:,} "
-        f"resamples of one sample of {n} rows. The interval {'covers' if found.covers else 'misses'} the "
-        f"true value, {found.truth:.3f}, which the bootstrap never saw.",
-        [charts.the_sample(found), charts.resampled(found, _STATISTICS[statistic])],
+        f"{_STATISTICS[statistic]}: {with_ci(bootstrapped.estimate, lower, upper, truth)}, from "
+        f"{resamples:,} resamples of one sample of {n} rows. The interval "
+        f"{'covers' if bootstrapped.covers else 'misses'} the true value, "
+        f"{figure(truth, interval_decimals(lower, upper, truth))}, which the bootstrap never saw.",
+        [charts.the_sample(bootstrapped), charts.resampled(bootstrapped, _STATISTICS[statistic])],
     )
 
 
@@ -145,7 +165,7 @@ def _left_out(n: int, resamples: int, seed: int) -> View:
     surplus=Slider("Events beyond half", range(-5, 6), 0, "+d"),
 )
 def _leave_one_out(n: int, surplus: int) -> View:
-    found = splitting.majority_rule(n, n // 2 + surplus)
+    paradox = splitting.majority_rule(n, n // 2 + surplus)
     cause = (
         "Leaving one row out no longer changes the majority, so the rule is wrong only on the smaller class."
         if surplus
@@ -153,8 +173,8 @@ def _leave_one_out(n: int, surplus: int) -> View:
     )
     return View(
         f"With {n // 2 + surplus} events in {n} rows of coin tosses, leave-one-out gives the majority rule "
-        f"an error of {found.error:.0%}; the truth is 50%. {cause}",
-        [charts.left_out_votes(found), charts.paradox_errors(found)],
+        f"an error of {paradox.error:.0%}; the truth is 50%. {cause}",
+        [charts.left_out_votes(paradox), charts.paradox_errors(paradox)],
     )
 
 
@@ -172,14 +192,14 @@ def _leave_one_out(n: int, surplus: int) -> View:
     spread=Slider("Real differences (SD)", (0, 0.01, 0.02, 0.05), 0, ".0%"),
 )
 def _selection(candidates: int, n: int, spread: float, seed: int) -> View:
-    found = selection.contests(n, spread, seed)
-    winners = found.winners()
+    contests = selection.contests(n, spread, seed)
+    winners = contests.winners()
     mean = winners.loc[candidates]
     return View(
         f"Over {selection.N_CONTESTS} contests, the best of {counted(candidates, 'model')} scores "
-        f"{mean['validation']:.1%} on the rows that chose it, while its true accuracy is "
-        f"{mean['truth']:.1%}. A third sample, which had no say in the choice, gives {mean['test']:.1%}.",
-        [charts.one_contest(found, candidates), charts.curse(winners, candidates)],
+        f"{mean['validation']:.1%} on the validation rows that chose it, while its true accuracy "
+        f"is {mean['truth']:.1%}. A separate test sample gives {mean['test']:.1%}.",
+        [charts.one_contest(contests, candidates), charts.curse(winners, candidates)],
     )
 
 
@@ -202,8 +222,8 @@ def _intervals(splits: int, n: int, separation: float, seed: int) -> View:
     tables = splitting.study_intervals(splitting.studies(n, splits, separation, seed))
     naive, corrected = (table["covers"].sum() for table in tables.values())
     return View(
-        f"A 95% interval should cover the truth in about 95 of 100 studies. Treating {splits} overlapping "
-        f"splits as independent covers it in {naive}. The corrected interval, which this dashboard reports, "
-        f"covers it in {corrected}.",
+        f"A 95% CI should cover the truth in about 95 of 100 studies. The naive interval, which treats "
+        f"{splits} overlapping splits as independent, covers it in {naive}. The corrected interval covers it "
+        f"in {corrected}.",
         [charts.intervals(tables, name) for name in tables],
     )

@@ -33,7 +33,7 @@ MARGINS = steps(0, 0.7, 0.05)
         },
     ),
     events=Marks(
-        "Which are events", lambda settings: "ABC" if settings["points"] in ("three", "row") else "ABCD", "AC"
+        "Which are events", "ABCD", lambda settings: 3 if settings["points"] in ("three", "row") else 4, "AC"
     ),
 )
 def _shattering(points: str, events: str, seed: int) -> View:
@@ -50,7 +50,7 @@ def _shattering(points: str, events: str, seed: int) -> View:
         f"all {possible} labellings of these points, which is called shattering them: the VC dimension of "
         "lines is at least 3"
         if possible == len(every)
-        else f"only {possible} of the {len(every)} labellings of these points, so they do not shatter them"
+        else f"only {possible} of the {len(every)} labellings, so these points are not shattered"
     )
     return View(
         f"{yours} Lines can produce {outcome}.",
@@ -70,7 +70,7 @@ def _shattering(points: str, events: str, seed: int) -> View:
     gives every label, however many there are, so $h = \infty$. This works for chosen points, not for any
     points: $x, 2x, 3x, 4x$ cannot be shattered. Capacity is not the number of parameters.""",
     n=Slider("Points", range(2, 9), 4),
-    events=Marks("Which are events (i)", lambda settings: "12345678"[: settings["n"]], "1467"),
+    events=Marks("Which are events (i)", "12345678", lambda settings: settings["n"], "1467"),
     zoom=Slider("Look closely at point", lambda settings: range(1, settings["n"] + 1), 1),
 )
 def _sine(n: int, events: str, zoom: int) -> View:
@@ -100,12 +100,12 @@ def _sine(n: int, events: str, zoom: int) -> View:
     p=Slider("Dimensions", (2, 5, 20, 100, 1000), 100),
 )
 def _margin(margin: float, p: int, seed: int) -> View:
-    found = shattering.fan(margin, seed)
+    fan = shattering.fan(margin, seed)
     return View(
-        f"Of {found.n_separating} lines that separate these points, a margin of {margin:g} leaves "
-        f"{len(found.lines)}. In {p:,} dimensions, free hyperplanes shatter {p + 1:,} points; with this "
+        f"Of {fan.n_separating} lines that separate these points, a margin of {margin:g} leaves "
+        f"{len(fan.lines)}. In {p:,} dimensions, free hyperplanes shatter {p + 1:,} points; with this "
         f"margin they shatter {shattering.shattered_with_margin(margin, p):,} corners of a simplex.",
-        [charts.lines_with_margin(found, margin), charts.capacity_by_margin(MARGINS, margin, p)],
+        [charts.lines_with_margin(fan, margin), charts.capacity_by_margin(MARGINS, margin, p)],
     )
 
 
@@ -128,9 +128,9 @@ def _consistency(n: int, noise: float, seed: int) -> View:
         risk.risks_by_size(learner, noise, seed) for learner in (risk.best_cut, risk.nearest_neighbour)
     )
     return View(
-        f"On {n:,} rows, the best single cut (h = 1) errs on {cut['empirical'][n]:.1%} of its own rows and "
-        f"{cut['true'][n]:.1%} of new ones. The nearest neighbour (h infinite) memorises: it errs on "
-        f"{nearest['empirical'][n]:.0%} of its own rows and {nearest['true'][n]:.1%} of new ones.",
+        f"On {n:,} rows, the best single cut (h = 1) has a training error of {cut['empirical'][n]:.1%} and a "
+        f"true error of {cut['true'][n]:.1%}. The nearest neighbour (h infinite) memorises: its training "
+        f"error is {nearest['empirical'][n]:.0%} and its true error {nearest['true'][n]:.1%}.",
         [charts.risks(cut, n, "one cut"), charts.risks(nearest, n, "nearest neighbour")],
     )
 
@@ -151,16 +151,19 @@ def _consistency(n: int, noise: float, seed: int) -> View:
     alpha=Slider("Risk α that the bound fails", (0.001, 0.01, 0.05, 0.1, 0.5), 0.05),
 )
 def _srm(h: int, n: int, alpha: float, seed: int) -> View:
-    found = risk.structure(n, alpha, seed)
-    row = found.risks.loc[h].to_dict()
-    bound = (
-        f"training error {row['empirical']:.1%} plus capacity {row['capacity']:.1%} bounds the true error "
-        f"by {row['bound']:.1%}" + ", which says nothing, since a coin errs on 50%" * (row["bound"] >= 0.5)
-        if math.isfinite(row["bound"])
-        else "there is no bound, since h is not below n"
-    )
+    structure = risk.structure(n, alpha, seed)
+    row = structure.risks.loc[h].to_dict()
+    if math.isfinite(row["bound"]):
+        remark = ", which is no better than a coin toss" if row["bound"] >= 0.5 else ""
+        bound = (
+            f"a training error of {row['empirical']:.1%} plus a capacity term of {row['capacity']:.1%} gives "
+            f"a bound of {row['bound']:.1%}{remark}"
+        )
+    else:
+        bound = "there is no bound, since h is not below n"
     return View(
         f"With {counted(h, 'cell')}, {bound}. The true error is {row['true']:.1%}. SRM (the star) picks "
-        f"{found.risks['bound'].idxmin()}; the truly best number is {found.risks['true'].idxmin()}.",
-        [charts.cell_rule(found, h), charts.structural_risk(found, h)],
+        f"h = {structure.risks['bound'].idxmin()}; the true error is lowest at "
+        f"h = {structure.risks['true'].idxmin()}.",
+        [charts.cell_rule(structure, h), charts.structural_risk(structure, h)],
     )

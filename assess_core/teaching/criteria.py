@@ -93,7 +93,7 @@ def choices(n_true: int, effect: float, seed: int) -> dict[str, pd.DataFrame]:
     for n in SIZES:
         diagonal = np.sqrt(rng.chisquare(n - 1 - np.arange(N_CANDIDATES), (N_TABLES, N_CANDIDATES)))
         effects = diagonal * slopes + later * rng.standard_normal(diagonal.shape)
-        found = _criteria(np.column_stack([effects**2, rng.chisquare(n - 1 - N_CANDIDATES, N_TABLES)]), n)
+        values = _criteria(np.column_stack([effects**2, rng.chisquare(n - 1 - N_CANDIDATES, N_TABLES)]), n)
         for name, rows in shares.items():
-            rows.append(np.bincount(found[name].argmin(axis=1), minlength=N_CANDIDATES + 1) / N_TABLES)
+            rows.append(np.bincount(values[name].argmin(axis=1), minlength=N_CANDIDATES + 1) / N_TABLES)
     return {name: pd.DataFrame(rows, pd.Index(SIZES, name="n")) for name, rows in shares.items()}

@@ -31,8 +31,8 @@ def best_cut(x: Floats, y: Mask) -> tuple[Floats, Floats]:
 def nearest_neighbour(x: Floats, y: Mask) -> tuple[Floats, Floats]:
     """Each point gives its own label to the stretch that is nearest to it, so none is ever called wrongly."""
     edges = _edges(x)
-    below, above = np.diff(np.minimum(edges, 0.5)), np.diff(np.maximum(edges, 0.5))
-    return np.zeros(len(x)), np.where(y, below, above).sum(axis=1)
+    left_half, right_half = np.diff(np.minimum(edges, 0.5)), np.diff(np.maximum(edges, 0.5))
+    return np.zeros(len(x)), np.where(y, left_half, right_half).sum(axis=1)
 
 
 def _edges(x: Floats) -> Floats:

@@ -18,7 +18,7 @@ ARRANGEMENTS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class Separator:
     """Calls x an event where normal @ x > offset. The normal has length 1."""
 
     normal: Floats
@@ -36,7 +36,7 @@ def arranged(arrangement: str, seed: int) -> Floats:
     return points
 
 
-def widest_line(points: Floats, is_event: Mask) -> Line | None:
+def widest_line(points: Floats, is_event: Mask) -> Separator | None:
     """The separating line of greatest margin in the plane, or None if no line separates the classes.
 
     The shortest way between two convex hulls joins two corners or is square to an edge, so trying the
@@ -44,14 +44,14 @@ def widest_line(points: Floats, is_event: Mask) -> Line | None:
     """
     if is_event.all() or not is_event.any():
         beyond = points[:, 1].min() - 0.2 if is_event.any() else points[:, 1].max() + 0.2
-        return Line(np.array([0.0, 1.0]), float(beyond), 0.2)
+        return Separator(np.array([0.0, 1.0]), float(beyond), 0.2)
     along = (points[:, None] - points)[~np.eye(len(points), dtype=bool)]
     normals = np.vstack([along, along[:, ::-1] * [1, -1]])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     low, high = _gaps(points, is_event, normals)
     best = int((high - low).argmax())
     margin = float(high[best] - low[best]) / 2
-    return Line(normals[best], float(low[best]) + margin, margin) if margin > 1e-9 else None
+    return Separator(normals[best], float(low[best]) + margin, margin) if margin > 1e-9 else None
 
 
 def _gaps(points: Floats, is_event: Mask, normals: Floats) -> tuple[Floats, Floats]:
@@ -60,7 +60,7 @@ def _gaps(points: Floats, is_event: Mask, normals: Floats) -> tuple[Floats, Floa
     return heights[~is_event].max(axis=0), heights[is_event].min(axis=0)
 
 
-def labellings(points: Floats) -> list[tuple[Mask, Line | None]]:
+def labellings(points: Floats) -> list[tuple[Mask, Separator | None]]:
     every = map(np.array, itertools.product((False, True), repeat=len(points)))
     return [(is_event, widest_line(points, is_event)) for is_event in every]
 
@@ -106,10 +106,10 @@ def shattered_with_margin(margin: float, dimension: int) -> int:
 class Fan:
     points: Floats
     is_event: Mask
-    lines: list[Line]
+    lines: list[Separator]
     """Of a fixed set of lines that separate the points, those that keep the margin."""
     n_separating: int
-    widest: Line
+    widest: Separator
 
 
 def fan(margin: float, seed: int) -> Fan:
@@ -123,5 +123,8 @@ def fan(margin: float, seed: int) -> Fan:
     normals = np.column_stack([np.cos(turn), np.sin(turn)])
     low, high = _gaps(points, is_event, normals)
     margins = np.minimum(offsets - low, high - offsets)
-    lines = [widest, *(Line(normals[i], offsets[i], margins[i]) for i in np.flatnonzero(margins > 0)[:99])]
+    lines = [
+        widest,
+        *(Separator(normals[i], offsets[i], margins[i]) for i in np.flatnonzero(margins > 0)[:99]),
+    ]
     return Fan(points, is_event, [line for line in lines if line.margin >= margin], len(lines), widest)

@@ -32,21 +32,33 @@ from assess_core.teaching.discriminant import even_shift, gaussian_classes, lda_
 
 N_ANALYSTS = 100
 N_STUDIES = 100
+N_SHUFFLES = 2000
+GROUP_SIZE = 3
 TEST_SHARE = 0.3
 _PREDICTORS = 4
 
 
 def _table(y: Floats, **roles: str) -> Dataset:
-    """An outcome to be split. The predictor only keeps the rows distinct."""
-    row = np.arange(len(y))
-    frame = pd.DataFrame({"y": y.astype(int), "x": np.sin(row), "day": row, "customer": row // 3})
+    """An outcome to be split: two classes, or a number. The predictor only keeps the rows distinct."""
+    row, has_classes = np.arange(len(y)), np.isin(y, (0, 1)).all()
+    columns = {"y": y.astype(int) if has_classes else y, "x": np.sin(row)}
+    frame = pd.DataFrame(columns | {"day": row, "customer": row // GROUP_SIZE})
     return Dataset(
-        frame[["y", "x", *roles.values()]], "y", 1, group=roles.get("group"), time=roles.get("time")
+        frame[["y", "x", *roles.values()]],
+        "y",
+        1 if has_classes else None,
+        group=roles.get("group"),
+        time=roles.get("time"),
     )
 
 
+def most_splits(key: str, n_rows: int) -> int:
+    """A fold needs a group of its own, and a period a row from the later half."""
+    return {"grouped": n_rows // GROUP_SIZE, "forward": n_rows // 2}.get(key, n_rows)
+
+
 def small_plan(key: str, n_rows: int, n_splits: int, seed: int) -> Plan:
-    """A scheme carried out on a table small enough to see every row, a third of them events."""
+    """A scheme on a table small enough to see every row. The outcome is a number, so no class limits it."""
     schemes: list[Scheme] = [
         Holdout(),
         RepeatedHoldout(n_splits),
@@ -58,7 +70,7 @@ def small_plan(key: str, n_rows: int, n_splits: int, seed: int) -> Plan:
         ForwardInTime(n_splits),
     ]
     roles = {"grouped": {"group": "customer"}, "forward": {"time": "day"}}.get(key, {})
-    data = _table((np.arange(n_rows) % 3 == 0).astype(float), **roles)
+    data = _table(np.cos(np.arange(n_rows)), **roles)
     return make_plan(data, ["baseline"], next(item for item in schemes if item.key == key), seed=seed)
 
 
@@ -72,11 +84,11 @@ def times_tested(plan: Plan) -> tuple[int, int]:
 class Lottery:
     errors: dict[str, Floats]
     """For each scheme, the estimate of each analyst. All have the same table and their own shuffles."""
+    sds: dict[str, float]
+    """The SD of each scheme's estimate. A hundred single holdouts are too few to tell two SDs apart, so
+    theirs come from N_SHUFFLES."""
     truth: float
     """The error on new rows of the fit to the whole table."""
-
-    def sd(self, scheme: str) -> float:
-        return float(self.errors[scheme].std(ddof=1))
 
 
 def split_errors(x: Floats, y: Floats, tests: Mask) -> Floats:
@@ -93,26 +105,44 @@ def holdout_lottery(n_rows: int, prevalence: float, n_repeats: int, seed: int) -
     y = (np.arange(n_rows) < n_events).astype(float)
     x = gaussian_classes(y, shift, rng)
 
-    def shuffles(pattern: np.ndarray, count: int, *, stratify: bool = True) -> np.ndarray:
-        strata = np.split(pattern, [n_events]) if stratify else [pattern]
-        return np.hstack([rng.permuted(np.tile(part, (count, 1)), axis=1) for part in strata])
+    def dealt(pattern: np.ndarray, order: np.ndarray) -> np.ndarray:
+        """Each row of `order` lists the table's rows, and they take the pattern's values in that order."""
+        values = np.empty(order.shape, pattern.dtype)
+        np.put_along_axis(values, order, pattern, axis=1)
+        return values
 
-    # An even pattern gives every run of rows, and so each class, its share of the test part.
-    tested = np.diff(np.round(np.arange(n_rows + 1) * TEST_SHARE)) > 0
-    plain = shuffles(tested, 2 * N_ANALYSTS, stratify=False)
-    plain = plain[(~plain @ y) > 0][:N_ANALYSTS]
-    folds = shuffles(np.arange(n_rows) % 10, N_ANALYSTS)
+    def shuffles(count: int) -> np.ndarray:
+        return rng.permuted(np.tile(np.arange(n_rows), (count, 1)), axis=1)
+
+    def by_class(order: np.ndarray) -> np.ndarray:
+        return np.hstack(
+            [order[rows].reshape(len(order), -1) for rows in (order < n_events, order >= n_events)]
+        )
+
+    # Both kinds of single holdout test the first rows of the same shuffles, so luck barely parts their SDs.
+    n_tested, place, order = round(n_rows * TEST_SHARE), np.arange(n_rows), shuffles(N_SHUFFLES)
+    events_tested = round(n_events * TEST_SHARE)
+    stratified = np.where(
+        place < n_events, place < events_tested, place - n_events < n_tested - events_tested
+    )
+    plain = dealt(place < n_tested, order)
+    folds = dealt(place % 10, by_class(shuffles(N_ANALYSTS)))
     tests = {
-        "One holdout": plain,
-        "Stratified": shuffles(tested, N_ANALYSTS),
-        "Stratified, repeated": shuffles(tested, N_ANALYSTS * n_repeats),
-        "Ten-fold": (folds[:, None] == np.arange(10)[:, None]).reshape(-1, n_rows),
+        "One holdout": (plain[(~plain @ y) > 0], 1),
+        "Stratified": (dealt(stratified, by_class(order)), 1),
+        "Stratified, repeated": (dealt(stratified, by_class(shuffles(N_ANALYSTS * n_repeats))), n_repeats),
+        "Ten-fold": ((folds[:, None] == np.arange(10)[:, None]).reshape(-1, n_rows), 10),
     }
-    errors = {
-        name: split_errors(x, y, rows).reshape(N_ANALYSTS, -1).mean(axis=1) for name, rows in tests.items()
+    estimates = {
+        name: split_errors(x, y, rows).reshape(-1, n_splits).mean(axis=1)
+        for name, (rows, n_splits) in tests.items()
     }
     slopes, intercepts = lda_fits(x, y, np.ones((1, n_rows), bool))
-    return Lottery(errors, true_error(slopes[0], intercepts[0], shift, n_events / n_rows))
+    return Lottery(
+        {name: values[:N_ANALYSTS] for name, values in estimates.items()},
+        {name: float(values.std(ddof=1)) for name, values in estimates.items()},
+        true_error(slopes[0], intercepts[0], shift, n_events / n_rows),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,14 +191,14 @@ def studies(n_rows: int, n_splits: int, separation: float, seed: int) -> Studies
     return Studies(plan, x, aucs, true_auc(slopes[:, -1], shift))
 
 
-def study_intervals(found: Studies) -> dict[str, pd.DataFrame]:
+def study_intervals(simulation: Studies) -> dict[str, pd.DataFrame]:
     """Each study's 95% interval by the usual shortcut, and by Nadeau and Bengio's corrected t."""
-    means, n_splits = found.aucs.mean(axis=1), found.aucs.shape[1]
-    half = t_quantile(n_splits - 1, 0.95) * found.aucs.std(axis=1, ddof=1) / math.sqrt(n_splits)
-    evidence = Evidence(found.plan, {}, configured("auc", "binary"))
+    means, n_splits = simulation.aucs.mean(axis=1), simulation.aucs.shape[1]
+    half = t_quantile(n_splits - 1, 0.95) * simulation.aucs.std(axis=1, ddof=1) / math.sqrt(n_splits)
+    evidence = Evidence(simulation.plan, {}, configured("auc", "binary"))
     corrected = [
-        evidence.interval(Estimate(float(aucs.mean()), over_splits(aucs, found.plan.splits)), 0.95)
-        for aucs in found.aucs
+        evidence.interval(Estimate(float(aucs.mean()), over_splits(aucs, simulation.plan.splits)), 0.95)
+        for aucs in simulation.aucs
     ]
     return {
         name: pd.DataFrame(
@@ -176,8 +206,8 @@ def study_intervals(found: Studies) -> dict[str, pd.DataFrame]:
                 "estimate": means,
                 "lower": lower,
                 "upper": upper,
-                "truth": found.truth,
-                "covers": (lower <= found.truth) & (found.truth <= upper),
+                "truth": simulation.truth,
+                "covers": (lower <= simulation.truth) & (simulation.truth <= upper),
             }
         )
         for name, (lower, upper) in (

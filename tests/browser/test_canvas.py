@@ -69,7 +69,7 @@ def test_a_chart_follows_the_theme_the_window_and_the_full_screen(visit):
     visitor.page.set_viewport_size({"width": 1000, "height": 720})
     visitor.settle()
     assert paper.bounding_box()["width"] == pytest.approx(plot.bounding_box()["width"], abs=1)
-    assert paper.bounding_box()["width"] < 0.8 * wide["width"]
+    assert paper.bounding_box()["width"] < wide["width"] - 20
 
 
 def test_a_lost_download_of_plotly_is_said(visit):

@@ -9,10 +9,10 @@ from assess_core.teaching.bias_variance import GRID, PENALTIES, polynomials, rid
 
 @pytest.mark.parametrize("degree", [0, 3, 12])
 def test_every_degree_is_a_least_squares_fit(degree):
-    found = polynomials(15, 0.5, 0)
-    fit = np.polynomial.Polynomial.fit(found.x[5], found.y[5], degree)
-    assert found.curves[5, :, degree] == pytest.approx(fit(GRID), abs=1e-6)
-    assert found.training[5, degree] == pytest.approx(((fit(found.x[5]) - found.y[5]) ** 2).mean())
+    fits = polynomials(15, 0.5, 0)
+    fit = np.polynomial.Polynomial.fit(fits.x[5], fits.y[5], degree)
+    assert fits.curves[5, :, degree] == pytest.approx(fit(GRID), abs=1e-6)
+    assert fits.training[5, degree] == pytest.approx(((fit(fits.x[5]) - fits.y[5]) ** 2).mean())
 
 
 def test_the_three_terms_add_up_to_the_measured_error():
@@ -24,11 +24,11 @@ def test_the_three_terms_add_up_to_the_measured_error():
 
 
 def test_ridge_is_the_catalogues():
-    found = ridge_fits(40, 0.5, 0)
-    data = ac.Dataset(pd.DataFrame(found.x).assign(y=found.y), "y")
+    fits = ridge_fits(40, 0.5, 0)
+    data = ac.Dataset(pd.DataFrame(fits.x).assign(y=fits.y), "y")
     result = ac.assess(data, ["linear", ac.Model("ridge", params={"alpha": 10.0})], ac.KFold(2))
     for name, penalty in (("linear", 0), ("ridge", 10)):
-        ours = found.y.mean() + (found.x - found.x.mean(axis=0)) @ found.slopes[0, PENALTIES.index(penalty)]
+        ours = fits.y.mean() + (fits.x - fits.x.mean(axis=0)) @ fits.slopes[0, PENALTIES.index(penalty)]
         assert ours == pytest.approx(result.predictions[name].apparent)
 
 

@@ -5,8 +5,8 @@ from assess_core.teaching import bootstrap
 
 @pytest.mark.parametrize("statistic", ["mean", "median", "sd", "auc", "maximum"])
 def test_the_stated_truth_is_what_a_huge_sample_gives(statistic):
-    found = bootstrap.bootstrap(statistic, 200_000, 2, 0)
-    assert found.estimate == pytest.approx(found.truth, rel=0.015)
+    bootstrapped = bootstrap.bootstrap(statistic, 200_000, 2, 0)
+    assert bootstrapped.estimate == pytest.approx(bootstrapped.truth, rel=0.015)
 
 
 def test_intervals_cover_a_mean_and_never_a_maximum():

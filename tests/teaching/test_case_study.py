@@ -46,6 +46,6 @@ def test_other_outcomes_are_refused(example_data):
 def test_the_razor_takes_the_small_model_only_when_its_loss_is_shown_to_be_negligible(
     columns, negligible, choice
 ):
-    found = case_study.razor(columns, negligible, 0)
-    assert found.verdict.recommended == choice
-    assert (found.loss.value + found.loss.margin(0.95) <= negligible) == (choice == "Small")
+    outcome = case_study.razor(columns, negligible, 0)
+    assert outcome.verdict.recommended == choice
+    assert (outcome.loss.value + outcome.loss.margin(0.95) <= negligible) == (choice == "Small")

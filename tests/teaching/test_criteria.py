@@ -14,9 +14,9 @@ def between_normals(mean, sd, other_mean, other_sd):
 
 @pytest.mark.parametrize(("mean", "sd"), [(0, 1), (1, 1.5), (2, 0.4), (-2, 2)])
 def test_divergence_between_normals_has_its_closed_form(mean, sd):
-    found = criteria.divergence("normal", mean, sd)
-    assert found.value == pytest.approx(between_normals(0, 1, mean, sd), abs=1e-4)
-    assert found.reverse == pytest.approx(between_normals(mean, sd, 0, 1), abs=1e-4)
+    lost = criteria.divergence("normal", mean, sd)
+    assert lost.value == pytest.approx(between_normals(0, 1, mean, sd), abs=1e-4)
+    assert lost.reverse == pytest.approx(between_normals(mean, sd, 0, 1), abs=1e-4)
 
 
 def test_no_normal_comes_closer_to_two_humps_than_the_least():

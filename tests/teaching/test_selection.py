@@ -5,11 +5,11 @@ from assess_core.teaching.selection import contests
 
 
 def test_the_running_winner_is_the_best_of_each_prefix():
-    found = contests(50, 0.02, 0)
+    simulation = contests(50, 0.02, 0)
     for count in (1, 7, 100):
-        best = found.validation[:, :count].argmax(axis=1)
-        assert found.winners().loc[count, "test"] == pytest.approx(
-            found.test[np.arange(len(best)), best].mean()
+        best = simulation.validation[:, :count].argmax(axis=1)
+        assert simulation.winners().loc[count, "test"] == pytest.approx(
+            simulation.test[np.arange(len(best)), best].mean()
         )
 
 

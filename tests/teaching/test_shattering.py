@@ -34,10 +34,10 @@ def svm_margin(points, labels):
 
 
 def test_the_widest_line_is_an_svms_and_the_fan_keeps_its_margin():
-    found = shattering.fan(0.3, 0)
-    assert found.widest.margin == pytest.approx(svm_margin(found.points, found.is_event), rel=1e-4)
-    assert min(np.abs(found.points @ line.normal - line.offset).min() for line in found.lines) >= 0.3
-    assert 0 < len(found.lines) < len(shattering.fan(0, 0).lines)
+    lines = shattering.fan(0.3, 0)
+    assert lines.widest.margin == pytest.approx(svm_margin(lines.points, lines.is_event), rel=1e-4)
+    assert min(np.abs(lines.points @ line.normal - line.offset).min() for line in lines.lines) >= 0.3
+    assert 0 < len(lines.lines) < len(shattering.fan(0, 0).lines)
 
 
 @pytest.mark.parametrize("size", [2, 3, 4, 7])

@@ -7,12 +7,14 @@ from assess_core.teaching import splitting
 
 
 def test_a_studys_splits_are_those_of_assess_and_its_interval_is_the_corrected_t():
-    found = splitting.studies(100, 10, 1, seed=4)
-    ours = splitting.study_intervals(found)["Corrected"]
+    simulation = splitting.studies(100, 10, 1, seed=4)
+    ours = splitting.study_intervals(simulation)["Corrected"]
     for study in (0, 57):
-        data = ac.Dataset(pd.DataFrame(found.x[study]).assign(y=found.plan.data.target.codes), "y", 1)
+        data = ac.Dataset(
+            pd.DataFrame(simulation.x[study]).assign(y=simulation.plan.data.target.codes), "y", 1
+        )
         aucs = ac.assess(data, ["lda"], ac.RepeatedHoldout(10, 0.3), seed=4).per_split("auc")["lda"]
-        assert found.aucs[study] == pytest.approx(aucs.to_numpy())
+        assert simulation.aucs[study] == pytest.approx(aucs.to_numpy())
         width = 2 * 2.262 * (1.5 * aucs.var() * (1 / 10 + 3 / 7)) ** 0.5
         assert ours.loc[study, "upper"] - ours.loc[study, "lower"] == pytest.approx(width, rel=0.03)
 
@@ -33,9 +35,11 @@ def test_split_errors_are_the_engines():
 
 
 def test_stratifying_and_repeating_each_steady_the_estimate():
-    found = splitting.holdout_lottery(200, 0.1, 10, 0)
-    assert found.sd("Stratified") < 0.8 * found.sd("One holdout")
-    assert found.sd("Stratified, repeated") == pytest.approx(found.sd("Stratified") / np.sqrt(10), rel=0.3)
+    lottery = splitting.holdout_lottery(200, 0.1, 10, 0)
+    assert lottery.sds["Stratified"] < 0.8 * lottery.sds["One holdout"]
+    assert lottery.sds["Stratified, repeated"] == pytest.approx(
+        lottery.sds["Stratified"] / np.sqrt(10), rel=0.3
+    )
 
 
 @pytest.mark.parametrize(("events", "error"), [(10, 1), (11, 0.45), (9, 0.45), (15, 0.25)])
@@ -46,3 +50,9 @@ def test_leave_one_out_is_always_wrong_only_on_exactly_balanced_classes(events, 
 @pytest.mark.parametrize(("key", "times"), [("kfold", (1, 1)), ("holdout", (0, 1)), ("forward", (0, 1))])
 def test_how_often_a_row_is_tested(key, times):
     assert splitting.times_tested(splitting.small_plan(key, 30, 5, 0)) == times
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_luck_does_not_show_stratifying_as_worse_on_balanced_classes(seed):
+    sds = splitting.holdout_lottery(400, 0.5, 2, seed).sds
+    assert sds["Stratified"] < 1.02 * sds["One holdout"]

@@ -13,8 +13,8 @@ SEPARATION = Slider("Separation of the classes", steps(0, 5, 0.25), 1.5)
 
 
 def matrix(table: Confusion) -> pd.DataFrame:
-    cells = {"Event": [table.tp, table.fn], "Other": [table.fp, table.tn]}
-    return pd.DataFrame(cells, ["Alarm", "None"]).map("{:,.0f}".format)
+    cells = {"Event": [table.tp, table.fn], "Non-event": [table.fp, table.tn]}
+    return pd.DataFrame(cells, ["Alarm", "No alarm"]).map("{:,.0f}".format)
 
 
 @IDEAS.idea(
@@ -79,11 +79,10 @@ def _steps(events: str, others: str, step: int) -> View:
         sentence = (
             "With the threshold above every score nothing is called an event, so the curve starts at (0, 0)."
         )
-    ending = f" The curve is complete, and the area under it is {roc.auc:.3f}." * (
-        step == len(roc.thresholds)
-    )
+    if step == len(roc.thresholds):
+        sentence += f" The curve is complete, and the area under it is {roc.auc:.3f}."
     pictures = [charts.ranked_cases(sample, step), charts.curve_so_far(roc, step)]
-    return View(sentence + ending, pictures, matrix(Confusion.at(sample, threshold)))
+    return View(sentence, pictures, matrix(Confusion.at(sample, threshold)))
 
 
 @IDEAS.idea(
@@ -103,7 +102,7 @@ def _steps(events: str, others: str, step: int) -> View:
 def _auc(n: int, separation: float, rounding: float, seed: int) -> View:
     sample = normal_scores(separation, n, n, seed, step=rounding)
     pairs = Pairs.of(sample)
-    ties = f" and ties in {pairs.tied}, which count half" * bool(pairs.tied)
+    ties = f" and ties in {pairs.tied}, which count half" if pairs.tied else ""
     return View(
         f"Of {counted(n * n, 'pair')} of an event and a non-event, the event scores higher in "
         f"{pairs.concordant}{ties}. That share, {pairs.auc:.3f}, is exactly the area under the curve. The "

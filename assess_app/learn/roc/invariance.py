@@ -51,7 +51,7 @@ def _transform(transform: str, separation: float, seed: int) -> View:
     return View(
         sentence,
         [
-            charts.histograms(changed, "Transformed score"),
+            charts.histograms_before_and_after(sample, changed),
             charts.before_and_after(before, after, ("Before", "After")),
         ],
     )
@@ -110,15 +110,15 @@ def _prevalence(prevalence: float, threshold: float, seed: int) -> View:
     how=Choice("Reach that share by", {"prior": "Changing the prior", "refit": "Refitting on 400 rows"}),
 )
 def _priors(share: float, how: str, seed: int) -> View:
-    found, chosen = class_ratios(1.8, seed, refit=how == "refit"), EVENT_SHARES.index(share)
-    (first, second), table = found.slopes[chosen], found.tables[chosen]
+    ratios, chosen = class_ratios(1.8, seed, refit=how == "refit"), EVENT_SHARES.index(share)
+    (first, second), table = ratios.slopes[chosen], ratios.tables[chosen]
     verb = "stay at" if how == "prior" else "are, with sampling noise,"
     slopes = f"the slopes {verb} {first:.2f} and {second:.2f}"
     return View(
-        f"With {share:.0%} events the intercept is {figure(found.intercepts[chosen], 2)} and {slopes}. This "
-        f"yes-or-no rule catches {table.sensitivity:.0%} of the events with {table.fpr:.0%} false alarms, "
-        "and the rules of all the ratios trace the ROC curve.",
-        [class_shares.boundaries(found, chosen), class_shares.traced_curve(found, chosen)],
+        f"With {share:.0%} events the intercept is {figure(ratios.intercepts[chosen], 2)} and {slopes}. This "
+        f"yes-or-no rule catches {table.sensitivity:.0%} of the events at a false positive rate of "
+        f"{table.fpr:.0%}. Together, the rules for all the ratios trace the ROC curve.",
+        [class_shares.boundaries(ratios, chosen), class_shares.traced_curve(ratios, chosen)],
     )
 
 
@@ -141,7 +141,7 @@ def _imbalance(frauds: int, alarms: int, seed: int) -> View:
         Confusion.at(sample, math.inf),
         Confusion.at(sample, scores.step_threshold(sample, alarms)),
     )
-    moral = " By accuracy, doing nothing wins." * (silent.accuracy > model.accuracy and model.tp > 0)
+    moral = " By accuracy, doing nothing wins." if silent.accuracy > model.accuracy and model.tp else ""
     return View(
         f"A rule that never alarms is {silent.accuracy:.1%} accurate and catches no fraud. The model "
         f"catches {model.tp:.0f} of {frauds} with {counted(alarms, 'alarm')}, and is {model.accuracy:.1%} "

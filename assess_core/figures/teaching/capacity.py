@@ -23,8 +23,9 @@ from assess_core.figures.marks import (
 )
 from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
 from assess_core.figures.teaching.large import plot
+from assess_core.figures.teaching.off_scale import ENDLESS
 from assess_core.teaching.risk import CELLS, Structure, event_probability
-from assess_core.teaching.shattering import Fan, Line, Sine, shattered_with_margin
+from assess_core.teaching.shattering import Fan, Separator, Sine, shattered_with_margin
 
 _SQUARE: Mark = {
     "xaxis": BLANK | {"range": [-1.1, 1.1], "constrain": "domain"},
@@ -49,13 +50,13 @@ def _classes(points: Floats, is_event: Mask, size: float, *, has_key: bool = Tru
     ]
 
 
-def _chord(rule: Line, radius: float) -> Floats:
+def _chord(rule: Separator, radius: float) -> Floats:
     """The two ends of the line within a circle, shape (coordinates, ends)."""
     half = math.sqrt(max(radius**2 - rule.offset**2, 0)) * rule.normal[::-1] * [1, -1]
     return np.column_stack([rule.offset * rule.normal - half, rule.offset * rule.normal + half])
 
 
-def labelled_points(points: Floats, is_event: Mask, rule: Line | None) -> Chart:
+def labelled_points(points: Floats, is_event: Mask, rule: Separator | None) -> Chart:
     if rule is None:
         # No line exists exactly when the classes' convex hulls meet, so the hulls are the proof.
         hulls = (
@@ -65,7 +66,7 @@ def labelled_points(points: Floats, is_event: Mask, rule: Line | None) -> Chart:
         marks = [line(hull[:, 0], hull[:, 1], colour, width=3, dash="dot") for hull, colour in hulls]
     else:
         across, up = _chord(rule, 2)
-        marks = [line(across, up, GREEN, width=5)]
+        marks = [line(across, up, GREEN, width=5, **ENDLESS)]
     names = list(ascii_uppercase[: len(points)])
     letters = [
         note(x, y, f"<b>{name}</b>", colour="white") for name, (x, y) in zip(names, points, strict=True)
@@ -81,19 +82,21 @@ def labelled_points(points: Floats, is_event: Mask, rule: Line | None) -> Chart:
     )
 
 
-def every_labelling(points: Floats, found: list[tuple[Mask, Line | None]], chosen: Mask) -> Chart:
-    across = 4 if len(found) > 8 else 3
-    centres = np.array([(2.7 * (place % across), -2.7 * (place // across)) for place in range(len(found))])
+def every_labelling(points: Floats, labellings: list[tuple[Mask, Separator | None]], chosen: Mask) -> Chart:
+    across = 4 if len(labellings) > 8 else 3
+    centres = np.array(
+        [(2.7 * (place % across), -2.7 * (place // across)) for place in range(len(labellings))]
+    )
     chords = np.array(
         [
             _chord(rule, 1.2) + centre[:, None]
-            for (_, rule), centre in zip(found, centres, strict=True)
+            for (_, rule), centre in zip(labellings, centres, strict=True)
             if rule
         ]
     )
     frame = 1.25 * np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]])
-    fails = np.array([rule is None for _, rule in found])
-    yours = np.array([np.array_equal(is_event, chosen) for is_event, _ in found])
+    fails = np.array([rule is None for _, rule in labellings])
+    yours = np.array([np.array_equal(is_event, chosen) for is_event, _ in labellings])
     marks = [
         line(centres[rows, :1] + frame[0], centres[rows, 1:] + frame[1], colour, name, width=width)
         for rows, colour, name, width in (
@@ -106,17 +109,18 @@ def every_labelling(points: Floats, found: list[tuple[Mask, Line | None]], chose
     marks.append(line(chords[:, 0], chords[:, 1], GREEN, width=2.5))
     marks += _classes(
         (centres[:, None] + points).reshape(-1, 2),
-        np.concatenate([each for each, _ in found]),
+        np.concatenate([each for each, _ in labellings]),
         11,
         has_key=False,
     )
     events = [
-        "".join(np.array(list(ascii_uppercase[: len(points)]))[is_event]) or "none" for is_event, _ in found
+        "".join(np.array(list(ascii_uppercase[: len(points)]))[is_event]) or "none"
+        for is_event, _ in labellings
     ]
     return plot(
         marks,
         {"events": events, "separable": ~fails},
-        x=f"All {len(found)} labellings",
+        x=f"All {len(labellings)} labellings",
         y="",
         xaxis=BLANK,
         yaxis=BLANK | {"scaleanchor": "x"},
@@ -133,7 +137,7 @@ def sine_overview(sine: Sine) -> Chart:
     points = np.column_stack([sine.x, sine(sine.x)])
     axis = {
         "type": "log",
-        "dtick": 1 + (len(sine.x) > 5),
+        "dtick": 2 if len(sine.x) > 5 else 1,
         "exponentformat": "power",
         "minexponent": 0,
         "tickangle": 0,
@@ -164,19 +168,19 @@ def sine_close_up(sine: Sine, point: int) -> Chart:
     )
 
 
-def lines_with_margin(found: Fan, margin: float) -> Chart:
+def lines_with_margin(fan: Fan, margin: float) -> Chart:
     turn = np.linspace(0, 2 * np.pi, 60)
-    x, y = found.points.T
+    x, y = fan.points.T
     marks = [line(np.cos(turn), np.sin(turn), GREY, width=1.5)]
-    if found.lines:
-        chords = np.array([_chord(rule, 1) for rule in found.lines])
+    if fan.lines:
+        chords = np.array([_chord(rule, 1) for rule in fan.lines])
         marks.append(line(chords[:, 0], chords[:, 1], translucent(GREEN, 0.7), width=1.8))
     across, up = x[:, None] + margin * np.cos(turn[::2]), y[:, None] + margin * np.sin(turn[::2])
-    classes = ((found.is_event, EVENT), (~found.is_event, NON_EVENT)) if margin else ()
-    halos = [patch(across[rows], up[rows], colour, 0.15) for rows, colour in classes]
-    table = {"x": x, "y": y, "is_event": found.is_event}
+    classes = ((fan.is_event, EVENT), (~fan.is_event, NON_EVENT)) if margin else ()
+    halos = [patch(across[rows], up[rows], colour, 0.15) | ENDLESS for rows, colour in classes]
+    table = {"x": x, "y": y, "is_event": fan.is_event}
     return plot(
-        [*halos, *marks, *_classes(found.points, found.is_event, 11)],
+        [*halos, *marks, *_classes(fan.points, fan.is_event, 11)],
         table,
         x="Lines that keep the margin",
         y="",
@@ -208,8 +212,8 @@ def capacity_by_margin(margins: Sequence[float], margin: float, dimension: int) 
 
 def risks(table: pd.DataFrame, n_rows: int, learner: str) -> Chart:
     marks = [
-        line(table.index, table["true"], ORANGE, "True risk"),
-        line(table.index, table["empirical"], BLUE, "Empirical risk"),
+        line(table.index, table["true"], ORANGE, "True error"),
+        line(table.index, table["empirical"], BLUE, "Training error"),
     ]
     return plot(
         marks,
@@ -222,22 +226,22 @@ def risks(table: pd.DataFrame, n_rows: int, learner: str) -> Chart:
     )
 
 
-def cell_rule(found: Structure, h: int) -> Chart:
+def cell_rule(structure: Structure, h: int) -> Chart:
     edges, x = np.linspace(0, 1, h + 1), np.linspace(0, 1, 200)
-    rule = np.append(found.rules[h], found.rules[h][-1]) * 1.0
+    rule = np.append(structure.rules[h], structure.rules[h][-1]) * 1.0
     marks = [
         area(edges, rule, BLUE, "Called an event", width=0.5, shape="hv", opacity=0.35),
         line(x, event_probability(x), GREEN, "Truth"),
     ]
-    table = {"from": edges[:-1], "called an event": found.rules[h]}
+    table = {"from": edges[:-1], "called an event": structure.rules[h]}
     return plot(marks, table, x="x", y="Chance of an event", yaxis=shares(1))
 
 
-def structural_risk(found: Structure, h: int) -> Chart:
-    table = found.risks.replace(np.inf, np.nan)
-    best = CELLS[found.risks["bound"].argmin()]
+def structural_risk(structure: Structure, h: int) -> Chart:
+    table = structure.risks.replace(np.inf, np.nan)
+    best = CELLS[structure.risks["bound"].argmin()]
     marks = [
-        line(CELLS, table["empirical"], BLUE, "Empirical"),
+        line(CELLS, table["empirical"], BLUE, "Training"),
         line(CELLS, table["capacity"], GREY, "Capacity", dash="dot"),
         line(CELLS, table["bound"], ORANGE, "Bound", width=5),
         line(CELLS, table["true"], GREEN, "True", dash="dash"),
@@ -246,7 +250,7 @@ def structural_risk(found: Structure, h: int) -> Chart:
     top = max(1.0, table["bound"].min() + 0.3)
     return plot(
         marks,
-        found.risks,
+        structure.risks,
         x="VC dimension h",
         y="Error rate",
         xaxis=log_axis(CELLS[::2]),

@@ -10,6 +10,7 @@ from assess_core.assessment import Assessment
 from assess_core.figures.comparison import distribution_chart, roc_chart
 from assess_core.figures.marks import (
     BLANK,
+    Mark,
     dots,
     line,
     note,
@@ -21,6 +22,10 @@ from assess_core.figures.teaching.large import enlarged, plot
 from assess_core.teaching.case_study import Razor
 
 _MOST_ROWS = 600
+_PHASE_CENTRES = np.array([(-1, 1), (1, 1), (1, 0), (1, -1), (-1, 0), (-1, -1)])
+_HALF_BOX = np.array([0.72, 0.27])
+_STEPS = ((0, 1, True), (1, 2, False), (2, 3, True), (3, 4, False), (4, 5, False), (4, 0, False))
+"""From which phase, to which, and whether the way back is usual too."""
 
 
 def two_curves(scored: Assessment) -> Chart:
@@ -41,7 +46,7 @@ def each_split(result: Assessment) -> Chart:
 
 def two_scores(fitted: Assessment, threshold: float) -> Chart:
     rows = np.unique(np.linspace(0, fitted.data.n_rows - 1, _MOST_ROWS).astype(int))
-    lda, logistic = (found.apparent[rows] for found in fitted.predictions.values())
+    lda, logistic = (held_out.apparent[rows] for held_out in fitted.predictions.values())
     is_event = fitted.data.target.codes[rows] == 1
     marks = [
         dots(lda[part], logistic[part], translucent(colour, 0.6), name, size=7)
@@ -50,10 +55,11 @@ def two_scores(fitted: Assessment, threshold: float) -> Chart:
     cross = np.array([[threshold, threshold], [0, 1]])
     marks.append(line(cross, cross[::-1], GREEN, width=2, dash="dash"))
     table = {"LDA": lda, "Logistic": logistic, "is_event": is_event}
+    some_rows = f" ({len(rows)} of {fitted.data.n_rows:,} rows)" if len(rows) < fitted.data.n_rows else ""
     return plot(
         marks,
         table,
-        x="Probability by LDA",
+        x=f"Probability by LDA{some_rows}",
         y="By logistic regression",
         xaxis_range=[0, 1],
         yaxis_range=[0, 1],
@@ -76,7 +82,7 @@ def beside_the_paper(published: pd.DataFrame, here: pd.DataFrame) -> Chart:
                 text=[f"<b>{estimate:.3f}</b> ({lower:.3f} to {upper:.3f})"],
             ),
         ]
-    rows = rows_axis((f"{source}: {model}" for source, model in table.index), 0.7)
+    rows = rows_axis((f"{source}:<br>{model}" for source, model in table.index), 0.7)
     low, high = np.nanmin(table.to_numpy()), np.nanmax(table.to_numpy())
     span = [low - 0.2 * (high - low), high + 0.2 * (high - low)]
     return plot(
@@ -89,13 +95,13 @@ def beside_the_paper(published: pd.DataFrame, here: pd.DataFrame) -> Chart:
     )
 
 
-def price_of_simplicity(found: Razor, negligible: float) -> Chart:
-    loss, margin = found.loss.value, found.loss.margin(0.95)
-    aucs = found.result.per_split()
+def price_of_simplicity(razor: Razor, negligible: float) -> Chart:
+    loss, margin = razor.loss.value, razor.loss.margin(0.95)
+    aucs = razor.result.per_split()
     losses = (aucs["Full"] - aucs["Small"]).rename("loss")
     marks = [
         dots(losses, np.linspace(-0.7, -0.3, len(losses)), GREY, "Splits", size=10),
-        line([loss - margin, loss + margin], [0.3, 0.3], BLUE, "95% interval", width=7),
+        line([loss - margin, loss + margin], [0.3, 0.3], BLUE, "95% CI", width=7),
         dots([loss], [0.3], BLUE, size=20),
         line([negligible] * 2, [-1, 1], GREEN, "Negligible", dash="dash"),
     ]
@@ -109,8 +115,8 @@ def price_of_simplicity(found: Razor, negligible: float) -> Chart:
     )
 
 
-def fit_and_test(found: Razor) -> Chart:
-    table = found.result.summary().loc[["Small", "Full"]]
+def fit_and_test(razor: Razor) -> Chart:
+    table = razor.result.summary().loc[["Small", "Full"]]
     marks = [
         dots(
             table.index,
@@ -123,7 +129,7 @@ def fit_and_test(found: Razor) -> Chart:
             textposition=side,
         )
         for column, colour, name, symbol, side in (
-            ("apparent", ORANGE, "Own rows", "diamond", "top center"),
+            ("apparent", ORANGE, "Apparent", "diamond", "top center"),
             ("estimate", BLUE, "Held out", "circle", "bottom center"),
         )
     ]
@@ -138,58 +144,30 @@ def fit_and_test(found: Razor) -> Chart:
 
 
 def cycle(phases: Sequence[str], chosen: str) -> Chart:
-    """The phases of CRISP-DM clockwise, with the steps back that the process expects."""
-    turn = np.pi * (2 / 3 - np.arange(len(phases)) / 3)
-    centres = np.column_stack([1.9 * np.cos(turn), np.sin(turn)])
-    arrows = []
-    for start, end, both in (
-        (0, 1, True),
-        (1, 2, False),
-        (2, 3, True),
-        (3, 4, False),
-        (4, 5, False),
-        (4, 0, False),
-    ):
-        step = centres[end] - centres[start]
-        clear = min(0.62 / max(abs(step[0]), 1e-9), 0.27 / max(abs(step[1]), 1e-9))
-        (ax, ay), (x, y) = centres[start] + clear * step, centres[end] - clear * step
-        arrows.append(
-            note(
-                x,
-                y,
-                "",
-                ax=ax,
-                ay=ay,
-                axref="x",
-                ayref="y",
-                showarrow=True,
-                arrowcolor=GREY,
-                arrowwidth=2.5,
-                arrowhead=2,
-                startarrowhead=2,
-                arrowside="end+start" if both else "end",
-            )
-        )
-    boxes = [
-        note(
-            x,
-            y,
-            name.replace(" ", "<br>"),
-            width=130,
-            height=48,
-            borderwidth=3,
-            bordercolor=GREEN if name == chosen else GREY,
-            bgcolor=translucent(GREEN if name == chosen else GREY, 0.3 if name == chosen else 0.1),
-        )
-        | {"font": {"size": 18}}
-        for name, (x, y) in zip(phases, centres, strict=True)
-    ]
+    """The phases of CRISP-DM, with the steps back that it expects. The boxes shrink with the plot."""
+    boxes, labels = [], []
+    for number, (name, centre) in enumerate(zip(phases, _PHASE_CENTRES, strict=True), 1):
+        (x0, y0), (x1, y1) = centre - _HALF_BOX, centre + _HALF_BOX
+        colour, opacity = (GREEN, 0.3) if name == chosen else (GREY, 0.1)
+        look = {"line": {"color": colour, "width": 3}, "fillcolor": translucent(colour, opacity)}
+        boxes.append({"type": "rect", "x0": x0, "y0": y0, "x1": x1, "y1": y1, **look})
+        labels.append(note(centre[0], centre[1], f"{number}. {name.replace(' ', '<br>')}"))
     return plot(
         [],
         {"phase": list(phases)},
         x="",
         y="",
-        annotations=[*arrows, *boxes],
-        xaxis=BLANK | {"range": [-2.6, 2.6]},
-        yaxis=BLANK | {"range": [-1.2, 1.2]},
+        shapes=boxes,
+        annotations=[*(_arrow(*step) for step in _STEPS), *labels],
+        xaxis=BLANK | {"range": [-1.8, 1.8], "constrain": "domain"},
+        yaxis=BLANK | {"range": [-1.35, 1.35], "constrain": "domain", "scaleanchor": "x"},
     )
+
+
+def _arrow(start: int, end: int, is_two_way: bool) -> Mark:
+    step = _PHASE_CENTRES[end] - _PHASE_CENTRES[start]
+    within_box = step * np.min((_HALF_BOX + 0.03) / np.maximum(np.abs(step), 1e-9))
+    (ax, ay), (x, y) = _PHASE_CENTRES[start] + within_box, _PHASE_CENTRES[end] - within_box
+    look = {"arrowcolor": GREY, "arrowwidth": 2.5, "arrowhead": 2, "startarrowhead": 2, "showarrow": True}
+    tail = {"ax": ax, "ay": ay, "axref": "x", "ayref": "y"}
+    return note(x, y, "") | look | tail | {"arrowside": "end+start" if is_two_way else "end"}

@@ -12,6 +12,7 @@ from assess_core.figures.marks import (
 )
 from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
 from assess_core.figures.teaching.large import plot, roc_plot
+from assess_core.figures.teaching.off_scale import ENDLESS
 from assess_core.figures.teaching.roc import curve_mark, point_mark
 from assess_core.teaching.discriminant import EVENT_SHARES, ClassRatios
 from assess_core.teaching.scores import Confusion
@@ -25,21 +26,21 @@ def metrics_by_prevalence(table: pd.DataFrame, prevalence: float) -> Chart:
     )
 
 
-def boundaries(found: ClassRatios, chosen: int) -> Chart:
+def boundaries(ratios: ClassRatios, chosen: int) -> Chart:
     shown = slice(None, None, 4)
-    x, is_event, ends = found.x[shown], found.y[shown] == 1, np.array([-9.0, 9.0])
-    heights = -(found.intercepts[:, None] + found.slopes[:, :1] * ends) / found.slopes[:, 1:]
+    x, is_event, ends = ratios.x[shown], ratios.y[shown] == 1, np.array([-9.0, 9.0])
+    heights = -(ratios.intercepts[:, None] + ratios.slopes[:, :1] * ends) / ratios.slopes[:, 1:]
     marks = [
         dots(x[is_event, 0], x[is_event, 1], translucent(EVENT, 0.7), "Events", size=7),
         dots(x[~is_event, 0], x[~is_event, 1], translucent(NON_EVENT, 0.7), "Non-events", size=7),
-        line(ends, heights, GREY, width=1),
-        line(ends, heights[chosen], GREEN, width=5),
+        line(ends, heights, GREY, width=1, **ENDLESS),
+        line(ends, heights[chosen], GREEN, width=5, **ENDLESS),
     ]
     table = {
         "share": EVENT_SHARES,
-        "intercept": found.intercepts,
-        "slope 1": found.slopes[:, 0],
-        "slope 2": found.slopes[:, 1],
+        "intercept": ratios.intercepts,
+        "slope 1": ratios.slopes[:, 0],
+        "slope 2": ratios.slopes[:, 1],
     }
     return plot(
         marks,
@@ -51,12 +52,12 @@ def boundaries(found: ClassRatios, chosen: int) -> Chart:
     )
 
 
-def traced_curve(found: ClassRatios, chosen: int) -> Chart:
-    fpr, tpr = [table.fpr for table in found.tables], [table.sensitivity for table in found.tables]
+def traced_curve(ratios: ClassRatios, chosen: int) -> Chart:
+    fpr, tpr = [table.fpr for table in ratios.tables], [table.sensitivity for table in ratios.tables]
     marks = [
-        curve_mark(found.balanced.roc(), GREY, "By threshold"),
+        curve_mark(ratios.balanced.roc(), GREY, "By threshold"),
         dots(fpr, tpr, ORANGE, "By class ratio", size=11, cliponaxis=False),
-        point_mark(found.tables[chosen], GREEN, ""),
+        point_mark(ratios.tables[chosen], GREEN, ""),
     ]
     return roc_plot(marks, {"share": EVENT_SHARES, "fpr": fpr, "tpr": tpr})
 
@@ -64,17 +65,25 @@ def traced_curve(found: ClassRatios, chosen: int) -> Chart:
 def against_silence(silent: Confusion, model: Confusion) -> Chart:
     names = ["Accuracy", "Recall", "Precision"]
     table = {
-        name: [found.accuracy, found.sensitivity, found.precision]
-        for name, found in (("Never alarm", silent), ("The model", model))
+        name: [confusion.accuracy, confusion.sensitivity, confusion.precision]
+        for name, confusion in (("Never alarm", silent), ("The model", model))
     }
     marks = [
         bars(
-            names,
             np.nan_to_num(values),
+            names,
             colour,
             name,
+            orientation="h",
             text=["undefined" if np.isnan(value) else f"{value:.1%}" for value in values],
         )
         for (name, values), colour in zip(table.items(), (GREY, GREEN), strict=True)
     ]
-    return plot(marks, {"metric": names, **table}, x="", y="Share", yaxis=shares(1.1))
+    return plot(
+        marks,
+        {"metric": names, **table},
+        x="Share",
+        y="",
+        xaxis=shares(1.3) | {"tickvals": [0, 0.25, 0.5, 0.75, 1], "tickangle": 0},
+        yaxis_autorange="reversed",
+    )

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from assess_core.figures.marks import (
+    Mark,
     area,
     bars,
     dots,
@@ -12,17 +13,24 @@ from assess_core.figures.marks import (
 )
 from assess_core.figures.style import BLUE, GREEN, GREY, ORANGE, PINK, Chart
 from assess_core.figures.teaching.large import plot
+from assess_core.figures.teaching.off_scale import ENDLESS
 from assess_core.teaching.criteria import Divergence
 
 _COLOURS = {"AIC": ORANGE, "AIC3": PINK, "BIC": BLUE}
+# At 20 rows AIC3 and BIC all but coincide, since ln 20 is 2.996. So the one beneath is the wider.
+_LINES: dict[str, Mark] = {"AIC": {}, "AIC3": {"width": 8}, "BIC": {"width": 3}}
+_STARS = {"AIC": 34, "AIC3": 24, "BIC": 14}
 
 
-def _visible(found: Divergence) -> pd.DataFrame:
-    return found.curves.loc[-6:6:2]
+def _visible(divergence: Divergence) -> pd.DataFrame:
+    """From -6 to 6, and as far beyond as any curve can be told from zero."""
+    curves = divergence.curves
+    seen = curves.index[curves.abs().max(axis=1) > 1e-3]
+    return curves.loc[min(-6, seen[0]) : max(6, seen[-1]) : 2]
 
 
-def densities(found: Divergence) -> Chart:
-    curves = _visible(found)
+def densities(divergence: Divergence) -> Chart:
+    curves = _visible(divergence)
     marks = [
         area(curves.index, curves["f"], GREEN, "Truth f"),
         line(curves.index, curves["g"], BLUE, "Model g"),
@@ -30,9 +38,9 @@ def densities(found: Divergence) -> Chart:
     return plot(marks, curves[["f", "g"]], x="t", y="Density")
 
 
-def information_lost(found: Divergence) -> Chart:
-    curve = _visible(found)["integrand"]
-    marks = [area(curve.index, curve, ORANGE, f"Net area {found.value:.3f}", opacity=0.35)]
+def information_lost(divergence: Divergence) -> Chart:
+    curve = _visible(divergence)["integrand"]
+    marks = [area(curve.index, curve, ORANGE, f"Net area {divergence.value:.3f}", opacity=0.35)]
     return plot(
         marks,
         curve,
@@ -45,29 +53,31 @@ def information_lost(found: Divergence) -> Chart:
 def fit_alone(table: pd.DataFrame) -> Chart:
     fit = table["−2 ln L"]
     marks = [line(table.index, fit, GREY, "−2 ln L"), dots(table.index, fit, GREY, size=10)]
-    return plot(marks, fit, x="Predictors in the model", y="Misfit", xaxis_dtick=2, yaxis_tickformat=",")
+    return plot(
+        marks, fit, x="Predictors in the model", y="Lack of fit, −2 ln L", xaxis_dtick=2, yaxis_tickformat=","
+    )
 
 
 def along_family(table: pd.DataFrame, n_true: int) -> Chart:
-    marks = []
-    for name, colour in _COLOURS.items():
-        best = table[name].argmin()
-        marks += [
-            line(table.index, table[name], colour, name),
-            dots([best], [table[name].min()], colour, size=20, symbol="star"),
-        ]
+    marks = [
+        line(table.index, table[name], colour, name, **_LINES[name]) for name, colour in _COLOURS.items()
+    ]
+    marks += [
+        dots([table[name].argmin()], [table[name].min()], colour, size=_STARS[name], symbol="star")
+        for name, colour in _COLOURS.items()
+    ]
     # A model that lacks a real predictor can be thousands worse, which would flatten the minima.
     low, high = table["AIC"].min(), table["BIC"].iloc[-1]
     top = min(table["BIC"].max(), high + 0.7 * (high - low))
-    marks.append(line([n_true] * 2, [low - 3, top + 3], GREEN, "Truth", dash="dash", width=2.5))
+    marks.append(line([n_true] * 2, [low - 3, top + 3], GREEN, "Truth", dash="dash", width=2.5, **ENDLESS))
     return plot(
         marks,
         table,
         x="Predictors in the model",
-        y="Misfit plus charge",
+        y="Criterion (lower is better)",
         xaxis_dtick=2,
         yaxis_tickformat=",",
-        yaxis_range=[low - 0.08 * (top - low), top + 3],
+        yaxis_range=[low - 0.12 * (top - low), top + 3],
     )
 
 
@@ -97,8 +107,10 @@ def posteriors(table: pd.DataFrame, n_true: int) -> Chart:
 
 
 def success_by_size(chosen: dict[str, pd.DataFrame], n_true: int, n_rows: int) -> Chart:
-    table = pd.DataFrame({name: found[n_true] for name, found in chosen.items()})
-    marks = [line(table.index, table[name], colour, name) for name, colour in _COLOURS.items()]
+    table = pd.DataFrame({name: by_size[n_true] for name, by_size in chosen.items()})
+    marks = [
+        line(table.index, table[name], colour, name, **_LINES[name]) for name, colour in _COLOURS.items()
+    ]
     return plot(
         marks,
         table,

@@ -5,14 +5,21 @@ from typing import Any
 
 from assess_core.figures.marks import Mark, upright
 from assess_core.figures.style import Chart, new_chart, new_roc_chart
+from assess_core.figures.teaching.off_scale import off_scale_marks
+
+_MOST_ROWS_IN_LARGE_TYPE = 12
 
 
 def plot(
     marks: Iterable[Mark], table: Any, x: str, y: str, *, at: float | None = None, **layout: Any
 ) -> Chart:
-    """`at` marks where the lesson's slider stands."""
+    """`at` marks where the lesson's slider stands. Whatever a fixed axis cuts off is marked at its edge."""
+    marks = list(marks)
     layout |= {} if at is None else {"shapes": [upright(at)]}
-    return enlarged(new_chart(marks, table, x, y, **layout))
+    chart = enlarged(new_chart(marks, table, x, y, **layout))
+    if arrows := off_scale_marks(marks, chart.figure.layout):
+        chart.figure.add_traces(arrows)
+    return chart
 
 
 def roc_plot(marks: Iterable[Mark], table: Any, **layout: Any) -> Chart:
@@ -26,4 +33,12 @@ def enlarged(chart: Chart) -> Chart:
     layout.legend.traceorder = "normal"
     for axis in (layout.xaxis, layout.yaxis):
         axis.title.font.size, axis.tickfont.size = 16, 15
+    return chart
+
+
+def with_row_labels_apart(chart: Chart, n_rows: int) -> Chart:
+    """Where every row has a label, many rows get smaller type and then a taller chart."""
+    if n_rows > _MOST_ROWS_IN_LARGE_TYPE:
+        chart.figure.layout.yaxis.tickfont.size = 12
+        chart.figure.layout.height = max(400, 90 + 16 * n_rows)
     return chart

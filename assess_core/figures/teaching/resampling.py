@@ -36,19 +36,21 @@ from assess_core.teaching.selection import Contests
 from assess_core.teaching.splitting import Lottery, Paradox
 
 
-def lottery(found: Lottery) -> Chart:
+def lottery(lottery: Lottery) -> Chart:
     marks = [
         dots(errors, place + np.linspace(-0.28, 0.28, len(errors)), translucent(colour, 0.75), size=9)
         for place, (errors, colour) in enumerate(
-            zip(found.errors.values(), (ORANGE, PINK, BLUE, GREEN), strict=True)
+            zip(lottery.errors.values(), (ORANGE, PINK, BLUE, GREEN), strict=True)
         )
     ]
-    truth = line([found.truth] * 2, [-0.5, 3.5], GREY, "True error of the fit to all rows", dash="dash")
-    labels = [f"{name}<br>SD {100 * found.sd(name):.1f} points" for name in found.errors]
+    truth = line([lottery.truth] * 2, [-0.5, 3.5], GREY, "True error", dash="dash")
+    labels = [
+        f"{name.replace(', ', ',<br>')}<br>SD {100 * sd:.1f} points" for name, sd in lottery.sds.items()
+    ]
     rows = rows_axis(labels)
     return plot(
         [truth, *marks],
-        found.errors,
+        lottery.errors,
         x="Estimated error rate; a dot for each analyst",
         y="",
         xaxis=PERCENT,
@@ -56,25 +58,25 @@ def lottery(found: Lottery) -> Chart:
     )
 
 
-def the_sample(found: Bootstrapped) -> Chart:
-    if isinstance(found.data, Sample):
-        return histograms(found.data, "The one sample: scores")
-    counts, edges = np.histogram(found.data, 20)
+def the_sample(bootstrapped: Bootstrapped) -> Chart:
+    if isinstance(bootstrapped.data, Sample):
+        return histograms(bootstrapped.data, "The one sample: scores")
+    counts, edges = np.histogram(bootstrapped.data, 20)
     marks = [bars(edges[:-1], counts, translucent(GREY, 0.7), offset=0, width=np.diff(edges))]
-    return plot(marks, {"amount": found.data}, x="The one sample: amounts", y="Rows")
+    return plot(marks, {"amount": bootstrapped.data}, x="The one sample: amounts", y="Rows")
 
 
-def resampled(found: Bootstrapped, name: str) -> Chart:
+def resampled(bootstrapped: Bootstrapped, name: str) -> Chart:
     counts, edges = np.histogram(
-        found.resampled, 30, (found.resampled.min() - 1e-3, found.resampled.max() + 1e-3)
+        bootstrapped.resampled, 30, (bootstrapped.resampled.min() - 1e-3, bootstrapped.resampled.max() + 1e-3)
     )
     top = counts.max()
     marks = [
         bars(edges[:-1], counts, translucent(BLUE, 0.7), offset=0, width=np.diff(edges)),
-        line(found.interval, [1.08 * top] * 2, ORANGE, "95% interval", width=7),
-        line([found.truth] * 2, [0, 1.16 * top], GREEN, "Truth", dash="dash"),
+        line(bootstrapped.interval, [1.08 * top] * 2, ORANGE, "95% CI", width=7),
+        line([bootstrapped.truth] * 2, [0, 1.16 * top], GREEN, "Truth", dash="dash"),
     ]
-    return plot(marks, {name: found.resampled}, x=f"{name} of each resample", y="Resamples")
+    return plot(marks, {name: bootstrapped.resampled}, x=f"{name} of each resample", y="Resamples")
 
 
 def one_resample(counts: Indices) -> Chart:
@@ -96,7 +98,7 @@ def one_resample(counts: Indices) -> Chart:
         x="Row, in the first resample",
         y="Times drawn",
         yaxis_dtick=1,
-        bargap=0.15 * (len(row) <= 100),
+        bargap=0.15 if len(row) <= 100 else 0,
     )
 
 
@@ -117,8 +119,8 @@ def share_drawn(n_rows: int, observed: float) -> Chart:
     )
 
 
-def left_out_votes(found: Paradox) -> Chart:
-    sample = found.left_out
+def left_out_votes(paradox: Paradox) -> Chart:
+    sample = paradox.left_out
     row, is_event = np.arange(1, len(sample.observed) + 1), sample.observed == 1
     reach = 1.6 * np.abs(sample.predicted - 0.5).max()
     marks = [
@@ -140,35 +142,27 @@ def left_out_votes(found: Paradox) -> Chart:
     )
 
 
-def paradox_errors(found: Paradox) -> Chart:
-    errors = {"Leave one out": found.error, "Five folds": found.five_fold_error, "Truth": 0.5}
+def paradox_errors(paradox: Paradox) -> Chart:
+    errors = {"Leave one out": paradox.error, "Five folds": paradox.five_fold_error, "Truth": 0.5}
     labels, heights = [name.replace(" ", "<br>", 1) for name in errors], list(errors.values())
     marks = [bars(labels, heights, [ORANGE, BLUE, GREEN], text=[f"{error:.0%}" for error in heights])]
     table = {"method": list(errors), "error": heights}
     return plot(marks, table, x="", y="Error rate", yaxis=shares(1.1), xaxis_tickangle=0)
 
 
-def one_contest(found: Contests, n_candidates: int) -> Chart:
+def one_contest(contests: Contests, n_candidates: int) -> Chart:
     truth, validation, test = (
-        values[0, :n_candidates] for values in (found.truth, found.validation, found.test)
+        values[0, :n_candidates] for values in (contests.truth, contests.validation, contests.test)
     )
     number, best = np.arange(1, n_candidates + 1), [int(validation.argmax())]
     marks = [
         dots(number, validation, ORANGE, "Validation", size=9),
         dots(number, truth, GREEN, "Truth", size=6),
         line([number[best[0]]] * 2, [validation[best[0]], test[best[0]]], GREY, width=2, dash="dot"),
-        dots(number[best], validation[best], ORANGE, size=20, symbol="star", text=["Winner"]),
-        dots(
-            number[best],
-            test[best],
-            BLUE,
-            size=17,
-            symbol="diamond",
-            text=["Retested"],
-            textposition="bottom center",
-        ),
+        dots(number[best], validation[best], PINK, "Winner", size=22, symbol="star"),
+        dots(number[best], test[best], BLUE, "Retested", size=17, symbol="diamond"),
     ]
-    room = 0.01 + 0.15 * np.ptp([*validation, test[best[0]]])
+    padding = 0.01 + 0.15 * np.ptp([*validation, test[best[0]]])
     table = {"candidate": number, "truth": truth, "validation": validation, "test": test}
     return plot(
         marks,
@@ -176,10 +170,10 @@ def one_contest(found: Contests, n_candidates: int) -> Chart:
         x="Candidate, in one contest",
         y="Accuracy",
         yaxis_tickformat=".1~%",
-        xaxis_dtick=max(n_candidates // 5, 1),
+        xaxis={"dtick": max(n_candidates // 5, 1), "tickangle": 0},
         yaxis_range=[
-            min(validation.min(), test[best[0]], truth.min()) - room,
-            max(validation.max(), test[best[0]], truth.max()) + room,
+            min(validation.min(), test[best[0]], truth.min()) - padding,
+            max(validation.max(), test[best[0]], truth.max()) + padding,
         ],
     )
 
@@ -220,7 +214,7 @@ def intervals(tables: dict[str, pd.DataFrame], name: str) -> Chart:
     return plot(
         marks,
         table,
-        x=f"{name} interval, less the true AUC",
+        x=f"{name} interval minus the true AUC",
         y="Studies",
         xaxis_range=[-reach, reach],
         yaxis=BLANK | {"range": [-2, 101]},

@@ -21,7 +21,7 @@ from assess_core.figures.marks import (
     upright,
 )
 from assess_core.figures.style import BLUE, EVENT, GREEN, GREY, NON_EVENT, ORANGE, PINK, Chart, translucent
-from assess_core.figures.teaching.large import plot, roc_plot
+from assess_core.figures.teaching.large import plot, roc_plot, with_row_labels_apart
 from assess_core.metrics.roc import Roc
 from assess_core.metrics.sample import Sample
 from assess_core.teaching.scores import BIN, CLASSIFIERS, Binormal, Confusion, Pairs, by_class
@@ -29,6 +29,8 @@ from assess_core.teaching.scores import BIN, CLASSIFIERS, Binormal, Confusion, P
 _FPR = np.concatenate([[0], ndtr(np.linspace(-4.5, 4, 120)), [1]])
 _CLASSES = (("Events", EVENT), ("Non-events", NON_EVENT))
 _CLASS_AXIS = {"tickvals": [0, 1], "ticktext": ["Events", "Non-events"], "range": [-0.6, 1.7]}
+_POINTS = ((GREEN, 23), (ORANGE, 15))
+"""The second is the smaller, so that both show where they coincide."""
 
 
 def _points(roc: Roc) -> pd.DataFrame:
@@ -41,8 +43,8 @@ def curve_mark(roc: Roc, colour: str, name: str, **more: object) -> Mark:
     return line(points["fpr"], points["tpr"], colour, name) | more
 
 
-def point_mark(table: Confusion, colour: str, name: str, **more: object) -> Mark:
-    return dots([table.fpr], [table.sensitivity], colour, name, size=20, cliponaxis=False) | more
+def point_mark(table: Confusion, colour: str, name: str, size: float = 20) -> Mark:
+    return dots([table.fpr], [table.sensitivity], colour, name, size=size, cliponaxis=False)
 
 
 def four_areas(sample: Sample, threshold: float) -> Chart:
@@ -83,8 +85,8 @@ def four_areas(sample: Sample, threshold: float) -> Chart:
 def curve_with_thresholds(sample: Sample, thresholds: Mapping[str, float]) -> Chart:
     roc = sample.roc()
     points = [
-        point_mark(Confusion.at(sample, threshold), colour, name)
-        for (name, threshold), colour in zip(thresholds.items(), (GREEN, ORANGE), strict=False)
+        point_mark(Confusion.at(sample, threshold), colour, name, size)
+        for (name, threshold), (colour, size) in zip(thresholds.items(), _POINTS, strict=False)
     ]
     return roc_plot(
         [curve_mark(roc, GREY, ""), *points],
@@ -109,17 +111,18 @@ def cases(sample: Sample, *thresholds: float) -> Chart:
 def ranked_cases(sample: Sample, step: int) -> Chart:
     """A line for each distinct score, from the highest, with those above the threshold shaded."""
     ranking = sample.ranking()
-    marks = [line([-0.6, 1.7], [step - 0.5] * 2, GREEN, "Called an event, above this", dash="dash")]
+    marks = [line([-0.6, 1.7], [step - 0.5] * 2, GREEN, "Threshold", dash="dash")]
     for place, (code, (_, colour)) in enumerate(zip((1, 0), _CLASSES, strict=True)):
         levels = ranking.levels[sample.codes == code]
         marks.append(
-            dots(place + _side_by_side(levels), levels, colour, size=min(24, 240 / len(sample.codes)))
+            dots(place + _side_by_side(levels), levels, colour, size=min(24, 300 / len(sample.codes)))
         )
     rows = rows_axis((f"{score:g}" for score in ranking.thresholds), 0.7) | {"showgrid": True}
     shade = {"type": "rect", "x0": -0.6, "x1": 1.7, "y0": -0.7, "y1": step - 0.5, "layer": "below"}
     shade |= {"fillcolor": translucent(GREEN, 0.12), "line": {"width": 0}}
     table = {"is_event": sample.codes, "score": sample.predicted}
-    return plot(marks, table, x="", y="Scores, in order", xaxis=_CLASS_AXIS, yaxis=rows, shapes=[shade])
+    chart = plot(marks, table, x="", y="Scores, in order", xaxis=_CLASS_AXIS, yaxis=rows, shapes=[shade])
+    return with_row_labels_apart(chart, len(ranking.thresholds))
 
 
 def _side_by_side(values: Floats | Indices) -> Floats:
@@ -179,16 +182,47 @@ def roc_space(fpr: float, tpr: float) -> Chart:
 
 
 def histograms(sample: Sample, title: str = "Score") -> Chart:
+    table = _binned(sample)
+    return plot(_outlines(table), table, x=title, y="Cases")
+
+
+def histograms_before_and_after(before: Sample, after: Sample) -> Chart:
+    """Each pair on its own scale, the original on top."""
+    tables = {"Before": _binned(before), "After": _binned(after)}
+    upper = [
+        mark | {"xaxis": "x2", "yaxis": "y2", "showlegend": False} for mark in _outlines(tables["Before"])
+    ]
+    chart = plot(
+        [*_outlines(tables["After"]), *upper],
+        pd.concat(tables, names=["scores", "bin"]),
+        x="Transformed score",
+        y="Cases",
+        yaxis_domain=[0, 0.36],
+    )
+    layout = chart.figure.layout
+    chart.figure.update_layout(
+        xaxis2=layout.xaxis.to_plotly_json() | {"anchor": "y2"},
+        yaxis2=layout.yaxis.to_plotly_json() | {"anchor": "x2", "domain": [0.64, 1]},
+    )
+    layout.xaxis2.title.update(text="Original score", standoff=4)
+    layout.xaxis.title.standoff = 4
+    return chart
+
+
+def _binned(sample: Sample) -> pd.DataFrame:
+    """Each class's count from each edge to the next; the last edge closes the outline."""
     edges = np.histogram_bin_edges(sample.predicted, 30 if len(sample.predicted) > 100 else 12)
     counts = {
-        name: np.histogram(scores, edges)[0]
+        name: np.append(np.histogram(scores, edges)[0], 0)
         for scores, (name, _) in zip(by_class(sample), _CLASSES, strict=True)
     }
-    marks = [
-        area(edges, np.append(counts[name], 0), colour, name, shape="hv", width=2.5)
-        for name, colour in _CLASSES
+    return pd.DataFrame({"from": edges, **counts})
+
+
+def _outlines(table: pd.DataFrame) -> list[Mark]:
+    return [
+        area(table["from"], table[name], colour, name, shape="hv", width=2.5) for name, colour in _CLASSES
     ]
-    return plot(marks, {"from": edges[:-1], **counts}, x=title, y="Cases")
 
 
 def sample_and_population(roc: Roc, population: Binormal) -> Chart:
