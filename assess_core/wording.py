@@ -44,7 +44,7 @@ def shortened(text: str, most: int, among: Iterable[str] = ()) -> str:
     if not alike:
         return usual
     # Each place where this name parts from another is shown, with a little of what leads up to it.
-    forks = sorted({len(commonprefix([text, other])) for other in alike})
+    forks = sorted({len(commonprefix([text, other])) for other in alike})  # noqa: RUF071 - not paths
     width = max((most - end - 1) // len(forks) - 1, 1)
     parts = [text[max(fork - width // 2, 0) :][:width] for fork in forks]
     return "…".join([text[:end], *parts, ""])[:most]

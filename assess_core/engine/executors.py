@@ -108,9 +108,9 @@ def _new_pool(workers: int) -> Any:
 
 
 def _give_way() -> None:
-    """Let the pages of a dashboard on the same machine go first."""
+    """Let a dashboard's pages go first. At the lowest priority, any busy program would all but halt a run."""
     if hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(10)
 
 
 def _unpack_and_run(packed: bytes, task: Any) -> Any:

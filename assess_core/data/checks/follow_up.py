@@ -14,7 +14,7 @@ from assess_core.data.horizon import horizon_of
 from assess_core.wording import three_digits
 
 _NAMES_FOLLOW_UP = re.compile(r"follow ?up|fu ?(time|days|months)|surv|time to|\b(os|pfs|dfs|rfs)\b")
-_NAMES_A_TIME = re.compile(r"\b(time|days|weeks|months|tenure)\b")
+_NAMES_A_TIME = re.compile(r"time\b|\b(days|weeks|months|tenure)\b")
 _FEWEST_ROWS = 15
 _LARGEST_SHARE = 2
 """A column that stays under this is far likelier a share or a ratio than a time."""
@@ -24,7 +24,7 @@ def follow_up_time(data: Dataset) -> Iterator[Finding]:
     if horizon_of(data.roles.mends):
         return
     rows = sample_rows(data.target, len(data.predictors))
-    codes, found = data.target.codes[rows], {}
+    codes, suspects = data.target.codes[rows], {}
     for name in (*data.predictors, *data.roles.exclude):
         if name == data.outcome or not is_number(data.frame[name]):
             continue
@@ -33,10 +33,10 @@ def follow_up_time(data: Dataset) -> Iterator[Finding]:
         for event in (1, 0):
             ended, censored = (times[side & ~np.isnan(times)] for side in (codes == event, codes != event))
             if separation := _as_follow_up(" ".join(words_of(name)), ended, censored):
-                found[name, event] = separation, ended, censored
-    if found:
-        name, event = max(found, key=lambda key: found[key][0])
-        yield _finding(data, name, event, *found[name, event])
+                suspects[name, event] = separation, ended, censored
+    if suspects:
+        name, event = max(suspects, key=lambda key: suspects[key][0])
+        yield _finding(data, name, event, *suspects[name, event])
 
 
 def likeliest_follow_up(names: Sequence[str]) -> int:
@@ -66,7 +66,8 @@ def _as_follow_up(words: str, ended: Floats, censored: Floats) -> float:
     typical, high = np.quantile(censored, [0.5, 0.9])
     runs_to_an_end = end <= 1.35 * high and typical >= 0.4 * end and np.quantile(ended, 0.98) <= end
     thins_out = np.median(ended) <= 0.5 * end and np.quantile(ended, 0.1) <= 0.2 * typical
-    if not (is_named or (runs_to_an_end and thins_out)):
+    # Where people join over many years, follow-up has no common end, and only the name tells.
+    if not (is_named or (thins_out and (runs_to_an_end or is_a_time))):
         return 0
     separation = auc(censored, ended)
     chance = 4 * np.sqrt((1 / len(ended) + 1 / len(censored)) / 12)
@@ -88,7 +89,7 @@ def _finding(
     message = (
         f"This looks like time-to-event data, with '{name}' as the time of follow-up: it is typically "
         f"{three_digits(np.median(ended))} where {data.outcome} is '{data.classes[event]}' and "
-        f"{three_digits(np.median(censored))} elsewhere. {leak * is_used}A row marked '{other}' may only "
+        f"{three_digits(np.median(censored))} elsewhere. {leak if is_used else ''}A row marked '{other}' may only "
         "have been followed for too short a time (censored), so the probabilities are too low and hold for "
         "no fixed period. Set a horizon among the mends, to predict the event by a fixed time. To use every "
         "row, fit a survival model elsewhere."

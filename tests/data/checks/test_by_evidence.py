@@ -204,3 +204,10 @@ def test_a_warning_about_the_table_reaches_the_overview_and_the_comparison(frame
     frame.loc[:14, "income"] = -200
     study = ac.Study(ac.assess(ac.Dataset(frame, "y"), ["lda"]))
     assert all("looks like a code" in study.analysis(name).text for name in ("overview", "comparison"))
+
+
+def test_follow_up_with_no_common_end_is_known_by_its_name(frame, found, rng):
+    event_time, end = rng.exponential(2000, 400), rng.gamma(6, 500, 400)
+    frame, times = frame.assign(y=(event_time < end).astype(int)), np.minimum(event_time, end).round()
+    assert "follow_up_time" in found(frame.assign(rfstime=times))
+    assert "follow_up_time" not in found(frame.assign(balance=times))
