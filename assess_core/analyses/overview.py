@@ -82,8 +82,8 @@ def recommendation(study: Summary) -> Blocks:
     elif not verdict.beats_baseline:
         yield Text("Do not use a model yet.", "answer")
         yield Text(
-            f"None is shown to do better than ignoring the data. More {study.cases} or better information "
-            "are needed."
+            f"No model is shown to do better than ignoring the data. More {study.cases} or better "
+            "information are needed."
         )
     else:
         choice, reason = _choice(study, n_models)

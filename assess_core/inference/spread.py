@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from assess_core.arrays import Floats, Indices
+from assess_core.arrays import Floats, Indices, Mask
 from assess_core.metrics.sample import Sample
 from assess_core.resampling.layouts import LAYOUTS
 from assess_core.resampling.splits import Splits
@@ -75,17 +75,19 @@ def method_of(splits: Splits) -> str:
 
 def over_splits(values: Floats, splits: Splits) -> Spread | None:
     """The spread of the mean of `values`, shape (splits, ...). None with fewer than two defined splits."""
-    defined = ~np.isnan(values.reshape(len(values), -1)[:, 0])
+    defined = _defined(values)
     count = int(defined.sum())
     if count < 2 or splits.traits.variance is None:
         return None
     share, df = splits.traits.variance(count, splits.test.sizes.mean() / splits.train_sizes.mean())
-    deviations = centred(values[defined], share)
+    deviations = centred(values, share)
     if splits.traits.is_widened_by_repeats and splits.n_repeats > 1:
         # Dealing the folds again moves the result most where the fit is unstable, which is where the
         # corrected variance falls short.
         repeats = values.reshape(splits.n_repeats, -1, *values.shape[1:])
-        means = np.nanmean(repeats[defined.reshape(splits.n_repeats, -1).any(axis=1)], axis=1)
+        has_value = defined.reshape(splits.n_repeats, -1).any(axis=1)
+        means = np.full_like(repeats[:, 0], np.nan)
+        means[has_value] = np.nanmean(repeats[has_value], axis=1)
         deviations = np.concatenate([deviations, centred(means, math.sqrt(splits.per_repeat - 1))])
     return Spread(deviations, df)
 
@@ -114,8 +116,7 @@ def over_resamples(
     values = np.array(
         [statistic(sample.reweighted(counts)) for counts in _counts(n_units, labels, n_resamples, seed)]
     )
-    values = values[~np.isnan(values.reshape(len(values), -1)[:, 0])]
-    if n_units < 2 or len(values) < n_resamples / 4:
+    if n_units < 2 or _defined(values).sum() < n_resamples / 4:
         return None
     return Spread(centred(values, n_units / (n_units - 1)), n_units - 1)
 
@@ -141,9 +142,18 @@ def prevalence_deviations(
 
 
 def centred(values: Floats, share: float) -> Floats:
-    """Deviations whose squares sum to `share` times the sample variance of the values."""
-    deviations: Floats = (values - values.mean(axis=0)) * math.sqrt(share / max(len(values) - 1, 1))
+    """Deviations whose squares sum to `share` times the sample variance of the values.
+
+    An undefined value keeps its place, as 0, so that two models' deviations stay paired.
+    """
+    defined, deviations = _defined(values), np.zeros(values.shape)
+    known = values[defined]
+    deviations[defined] = (known - known.mean(axis=0)) * math.sqrt(share / max(len(known) - 1, 1))
     return deviations
+
+
+def _defined(values: Floats) -> Mask:
+    return ~np.isnan(values.reshape(len(values), -1)[:, 0])
 
 
 def _counts(n_units: int, labels: Indices | None, n_resamples: int, seed: int) -> Iterator[Floats]:

@@ -65,7 +65,7 @@ def test_other_outcomes_get_their_own_charts(dashboard, example, tab, axis):
 
 
 def test_a_larger_negligible_difference_makes_rivals_as_good(dashboard):
-    page = dashboard("compare", "credit")
+    page = dashboard("compare", "credit").set("text_input", "Negligible difference", "0")
     assert "What to expect of Additive" in page.text
     assert "as good as Additive, and simpler" in page.set("text_input", "Negligible difference", "0.05").text
 

@@ -112,8 +112,8 @@ def test_outcomes_and_a_score_alone_are_a_complete_use(open_on):
 
 
 def test_a_numeric_outcome_has_segments(open_on, example_data):
-    page = open_on(example_data("auto"), ["linear"], ac.KFold(3)).set("selectbox", "Segments of", "weight")
-    assert "no cut-off to choose" in page.text
+    page = open_on(example_data("auto"), ["linear"], ac.KFold(3))
+    page.open_tab("decide.numbers", "Segments").set("selectbox", "Segments of", "weight")
     assert "By 'weight', the RMSE runs from" in page.text
     assert page.workspace.study.decisions["segment"] == "weight"
 

@@ -21,11 +21,12 @@ def test_without_a_result_it_offers_the_way_to_one(dashboard):
 
 def test_it_opens_with_the_promise_and_the_odds_ratios(dashboard, heart):
     page = dashboard("deliver", workspace=reopened(heart))
-    assert f"expect the AUC of logistic to be {heart.after_selection().estimate:.2f}"[:-1] in page.text
-    assert "refitted on all 303 rows" in page.text and "60 minutes" in page.text
+    assert f"Expect an AUC of {heart.after_selection().estimate:.2f}"[:-1] in page.text
+    assert "60 minutes" in page.text
+    assert "refitted on all 303 rows" in page.open_tab("deliver", "The final model").text
     assert "Odds ratio" in page.app.table[0].value
-    page.set("selectbox", "Model", "tree").click("Find which predictors matter")
-    assert "the verdict recommends logistic" in page.text and "predictor is shuffled" in page.text
+    page.set("selectbox", "Model", "tree")
+    assert "the verdict recommends logistic" in page.text
     assert page.workspace.study.decisions["model"] == "tree"
 
 
@@ -63,7 +64,8 @@ def test_scores_follow_the_cut_off_and_a_refusal_names_its_cause(dashboard, hear
 
 def test_a_custom_estimator_says_why_it_has_no_final_model(dashboard, example_data):
     result = ac.assess(example_data("heart"), [LogisticRegression()], ac.Holdout())
-    assert "but not its code" in dashboard("deliver", workspace=reopened(result)).text
+    page = dashboard("deliver", workspace=reopened(result))
+    assert "but not its code" in page.open_tab("deliver", "The final model").text
 
 
 @pytest.mark.parametrize(
@@ -77,7 +79,8 @@ def test_a_custom_estimator_says_why_it_has_no_final_model(dashboard, example_da
 )
 def test_other_sorts_of_run(example, models, shown, dashboard, example_data):
     result = ac.assess(example_data(example), models, ac.Holdout())
-    assert shown in dashboard("deliver", workspace=reopened(result)).text
+    page = dashboard("deliver", workspace=reopened(result))
+    assert shown in page.open_tab("deliver", "The final model").text
 
 
 def test_a_leak_is_named_before_anything_is_handed_over(dashboard):

@@ -75,7 +75,7 @@ def test_a_chart_follows_the_theme_the_window_and_the_full_screen(visit):
 def test_a_lost_download_of_plotly_is_said(visit):
     visitor = visit()
     visitor.page.route("**/plotly.min.js", lambda route: route.abort())
-    assert "The charts could not be loaded" in visitor.open("roc").text
+    expect(visitor.open("roc").page.get_by_test_id("stMain")).to_contain_text("charts could not be loaded")
 
 
 def test_charts_load_under_a_base_path(browser):

@@ -7,9 +7,15 @@ pytestmark = pytest.mark.browser
 @pytest.mark.parametrize(
     ("example", "family", "answer", "tab", "detail"),
     [
-        ("direct_mail", "Number of variables, in a given order", "variables", "SRM bound", "h is exact"),
+        (
+            "direct_mail",
+            "Number of variables, in a given order",
+            "variables",
+            "Notes on the fits",
+            "h is exact",
+        ),
         ("auto", "Polynomial degree", "Use degree", "AIC and BIC", "BIC gives"),
-        ("penguins", "Tree size", "leaves", "Bias and variance", "cannot be told apart"),
+        ("penguins", "Tree size", "leaves", "What each criterion chooses", "cannot be told apart"),
     ],
 )
 def test_from_a_family_to_the_plan(visit, example, family, answer, tab, detail):

@@ -64,7 +64,7 @@ def test_from_costs_to_a_report_a_reopened_study_and_a_scored_file(visit, browse
     decision = decide(study.result, study.decisions)
     assert (study.decisions["miss_cost"], decision.threshold < 0.3) == (5, True)
     text = read_offline(browser, report)
-    assert text.index(study.result.verdict().headline) < text.index(promise) < text.index("The data")
+    assert text.index(promise) < text.index(study.result.verdict().headline) < text.index("The data")
     assert headline(decision) in text and headline(decision) in rule
 
     second = visit().open().upload(saved)

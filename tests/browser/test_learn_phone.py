@@ -55,6 +55,7 @@ def test_a_student_follows_the_lecturers_link_on_a_phone(visit, browser, address
     page = student.open(lecturer.page.url.rsplit("/", 1)[1]).page
     assert sentence(student) == shown
     expect(page.locator(".canvas")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".canvas .modebar")).to_be_attached()
     assert page.locator(".canvas").evaluate(CUT_OR_COVERED) == []
 
     track = page.get_by_role("group", name="Rows")

@@ -76,7 +76,7 @@ def test_corrected_probabilities_are_right_in_the_population():
 def test_flagging_everyone_holds_for_new_rows_too(scores):
     decision = decide(scores([1, 0, 1, 0], [1, 2, 3, 4]), {"rule": "costs", "miss_cost": 100})
     assert decision.call([-1e9]).all()
-    assert "every row" in told(decision)
+    assert "flags all cases" in told(decision)
 
 
 def test_one_class_against_the_rest(example_data):

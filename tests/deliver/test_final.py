@@ -103,9 +103,9 @@ def test_odds_ratios_match_a_direct_maximum_likelihood_fit(dataset):
     se = np.sqrt(np.diag(np.linalg.inv((x.T * p * (1 - p)) @ x)))
     table = coefficients(final_of(data, "logistic")).table
     assert list(table["change"][3:6]) == [
-        "missing, against its mean",
-        "manager, against clerk",
-        "manual, against clerk",
+        "missing vs its mean",
+        "manager vs clerk (reference)",
+        "manual vs clerk (reference)",
     ]
     np.testing.assert_allclose(table["odds_ratio"], np.exp(beta), rtol=1e-5)
     np.testing.assert_allclose(table["upper"], beta + stats.norm.ppf(0.975) * se, rtol=1e-5)
@@ -126,7 +126,7 @@ def test_least_squares_intervals_match_the_textbook_and_widen_for_copies(dataset
 @pytest.mark.parametrize("model", ["lda", "ridge", "lasso", "pls", ac.Model("logistic", select=3)], ids=str)
 def test_the_coefficients_of_other_linear_models_give_their_predictions(model, dataset):
     final = final_of(dataset(), model)
-    assert has_coefficients(final.candidate, dataset())
+    assert has_coefficients(final.candidate)
     table = coefficients(final).table
     predicted = special.expit(design(dataset().frame) @ table["coefficient"])
     np.testing.assert_allclose(predicted, final.predict(dataset().frame), atol=1e-9)
@@ -137,7 +137,11 @@ def test_collinear_and_separating_terms_get_no_interval(loans, dataset):
     frame = loans(240, 0).assign(twice=lambda rows: 2 * rows["income"])
     frame.loc[frame.index[frame["default"] == "yes"][:6], "job"] = "bankrupt"
     table = coefficients(final_of(dataset(frame=frame), "logistic")).table
-    assert list(table["change"][table["lower"].isna()]) == ["one more", "bankrupt, against clerk", "one more"]
+    assert list(table["change"][table["lower"].isna()]) == [
+        "per unit",
+        "bankrupt vs clerk (reference)",
+        "per unit",
+    ]
     assert list(table["predictor"][table["lower"].isna()]) == ["income", "job", "twice"]
 
 
@@ -147,7 +151,7 @@ def test_pooled_categories_are_named_rightly(loans, dataset):
     )
     frame["loss"] += 50 * (frame["town"] == "t7")
     table = coefficients(final_of(dataset("loss", frame), "linear")).table
-    assert table["change"][table["coefficient"].idxmax()].startswith("t7, against")
+    assert table["change"][table["coefficient"].idxmax()].startswith("t7 vs")
     assert table["change"].iloc[-1].startswith("(rarer categories)")
 
 

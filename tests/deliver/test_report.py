@@ -27,7 +27,7 @@ def test_the_verdict_comes_first_and_every_part_follows(dataset):
     result = ac.assess(dataset(segment="job"), ["baseline", "logistic"], ac.KFold(5), seed=41)
     decisions = {"rule": "costs", "miss_cost": 5, "judging": {"metric": "brier", "level": 0.9}}
     page = html.unescape(report(result, decisions=decisions, source="loans.csv"))
-    assert page.index(result.verdict("brier", level=0.9).headline) < page.index("<h2>")
+    assert page.index("Use logistic.") < page.index("<h2>") < page.index(result.verdict("brier").headline)
     assert titles(page) == [
         *("The comparison", "Differences", "How firm the choice is", "The cut-off", "Costs and net benefit"),
         *("Gains and lift", "Precision-recall and hull", "Calibration", "Segments", "The final model"),

@@ -111,7 +111,7 @@ def test_the_cases_cover_every_scheme():
 
 
 def test_the_format_covers_every_field_of_a_model():
-    stored = {"estimator", "name", "columns", "params", "tune", "select", "preprocess"}
+    stored = {"estimator", "name", "columns", "params", "tune", "select", "preprocess", "log_outcome"}
     assert {field.name for field in fields(ac.Model)} == stored
 
 

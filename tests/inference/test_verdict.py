@@ -28,7 +28,7 @@ def test_the_answer_says_what_to_use_expect_lose_and_collect():
     assert (clear.loss_bound, clear.rows_to_settle) == (0, None)
     close = scored(y, marker=x, a=np.roll(x, 2) - y / 10, b=np.roll(x, 2) - y / 9).verdict()
     assert close.headline == "Use marker. b is ruled out; a may be as good."
-    for words in ("On new rows, expect", "marker is at most 0.0", f"about {close.rows_to_settle:,.0f} rows"):
+    for words in ("Expect an AUC of", "marker is at most 0.0", f"about {close.rows_to_settle:,.0f} cases"):
         assert words in close.text
 
 

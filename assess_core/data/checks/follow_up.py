@@ -41,10 +41,9 @@ def follow_up_time(data: Dataset) -> Iterator[Finding]:
 
 def likeliest_follow_up(names: Sequence[str]) -> int:
     """A position among the names."""
-    words = (" ".join(words_of(name)) for name in names)
-    return int(
-        np.argmax([bool(_NAMES_FOLLOW_UP.search(each) or re.search("time|days", each)) for each in words])
-    )
+    words = [" ".join(words_of(name)) for name in names]
+    hints = (_NAMES_FOLLOW_UP, _NAMES_A_TIME, re.compile(r"\byears\b"))
+    return next((place for hint in hints for place, each in enumerate(words) if hint.search(each)), 0)
 
 
 def _as_follow_up(words: str, ended: Floats, censored: Floats) -> float:
@@ -89,10 +88,10 @@ def _finding(
     message = (
         f"This looks like time-to-event data, with '{name}' as the time of follow-up: it is typically "
         f"{three_digits(np.median(ended))} where {data.outcome} is '{data.classes[event]}' and "
-        f"{three_digits(np.median(censored))} elsewhere. {leak if is_used else ''}A row marked '{other}' may only "
-        "have been followed for too short a time (censored), so the probabilities are too low and hold for "
-        "no fixed period. Set a horizon among the mends, to predict the event by a fixed time. To use every "
-        "row, fit a survival model elsewhere."
+        f"{three_digits(np.median(censored))} elsewhere. {leak if is_used else ''}A row marked '{other}' may "
+        "only have been followed for too short a time (censored), so the probabilities are too low and hold "
+        "for no fixed period. Set a horizon among the mends, to predict the event by a fixed time. To use "
+        "every row, fit a survival model elsewhere."
     )
     fix = ignoring(name) if is_used else None
     return Finding("follow_up_time", "warning" if is_used else "info", message, (name,), fix=fix)
