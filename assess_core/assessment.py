@@ -73,6 +73,10 @@ def assess(
         the frame. By default, the one that suits the data.
     seed : fixes every number, whatever the workers.
     runtime : where to run, and how to follow or cancel the run.
+
+    Examples
+    --------
+    >>> assess(example("credit"), ["lda", "ridge"], KFold(10, 5)).verdict().text
     """
     sketch = sketch_plan(data, models, scheme, seed=seed)
     cost_of(sketch, workers=1).require_room()
@@ -127,6 +131,12 @@ class Assessment:
 
     `metric` is a key such as "auc"; by default the AUC, the RMSE for a numeric outcome, or the Brier score
     under leave-one-out. A figure that is undefined is NaN, and `notes` gives the reason.
+
+    Examples
+    --------
+    >>> result = assess(example("credit"), ["lda", "ridge"])
+    >>> result.summary("brier", level=0.9)
+    >>> result.differences()
     """
 
     def __init__(self, plan: Plan, predictions: Mapping[str, Predictions]) -> None:
@@ -200,7 +210,7 @@ class Assessment:
 
         Examples
         --------
-        >>> result.verdict("brier", cases="loans").recommended
+        >>> assess(example("credit"), ["lda", "ridge"]).verdict("brier", cases="loans").recommended
         """
         evidence = self.evidence(metric, **options)
         if evidence.metric.target is not None:
@@ -215,10 +225,10 @@ class Assessment:
         baseline = estimate(
             yardstick(self.plan), replace(signal.metric, threshold=threshold, thresholds=()), signal.method
         )
-        found = verdict.verdict(evidence, (signal, baseline), self.curve, negligible, level, cases)
+        ruling = verdict.verdict(evidence, (signal, baseline), self.curve, negligible, level, cases)
         if self._scores_alone is None or not evidence.metric.is_concordance:
-            return found
-        return verdict.with_scores_alone(found, self._scores_alone.evidence(metric), level)
+            return ruling
+        return verdict.with_scores_alone(ruling, self._scores_alone.evidence(metric), level)
 
     def after_selection(
         self,

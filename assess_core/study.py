@@ -247,6 +247,7 @@ def load_study(path: Place) -> Study:
 
     Examples
     --------
-    >>> load_study("credit.assess").report("credit.html")
+    >>> assess(example("heart"), ["lda"]).save("heart.assess")
+    >>> load_study("heart.assess").report("heart.html")
     """
     return Study(*read_study(path))

@@ -1,5 +1,7 @@
 """The docs' examples run, and their links and names are real."""
 
+import doctest
+import inspect
 import re
 import shlex
 import shutil
@@ -7,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import assess_core as ac
@@ -52,6 +55,14 @@ def test_python_examples_run(page, beside_the_examples):
 def test_commands_run(page, beside_the_examples):
     for line in commands(page):
         assert main(shlex.split(line, comments=True)[1:]) == 0, line
+
+
+@pytest.mark.parametrize("name", sorted(set(ac.__all__) - {"Cancelled", "InputError", "WorkerError"}))
+def test_each_public_name_has_an_example_that_runs(name, beside_the_examples):
+    examples = doctest.DocTestParser().get_examples(inspect.getdoc(getattr(ac, name)))
+    assert examples
+    names = {"pd": pd} | {each: getattr(ac, each) for each in ac.__all__}
+    exec("".join(each.source for each in examples), names)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

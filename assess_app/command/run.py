@@ -242,12 +242,12 @@ def _with_predictions(arguments: argparse.Namespace, table: Table) -> tuple[Tabl
     if not (arguments.predictions or arguments.join):
         return table, ()
     more = [(path, read_table(path, **reading_options(arguments)).frame) for path in arguments.join]
-    found = gather(
+    gathered = gather(
         [(arguments.file, table.frame), *more], outcome=arguments.outcome, identifier=arguments.identifier
     )
     for role in ("outcome", "positive", "identifier", "fold"):
-        setattr(arguments, role, getattr(arguments, role) or getattr(found.roles, role))
-    return replace(table, frame=found.frame, notes=(*table.notes, *found.notes)), found.models
+        setattr(arguments, role, getattr(arguments, role) or getattr(gathered.roles, role))
+    return replace(table, frame=gathered.frame, notes=(*table.notes, *gathered.notes)), gathered.models
 
 
 def _predicted(text: str) -> Predicted:
@@ -327,10 +327,10 @@ def _models(arguments: argparse.Namespace, data: Dataset, scores: list[Ready]) -
 
 def _scheme_parameters() -> dict[str, Parameter]:
     """A flag that several schemes share is described by the first of them."""
-    found: dict[str, Parameter] = {}
+    by_name: dict[str, Parameter] = {}
     for scheme in SCHEMES.values():
-        found = found | parameters_of(scheme) | found
-    return found
+        by_name = by_name | parameters_of(scheme) | by_name
+    return by_name
 
 
 def _typed(parameter: Parameter) -> dict[str, Any]:

@@ -31,15 +31,15 @@ def offer(workspace: Workspace) -> None:
     choices = workspace.choices
     if choices.file.notes:
         st.caption(literal(" ".join(choices.file.notes)))
-    if isinstance(found := _gathered(choices.file), str):
+    if isinstance(gathered := _gathered(choices.file), str):
         widgets.alert(
-            "warning", found, title="This looks like a file of predictions, but it cannot be judged"
+            "warning", gathered, title="This looks like a file of predictions, but it cannot be judged"
         )
-    elif found and not choices.scores:
-        names, folds = [model.name for model in found.models], found.roles.fold
+    elif gathered and not choices.scores:
+        names, folds = [model.name for model in gathered.models], gathered.roles.fold
         what = (
             f"the predictions of {counted(len(names), 'model')} ({listed(names, most=5)}) for "
-            f"'{found.roles.outcome}'"
+            f"'{gathered.roles.outcome}'"
         )
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(
@@ -47,19 +47,19 @@ def offer(workspace: Workspace) -> None:
                 width="stretch",
             )
             if st.button("Judge these predictions", type="primary", icon=":material/play_arrow:"):
-                _judge(workspace, found)
+                _judge(workspace, gathered)
 
 
-def _judge(workspace: Workspace, found: Gathered) -> None:
-    fresh = Choices(_as_file(workspace.choices.file, found), found.roles, found.models)
+def _judge(workspace: Workspace, gathered: Gathered) -> None:
+    fresh = Choices(_as_file(workspace.choices.file, gathered), gathered.roles, gathered.models)
     workspace.edit("taking the predictions", fresh.with_models([]))
-    if any(finding.severity != "info" for finding in found.findings):
+    if any(finding.severity != "info" for finding in gathered.findings):
         st.rerun()  # What is wrong is shown first, with its fixes.
     running.start_assessment(workspace)
 
 
-def _as_file(file: File, found: Gathered) -> File:
-    return File(file.name, found.frame, saved_source=Source(file.name), notes=found.notes)
+def _as_file(file: File, gathered: Gathered) -> File:
+    return File(file.name, gathered.frame, saved_source=Source(file.name), notes=gathered.notes)
 
 
 def join(workspace: Workspace) -> None:
@@ -77,12 +77,12 @@ def _join(workspace: Workspace, file: File) -> None:
         raise InputError("Predictions cannot be joined while there is a test file. Remove that first.")
     roles: Roles = replace(choices.roles, identifier=next(iter(data.identifiers), data.case_column))
     earlier = tuple(each for each in choices.scores if isinstance(each, Predicted))
-    found = joined(Gathered(choices.file.frame, roles, earlier, choices.file.notes), file.name, file.frame)
-    added = found.models[len(earlier) :]
+    gathered = joined(Gathered(choices.file.frame, roles, earlier, choices.file.notes), file.name, file.frame)
+    added = gathered.models[len(earlier) :]
     wider = replace(
         choices,
-        file=_as_file(choices.file, found),
-        roles=found.roles,
+        file=_as_file(choices.file, gathered),
+        roles=gathered.roles,
         scores=(*choices.scores, *added),
         scheme=None,
     )

@@ -18,13 +18,13 @@ _FEW_GROUPS = 6
 _MOSTLY_REAL, _NOTABLE_RATIO = 0.75, 1.25
 
 
-def _about_the_level(found: Centres) -> str:
+def _about_the_level(by_centre: Centres) -> str:
     if (
-        "observed_expected" not in found.pooled.index
-        or found.pooled["i2"]["observed_expected"] < _MOSTLY_REAL
+        "observed_expected" not in by_centre.pooled.index
+        or by_centre.pooled["i2"]["observed_expected"] < _MOSTLY_REAL
     ):
         return ""
-    ratios = found.groups["observed_expected"][found.groups["reason"] == ""]
+    ratios = by_centre.groups["observed_expected"][by_centre.groups["reason"] == ""]
     if ratios.max() < _NOTABLE_RATIO * ratios.min():
         return ""
     return (
@@ -36,11 +36,11 @@ def _about_the_level(found: Centres) -> str:
 
 @analysis("Other centres", needs_a_model, centres_obstacle)
 def by_group(study: Summary) -> Blocks:
-    found, column = centres(study), study.data.roles.group
-    groups, pooled = found.groups, found.pooled
+    by_centre, column = centres(study), study.data.roles.group
+    groups, pooled = by_centre.groups, by_centre.pooled
     keys = [key for key in groups if key in METRICS and key != "events"][:3]
-    yield Text(_headline(study, found, keys[0]), "answer")
-    yield Text(_about_the_level(found))
+    yield Text(_headline(study, by_centre, keys[0]), "answer")
+    yield Text(_about_the_level(by_centre))
     if len(thin := groups["reason"][groups["reason"] != ""]):
         reasons = listed((f"'{name}' has {reason}" for name, reason in thin.items()), most=5)
         yield Text(f"Shown, but not pooled: {reasons}.", "warning")
@@ -75,11 +75,11 @@ def by_group(study: Summary) -> Blocks:
     )
 
 
-def _headline(study: Summary, found: Centres, key: str) -> str:
+def _headline(study: Summary, by_centre: Centres, key: str) -> str:
     column, noun = study.data.roles.group, METRICS[key].noun
-    if key not in found.pooled.index:
+    if key not in by_centre.pooled.index:
         return f"Fewer than two groups of '{column}' have enough rows for a figure, so nothing is pooled."
-    row = found.pooled.loc[[key]].iloc[0]
+    row = by_centre.pooled.loc[[key]].iloc[0]
     n_groups = int(row["groups"])
     average = (
         f"Over {n_groups} groups, it averages "

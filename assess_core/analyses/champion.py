@@ -46,37 +46,39 @@ def challenge_of(study: Summary) -> Challenge:
     return Challenge.of(study.evidence, str(champion_of(study)), given.challenger, margin, study.level)
 
 
-def headline(found: Challenge) -> str:
-    old, new = found.champion, found.challenger
-    if found.answer == "better":
+def headline(challenge: Challenge) -> str:
+    old, new = challenge.champion, challenge.challenger
+    if challenge.answer == "better":
         return f"Switch: {new} is better than {old}."
-    if found.answer == "no worse":
-        return f"You can switch: {new} is no worse than {old}, within the margin of {found.margin:g}."
-    if found.answer == "worse":
+    if challenge.answer == "no worse":
+        return f"You can switch: {new} is no worse than {old}, within the margin of {challenge.margin:g}."
+    if challenge.answer == "worse":
         return f"Keep {old}: {new} is worse."
     return f"Keep {old} for now: there are too few rows to tell whether {new} is better or worse."
 
 
 @analysis("Champion and challenger", _needs_two_models)
 def champion(study: Summary) -> Blocks:
-    found = challenge_of(study)
-    yield Text(headline(found), "answer")
-    yield Text(" ".join(_details(study, found)))
+    challenge = challenge_of(study)
+    yield Text(headline(challenge), "answer")
+    yield Text(" ".join(_details(study, challenge)))
     figures: dict[str, object] = {
-        "champion": found.champion,
-        "challenger": found.challenger,
-        "answer": found.answer,
+        "champion": challenge.champion,
+        "challenger": challenge.challenger,
+        "answer": challenge.answer,
     }
-    figures |= {"gain": found.gain.estimate, "lower": found.gain.lower, "upper": found.gain.upper}
+    figures |= {"gain": challenge.gain.estimate, "lower": challenge.gain.lower, "upper": challenge.gain.upper}
     table = pd.DataFrame([figures]).assign(
-        margin=found.margin, rows_to_settle=found.rows_to_settle or math.nan
+        margin=challenge.margin, rows_to_settle=challenge.rows_to_settle or math.nan
     )
-    draw = partial(challenge_chart, study.evidence, found, table)
-    yield Figure("challenge", f"{found.challenger} against {found.champion}", draw, lesson="intervals")
+    draw = partial(challenge_chart, study.evidence, challenge, table)
+    yield Figure(
+        "challenge", f"{challenge.challenger} against {challenge.champion}", draw, lesson="intervals"
+    )
     yield Download("challenge", "Champion and challenger", table)
     if study.data.classes and obstacle(study.result):
         return
-    old, new = (study.of_model(name) for name in (found.champion, found.challenger))
+    old, new = (study.of_model(name) for name in (challenge.champion, challenge.challenger))
     swap = _flags if study.data.traits.has_event else _classes if study.data.classes else _errors
     harm, noun = yield from swap(old, new)
     if all(study.result.predictions[each.model].is_probability for each in (old, new)):
@@ -88,26 +90,26 @@ def champion(study: Summary) -> Blocks:
     yield from _segments(new, harm, noun)
 
 
-def _details(study: Summary, found: Challenge) -> list[str]:
-    lead, noun = found.gain, study.evidence.metric.noun
+def _details(study: Summary, challenge: Challenge) -> list[str]:
+    lead, noun = challenge.gain, study.evidence.metric.noun
     side, shown = (
         ("ahead of", lead) if lead.estimate >= 0 else ("behind", Interval(-lead[0], -lead[2], -lead[1]))
     )
     said = [
-        f"On {noun}, {found.challenger} is {side} {found.champion} by "
+        f"On {noun}, {challenge.challenger} is {side} {challenge.champion} by "
         f"{with_interval(*shown, level=study.level)}."
     ]
-    if found.n_rivals > 1:
-        said.append(f"It is the best of {found.n_rivals} challengers, and the interval allows for that.")
-    if rows := found.rows_to_settle:
-        most = _MOST_GROWTH * found.n_tested
+    if challenge.n_rivals > 1:
+        said.append(f"It is the best of {challenge.n_rivals} challengers, and the interval allows for that.")
+    if rows := challenge.rows_to_settle:
+        most = _MOST_GROWTH * challenge.n_tested
         amount = f"about {rows:,.0f}" if rows <= most else f"over {most:,}"
         said.append(
-            f"If the gap stays, {amount} rows in place of {found.n_tested:,} would settle it, with a margin "
-            f"of {found.margin:g}."
+            f"If the gap stays, {amount} rows in place of {challenge.n_tested:,} would settle it, "
+            f"with a margin of {challenge.margin:g}."
         )
     if not study.given.champion:
-        said.append(f"{found.champion} was taken to be the model in use; name another if it is not.")
+        said.append(f"{challenge.champion} was taken to be the model in use; name another if it is not.")
     return said
 
 

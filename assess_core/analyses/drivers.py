@@ -39,11 +39,11 @@ def ranked_drivers(study: Summary) -> Importances:
 
 @analysis("What drives the model", needs_a_refit, needs_predictors, on_request=True)
 def importance(study: Summary) -> Blocks:
-    found, metric = ranked_drivers(study), importance_metric(study)
-    table = found.table(study.level)
+    ranking, metric = ranked_drivers(study), importance_metric(study)
+    table = ranking.table(study.level)
     clear = [
         f"{group[0]} (with {listed(group[1:], most=3)})" if len(group) > 1 else group[0]
-        for group, lower in zip(found.groups, table["lower"], strict=True)
+        for group, lower in zip(ranking.groups, table["lower"], strict=True)
         if lower > 0
     ]
     if clear:
@@ -59,10 +59,10 @@ def importance(study: Summary) -> Blocks:
     )
     yield Download("importance", "Importance", table.reset_index())
     sentences = [
-        f"Each bar is what the {metric.noun} loses when the predictor is shuffled among {found.n_rows:,} "
-        f"held-out rows, in {counted(found.n_splits, 'split')}, with its {study.level * 100:g}% CI.",
+        f"Each bar is what the {metric.noun} loses when the predictor is shuffled among {ranking.n_rows:,} "
+        f"held-out rows, in {counted(ranking.n_splits, 'split')}, with its {study.level * 100:g}% CI.",
         f"Predictors joined by + are correlated at {STRONG} or more, and are shuffled together."
-        if any(len(group) > 1 for group in found.groups)
+        if any(len(group) > 1 for group in ranking.groups)
         else "",
         f"The table has the other {len(table) - charts.MOST_BARS:,}."
         if len(table) > charts.MOST_BARS

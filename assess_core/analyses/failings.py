@@ -31,8 +31,8 @@ def _needs_two_halves(study: Summary) -> str | None:
 
 @analysis("Weak segments", needs_a_model, _needs_columns, _needs_two_halves)
 def weak_segments(study: Summary) -> Blocks:
-    found = search.weak_segments(study.scored, tuple(study.segment_columns), study.level)
-    table = found[found["confirmed"].astype(bool)].drop(columns="confirmed")
+    weak = search.weak_segments(study.scored, tuple(study.segment_columns), study.level)
+    table = weak[weak["confirmed"].astype(bool)].drop(columns="confirmed")
     loss = "Brier score" if study.data.classes else "Mean absolute error"
     if table.empty:
         yield Text(f"No segment is confirmed in which {study.model} does worse than elsewhere.", "answer")
@@ -59,9 +59,7 @@ def weak_segments(study: Summary) -> Blocks:
         "Expected": [three_digits(value) for value in table["expected"]],
     }
     yield (ResultTable if len(table) else Download)("segments", "Weak segments", table, pd.DataFrame(written))
-    dropped = (
-        f" {len(found) - len(table)} that looked weak did not hold up." if len(found) > len(table) else ""
-    )
+    dropped = f" {len(weak) - len(table)} that looked weak did not hold up." if len(weak) > len(table) else ""
     yield note(
         f"Half of the held-out rows ({search.MOST_SEARCHED:,} at most) were searched for segments of one or "
         "two "
@@ -73,8 +71,8 @@ def weak_segments(study: Summary) -> Blocks:
 def gaps(study: Summary, *, column: str | None = None) -> Blocks:
     if (column := column or study.choices.segment) is None:
         raise InputError("Name the column whose groups are to be compared.")
-    found, is_share = gaps_between(study, column), bool(study.data.classes)
-    table, write = found.table, percent if is_share else three_digits
+    between, is_share = gaps_between(study, column), bool(study.data.classes)
+    table, write = between.table, percent if is_share else three_digits
     if (clear := table[table["is_clear"]]).empty:
         yield Text(f"No gap between the groups of '{column}' is clearly beyond chance.", "answer")
     else:
@@ -82,7 +80,7 @@ def gaps(study: Summary, *, column: str | None = None) -> Blocks:
         yield Text(
             f"The widest clear gap is in the {_noun(widest['measure'])}: {write(widest['estimate'])} for "
             f"'{widest['group']}', against {write(widest['estimate'] - widest['gap'])} for "
-            f"'{found.reference}'.",
+            f"'{between.reference}'.",
             "answer",
         )
     yield Text(
@@ -97,16 +95,19 @@ def gaps(study: Summary, *, column: str | None = None) -> Blocks:
         )
     for name, title, heading, columns in (
         ("groups", "Figures by group", "Each group", ["estimate", "lower", "upper"]),
-        ("gaps", "Gaps", f"Gap vs {found.reference} (reference)", ["gap", "gap_lower", "gap_upper"]),
+        ("gaps", "Gaps", f"Gap vs {between.reference} (reference)", ["gap", "gap_lower", "gap_upper"]),
     ):
-        written = {"Group": list(found.sizes.index), "Rows": [f"{rows:,}" for rows in found.sizes["rows"]]}
+        written = {
+            "Group": list(between.sizes.index),
+            "Rows": [f"{rows:,}" for rows in between.sizes["rows"]],
+        }
         written |= {
             MEASURES[key]: [cell(*row, share=is_share) for row in part[columns].to_numpy()]
             for key, part in parts.items()
         }
         numbers = table[["measure", "group", *columns]]
         yield ResultTable(name, title, numbers, pd.DataFrame(written), heading)
-    thin = found.sizes.index[found.sizes["thin"]]
+    thin = between.sizes.index[between.sizes["thin"]]
     sentences = [
         "All groups share the study's cut-off; the selection rate is the share that is flagged."
         if is_share

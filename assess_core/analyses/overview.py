@@ -188,10 +188,10 @@ def _worth(study: Summary) -> tuple[str, pd.DataFrame]:
         )
         return sentence + _saving(table), table
     table = worth.of_flags(decision := study.decision)
-    flagged, found, missed, *_ = table.iloc[0]
+    flagged, caught, missed, *_ = table.iloc[0]
     sentence = (
-        f"{rule(decision)}. Of {per}, that flags {flagged:,.0f}, and finds {found:,.0f} of the "
-        f"{found + missed:,.0f} that are '{decision.event}'."
+        f"{rule(decision)}. Of {per}, that flags {flagged:,.0f}, and finds {caught:,.0f} of the "
+        f"{caught + missed:,.0f} that are '{decision.event}'."
     )
     if "cost" not in table:
         return f"{sentence} Flagging as many at random would find {table['found'].iloc[1]:,.0f}.", table

@@ -112,8 +112,8 @@ def _in_its_figures(study: Summary) -> Iterator[str]:
                 "face value."
             )
     if not segments_search.obstacle(study):
-        found = weak_segments(study.scored, tuple(study.segment_columns), study.level)
-        for name, share in found["share"][found["confirmed"].astype(bool)].head(1).items():
+        weak = weak_segments(study.scored, tuple(study.segment_columns), study.level)
+        for name, share in weak["share"][weak["confirmed"].astype(bool)].head(1).items():
             yield f"It does worse where {name}, which is {percent(share)} of {study.cases}."
     if study.makes_calls and not (study.cut_off_was_chosen or study.scored.is_label):
         yield "The cut-off is a default, not a choice. If one kind of mistake costs more, choose it by costs."

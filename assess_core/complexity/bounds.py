@@ -27,6 +27,10 @@ def vapnik_bound(empirical_risk: float, *, h: float, n: int, alpha: float = 0.05
     -------
     The empirical risk plus the capacity term; infinity where h >= n. From 0.5 up it says nothing, since
     tossing a coin does as well.
+
+    Examples
+    --------
+    >>> vapnik_bound(0.1, h=11, n=2000)
     """
     _require("empirical_risk", empirical_risk, "an error rate from 0 to 1", 0, 1)
     _require("h", h, "a VC dimension, 0 or more", 0, math.inf)

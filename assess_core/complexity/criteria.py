@@ -47,20 +47,22 @@ class HeldOutChoice:
 
 def held_out_choice(sweep: Sweep, evidence: Evidence) -> HeldOutChoice:
     metric, phrase = evidence.metric, sweep.family.phrase
-    found = {value: evidence.estimates[model.name] for value, model in sweep.members.items()}
-    losses = {value: -metric.sign * each.value for value, each in found.items() if not math.isnan(each.value)}
+    estimates = {value: evidence.estimates[model.name] for value, model in sweep.members.items()}
+    losses = {
+        value: -metric.sign * each.value for value, each in estimates.items() if not math.isnan(each.value)
+    }
     if not losses:
         raise InputError(f"No model of the family has a figure. {evidence.notes[0]}")
     best = min(losses, key=losses.__getitem__)
     rounding = _ROUNDING * abs(evidence.estimates["baseline"].value)
-    one_se = losses[best] + float(np.nanmax([found[best].se, rounding, 0]))
+    one_se = losses[best] + float(np.nanmax([estimates[best].se, rounding, 0]))
     within_one_se = next(value for value, loss in losses.items() if loss <= one_se)
     places = {sweep.members[value].name: place for place, value in enumerate(losses)}
     rule = Rule.of(evidence, float(np.nanmax([negligible_for(evidence, None), rounding])), 0.95, places)
     recommended = list(losses)[places[rule.recommended]]
     gain = evidence.between(sweep.members[best].name, "baseline")
     has_signal = bool(metric.sign * gain.value > gain.margin(0.95))
-    figure = with_interval(found[recommended].value, *evidence.interval(found[recommended], 0.95))
+    figure = with_interval(estimates[recommended].value, *evidence.interval(estimates[recommended], 0.95))
     sentences = [f"Its held-out {metric.noun} is {figure}."]
     if not has_signal:
         headline = f"No model of this family clearly beats ignoring the predictors on {metric.noun}."

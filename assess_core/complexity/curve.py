@@ -59,6 +59,10 @@ def complexity_curve(
     values : the family's values, such as degrees or penalties; by default a range that suits the table.
     seed : fixes every number, whatever the workers.
     runtime : where to run, and how to follow or cancel the run.
+
+    Examples
+    --------
+    >>> complexity_curve(example("credit"), "ridge").choice().recommended
     """
     sweep = make_sweep(data, family, scheme, model=model, columns=columns, values=values, seed=seed)
     return run_sweep(sweep, runtime or Runtime())
@@ -71,8 +75,10 @@ def run_sweep(sweep: Sweep, runtime: Runtime) -> "ComplexityCurve":
     tasks = [(model, result.predictions[model.name].apparent) for model in models]
     seconds = [fit_seconds(problem, model, data.n_rows) for model in models]
     in_blas = bool(sweep.base.traits.fast_fits)
-    found = dict(runtime.stage(0.9, 1).map(capacity_of, Fitter(problem), tasks, seconds, in_blas=in_blas))
-    return ComplexityCurve(sweep, result, [found[place] for place in range(len(models))])
+    capacities = dict(
+        runtime.stage(0.9, 1).map(capacity_of, Fitter(problem), tasks, seconds, in_blas=in_blas)
+    )
+    return ComplexityCurve(sweep, result, [capacities[place] for place in range(len(models))])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -185,8 +191,10 @@ class ComplexityCurve:
     ) -> Measured:
         """`measure_vc_dimension` for each member, by the family's value."""
         plan, members = self.sweep.plan, self.sweep.members
-        found = measure_each(plan.data, list(members.values()), n_trials, plan.seed, runtime or Runtime())
-        return dict(zip(members, found, strict=True))
+        dimensions = measure_each(
+            plan.data, list(members.values()), n_trials, plan.seed, runtime or Runtime()
+        )
+        return dict(zip(members, dimensions, strict=True))
 
     def notes(self, metric: str | None = None) -> list[str]:
         """What the figures do not show: about the splits, the fits, and any undefined figure."""

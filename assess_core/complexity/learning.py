@@ -50,6 +50,10 @@ def learning_curve(
     shares : the shares of each training part to fit on, as whole groups. The whole part is always added.
     seed : fixes every number, whatever the workers.
     runtime : where to run, and how to follow or cancel the run.
+
+    Examples
+    --------
+    >>> learning_curve(example("heart"), "lda")
     """
     chosen, runtime, asked = lone_model(data, model), runtime or Runtime(), list(shares)
     if len(asked) > _MOST_SHARES or not all(

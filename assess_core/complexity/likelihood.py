@@ -40,6 +40,10 @@ def information_criteria(
     A row for each prefix of the columns, the empty one first: k, log_likelihood, aic, bic, aic3,
     bic_posterior, p_value (the likelihood-ratio test against the row above), added (the column) and note.
     Where a likelihood has no maximum, the figures are NaN and the note says why.
+
+    Examples
+    --------
+    >>> information_criteria(example("auto"), columns=["weight", "horsepower"])
     """
     family = FAMILIES["variables"]
     default = family.default_model(getattr(data, "kind", "binary"))
@@ -51,8 +55,10 @@ def information_criteria(
     models = [member(family, base, size) for size in range(len(names) + 1)]
     problem = Problem.of(data, models, 0)
     seconds = [3 * fit_seconds(problem, each, data.n_rows) for each in models]
-    found = dict((runtime or Runtime()).map(_fit_all_rows, Fitter(problem), models, seconds, in_blas=True))
-    fits, capacities = zip(*(found[place] for place in range(len(models))), strict=True)
+    fits_by_model = dict(
+        (runtime or Runtime()).map(_fit_all_rows, Fitter(problem), models, seconds, in_blas=True)
+    )
+    fits, capacities = zip(*(fits_by_model[place] for place in range(len(models))), strict=True)
     table = criteria_table(data, fits, capacities, tests=base.reshaping.keys() <= {"degree"})
     table.insert(len(table.columns) - 1, "added", ["", *names])
     return table.rename_axis("variables")
@@ -92,8 +98,8 @@ def criteria_table(
     ranks = np.array([capacity.h for capacity in capacities], float)
     # As in R: each class but one has its own coefficients, and a regression counts its variance.
     k = ranks * (len(data.classes) - 1) if data.classes else ranks + 1
-    found = [maximum(data, fit, capacity) for fit, capacity in zip(fits, capacities, strict=True)]
-    log_likelihood = np.array([value for value, _ in found])
+    maxima = [maximum(data, fit, capacity) for fit, capacity in zip(fits, capacities, strict=True)]
+    log_likelihood = np.array([value for value, _ in maxima])
     bics = bounds.bic(log_likelihood, k, data.n_rows)
     gain, df = np.maximum(2 * np.diff(log_likelihood, prepend=np.nan), 0), np.diff(k, prepend=np.nan)
     return pd.DataFrame(
@@ -105,7 +111,7 @@ def criteria_table(
             "aic3": bounds.aic3(log_likelihood, k),
             "bic_posterior": bics if np.isnan(bics).all() else bounds.bic_posterior(bics),
             "p_value": np.where((df > 0) & tests, chdtrc(np.maximum(df, 1), gain), np.nan),
-            "note": [note for _, note in found],
+            "note": [note for _, note in maxima],
         }
     )
 

@@ -80,6 +80,10 @@ def measure_vc_dimension(
     n_trials : sets of random labels at each of seven sample sizes.
     seed : fixes every number, whatever the workers.
     runtime : where to run, and how to follow or cancel the run.
+
+    Examples
+    --------
+    >>> measure_vc_dimension(example("heart"), Model("lda", columns=["age", "sex"]), n_trials=5)
     """
     return measure_each(data, [lone_model(data, model)], n_trials, seed, runtime or Runtime())[0]
 
@@ -107,8 +111,8 @@ def measure_each(
 
     def run(tasks: list[_Trials], stage: Runtime) -> list[Floats]:
         seconds = [task.count * trial_seconds(problem, task.model, task.half) for task in tasks]
-        found = dict(stage.map(_gaps, problem, tasks, seconds))
-        return [found[place] for place in range(len(tasks))]
+        gaps_by_task = dict(stage.map(_gaps, problem, tasks, seconds))
+        return [gaps_by_task[place] for place in range(len(tasks))]
 
     pilot = min(largest, _PILOT_HALF)
     pilots = run([_Trials(model, pilot, _PILOT_TRIALS, (seed,)) for model in models], runtime.stage(0, 0.1))

@@ -98,6 +98,10 @@ class Dataset:
         digits, so that pump_07_3 gives pump_07; a positive count drops the first runs.
     horizon : for time-to-event data, as in {"days": 365}. The outcome becomes the event by that time, and
         rows that were censored before it are set aside.
+
+    Examples
+    --------
+    >>> Dataset(example("credit").frame, "credit_risk", positive="bad", exclude=["age"]).predictors
     """
 
     def __init__(
@@ -230,12 +234,12 @@ class Dataset:
     @property
     def identifiers(self) -> list[str]:
         """The column that names the rows, or else those that look as if they do."""
-        found = [
+        absences = [
             name
             for name, reason in self.set_aside_columns.items()
             if reason in (Unusable.ID, Unusable.ROW_NUMBER)
         ]
-        return [self.roles.identifier] if self.roles.identifier else found
+        return [self.roles.identifier] if self.roles.identifier else absences
 
     @property
     def description(self) -> str:

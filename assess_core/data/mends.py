@@ -111,7 +111,9 @@ class Mend:
 def leaving_out(positions: Iterable[int]) -> Mend:
     numbers = np.unique(np.fromiter(positions, int)) + 1
     runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
-    return Mend("leave_out", "", ", ".join(f"{run[0]}" + f"-{run[-1]}" * (len(run) > 1) for run in runs))
+    return Mend(
+        "leave_out", "", ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
+    )
 
 
 def read_mends(columns: Sequence[str], **given: Any) -> tuple[Mend, ...]:
@@ -165,12 +167,12 @@ def read_rule(text: str, columns: Sequence[str]) -> Mend:
     text = text.strip()
     for name in sorted(columns, key=len, reverse=True):
         written = next(filter(text.startswith, (name, f"'{name}'", f'"{name}"')), None)
-        if written is not None and (found := _CONDITION.fullmatch(text[len(written) :])):
-            condition = f"{found[1].replace('==', '=')} {found[2]}" if found[1] else IS_MISSING
+        if written is not None and (match := _CONDITION.fullmatch(text[len(written) :])):
+            condition = f"{match[1].replace('==', '=')} {match[2]}" if match[1] else IS_MISSING
             return Mend("leave_out", name, condition)
-    if found := _ROWS.fullmatch(text):
-        return Mend("leave_out", "", found[1].strip())
-    if found := _CONDITION.search(text):
+    if match := _ROWS.fullmatch(text):
+        return Mend("leave_out", "", match[1].strip())
+    if match := _CONDITION.search(text):
         raise InputError(unknown("column", re.split(f"[<>!=]|{IS_MISSING}", text)[0].strip(), columns))
     raise InputError(
         f"'{text}' names no rows. Give numbers such as 3-7, 12, or a condition such as age > 120, "
@@ -257,15 +259,17 @@ def _changed(column: "pd.Series", mend: Mend, account: Account) -> tuple["pd.Ser
         return read.set_axis(column.index), int(read.count())
     if is_number(column) and column.dtype.kind != "b":
         with suppress(ValueError):
-            found = (column == float(mend.value)).fillna(False)
-            if found.any():
+            matches = (column == float(mend.value)).fillna(False)
+            if matches.any():
                 into = np.nan if mend.kind == "missing" else float(mend.into)
-                column = column.astype(float).mask(found, into)
-            return column, int(found.sum())
+                column = column.astype(float).mask(matches, into)
+            return column, int(matches.sum())
     labels = as_labels(column)
-    if not (found := labels == mend.value).any():
+    if not (matches := labels == mend.value).any():
         return column, 0
-    return column.mask(found) if mend.kind == "missing" else labels.mask(found, mend.into), int(found.sum())
+    return column.mask(matches) if mend.kind == "missing" else labels.mask(matches, mend.into), int(
+        matches.sum()
+    )
 
 
 def _numbered(text: str, n_rows: int) -> Mask:
@@ -282,9 +286,9 @@ def _ranges(text: str) -> Iterator[tuple[int, int]]:
     if doubtful := re.search(r"\b\d\d?,\d{3}\b", text):
         raise InputError(f"'{doubtful[0]}' could be one row or two. Drop the comma, or put a space after it.")
     for entry in filter(None, re.split(r"[,;\s]+", re.sub(r"\s*[-–]\s*", "-", text))):
-        if not (found := re.fullmatch(r"([1-9]\d{0,11}|0)(?:-([1-9]\d{0,11}))?", entry)):
+        if not (match := re.fullmatch(r"([1-9]\d{0,11}|0)(?:-([1-9]\d{0,11}))?", entry)):
             raise InputError(f"'{entry}' is no row or range. Write rows as in 3-7, 12, 1024.")
-        yield int(found[1]), int(found[2] or found[1])
+        yield int(match[1]), int(match[2] or match[1])
 
 
 def _several(value: Any) -> list[Any]:

@@ -115,8 +115,8 @@ def class_codes(labels: "pd.Series", outcomes: "pd.Series", target: Target) -> F
         class_key(label): code for code, label in known
     }
     codes, distinct = pd.factorize(labels)
-    found = (by_key.get(class_key(label), by_key.get(_as_value(label), np.nan)) for label in distinct)
-    return np.asarray(np.array([*found, np.nan], float)[codes])
+    places = (by_key.get(class_key(label), by_key.get(_as_value(label), np.nan)) for label in distinct)
+    return np.asarray(np.array([*places, np.nan], float)[codes])
 
 
 def _as_value(label: object) -> str:
@@ -156,7 +156,7 @@ def _merge_spellings(codes: Indices, labels: list[str]) -> tuple[Indices, list[s
 
 
 def _check_class_count(name: str, classes: list[str], kind: Kind | None, positive: object) -> None:
-    found = f"The outcome '{name}' has {counted(len(classes), 'class', 'classes')}"
+    opening = f"The outcome '{name}' has {counted(len(classes), 'class', 'classes')}"
     if len(classes) == 1:
         raise InputError(
             f"The outcome '{name}' has only one class, '{classes[0]}', so there is nothing to predict. "
@@ -164,11 +164,11 @@ def _check_class_count(name: str, classes: list[str], kind: Kind | None, positiv
         )
     if len(classes) > MAX_CLASSES:
         raise InputError(
-            f"{found} ({quoted(classes, most=3)}), and the limit is {MAX_CLASSES}. Choose another column "
+            f"{opening} ({quoted(classes, most=3)}), and the limit is {MAX_CLASSES}. Choose another column "
             "or, if it should be a number, leave out the event class and mend the cells that hold text."
         )
     if kind == "binary" and len(classes) > 2 and positive is None:
-        raise InputError(f"{found}. Name the event class to judge it against the rest.")
+        raise InputError(f"{opening}. Name the event class to judge it against the rest.")
     if kind == "multiclass" and (len(classes) == 2 or positive is not None):
         raise InputError("A multiclass outcome needs three or more classes and no event class.")
 

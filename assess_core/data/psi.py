@@ -44,8 +44,8 @@ def counts_of(known: Column, column: "pd.Series") -> tuple[Indices, Indices]:
     if not isinstance(known, CategoricalColumn):
         return binned(known.values, as_numbers(column))
     before = np.bincount(known.values, minlength=len(known.levels))
-    found = column.value_counts().to_dict() | {None: int(column.isna().sum())}
-    after = np.array([found.get(level, 0) for level in known.levels])
+    counts = column.value_counts().to_dict() | {None: int(column.isna().sum())}
+    after = np.array([counts.get(level, 0) for level in known.levels])
     common = np.argsort(-before, kind="stable")[:_MOST_LEVELS]
     return (
         np.append(before[common], before.sum() - before[common].sum()),

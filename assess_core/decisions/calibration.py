@@ -31,7 +31,7 @@ class Calibration:
 
     @property
     def table(self) -> pd.DataFrame:
-        rows = [(METRICS[key].label, *found) for key, found in self.figures.items()]
+        rows = [(METRICS[key].label, *figure) for key, figure in self.figures.items()]
         return pd.DataFrame(
             rows,
             index=pd.Index(list(self.figures), name="metric"),
@@ -70,8 +70,8 @@ def calibration(scored: Scored, prevalence: float | None = None, level: float = 
     if prevalence is None and scored.plan.data.traits.has_event and not scored.plan.splits.traits.tests_pairs:
         # The run's own figure, so that two pages never give two Brier scores.
         evidence = scored.result.evidence("brier")
-        found = evidence.estimates[scored.model]
-        figures["brier"] = Interval(found.value, *evidence.interval(found, level))
+        estimate = evidence.estimates[scored.model]
+        figures["brier"] = Interval(estimate.value, *evidence.interval(estimate, level))
     else:
         figures["brier"] = _brier(population, prevalence is not None, level)
     curve = binned_curve(scored, prevalence, level)

@@ -107,7 +107,7 @@ def changed_calls(tested: Tested, observed: Indices, before: Indices, after: Ind
 
 def losing_segments(scored: Scored, columns: Sequence[str], harm: Floats, level: float) -> pd.DataFrame:
     """The segments in which the mean harm is above zero, by one-sided tests that Holm's method adjusts."""
-    tested, data, found = scored.tested, scored.plan.data, []
+    tested, data, records = scored.tested, scored.plan.data, []
     for column in columns[:_MOST_COLUMNS]:
         codes, names = segment_levels(data.series(column))
         for code, name in enumerate(names):
@@ -120,7 +120,7 @@ def losing_segments(scored: Scored, columns: Sequence[str], harm: Floats, level:
                 continue
             mean = mean_of(part, harm[entries], part.weights, level)
             se = (mean.upper - mean.estimate) / t_quantile(part.n_units - 1, level)
-            found.append(
+            records.append(
                 (
                     column,
                     name,
@@ -129,7 +129,9 @@ def losing_segments(scored: Scored, columns: Sequence[str], harm: Floats, level:
                     stdtr(part.n_units - 1, -mean.estimate / se) if se > 0 else 1.0,
                 )
             )
-    table = pd.DataFrame(found, columns=["column", "segment", "rows", "harm", "lower", "upper", "p_adjusted"])
+    table = pd.DataFrame(
+        records, columns=["column", "segment", "rows", "harm", "lower", "upper", "p_adjusted"]
+    )
     table["p_adjusted"] = holm(table["p_adjusted"].to_numpy(float))
     return table.sort_values("p_adjusted", kind="stable", ignore_index=True).assign(
         loses=lambda rows: rows["p_adjusted"] < 1 - level

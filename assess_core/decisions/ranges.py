@@ -31,8 +31,8 @@ class ByPrediction:
 @dataclass(frozen=True, eq=False)
 class Ranges:
     scale: ByPrediction
-    below: ByPrediction
-    above: ByPrediction
+    lower_end: ByPrediction
+    upper_end: ByPrediction
     """Quantiles of the scaled errors."""
     floor: float
 
@@ -53,12 +53,12 @@ class Ranges:
                 for band in bands
             ]
         )
-        below, above = (ByPrediction(_centres(predicted, bands), end) for end in ends.T)
-        return cls(scale, below, above, 0 if tested.observed.min() >= 0 else -math.inf)
+        lower_end, upper_end = (ByPrediction(_centres(predicted, bands), end) for end in ends.T)
+        return cls(scale, lower_end, upper_end, 0 if tested.observed.min() >= 0 else -math.inf)
 
     def around(self, predicted: Floats) -> tuple[Floats, Floats]:
         lower, upper = (
-            predicted + end(predicted) * self.scale(predicted) for end in (self.below, self.above)
+            predicted + end(predicted) * self.scale(predicted) for end in (self.lower_end, self.upper_end)
         )
         return np.maximum(lower, self.floor), np.maximum(upper, self.floor)
 

@@ -82,8 +82,8 @@ def gain_at(roc: Roc, depths: Floats, prevalence: float | None = None) -> Floats
     if not roc.is_defined:
         return np.full(len(depths), np.nan)
     share = prevalence or roc.events.sum() / (roc.events.sum() + roc.others.sum())
-    found: Floats = np.interp(depths, share * roc.tpr + (1 - share) * roc.fpr, roc.tpr)
-    return found
+    captured: Floats = np.interp(depths, share * roc.tpr + (1 - share) * roc.fpr, roc.tpr)
+    return captured
 
 
 @remembered(1)
@@ -141,19 +141,19 @@ def gains(scored: Scored, prevalence: float | None = None, level: float = 0.95) 
     samples, has_both = _split_samples(scored)
     share, curve = prevalence or scored.event_share, gain_curve(scored, prevalence)
     by_split = np.array([gain_at(sample.roc(), DECILES, share) for sample in samples])
-    found, spread = np.nanmean(by_split, axis=0), _spread(scored, samples, by_split, prevalence)
+    captured, spread = np.nanmean(by_split, axis=0), _spread(scored, samples, by_split, prevalence)
     lower = upper = np.full(len(DECILES), np.nan)
     if spread is not None:
         n_events = float(scored.tested.observed @ (1 / scored.tested.times))
-        lower, upper = rising_band(found, t_quantile(spread.df, level) * spread.se, n_events, level)
-    own_lift = np.diff(found, prepend=0) * len(DECILES)
+        lower, upper = rising_band(captured, t_quantile(spread.df, level) * spread.se, n_events, level)
+    own_lift = np.diff(captured, prepend=0) * len(DECILES)
     deciles = {
         "decile": np.arange(1, 11),
         "event_rate": share * own_lift,
         "lift": own_lift,
-        "gain": found,
-        "precision": share * found / DECILES,
-        "cumulative_lift": found / DECILES,
+        "gain": captured,
+        "precision": share * captured / DECILES,
+        "cumulative_lift": captured / DECILES,
         "lower": lower / DECILES,
         "upper": np.minimum(upper / DECILES, 1 / share),
     }

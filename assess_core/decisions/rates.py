@@ -46,8 +46,8 @@ class Tally:
     def of(cls, tested: Tested, called: Floats | Mask) -> "Tally":
         """`called` is the share of the times that each entry is flagged."""
         event = tested.observed
-        found, alarms = event * called, (1 - event) * called
-        cells = np.array([found, event - found, alarms, 1 - event - alarms])
+        hits, alarms = event * called, (1 - event) * called
+        cells = np.array([hits, event - hits, alarms, 1 - event - alarms])
         products = None
         if tested.groups is not None:
             by_group = np.array([np.bincount(tested.groups, cell * tested.weights) for cell in cells])
@@ -63,13 +63,13 @@ class Tally:
         return totals / float(totals.sum())
 
     def interval(self, rate: Rate, level: float) -> Interval:
-        found = self._wilson(rate, level) if self.odds_ratio is None else self._in_population(rate, level)
-        if self.final is None or math.isnan(found.lower):
-            return found
+        limits = self._wilson(rate, level) if self.odds_ratio is None else self._in_population(rate, level)
+        if self.final is None or math.isnan(limits.lower):
+            return limits
         final = self.final.interval(rate, level)
         if math.isnan(final.lower):
-            return found
-        return Interval(found.estimate, min(found.lower, final.lower), max(found.upper, final.upper))
+            return limits
+        return Interval(limits.estimate, min(limits.lower, final.lower), max(limits.upper, final.upper))
 
     def rate(self, key: str, level: float) -> Interval:
         rate = METRICS[key].rate
@@ -79,19 +79,19 @@ class Tally:
     def cost(self, miss: float, false_alarm: float, level: float) -> Interval:
         """The mean cost of a row."""
         most = max(miss, false_alarm)
-        found = self.interval(Rate((0, miss / most, false_alarm / most, 0)), level)
-        return Interval(*(most * value for value in found))
+        scaled = self.interval(Rate((0, miss / most, false_alarm / most, 0)), level)
+        return Interval(*(most * value for value in scaled))
 
     def table(self, level: float) -> pd.DataFrame:
         """A row for each key of RATES: label, estimate, lower, upper, and the reason for any gap."""
         rows = []
         for key in RATES:
-            metric, found, note = METRICS[key], self.rate(key, level), ""
-            if math.isnan(found.estimate) and metric.rate:
+            metric, figure, note = METRICS[key], self.rate(key, level), ""
+            if math.isnan(figure.estimate) and metric.rate:
                 note = f"Undefined, since {metric.rate.undefined}."
-            elif math.isnan(found.lower):
+            elif math.isnan(figure.lower):
                 note = "No interval, since the rows form a single group."
-            rows.append((metric.label, *found, note))
+            rows.append((metric.label, *figure, note))
         index = pd.Index(list(RATES), name="rate")
         return pd.DataFrame(rows, index=index, columns=["label", "estimate", "lower", "upper", "note"])
 

@@ -50,11 +50,11 @@ def certainties(
 def false_certainty(held_out: HeldOut) -> list[str]:
     """What scoring would say of rows like the study's own."""
     model, data = held_out.candidate, held_out.plan.data
-    found = list(certainties(model, data, data.frame.iloc[data.rows], held_out.predictions.apparent))
-    if not found:
+    certain = list(certainties(model, data, data.frame.iloc[data.rows], held_out.predictions.apparent))
+    if not certain:
         return []
-    n_rows = int(np.any([each.rows for each in found], axis=0).sum())
-    where = listed((f"'{each.column}' is {each.state}" for each in found), most=3, last="or")
+    n_rows = int(np.any([each.rows for each in certain], axis=0).sum())
+    where = listed((f"'{each.column}' is {each.state}" for each in certain), most=3, last="or")
     return [
         f"{model.name} rules out a class wherever {where}, only because no such row of the study had it. Do "
         f"not rely on its probabilities for such rows ({n_rows:,} of {data.n_rows:,} here). Ridge avoids it."

@@ -122,16 +122,16 @@ def _on_encoded_columns(steps: Any, width: int, data: Dataset, model: Model) -> 
     """The intercept and slopes of each equation, in columns, and what each compares."""
     if model.log_outcome:
         steps = Pipeline([*steps.steps[:-1], ("model", steps[-1].regressor_)])
-    found = linear_terms(steps.decision_function if data.classes else steps.predict, width).reshape(
+    weights = linear_terms(steps.decision_function if data.classes else steps.predict, width).reshape(
         width + 1, -1
     )
     if not data.traits.per_class:
-        return found, [""]
+        return weights, [""]
     if isinstance(steps[-1], OneVsRestClassifier):
-        return found, [f"{label} vs the rest" for label in data.classes]
+        return weights, [f"{label} vs the rest" for label in data.classes]
     reference = commonest(data.target.counts)
     labels = [f"{label} vs {data.classes[reference]}" for label in np.delete(data.classes, reference)]
-    return np.delete(found - found[:, [reference]], reference, axis=1), labels
+    return np.delete(weights - weights[:, [reference]], reference, axis=1), labels
 
 
 def _contrasts(terms: list[Term], data: Dataset) -> tuple[list[tuple[str, str]], Any]:

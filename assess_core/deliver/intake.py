@@ -22,15 +22,15 @@ def intake(predictors: Predictors, data: Dataset) -> Any:
     numeric = [column.name for column in predictors.numeric]
     types = data.frame.dtypes.to_dict()
     dates = [name for name in numeric if types[name].kind == "M"]
-    spellings = {column.name: found for column in predictors.categorical if (found := _numerals(column))}
+    spellings = {column.name: entries for column in predictors.categorical if (entries := _numerals(column))}
     as_numbers = [
         _step(pd.DataFrame.astype, dtype="float64"),
         _step(pd.DataFrame.replace, to_replace=[np.inf, -np.inf], value=np.nan),
     ]
     if words := {
-        name: found
+        name: entries
         for name in numeric
-        if (found := _replaced(data, name)) and not is_number(data.originals[name])
+        if (entries := _replaced(data, name)) and not is_number(data.originals[name])
     }:
         as_numbers.insert(0, _step(pd.DataFrame.replace, to_replace=words))
     if codes := _mended_numbers(data, numeric):
@@ -62,24 +62,24 @@ def _step(function: Any, **arguments: Any) -> Any:
 
 def _replaced(data: Dataset, name: str) -> dict[str, Any]:
     """What the mends make of a column's labels and codes, in the end."""
-    found: dict[str, Any] = {}
+    mapping: dict[str, Any] = {}
     for mend in data.roles.mends:
         if mend.column == name and mend.kind in ("merge", "missing"):
             into = mend.into if mend.kind == "merge" else np.nan
-            found = {mend.value: into} | {
-                old: into if new == mend.value else new for old, new in found.items()
+            mapping = {mend.value: into} | {
+                old: into if new == mend.value else new for old, new in mapping.items()
             }
-    return found
+    return mapping
 
 
 def _mended_numbers(data: Dataset, names: list[str]) -> dict[str, dict[float, float]]:
-    found: dict[str, dict[float, float]] = {}
+    by_column: dict[str, dict[float, float]] = {}
     for name in names:
         for old, new in _replaced(data, name).items():
             with suppress(ValueError):  # Words were replaced a step earlier.
                 if float(old) not in data.column(name).values:
-                    found[name] = found.get(name, {}) | {float(old): float(new)}
-    return found
+                    by_column[name] = by_column.get(name, {}) | {float(old): float(new)}
+    return by_column
 
 
 def _as_days() -> Any:
@@ -92,11 +92,11 @@ def _as_days() -> Any:
 
 def _numerals(column: CategoricalColumn) -> dict[str, str]:
     """pandas reads the codes 01 and 2 as 1 and 2, or beside a gap as 1.0 and 2.0. This leads them back."""
-    found: dict[str, str] = {}
+    level_of: dict[str, str] = {}
     for level in filter(None, column.levels):
         with suppress(ValueError, OverflowError):
             number = float(level)
             for spelling in {str(number), str(int(number)) if number.is_integer() else level}:
-                found.setdefault(spelling, level)
+                level_of.setdefault(spelling, level)
     levels = set(column.levels)
-    return {spelling: level for spelling, level in found.items() if spelling not in levels}
+    return {spelling: level for spelling, level in level_of.items() if spelling not in levels}

@@ -70,10 +70,10 @@ def columns_by_name(frame: pd.DataFrame, wanted: Sequence[str]) -> dict[str, str
 def match(frame: pd.DataFrame, final: FinalModel, *, is_mended: bool = False) -> Matched:
     data = final.data
     matched = _mended(frame, () if is_mended else data.roles.mends)
-    frame, found = matched.frame, columns_by_name(matched.frame, [*final.columns, data.outcome])
-    if absent := [name for name in final.columns if name not in found]:
-        raise InputError(_lacking(absent, frame.columns.difference(list(found.values())), final))
-    if renamed := [found[name] for name in final.columns if found[name] != name]:
+    frame, names_in_file = matched.frame, columns_by_name(matched.frame, [*final.columns, data.outcome])
+    if absent := [name for name in final.columns if name not in names_in_file]:
+        raise InputError(_lacking(absent, frame.columns.difference(list(names_in_file.values())), final))
+    if renamed := [names_in_file[name] for name in final.columns if names_in_file[name] != name]:
         message = (
             f"{quoted(renamed)}: matched to the study's columns, whose names differ only in case or spaces."
         )
@@ -84,7 +84,7 @@ def match(frame: pd.DataFrame, final: FinalModel, *, is_mended: bool = False) ->
         isinstance(final.candidate, Model) and final.candidate.takes_raw_columns,
     )
     for name in final.columns:
-        known, column = data.column(name), frame[found[name]]
+        known, column = data.column(name), frame[names_in_file[name]]
         if isinstance(known, CategoricalColumn):
             inputs[name] = _categories(column, known, matched)
         elif types[name].kind == "M":
@@ -103,8 +103,12 @@ def match(frame: pd.DataFrame, final: FinalModel, *, is_mended: bool = False) ->
 
 def _mended(frame: pd.DataFrame, of_the_study: Sequence[Mend]) -> Matched:
     """Rows that were left out by number belong to the study's file alone."""
-    found = columns_by_name(frame, [mend.column for mend in of_the_study if mend.column])
-    mends = [replace(mend, column=found[mend.column]) for mend in of_the_study if mend.column in found]
+    names_in_file = columns_by_name(frame, [mend.column for mend in of_the_study if mend.column])
+    mends = [
+        replace(mend, column=names_in_file[mend.column])
+        for mend in of_the_study
+        if mend.column in names_in_file
+    ]
     (frame,), notes = mended([frame], mends)
     remarks = pd.Series("", index=frame.index, dtype="str")
     matched = Matched(frame, np.zeros(len(frame), bool), pd.DataFrame(), remarks)
@@ -188,10 +192,10 @@ def _categories(column: "pd.Series", known: CategoricalColumn, matched: Matched)
 def _numbers(column: "pd.Series", known: NumericColumn, matched: Matched) -> Floats:
     values = numbers_in(column)
     if not is_number(column) and (unread := np.isnan(values) & column.notna().to_numpy()).any():
-        found = f"'{known.name}' should hold numbers, but holds {quoted(column[unread].unique(), most=3)}"
+        problem = f"'{known.name}' should hold numbers, but holds {quoted(column[unread].unique(), most=3)}"
         if np.isnan(values).all():
-            raise InputError(f"{found}. Mend that column.")
-        message = f"{found} in {counted(int(unread.sum()), 'row')}, where it counts as missing."
+            raise InputError(f"{problem}. Mend that column.")
+        message = f"{problem} in {counted(int(unread.sum()), 'row')}, where it counts as missing."
         matched.report("not_a_number", "warning", message, known.name, unread)
     present = known.values[~np.isnan(known.values)]
     if len(present):

@@ -30,6 +30,11 @@ class Runtime:
     scheduler : the address of a Dask scheduler, to run on its workers instead.
     progress : called with the share done, from 0 to 1.
     cancel : set it from another thread to stop the computation, which then raises Cancelled.
+
+    Examples
+    --------
+    >>> shares = []
+    >>> assess(example("heart"), ["lda"], runtime=Runtime(workers=1, progress=shares.append))
     """
 
     workers: int | None = None

@@ -126,9 +126,16 @@ EXAMPLES: dict[str, Example] = {
 
 
 def example(key: str) -> Dataset:
-    """An example: "credit", "heart", "direct_mail", "markers", "auto", "penguins" or "gums".
+    """One of the shipped tables, with its outcome and roles.
 
-    The markers are existing scores, not predictors: assess them as `Score("radius")` and so on.
+    Parameters
+    ----------
+    key : "credit", "heart", "direct_mail", "markers", "auto", "penguins" or "gums". The markers are
+        existing scores, not predictors: assess them as `Score("radius")` and so on.
+
+    Examples
+    --------
+    >>> example("credit").frame.head()
     """
     if key not in EXAMPLES:
         raise InputError(unknown("example", key, EXAMPLES))

@@ -179,8 +179,8 @@ def contributions_for(
     ]
     shared = explainer, final.pipeline
     is_native = explainer.is_exact or explainer.model.traits.frees_the_interpreter
-    found = dict((runtime or Runtime()).map(_explained, shared, blocks, seconds, is_native=is_native))
-    return np.concatenate([found[place] for place in range(len(blocks))])
+    by_block = dict((runtime or Runtime()).map(_explained, shared, blocks, seconds, is_native=is_native))
+    return np.concatenate([by_block[place] for place in range(len(blocks))])
 
 
 def _explained(shared: tuple[Explainer, Any], block: tuple[pd.DataFrame, Indices]) -> Floats:

@@ -50,19 +50,19 @@ def gaps_between(study: Summary, column: str) -> Gaps:
 
 def _figures(study: Summary, column: str, level: float) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
     segments = by_segment(study.result, replace(study.choices, segment=column), level)
-    found = {key: segments.figures[own] for key, own in _FROM_SEGMENTS.items() if own in segments.figures}
+    figures = {key: segments.figures[own] for key, own in _FROM_SEGMENTS.items() if own in segments.figures}
     for key, own in _COMPLEMENTS.items():
         if own in segments.figures:
-            found[key] = 1 - segments.figures[own].rename(columns={"lower": "upper", "upper": "lower"})
+            figures[key] = 1 - segments.figures[own].rename(columns={"lower": "upper", "upper": "lower"})
     if study.data.classes and (scored := study.scored).is_probability:
         prevalence, rows = study.choices.prevalence, []
         for _, part in segment_parts(scored, column).values():
             errors = shifted(part.predicted, odds_ratio(scored.training_share, prevalence)) - part.observed
             weights = part.weights * np.where(part.codes, odds_ratio(scored.event_share, prevalence), 1)
             rows.append(mean_interval(replace(part, weights=weights), errors, level))
-        found["calibration"] = pd.DataFrame(rows, segments.sizes.index)
+        figures["calibration"] = pd.DataFrame(rows, segments.sizes.index)
     return segments.sizes, {
-        key: found[key][["estimate", "lower", "upper"]] for key in MEASURES if key in found
+        key: figures[key][["estimate", "lower", "upper"]] for key in MEASURES if key in figures
     }
 
 

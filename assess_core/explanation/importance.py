@@ -126,10 +126,14 @@ def _losses(shared: tuple[Plan, Fitter, Model, MetricType, list[list[str]]], spl
     with one_quiet_thread():
         own = Encoded.of(pipeline, fitter.inputs(model, rows), columns)
         n_shuffles = int(np.clip(_ROWS_SHUFFLED // len(rows), 1, _MOST_SHUFFLES))
-        (whole, terms), intact, found = judged(own.x), own.take(np.tile(np.arange(len(rows)), n_shuffles)), []
+        (whole, terms), intact, losses = (
+            judged(own.x),
+            own.take(np.tile(np.arange(len(rows)), n_shuffles)),
+            [],
+        )
         # Drawn by weight, so that a column keeps the spread that it has among all test rows.
         others = own.take(rng.choice(len(rows), len(intact), p=weights / weights.sum()))
         for group in groups:
             merit, changed = judged(intact.blended(others, ~np.isin(columns, group)[None]))
-            found.append((metric.sign * (whole - merit), (np.bincount(units, terms - changed) ** 2).sum()))
-    return np.array(found).T
+            losses.append((metric.sign * (whole - merit), (np.bincount(units, terms - changed) ** 2).sum()))
+    return np.array(losses).T

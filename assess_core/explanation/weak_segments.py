@@ -68,15 +68,15 @@ def weak_segments(scored: Scored, columns: tuple[str, ...], level: float) -> pd.
     conditions = list(_conditions(data, columns[:_MOST_COLUMNS], tested.rows[searched[:MOST_SEARCHED]]))
     searched = searched[: min(MOST_SEARCHED, _MOST_CELLS // max(len(conditions), 1))]
     members = np.array([each.holds(data, tested.rows[searched]) for each in conditions], np.float32)
-    found = (
+    candidates = (
         list(_search(members, (losses - expected)[searched], tested.weights[searched])) if conditions else []
     )
     rows = {}
-    for places in found:
+    for places in candidates:
         inside = np.all([conditions[place].holds(data, tested.rows) for place in places], axis=0)
         if 1 < inside[fresh].sum() < len(fresh) - 1:
             figures = _confirmed(
-                tested.part(fresh), losses[fresh], expected[fresh], inside[fresh], level, len(found)
+                tested.part(fresh), losses[fresh], expected[fresh], inside[fresh], level, len(candidates)
             )
             name = " and ".join(conditions[place].text(data) for place in places)
             rows[name] = (int(inside.sum()), tested.mean(inside), *figures)

@@ -11,17 +11,20 @@ from assess_core.figures.style import Chart, line_styles, literal, new_chart, sh
 from assess_core.inference.evidence import Evidence
 
 
-def challenge_chart(evidence: Evidence, found: Challenge, table: pd.DataFrame) -> Chart:
-    colour, (lead, lower, upper) = line_styles(evidence.estimates)[found.challenger].colour, found.gain
+def challenge_chart(evidence: Evidence, challenge: Challenge, table: pd.DataFrame) -> Chart:
+    colour, (lead, lower, upper) = (
+        line_styles(evidence.estimates)[challenge.challenger].colour,
+        challenge.gain,
+    )
     return new_chart(
         [intervals([lead], [lower], [upper], [0], colour, hover="%{x:.3g}")],
         table,
-        f"Lead in {literal(evidence.metric.noun)} over {short(found.champion)}: better to the right",
+        f"Lead in {literal(evidence.metric.noun)} over {short(challenge.champion)}: better to the right",
         "",
         170,
-        yaxis=rows_axis([short(found.challenger)], headroom=0.9),
-        shapes=[shade(-found.margin, 0, 0.2), upright(0, width=1.5)],
-        annotations=[note(-found.margin / 2, -0.65, "Margin")] if found.margin else [],
+        yaxis=rows_axis([short(challenge.challenger)], headroom=0.9),
+        shapes=[shade(-challenge.margin, 0, 0.2), upright(0, width=1.5)],
+        annotations=[note(-challenge.margin / 2, -0.65, "Margin")] if challenge.margin else [],
     )
 
 

@@ -37,7 +37,7 @@ def check_predictions(data: Dataset, candidates: Iterable[Candidate]) -> list[Fi
     return [
         *_repeated_ids(data, rows),
         *_gaps(data, models, rows),
-        *(each for found in of_each for each in found),
+        *(each for findings in of_each for each in findings),
     ]
 
 

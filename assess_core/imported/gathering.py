@@ -17,7 +17,7 @@ from assess_core.data.outcome import class_key
 from assess_core.errors import InputError
 from assess_core.files import Place
 from assess_core.imported.checks import check_predictions
-from assess_core.imported.recognising import Layout, classes_in, layout_of
+from assess_core.imported.recognising import FileLayout, classes_in, layout_of
 from assess_core.models.predicted import Predicted
 from assess_core.tables import read_table
 from assess_core.wording import counted, listed, quoted, unused
@@ -61,7 +61,8 @@ def read_predictions(
 
     Examples
     --------
-    >>> given = read_predictions("caret.csv", "boosting.csv")
+    >>> rows = {"truth": [0, 1] * 20, "old": [0.2, 0.7, 0.6, 0.5] * 10, "new": [0.1, 0.8, 0.4, 0.6] * 10}
+    >>> given = read_predictions(pd.DataFrame(rows))
     >>> assess(given.data, given.models).verdict()
     """
     files = [
@@ -88,15 +89,15 @@ def gather(
         raise InputError(
             f"No column of {name} is named like an outcome, such as 'truth' or 'obs'. Name the outcome."
         )
-    found = _widened(name, frame, layout)
+    gathered = _widened(name, frame, layout)
     for name, frame in files[1:]:
-        found = joined(found, name, frame)
-    if not found.models:
+        gathered = joined(gathered, name, frame)
+    if not gathered.models:
         raise InputError(_no_predictions(name))
-    return _with_its_event(found)
+    return _with_its_event(gathered)
 
 
-def offered(frame: pd.DataFrame) -> Layout | None:
+def offered(frame: pd.DataFrame) -> FileLayout | None:
     """The layout of a table that is mainly predictions, and not one that has a score among its predictors."""
     layout = layout_of(frame)
     n_predicted = sum(len(Predicted(source).columns) for source in layout.sources.values())
@@ -208,7 +209,7 @@ def _require_one_outcome(first: "pd.Series", second: "pd.Series", cases: "pd.Ser
         )
 
 
-def _widened(name: str, frame: pd.DataFrame, layout: Layout) -> Gathered:
+def _widened(name: str, frame: pd.DataFrame, layout: FileLayout) -> Gathered:
     frame, fold, notes = frame.drop(columns=list(layout.unused)), None, []
     if layout.fold:
         fold = layout.fold[-1]
@@ -247,7 +248,7 @@ def _together(frame: pd.DataFrame, columns: Sequence[str], between: str) -> "pd.
 
 
 def _spread_out(
-    name: str, frame: pd.DataFrame, layout: Layout, fold: str | None
+    name: str, frame: pd.DataFrame, layout: FileLayout, fold: str | None
 ) -> tuple[pd.DataFrame, list[Predicted]]:
     """From a row for each model and case to a row for each case."""
     model_of, names = pd.factorize(_together(frame, layout.model, " "))
@@ -287,19 +288,21 @@ def _spread_out(
     return pd.concat([wide, pd.DataFrame(columns)], axis=1), models
 
 
-def _with_its_event(found: Gathered) -> Gathered:
+def _with_its_event(gathered: Gathered) -> Gathered:
     """A lone probability does not say whose it is, so the event is the class in which it is higher."""
-    data = found.data
+    data = gathered.data
     lone = [
         each
-        for each in found.models
+        for each in gathered.models
         if isinstance(each.source, str) and each.form(data) in ("probability", "score")
     ]
     if not (data.traits.has_event and lone):
-        return found
+        return gathered
     ranks = pd.DataFrame({each.name: each.values(data) for each in lone}).rank(pct=True).mean(axis=1)
     means = ranks.groupby(data.target.codes).mean()
     # Between 0 and 1 there is no doubt, and a score that runs backwards must be seen to.
     event = "1" if set(data.classes) == {"0", "1"} else data.classes[int(np.argmax(means))]
     note = f"The probabilities are taken to be those of '{event}'."
-    return Gathered(found.frame, replace(found.roles, positive=event), found.models, (*found.notes, note))
+    return Gathered(
+        gathered.frame, replace(gathered.roles, positive=event), gathered.models, (*gathered.notes, note)
+    )

@@ -32,7 +32,7 @@ _MOST_MODELS = 50
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     outcome: str | None
     case: str | None
     fold: tuple[str, ...]
@@ -47,7 +47,7 @@ class Layout:
 
 def layout_of(
     frame: pd.DataFrame, *, outcome: str | None = None, case: str | None = None, classes: Sequence[str] = ()
-) -> Layout:
+) -> FileLayout:
     """`classes` are those of another file's outcome, for a file that has none."""
     words = {str(name): " ".join(words_of(str(name))) for name in frame.columns}
 
@@ -75,7 +75,7 @@ def layout_of(
     classes = classes_in(frame[outcome]) if outcome else classes
     if list(frame.columns[:1]) == ["split"] and outcome == "observed":
         given = [name for name in frame.columns[frame.columns.get_loc(outcome) :][1:] if name not in OUR_OWN]
-        return Layout(
+        return FileLayout(
             outcome,
             case,
             fold,
@@ -91,7 +91,7 @@ def layout_of(
             if _look_like_chances(frame[name], classes) or _tracks(frame[name], frame[outcome])
         ]
     sources, unused = _sources(frame, left, marked, classes)
-    return Layout(outcome, case, fold, _varying(frame, model) or tuple(model[:1]), sources, unused)
+    return FileLayout(outcome, case, fold, _varying(frame, model) or tuple(model[:1]), sources, unused)
 
 
 def classes_in(column: "pd.Series") -> list[str]:
@@ -123,8 +123,8 @@ def _sources(
 ) -> tuple[dict[str, Source], tuple[str, ...]]:
     by_prefix = defaultdict[str, dict[str, str]](dict)
     for name in (name for name in left if is_number(frame[name])):
-        if found := _class_at_the_end(name, classes):
-            by_prefix[found[0]][found[1]] = name
+        if ending := _class_at_the_end(name, classes):
+            by_prefix[ending[0]][ending[1]] = name
     sources: dict[str, Source] = {}
     # Beside model_2, model_1 is no probability of class 1.
     for prefix, columns in by_prefix.items():
@@ -154,8 +154,8 @@ def _class_at_the_end(name: str, classes: Sequence[str]) -> tuple[str, str] | No
     for label in sorted(classes, key=len, reverse=True):
         # R turns what it cannot have in a name into a dot, and puts an X before a digit.
         written = "[. _-]".join(map(re.escape, re.split(r"[\W_]", label)))
-        if found := re.fullmatch(rf"(?i)(|.*?[\W_])(?:X(?=\d))?\(?{written}\)?", name):
-            return found[1], label
+        if match := re.fullmatch(rf"(?i)(|.*?[\W_])(?:X(?=\d))?\(?{written}\)?", name):
+            return match[1], label
     return None
 
 
@@ -163,7 +163,8 @@ def _model_name(column: str, taken: Mapping[str, object]) -> str:
     """The column's name without the words that only say that it is a prediction."""
     kept = [word for word in re.split(r"[\W_]+", column) if word and not _NO_NAME.fullmatch(word.lower())]
     name = column[column.find(kept[0]) : column.rfind(kept[-1]) + len(kept[-1])] if kept else ""
-    name += ")" * (name.count("(") > name.count(")"))
+    if name.count("(") > name.count(")"):
+        name += ")"
     return column if name in taken or name.isdecimal() else name
 
 

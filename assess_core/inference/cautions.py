@@ -150,13 +150,13 @@ def _crossings(evidence: Evidence, curve_of: Callable[[str], RocCurve | None]) -
     contenders = evidence.contenders
     if not evidence.plan.data.traits.has_event or not evidence.metric.ranks or len(contenders) < 2:
         return []
-    leader, found = curve_of(contenders[0]), []
+    leader, cautions = curve_of(contenders[0]), []
     for name in contenders[1:]:
         rival = curve_of(name)
         if leader and rival and (rates := crossing(leader, rival)):
-            found.append(
+            cautions.append(
                 f"The ROC curves of {contenders[0]} and {name} cross: the first leads at a false positive "
                 f"rate near {rates[0]:.0%}, the second near {rates[1]:.0%}. "
                 "Which is better depends on the cut-off."
             )
-    return found
+    return cautions

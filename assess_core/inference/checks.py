@@ -73,12 +73,12 @@ def _too_good(evidence: Evidence, verdict: Verdict, chance: float) -> Iterator[F
 def _overfitting(evidence: Evidence, verdict: Verdict, chance: float) -> Iterator[Finding]:
     gaps, severe = [], False
     for model in evidence.plan.models:
-        found = evidence.estimates[model.name]
+        estimate = evidence.estimates[model.name]
         apparent = evidence.held_out[model.name].apparent_value(evidence.metric)
-        claimed, kept = (_skill(evidence, value, chance) for value in (apparent, found.value))
+        claimed, kept = (_skill(evidence, value, chance) for value in (apparent, estimate.value))
         # Written so that an undefined figure raises nothing.
-        if claimed - kept > max(0.1, claimed / 4) and abs(apparent - found.value) > 2 * found.se:
-            gaps.append(f"{model.name} ({figure(apparent)} against {figure(found.value)})")
+        if claimed - kept > max(0.1, claimed / 4) and abs(apparent - estimate.value) > 2 * estimate.se:
+            gaps.append(f"{model.name} ({figure(apparent)} against {figure(estimate.value)})")
             is_chosen = model.name == verdict.recommended and not model.traits.memorises
             severe |= is_chosen and kept < claimed / 2
     if gaps:

@@ -86,34 +86,36 @@ def estimate(held_out: HeldOut, metric: MetricType, method: str | None) -> Estim
     if reason := held_out.failure or held_out.obstacle(metric):
         return Estimate(math.nan, note=reason)
     if len(plan.splits) == 1 or plan.splits.traits.pools_rows:
-        found = _from_one_sample(held_out, metric, method)
+        result = _from_one_sample(held_out, metric, method)
     elif plan.splits.traits.tests_pairs:
-        found = _from_pairs(held_out, metric)
+        result = _from_pairs(held_out, metric)
     else:
-        found = _from_several(held_out, metric)
-    if math.isnan(found.value):
+        result = _from_several(held_out, metric)
+    if math.isnan(result.value):
         cause = "a class is absent from the test rows" if metric.ranks else "the test rows do not vary"
         cause = metric.undefined or cause
         if isinstance(plan.scheme, Bootstrap) and -1 in held_out.predictions.failures:
             cause = "its fit to all rows failed"
         return Estimate(math.nan, note=f"has no {metric.noun}, since {cause}")
-    if found.spread is None:
-        return replace(found, note="has no interval, since too few test rows or splits can be scored")
+    if result.spread is None:
+        return replace(result, note="has no interval, since too few test rows or splits can be scored")
     if metric.unseen_variance and not held_out.candidate.traits.ignores_predictors:
         unseen = metric.unseen_variance(
             held_out.pooled, held_out.oriented(metric), n_rows=len(plan.splits.test.distinct)
         )
-        found = replace(found, spread=replace(found.spread, unseen=unseen))
+        result = replace(result, spread=replace(result.spread, unseen=unseen))
     if metric.share_of_rows:
-        found = replace(found, share_of_rows=metric.share_of_rows(held_out.pooled, held_out.oriented(metric)))
-    is_perfect = math.isclose(found.value, metric.high if metric.higher_is_better else metric.low)
-    if found.se < 1e-12 and is_perfect and not held_out.candidate.traits.ignores_predictors:
+        result = replace(
+            result, share_of_rows=metric.share_of_rows(held_out.pooled, held_out.oriented(metric))
+        )
+    is_perfect = math.isclose(result.value, metric.high if metric.higher_is_better else metric.low)
+    if result.se < 1e-12 and is_perfect and not held_out.candidate.traits.ignores_predictors:
         note = (
             "is perfect on the test rows. Its variance of zero says nothing about new rows, so the interval "
             "is only a rough bound from their number"
         )
-        return replace(found, note=note)
-    return found
+        return replace(result, note=note)
+    return result
 
 
 def _from_several(held_out: HeldOut, metric: MetricType) -> Estimate:

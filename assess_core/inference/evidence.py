@@ -106,27 +106,29 @@ class Evidence:
         method = AUC_METHODS[self.method] if self.method else "the influence of each tested row"
         if data.units is not None:
             method += f", taking each {'set of copied rows' if data.groups is None else 'group'} as one"
-        return method + ", allowing for the noise that the fits share" * bool(
-            len(splits) > 1 and (self.plan.models or self.plan.data.roles.fold)
-        )
+        if len(splits) > 1 and (self.plan.models or self.plan.data.roles.fold):
+            method += ", allowing for the noise that the fits share"
+        return method
 
-    def interval(self, found: Estimate, level: float) -> tuple[float, float]:
-        if found.spread is None:
+    def interval(self, estimate: Estimate, level: float) -> tuple[float, float]:
+        if estimate.spread is None:
             return math.nan, math.nan
-        metric, half_width = self.metric, t_quantile(found.spread.df, level) * found.se
+        metric, half_width = self.metric, t_quantile(estimate.spread.df, level) * estimate.se
         if self.method in ("delong", "hanley_mcneil") and half_width > _ROUNDING:
-            return max(found.value - half_width, metric.low), min(found.value + half_width, metric.high)
+            return max(estimate.value - half_width, metric.low), min(estimate.value + half_width, metric.high)
         if not math.isfinite(metric.high - metric.low):
-            return skewed_interval(found.value, found.se, found.spread, level, metric.low, metric.high)
+            return skewed_interval(
+                estimate.value, estimate.se, estimate.spread, level, metric.low, metric.high
+            )
         within = logit_interval if self.method == "logit" else interval_within
-        lower, upper = within(found.value, half_width * (half_width > _ROUNDING), metric.low, metric.high)
+        lower, upper = within(estimate.value, half_width * (half_width > _ROUNDING), metric.low, metric.high)
         # A few rows cannot show a figure to be closer than this to either end of its range.
         # Groups that differ at all have had their say in the variance.
         n_rows = self._effective_rows if half_width <= _ROUNDING else self._rows_behind_a_figure
-        n_rows = max(n_rows * (found.share_of_rows or 1), 1)
-        if found.share_of_rows is not None:
+        n_rows = max(n_rows * (estimate.share_of_rows or 1), 1)
+        if estimate.share_of_rows is not None:
             # Among few rows the variance is itself a poor guess, and Wilson's interval needs none.
-            ends = wilson_interval(found.value, n_rows, level)
+            ends = wilson_interval(estimate.value, n_rows, level)
             lower, upper = min(lower, ends[0]), max(upper, ends[1])
         room = unseen_share(n_rows, level) * (metric.high - metric.low)
         return min(lower, metric.high - room), max(upper, metric.low + room)
@@ -167,8 +169,8 @@ class Evidence:
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         check_level(level)
         rows = [
-            (found.value, *self.interval(found, level), self.held_out[name].apparent_value(self.metric))
-            for name, found in self.estimates.items()
+            (estimate.value, *self.interval(estimate, level), self.held_out[name].apparent_value(self.metric))
+            for name, estimate in self.estimates.items()
         ]
         index = pd.Index(list(self.estimates), name="model")
         return pd.DataFrame(rows, index=index, columns=["estimate", "lower", "upper", "apparent"])
@@ -177,10 +179,17 @@ class Evidence:
         check_level(level)
         rows = []
         for model, other in itertools.combinations(self.estimates, 2):
-            found = self.between(model, other)
-            margin = found.margin(level)
+            difference = self.between(model, other)
+            margin = difference.margin(level)
             rows.append(
-                (model, other, found.value, found.value - margin, found.value + margin, found.p_value)
+                (
+                    model,
+                    other,
+                    difference.value,
+                    difference.value - margin,
+                    difference.value + margin,
+                    difference.p_value,
+                )
             )
         table = pd.DataFrame(rows, columns=["model", "other", "difference", "lower", "upper", "p_value"])
         return table.assign(p_adjusted=holm(table["p_value"].to_numpy(float)))
@@ -202,7 +211,7 @@ class Evidence:
         """Why a figure or an interval is missing, and what to beware of in one."""
         if obstacle := scheme_obstacle(self.plan, self.metric):
             return [obstacle]
-        notes = [f"{name} {found.note}." for name, found in self.estimates.items() if found.note]
+        notes = [f"{name} {estimate.note}." for name, estimate in self.estimates.items() if estimate.note]
         return [*notes, *self._method_notes, *self._small_parts_notes, *self._paradox_notes]
 
     @cached_property

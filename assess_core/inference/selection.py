@@ -121,23 +121,23 @@ def after_selection(
         chosen = chosen_on_validation(evidence, rule)
         if len(chosen) == 1:
             model = rule.names[chosen[0]]
-            found = own = evidence.estimates[model]
+            expected = own = evidence.estimates[model]
         else:
             tested = evidence.per_split()[rule.names].to_numpy()[np.arange(len(chosen)), chosen]
-            found = from_splits(evidence.held_out[model], evidence.metric, tested)
-        lower, upper = evidence.interval(found, level)
+            expected = from_splits(evidence.held_out[model], evidence.metric, tested)
+        lower, upper = evidence.interval(expected, level)
     else:
-        found, chosen = _by_fission(evidence, rule, own)
+        expected, chosen = _by_fission(evidence, rule, own)
         # The baseline owes nothing to luck, however badly the others happened to do.
-        found = own if model in evidence.baselines else found
+        expected = own if model in evidence.baselines else expected
         # The correction is itself uncertain, so the interval reaches over both figures.
-        ends = [*evidence.interval(found, level), *evidence.interval(own, level)]
+        ends = [*evidence.interval(expected, level), *evidence.interval(own, level)]
         lower, upper = min(ends), max(ends)
     shares = np.bincount(chosen, minlength=len(rule.names)) / max(len(chosen), 1)
     apparent = evidence.held_out[model].apparent_value(evidence.metric)
     return AfterSelection(
         model,
-        found.value,
+        expected.value,
         lower,
         upper,
         own.value,

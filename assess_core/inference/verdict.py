@@ -78,7 +78,7 @@ def verdict(
     growth = [
         contest.growth_to_settle(name, rule.negligible) for name in standings if standings[name] == "unclear"
     ]
-    found = Verdict(
+    ruling = Verdict(
         best,
         choice,
         "",
@@ -89,10 +89,10 @@ def verdict(
         loss_bound=contest.distance(choice)[2],
         rows_to_settle=float(f"{max(growth) * evidence.n_tested:.2g}") if growth else None,
     )
-    headline = _headline(evidence, found, signal[0].metric.noun)
+    headline = _headline(evidence, ruling, signal[0].metric.noun)
     details = [_lead(evidence, level)]
-    if found.beats_baseline:
-        details += _prospects(evidence, found, negligible, level, cases)
+    if ruling.beats_baseline:
+        details += _prospects(evidence, ruling, negligible, level, cases)
     elif choice in evidence.baselines:
         details += ["Use none of the models: more rows or better predictors are needed."] * (
             len(standings) > 1
@@ -101,10 +101,10 @@ def verdict(
         details.append(
             f"More rows or better predictors are needed. If a model must be named, it is {choice}."
         )
-    details += _gap_between_two(evidence, found, level)
+    details += _gap_between_two(evidence, ruling, level)
     if warning := _unfair_to_a_score(evidence, level):
         headline, details = warning, [f"As the scores stand: {headline}", *details]
-    return replace(found, headline=headline, details=tuple(details))
+    return replace(ruling, headline=headline, details=tuple(details))
 
 
 def nearest_the_target(evidence: Evidence, overall: Verdict, noun: str, level: float) -> Verdict:
@@ -141,12 +141,12 @@ def nearest_the_target(evidence: Evidence, overall: Verdict, noun: str, level: f
     )
 
 
-def with_scores_alone(found: Verdict, alone: Evidence, level: float) -> Verdict:
+def with_scores_alone(ruling: Verdict, alone: Evidence, level: float) -> Verdict:
     """Adds the usual comparison of the two best existing scores. `alone` judges them on all rows."""
     if len(alone.ranked) < 2 or runs_backwards(alone) or not (lead := _lead_of_the_best(alone, level)):
-        return found
+        return ruling
     sentence = f"Existing scores need no splits: on all {alone.plan.data.n_rows:,} rows, {lead}"
-    return replace(found, details=(*found.details, sentence))
+    return replace(ruling, details=(*ruling.details, sentence))
 
 
 def _unfair_to_a_score(evidence: Evidence, level: float) -> str | None:
@@ -155,14 +155,14 @@ def _unfair_to_a_score(evidence: Evidence, level: float) -> str | None:
         return None
     ends = evidence.metric.low + evidence.metric.high
     for name in runs_backwards(evidence)[::-1]:
-        found = evidence.estimates[name]
-        if evidence.interval(found, level)[1] < ends / 2 and isinstance(
+        estimate = evidence.estimates[name]
+        if evidence.interval(estimate, level)[1] < ends / 2 and isinstance(
             evidence.held_out[name].candidate, Score
         ):
             act = "Reverse" if evidence.held_out[name].candidate.higher_is_positive else "Stop reversing"
             return (
                 f"{act} {name} before you choose: it runs backwards, and the other way round its "
-                f"{evidence.metric.noun} is {figure(ends - found.value)}."
+                f"{evidence.metric.noun} is {figure(ends - estimate.value)}."
             )
     return None
 
@@ -179,16 +179,16 @@ def _standings(
     return standings
 
 
-def _headline(evidence: Evidence, found: Verdict, noun: str) -> str:
-    contenders, choice = evidence.contenders, found.recommended
+def _headline(evidence: Evidence, ruling: Verdict, noun: str) -> str:
+    contenders, choice = evidence.contenders, ruling.recommended
     if not contenders:
         return f"Only the baseline, which ignores the predictors, has a figure for {evidence.metric.noun}."
-    if not found.beats_baseline:
+    if not ruling.beats_baseline:
         subject = f"{contenders[0]} is not" if len(contenders) == 1 else "No model is"
         return f"{subject} shown to beat the baseline, which ignores the predictors, on {noun}."
-    out = [name for name in found.standing("worse") if name in contenders]
+    out = [name for name in ruling.standing("worse") if name in contenders]
     as_good, unclear = (
-        [name for name in found.standing(each) if name != choice] for each in ("as good", "unclear")
+        [name for name in ruling.standing(each) if name != choice] for each in ("as good", "unclear")
     )
     clauses = [
         f"{listed(names, most=_MOST_NAMED)} {one if len(names) == 1 else several}"
@@ -201,17 +201,17 @@ def _headline(evidence: Evidence, found: Verdict, noun: str) -> str:
     ]
     opening = (
         f"Use {choice}."
-        if choice == found.best
-        else f"Use {choice}: it is as good as {found.best}, and simpler."
+        if choice == ruling.best
+        else f"Use {choice}: it is as good as {ruling.best}, and simpler."
     )
-    if not clauses and choice == found.best:
+    if not clauses and choice == ruling.best:
         return f"{opening} It beats the baseline, which ignores the predictors."
     return f"{opening} {'; '.join(clauses)}." if clauses else opening
 
 
 def _figure_of_the_best(evidence: Evidence, level: float) -> str:
-    found = evidence.estimates[evidence.ranked[0]]
-    return with_interval(found.value, *evidence.interval(found, level), level=level)
+    estimate = evidence.estimates[evidence.ranked[0]]
+    return with_interval(estimate.value, *evidence.interval(estimate, level), level=level)
 
 
 def _lead(evidence: Evidence, level: float) -> str:
@@ -223,13 +223,13 @@ def _lead(evidence: Evidence, level: float) -> str:
     return f"{best} has the best {noun}, {shown}."
 
 
-def _gap_between_two(evidence: Evidence, found: Verdict, level: float) -> list[str]:
+def _gap_between_two(evidence: Evidence, ruling: Verdict, level: float) -> list[str]:
     """For a single comparison, and for markers, whose users look for DeLong's test."""
     is_wanted = len(evidence.ranked) == 2 or (
         len(evidence.ranked) > 2 and not evidence.plan.models and evidence.method
     )
     # Small test parts can handicap the baseline, which then trails even a model without signal.
-    if not is_wanted or (evidence.ranked[1] in evidence.baselines and not found.beats_baseline):
+    if not is_wanted or (evidence.ranked[1] in evidence.baselines and not ruling.beats_baseline):
         return []
     return list(filter(None, [_lead_of_the_best(evidence, level)]))
 
@@ -246,30 +246,30 @@ def _lead_of_the_best(evidence: Evidence, level: float) -> str | None:
 
 
 def _prospects(
-    evidence: Evidence, found: Verdict, negligible: float | None, level: float, cases: str
+    evidence: Evidence, ruling: Verdict, negligible: float | None, level: float, cases: str
 ) -> list[str]:
     """What to expect, the most that the choice can lose, and what would settle the rest."""
     picked = after_selection(evidence, negligible, level)
     sentences = []
     if not math.isnan(picked.estimate):
         expected = expectation(evidence, (picked.estimate, picked.lower, picked.upper), level, cases)
-        whose = expected if picked.model == found.best else f"With {picked.model}, e{expected[1:]}"
+        whose = expected if picked.model == ruling.best else f"With {picked.model}, e{expected[1:]}"
         sentences = [whose, allowance(evidence, picked)]
-    if found.loss_bound > 0:
-        places = decimals_for(0, found.loss_bound)
-        most = figure(math.ceil(found.loss_bound * 10**places) / 10**places, places)
+    if ruling.loss_bound > 0:
+        places = decimals_for(0, ruling.loss_bound)
+        most = figure(math.ceil(ruling.loss_bound * 10**places) / 10**places, places)
         sentences.append(
-            f"With {level * 100:g}% confidence, {found.recommended} is at most {most} behind whichever of "
+            f"With {level * 100:g}% confidence, {ruling.recommended} is at most {most} behind whichever of "
             "these models is truly best."
         )
-    if found.rows_to_settle and found.loss_bound <= found.negligible:
+    if ruling.rows_to_settle and ruling.loss_bound <= ruling.negligible:
         sentences.append("That is negligible, so more rows would not make a better choice.")
-    elif (rows := found.rows_to_settle) and not math.isnan(rows):
-        unclear, now = listed(found.standing("unclear"), most=_MOST_NAMED), evidence.n_tested
+    elif (rows := ruling.rows_to_settle) and not math.isnan(rows):
+        unclear, now = listed(ruling.standing("unclear"), most=_MOST_NAMED), evidence.n_tested
         amount = f"about {rows:,.0f}" if rows <= _MOST_GROWTH * now else f"over {_MOST_GROWTH * now:,}"
         further = "" if evidence.plan.data.groups is None else ", in further groups"
         sentences.append(
-            f"To rule out {unclear}, or show that the gap is under {found.negligible:g}, would take {amount} "
-            f"{cases} instead of {now:,}{further}."
+            f"To rule out {unclear}, or show that the gap is under {ruling.negligible:g}, would take "
+            f"{amount} {cases} instead of {now:,}{further}."
         )
     return list(filter(None, sentences))

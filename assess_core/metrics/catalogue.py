@@ -89,17 +89,17 @@ def _of_calls(key: str, label: str, explanation: str, **traits: Any) -> MetricTy
 
 
 def _calibrating(
-    key: str, label: str, explanation: str, found: Callable[..., Any], **traits: Any
+    key: str, label: str, explanation: str, formula: Callable[..., Any], **traits: Any
 ) -> MetricType:
     return MetricType(
         key,
         label,
         explanation,
-        lambda sample, metric: found(sample, of_classes=bool(metric.classes))[0],
+        lambda sample, metric: formula(sample, of_classes=bool(metric.classes))[0],
         (*BINARY, *NUMERIC),
         higher_is_better=False,
         high=math.inf,
-        influence=lambda sample, metric: found(sample, of_classes=bool(metric.classes))[1],
+        influence=lambda sample, metric: formula(sample, of_classes=bool(metric.classes))[1],
         needs_probabilities=True,
         is_pooled=True,
         **{"low": -math.inf, **traits},

@@ -57,9 +57,9 @@ def of_partial_auc(sample: Sample, specificity: tuple[float, float]) -> Floats:
     before = np.divide(start - roc.fpr[:-1], run, out=(roc.fpr[1:] <= low) * 1.0, where=run > 0)
     after = np.divide(roc.fpr[1:] - end, run, out=(roc.fpr[1:] >= high) * 1.0, where=run > 0)
     inside = 1 - before - after
-    found = before * (high - low) + inside * (high - (start + end) / 2)
+    area = before * (high - low) + inside * (high - (start + end) / 2)
     gained = inside * rise
-    return _by_class(sample, found, gained.cumsum() - gained * (inside / 2) - gained * before)
+    return _by_class(sample, area, gained.cumsum() - gained * (inside / 2) - gained * before)
 
 
 def of_ks(sample: Sample) -> Floats:

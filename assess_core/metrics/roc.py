@@ -84,9 +84,9 @@ class Roc:
     def average_precision(self) -> float:
         if not self.is_defined:
             return np.nan
-        found, hit = self.events.cumsum(), self.events > 0
-        precision = found[hit] / (found + self.others.cumsum())[hit]
-        return float(self.events[hit] @ precision / found[-1])
+        true_positives, hit = self.events.cumsum(), self.events > 0
+        precision = true_positives[hit] / (true_positives + self.others.cumsum())[hit]
+        return float(self.events[hit] @ precision / true_positives[-1])
 
     def tpr_at(self, fpr: Floats) -> Floats:
         """The height of the curve; its top, where it rises vertically."""

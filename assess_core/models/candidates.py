@@ -38,6 +38,10 @@ class Model:
         pipeline that starts with a ColumnTransformer.
     log_outcome : fit to the logarithm of a positive outcome. Predictions come back in its own units,
         corrected so that they estimate the mean.
+
+    Examples
+    --------
+    >>> assess(example("heart"), ["lda", Model("lda", name="Age alone", columns=["age"])]).differences()
     """
 
     estimator: Any
@@ -224,6 +228,10 @@ class Score:
     higher_is_positive : False where a lower value points to the event.
     is_probability : whether the values are probabilities, which Brier and log loss need.
     name : its name in tables and charts; by default the column's.
+
+    Examples
+    --------
+    >>> assess(example("markers"), [Score("radius"), Score("texture")]).verdict().text
     """
 
     column: str

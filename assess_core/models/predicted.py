@@ -32,8 +32,8 @@ class Predicted:
 
     Examples
     --------
-    >>> data = Dataset(frame, "obs", fold="Resample")
-    >>> assess(data, [Predicted("p_boost", name="boost"), Predicted({"A": "p_a", "B": "p_b"}, name="net")])
+    >>> rows = {"obs": ["no", "yes"] * 20, "p": [0.2, 0.7, 0.6, 0.5] * 10}
+    >>> assess(Dataset(pd.DataFrame(rows), "obs"), [Predicted("p", name="boost")]).summary()
     """
 
     source: str | Mapping[Any, str]

@@ -28,7 +28,15 @@ ESTIMATORS = {
 class Bootstrap(Scheme):
     """Resampling with replacement, of whole groups where there are any.
 
-    `resamples` gives stored resamples, as positions in the frame, in place of random ones.
+    Parameters
+    ----------
+    n_resamples : how many times the rows are drawn anew.
+    estimator : ".632+", ".632", "optimism" or "out_of_bag".
+    resamples : stored resamples, as positions in the frame, in place of random ones.
+
+    Examples
+    --------
+    >>> assess(example("heart"), ["lda"], Bootstrap(50)).summary()
     """
 
     key: ClassVar[str] = "bootstrap"

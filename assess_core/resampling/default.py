@@ -16,24 +16,24 @@ _FEWEST_FOR_TEN_FOLDS = 40
 
 
 @dataclass(frozen=True)
-class Recommendation:
+class SuggestedScheme:
     scheme: Scheme
     reason: str
 
 
-def recommend(data: Dataset, *, fits: bool = True) -> Recommendation:
+def recommend(data: Dataset, *, fits: bool = True) -> SuggestedScheme:
     """`fits` is False where only existing scores are judged."""
     if data.roles.fold is not None:
-        return Recommendation(
+        return SuggestedScheme(
             OwnFolds(), f"'{data.roles.fold}' gives the folds, so every model is judged on those."
         )
     if data.first_test_row is not None:
-        return Recommendation(TestFile(), "A separate test file was given, so its rows do the judging.")
+        return SuggestedScheme(TestFile(), "A separate test file was given, so its rows do the judging.")
     if not fits:
-        return Recommendation(AllRows(), "Only existing scores are compared, so every row can test them.")
+        return SuggestedScheme(AllRows(), "Only existing scores are compared, so every row can test them.")
     if data.times is not None:
         reason = f"'{data.roles.time}' orders the rows, so each model is tested on rows later than its own."
-        return Recommendation(ForwardInTime(), reason)
+        return SuggestedScheme(ForwardInTime(), reason)
     units = Units.of(data)
     n_repeats = next((repeats for rows, repeats in _REPEATS_UP_TO if data.n_rows <= rows), 1)
     fewest = int(units.holding.min())
@@ -45,6 +45,6 @@ def recommend(data: Dataset, *, fits: bool = True) -> Recommendation:
     if n_folds < 10:
         reason += f" There are only {n_folds} folds, since {scarcity(data, units)}."
     if data.groups is None:
-        return Recommendation(KFold(n_folds, n_repeats), reason)
+        return SuggestedScheme(KFold(n_folds, n_repeats), reason)
     grouped = f"Rows of one '{data.roles.group}' are alike, so each group stays on one side. {reason}"
-    return Recommendation(GroupedKFold(n_folds, n_repeats), grouped)
+    return SuggestedScheme(GroupedKFold(n_folds, n_repeats), grouped)

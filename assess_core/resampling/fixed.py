@@ -14,7 +14,13 @@ from assess_core.resampling.splits import RowSets, Splits
 
 @dataclass(frozen=True)
 class TestFile(Scheme):
-    """Fit on the dataset's own rows and test on those given to it as `test`."""
+    """Fit on the dataset's own rows and test on those given to it as `test`.
+
+    Examples
+    --------
+    >>> loans = example("credit").frame
+    >>> assess(Dataset(loans[:700], "credit_risk", test=loans[700:]), ["lda"], TestFile()).summary()
+    """
 
     __test__ = False  # Not a test case, whatever pytest makes of its name.
     key: ClassVar[str] = "test_file"

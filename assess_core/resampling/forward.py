@@ -17,7 +17,18 @@ from assess_core.wording import counted
 
 @dataclass(frozen=True)
 class ForwardInTime(Scheme):
-    """The later rows are cut into periods, and each is tested on a model fitted to all earlier rows."""
+    """The later rows are cut into periods, and each is tested on a model fitted to all earlier rows.
+
+    Parameters
+    ----------
+    n_folds : how many periods are tested, one after another.
+    initial_size : the earliest share of the rows, which only ever trains.
+
+    Examples
+    --------
+    >>> cars = Dataset(example("auto").frame, "mpg", time="year")
+    >>> assess(cars, ["linear"], ForwardInTime(3)).per_split()
+    """
 
     key: ClassVar[str] = "forward"
     label: ClassVar[str] = "Forward in time"

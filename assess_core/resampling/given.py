@@ -121,8 +121,8 @@ def _check_test_rows_differ(pairs: Pairs, tests: RowSets) -> None:
 
 def _layout(pairs: Pairs, tests: RowSets, data: Dataset) -> tuple[str, int]:
     """The layout that the splits amount to, and their number of repeats."""
-    if found := layout_of(tests, data.n_rows):
-        return found
+    if recognised := layout_of(tests, data.n_rows):
+        return recognised
     times = np.arange(data.n_rows) if data.times is None else data.times
     if all(times[train].max() <= times[test].min() for train, test in pairs):
         return "forward", 1

@@ -21,7 +21,17 @@ _STRATIFY = ("Stratify", "Give every part the same mix of classes.")
 
 @dataclass(frozen=True)
 class Holdout(Scheme):
-    """One random split into a training and a test part."""
+    """One random split into a training and a test part.
+
+    Parameters
+    ----------
+    test_size : the share of the rows to test on.
+    stratify : give every part the same mix of classes.
+
+    Examples
+    --------
+    >>> assess(example("heart"), ["lda"], Holdout(0.25)).summary()
+    """
 
     key: ClassVar[str] = "holdout"
     label: ClassVar[str] = "Holdout"
@@ -40,7 +50,18 @@ class Holdout(Scheme):
 
 @dataclass(frozen=True)
 class RepeatedHoldout(Scheme):
-    """Independent random splits into a training and a test part."""
+    """Independent random splits into a training and a test part.
+
+    Parameters
+    ----------
+    n_repeats : how many splits to draw.
+    test_size : the share of the rows to test on.
+    stratify : give every part the same mix of classes.
+
+    Examples
+    --------
+    >>> assess(example("heart"), ["lda"], RepeatedHoldout(30)).per_split()
+    """
 
     key: ClassVar[str] = "repeated_holdout"
     label: ClassVar[str] = "Repeated holdout"
@@ -70,7 +91,19 @@ class RepeatedHoldout(Scheme):
 
 @dataclass(frozen=True)
 class ThreeWay(Scheme):
-    """Fit on a training part, choose a model on a validation part, and report it on a test part."""
+    """Fit on a training part, choose a model on a validation part, and report it on a test part.
+
+    Parameters
+    ----------
+    n_repeats : how many splits to draw.
+    validation_size : the share of the rows on which the model is chosen.
+    test_size : the share of the rows to test on.
+    stratify : give every part the same mix of classes.
+
+    Examples
+    --------
+    >>> assess(example("heart"), ["lda"], ThreeWay(10)).after_selection()
+    """
 
     key: ClassVar[str] = "three_way"
     label: ClassVar[str] = "Three-way split"

@@ -17,7 +17,19 @@ from assess_core.resampling.units import Units, parts, scarcity, unit_notes
 
 @dataclass(frozen=True)
 class KFold(Scheme):
-    """K-fold cross-validation, repeated on fresh shuffles. Folds are fewer where a class is too rare."""
+    """K-fold cross-validation, repeated on fresh shuffles. Folds are fewer where a class is too rare.
+
+    Parameters
+    ----------
+    n_folds : how many parts the rows are cut into.
+    n_repeats : how often they are shuffled and cut anew.
+    stratify : give every part the same mix of classes.
+    shuffle : without it, each fold is a run of neighbouring rows.
+
+    Examples
+    --------
+    >>> assess(example("heart"), ["lda"], KFold(10, 5)).summary()
+    """
 
     key: ClassVar[str] = "kfold"
     label: ClassVar[str] = "Cross-validation"
@@ -79,7 +91,16 @@ class KFold(Scheme):
 
 @dataclass(frozen=True)
 class GroupedKFold(KFold):
-    """K-fold cross-validation that insists on a group role. Every other scheme honours one too."""
+    """K-fold cross-validation that insists on a group role. Every other scheme honours one too.
+
+    Parameters
+    ----------
+    n_folds, n_repeats, stratify, shuffle : as for `KFold`.
+
+    Examples
+    --------
+    >>> assess(example("gums"), ["lda"], GroupedKFold(3)).summary()
+    """
 
     key: ClassVar[str] = "grouped"
     label: ClassVar[str] = "Grouped cross-validation"
@@ -101,7 +122,12 @@ class GroupedKFold(KFold):
 
 @dataclass(frozen=True)
 class FiveByTwo(Scheme):
-    """Five repeats of two-fold cross-validation, which also allow Alpaydin's (1999) combined F test."""
+    """Five repeats of two-fold cross-validation, which also allow Alpaydin's (1999) combined F test.
+
+    Examples
+    --------
+    >>> assess(example("heart"), ["lda"], FiveByTwo()).summary()
+    """
 
     key: ClassVar[str] = "five_by_two"
     label: ClassVar[str] = "5x2 cross-validation"

@@ -15,7 +15,12 @@ from assess_core.resampling.units import Units, scarcity, unit_notes
 
 @dataclass(frozen=True)
 class LeaveOneOut(Scheme):
-    """Each row, or each group, is tested on a model fitted to all the others."""
+    """Each row, or each group, is tested on a model fitted to all the others.
+
+    Examples
+    --------
+    >>> assess(example("heart"), ["lda"], LeaveOneOut()).summary()
+    """
 
     key: ClassVar[str] = "leave_one_out"
     label: ClassVar[str] = "Leave-one-out"
@@ -36,7 +41,16 @@ class LeaveOneOut(Scheme):
 
 @dataclass(frozen=True)
 class LeavePairOut(Scheme):
-    """Each pair of an event and a non-event is ranked by a model fitted to all other rows."""
+    """Each pair of an event and a non-event is ranked by a model fitted to all other rows.
+
+    Parameters
+    ----------
+    max_pairs : past this many, a sample of pairs uses every row about equally often.
+
+    Examples
+    --------
+    >>> assess(example("heart"), ["lda"], LeavePairOut(200)).summary()
+    """
 
     key: ClassVar[str] = "leave_pair_out"
     label: ClassVar[str] = "Leave-pair-out"

@@ -21,18 +21,18 @@ def as_text(column: Column, options: ReadOptions, account: Account) -> Cells:
     cells = column.cells
     few = len(sample(cells).unique()) <= _MOST_CATEGORIES
     distinct = pa.chunked_array([cells.unique()]) if few else cells
-    distinct, found = blanked(distinct, USUAL_MARKERS if options.missing is None else options.missing)
+    distinct, markers_seen = blanked(distinct, USUAL_MARKERS if options.missing is None else options.missing)
     if options.missing is None:
-        codes = "NA" in found and all_match(distinct, "^[A-Z]{2,5}$")
+        codes = "NA" in markers_seen and all_match(distinct, "^[A-Z]{2,5}$")
         if codes and not any_match(distinct, "^(YES|TRUE|FALSE|MALE)$"):
-            found.remove("NA")
+            markers_seen.remove("NA")
             account.note_column(column.name, f"'NA' was kept as a code like the others. {_OVERRIDE}")
-        if found:
-            remedy = "" if set(found) <= SPREADSHEET_ERRORS else f" {_OVERRIDE}"
-            remark = f"{quoted(found)} counted as missing, not as a category.{remedy}"
+        if markers_seen:
+            remedy = "" if set(markers_seen) <= SPREADSHEET_ERRORS else f" {_OVERRIDE}"
+            remark = f"{quoted(markers_seen)} counted as missing, not as a category.{remedy}"
             account.note_column(column.name, remark)
     if distinct.null_count:
-        cells, _ = blanked(cells, found)
+        cells, _ = blanked(cells, markers_seen)
     if few and column.name not in (options.types or {}) and all_match(distinct, "^(?i:true|false)$"):
         return pc.utf8_capitalize(cells) if cells.null_count else pc.equal(pc.utf8_lower(cells), "true")
     return normalised(cells)

@@ -44,11 +44,11 @@ def find_format(raw: bytes, name: str) -> str:
     for what, signature in _NOT_TABLES.items():
         if re.match(signature, raw):
             raise InputError(f"The file is {what}. Save the table as CSV, xlsx or Parquet.")
-    found = next((kind for kind, signature in _SIGNATURES.items() if re.match(signature, raw)), "text")
-    if found == "zip":
+    detected = next((kind for kind, signature in _SIGNATURES.items() if re.match(signature, raw)), "text")
+    if detected == "zip":
         with refusing_damage("workbook or zip"), zipfile.ZipFile(io.BytesIO(raw)) as archive:
             parts = set(archive.namelist())
         return next((kind for part, kind in _WORKBOOK_PARTS.items() if part in parts), "zip")
-    if found == "text" and name.lower().endswith((".pkl", ".pickle", ".joblib")):
+    if detected == "text" and name.lower().endswith((".pkl", ".pickle", ".joblib")):
         raise InputError("A Python pickle is never opened, because it can run code. Save the table as CSV.")
-    return "arff" if found == "text" and name.lower().endswith(".arff") else found
+    return "arff" if detected == "text" and name.lower().endswith(".arff") else detected

@@ -45,9 +45,25 @@ def read_table(
 ) -> Table:
     """Read delimited text, a workbook, Parquet, JSON records, SPSS, Stata, SAS or ARFF, compressed or not.
 
-    The format is found from the content; ``name`` is only a hint. An option left as ``None`` is worked
-    out, and ``Table.notes`` says where that took a guess. ``ReadOptions`` describes each option; those that
-    do not apply to the format are ignored. Raises ``InputError`` for a file that cannot be read.
+    An option left as None is worked out, and the table's `notes` say where that took a guess. Options that
+    do not apply to the format are ignored. Raises InputError for a file that cannot be read.
+
+    Parameters
+    ----------
+    source : a path, bytes or a binary file.
+    name : the file's name, which is only a hint: the format is found from the content.
+    separator, decimal, thousands, encoding : how a text file is written.
+    header_row : the row of names, from 1; 0 for none.
+    sheet : the sheet of a workbook, or the file in a zip archive.
+    missing : markers of a missing value, besides an empty cell.
+    day_first : whether 03/04/2020 is 3 April.
+    keep_all_rows : keep rows that look like totals, units or remarks.
+    merge_spellings : read South, SOUTH and south as one category.
+    types : columns to read as "number", "category" or "date".
+
+    Examples
+    --------
+    >>> read_table("heart.csv", missing=["-9"]).frame
     """
     given = locals()
     options = ReadOptions(**{option.name: given[option.name] for option in fields(ReadOptions)})
@@ -66,11 +82,13 @@ def read_content(raw: bytes, name: str, options: ReadOptions, *, keep_cells: boo
         if not (is_first and account.may_hold_totals and len(totals := plain_summary_rows(frame))):
             break
         account = Account(totals=tuple(totals))
-    found = {option: value for option, value in account.resolved.items() if getattr(options, option) is None}
-    if found.get("thousands") == found.get("decimal", options.decimal):
-        found.pop("thousands", None)
+    worked_out = {
+        option: value for option, value in account.resolved.items() if getattr(options, option) is None
+    }
+    if worked_out.get("thousands") == worked_out.get("decimal", options.decimal):
+        worked_out.pop("thousands", None)
     dropped = tuple(DroppedRows(reason, count) for reason, count in account.dropped.items() if count)
-    options = replace(options, **found)
+    options = replace(options, **worked_out)
     return Table(frame, account.notes(), options, kind, account.sheets, dropped, account.skipped_rows, cells)
 
 

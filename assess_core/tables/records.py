@@ -18,18 +18,18 @@ from assess_core.tables.grid import Column
 def read_records(text: str, account: Account) -> list[Column]:
     with refusing_damage("JSON"):
         try:
-            found = json.loads(text)
+            parsed = json.loads(text)
         except ValueError:
-            found = json.loads("[" + re.sub(r"(?<=\})(?=\s*\n\s*\{)", ",", text) + "]")
-        if isinstance(found, dict):  # Web services wrap their records, as in {"count": 2, "data": [...]}.
-            lists = [value for value in found.values() if isinstance(value, list)]
-            found = lists[0] if len(lists) == 1 else None if lists else [found]
+            parsed = json.loads("[" + re.sub(r"(?<=\})(?=\s*\n\s*\{)", ",", text) + "]")
+        if isinstance(parsed, dict):  # Web services wrap their records, as in {"count": 2, "data": [...]}.
+            lists = [value for value in parsed.values() if isinstance(value, list)]
+            parsed = lists[0] if len(lists) == 1 else None if lists else [parsed]
             account.note("Of the JSON object, only its records were read, and no field beside their list.")
-        if not found or not all(isinstance(record, dict) for record in found):
+        if not parsed or not all(isinstance(record, dict) for record in parsed):
             raise InputError(
                 'The JSON holds no list of records, such as [{"age": 34}]. Save it so, or as CSV.'
             )
-        rows = [dict(_flattened(record)) for record in found]
+        rows = [dict(_flattened(record)) for record in parsed]
         names = dict.fromkeys(name for row in rows for name in row)
         nests = {name.rpartition(".")[0] for name in names}
         limits.check_shape(len(rows), len(names))
@@ -42,7 +42,8 @@ def read_records(text: str, account: Account) -> list[Column]:
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in record.items():
-        key += " (2)" * ("." in key and isinstance(record.get(key.partition(".")[0]), dict))
+        if "." in key and isinstance(record.get(key.partition(".")[0]), dict):
+            key += " (2)"
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")
         else:

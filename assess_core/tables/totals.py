@@ -33,18 +33,18 @@ def summary_rows(frame: pd.DataFrame) -> Indices:
     rows = np.arange(len(frame))
     if not numeric or len(frame) < _FEWEST_SUMMED:
         return rows[:0]
-    cells, found = np.array([frame[name].to_numpy(float, na_value=np.nan) for name in numeric]), rows[:0]
+    cells, total_rows = np.array([frame[name].to_numpy(float, na_value=np.nan) for name in numeric]), rows[:0]
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # Empty columns have no mean.
         for search in (_subtotals, _at_the_foot, _at_the_head, _sorted_in):
             if places := list(search(cells)):
-                found = np.append(found, rows[places])
+                total_rows = np.append(total_rows, rows[places])
                 rows, cells = np.delete(rows, places), np.delete(cells, places, axis=1)
-        if len(found) or not any(NAMES_A_TOTAL.fullmatch(str(cell)) for cell in frame.iloc[-1]):
-            return np.sort(found)
+        if len(total_rows) or not any(NAMES_A_TOTAL.fullmatch(str(cell)) for cell in frame.iloc[-1]):
+            return np.sort(total_rows)
         return (
             rows[-1:]
             if (np.abs(np.nansum(cells, axis=1) / cells[:, -1] - 2) < _SLACK_OF_A_SUM).any()
-            else found
+            else total_rows
         )
 
 
@@ -57,7 +57,7 @@ def plain_summary_rows(frame: pd.DataFrame) -> list[int]:
 
 def _subtotals(cells: Floats) -> list[int]:
     """A chain of two or more rows, each the sum of those since the one before."""
-    found: list[int] = []
+    places_of_totals: list[int] = []
     start, chance = 0, 1.0
     while start + _FEWEST_SUMMED < cells.shape[1]:
         window = cells[:, start : start + _LONGEST_GROUP]
@@ -65,17 +65,17 @@ def _subtotals(cells: Floats) -> list[int]:
         adds_up = (np.abs(above - window) <= _SLACK_OF_A_SUM * np.abs(window)) & (window != 0)
         shares = adds_up.sum(axis=0) / (np.abs(window) + np.abs(above) > 0).sum(axis=0).clip(1)
         # Once the chain has begun, a group may be as short as two rows.
-        shares[: 2 if found else _FEWEST_SUMMED] = 0
+        shares[: 2 if places_of_totals else _FEWEST_SUMMED] = 0
         if shares[place := int(shares.argmax())] < 0.5:
             break
-        if len(found) < _MOST_EDGE_ROWS:
+        if len(places_of_totals) < _MOST_EDGE_ROWS:
             row, others = window[:, place], np.delete(window, place, axis=1)
             # Any row of the group might have matched.
             chance *= min(place * _chance(row, adds_up[:, place], others), 1)
-        found.append(start + place)
+        places_of_totals.append(start + place)
         start += place + 1
     reaches_the_end = cells.shape[1] - start <= _MOST_EDGE_ROWS
-    return found if len(found) > 1 and reaches_the_end and chance < _CHANCE else []
+    return places_of_totals if len(places_of_totals) > 1 and reaches_the_end and chance < _CHANCE else []
 
 
 def _at_the_foot(cells: Floats) -> list[int]:

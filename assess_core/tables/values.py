@@ -61,10 +61,14 @@ def build_frame(columns: list[Column], options: ReadOptions, account: Account) -
                 marks if pa.types.is_integer(plain[name].type) else ".", Reading(plain[name])
             )
             return _Draft("number", unread.pop(name).cells, readings)
-        found = _interpret(unread.pop(name), types.get(name), options, accounts[name])
-        if options.merge_spellings and not isinstance(found, _Draft) and pa.types.is_string(found.type):
-            return with_spellings_merged(name, found, accounts[name])
-        return found
+        guessespreted = _interpret(unread.pop(name), types.get(name), options, accounts[name])
+        if (
+            options.merge_spellings
+            and not isinstance(guessespreted, _Draft)
+            and pa.types.is_string(guessespreted.type)
+        ):
+            return with_spellings_merged(name, guessespreted, accounts[name])
+        return guessespreted
 
     drafts = dict(zip(names, each_column(interpret, names, rows), strict=True))
     for own in accounts.values():
@@ -79,7 +83,9 @@ def build_frame(columns: list[Column], options: ReadOptions, account: Account) -
         if isinstance(draft, _Draft):
             drafts[name] = _settle(name, draft, evidence[draft.kind], used, options, account)
     series = dict(zip(names, each_column(_as_series, drafts.values(), rows), strict=True))
-    account.resolved |= {option: found.pop() for option, found in used.items() if len(found) == 1}
+    account.resolved |= {
+        option: guessespreted.pop() for option, guessespreted in used.items() if len(guessespreted) == 1
+    }
     # A copy joins the columns into blocks, without which pandas is slow on a wide frame.
     return pd.DataFrame(series, copy=len(series) >= FEWEST_COLUMNS)
 
@@ -115,9 +121,9 @@ def _interpret(column: Column, wanted: str | None, options: ReadOptions, account
     if misfits and (wanted or misfits <= present / 2 or _is_meant_as(draft)):
         unread = cells.filter(next(iter(draft.readings.values())).values.is_null()).drop_null()
         examples = quoted(unread.unique()[:3].to_pylist())
-        found = f"{counted(misfits, 'value')} ({examples}) could not be read as a {draft.kind}"
+        problem = f"{counted(misfits, 'value')} ({examples}) could not be read as a {draft.kind}"
         remedy = "so the column was kept as text. Add to Missing-value markers, or set Column types."
-        account.note_column(name, f"{found}, {'and became missing.' if wanted else remedy}")
+        account.note_column(name, f"{problem}, {'and became missing.' if wanted else remedy}")
     if not wanted and (misfits or _only_looks_numeric(column, draft, account)):
         return as_text(column, options, account)
     if unusual := [marker for marker in markers if marker not in (options.missing or ())]:

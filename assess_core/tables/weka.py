@@ -52,8 +52,8 @@ def read_arff(raw: bytes, options: ReadOptions, account: Account) -> list[Column
 
 
 def _dates(cells: Cells, java_format: str) -> Cells:
-    def field(found: re.Match[str]) -> str:
-        return found[1] or f"%{_JAVA_FIELDS.get(found[0]) or _JAVA_FIELDS[found[2]]}"
+    def field(match: re.Match[str]) -> str:
+        return match[1] or f"%{_JAVA_FIELDS.get(match[0]) or _JAVA_FIELDS[match[2]]}"
 
     spelling = re.sub(r"'([^']+)'?|([A-Za-z])\2*", field, java_format)
     return as_cells(pd.to_datetime(cells.to_pandas(), format=spelling, utc="%z" in spelling))

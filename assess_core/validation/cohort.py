@@ -65,8 +65,8 @@ def _internal(trial: Trial, key: str) -> Interval:
         key == "brier" and study.data.traits.has_event and not study.given.prevalence
     ):
         evidence = study.result.evidence(key)
-        found = evidence.estimates[study.model]
-        return Interval(found.value, *evidence.interval(found, study.level))
+        estimate = evidence.estimates[study.model]
+        return Interval(estimate.value, *evidence.interval(estimate, study.level))
     return trial.internal.measure(key).interval(study.level)
 
 

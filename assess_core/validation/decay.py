@@ -137,8 +137,8 @@ def _shifts(trial: Trial, codes: Indices, names: list[str]) -> pd.DataFrame:
             pairs[name, PREDICTIONS] = [binned(each, predicted[rows]) for each in (usual, own)]
         for column in trial.final.columns:
             pairs[name, column] = [counts_of(data.column(column), trial.matched.inputs[column][rows])]
-    found = ((*key, *min(shift(*pair, len(pairs)) for pair in each)) for key, each in pairs.items())
-    return pd.DataFrame(found, columns=["period", "column", *Shift._fields])
+    shifts = ((*key, *min(shift(*pair, len(pairs)) for pair in each)) for key, each in pairs.items())
+    return pd.DataFrame(shifts, columns=["period", "column", *Shift._fields])
 
 
 def _change(parts: dict[str, Judged], key: str) -> Change | None:
@@ -147,10 +147,10 @@ def _change(parts: dict[str, Judged], key: str) -> Change | None:
         return None
     measures, first = [part.measure(key) for part in usable.values()], next(iter(usable.values()))
     direction = {"auc": -1, "rmse": 1}.get(key, 0)
-    found = change_point(measures, [part.tested.n_rows for part in usable.values()], direction)
-    if found is None:
+    change = change_point(measures, [part.tested.n_rows for part in usable.values()], direction)
+    if change is None:
         return None
-    place, before, after = found
+    place, before, after = change
     unit = 1 if key == "auc" else first.measure("rmse").value if key == "calibration_intercept" else before
     return (
         Change(key, list(usable)[place], before, after)

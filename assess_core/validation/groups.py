@@ -60,10 +60,10 @@ def centres(study: Summary) -> Centres:
 
 def _pooled(measures: list[Measure], level: float) -> Pooled:
     """In the figure's own units, but for tau squared and I squared."""
-    found = pooled(
+    pool = pooled(
         np.array([each.centre for each in measures]), np.array([each.se**2 for each in measures]), level
     )
-    *figures, tau2, i2 = astuple(found)
+    *figures, tau2, i2 = astuple(pool)
     if len(measures) < FEWEST_FOR_A_NEW_GROUP:
         figures[3:] = [np.nan] * 4
     with np.errstate(over="ignore"):

@@ -39,10 +39,10 @@ def with_and_without(
 
 def likelihood_ratio(decision: Decision, *, is_flagged: bool) -> Interval:
     """From the two rates' own limits, joined on the log scale (Zou and Donner 2008)."""
-    found, cleared = (
+    flagged, cleared = (
         np.array(decision.tally.rate(key, decision.level)) for key in ("sensitivity", "specificity")
     )
-    events, others = (found, 1 - cleared[[0, 2, 1]]) if is_flagged else (1 - found[[0, 2, 1]], cleared)
+    events, others = (flagged, 1 - cleared[[0, 2, 1]]) if is_flagged else (1 - flagged[[0, 2, 1]], cleared)
     if others[0] <= 0:
         return Interval(math.nan)
     ratio = float(events[0] / others[0])

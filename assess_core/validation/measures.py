@@ -17,28 +17,28 @@ from assess_core.metrics.auc_variance import hanley_mcneil_se
 
 
 @dataclass(frozen=True)
-class Scale:
+class Link:
     to: Callable[[Any], Any]
     back: Callable[[Any], Any]
     slope: Callable[[float], float]
 
 
-PLAIN = Scale(float, float, lambda value: 1)
-LOG = Scale(np.log, np.exp, lambda value: 1 / value)
-LOGIT = Scale(logit, expit, lambda value: 1 / (value * (1 - value)))
+PLAIN = Link(float, float, lambda value: 1)
+LOG = Link(np.log, np.exp, lambda value: 1 / value)
+LOGIT = Link(logit, expit, lambda value: 1 / (value * (1 - value)))
 
 
 @dataclass(frozen=True)
 class Measure:
     value: float = math.nan
-    scale: Scale = PLAIN
+    scale: Link = PLAIN
     centre: float = math.nan
     """The value on the scale."""
     se: float = math.nan
     df: float = math.inf
 
     @classmethod
-    def of(cls, value: float, se: float, scale: Scale = PLAIN, df: float = math.inf) -> "Measure":
+    def of(cls, value: float, se: float, scale: Link = PLAIN, df: float = math.inf) -> "Measure":
         """From a standard error in the figure's own units."""
         if not se > 0:
             return cls(value, scale)
@@ -92,7 +92,7 @@ def measure(tested: Tested, key: str, *, has_classes: bool) -> Measure:
     return _from_influence(tested, *formula(tested, of_classes=has_classes))
 
 
-def _from_influence(tested: Tested, value: float, terms: Floats, scale: Scale = PLAIN) -> Measure:
+def _from_influence(tested: Tested, value: float, terms: Floats, scale: Link = PLAIN) -> Measure:
     return Measure.of(value, tested.standard_error(terms / tested.weights), scale, tested.n_units - 1)
 
 

@@ -59,8 +59,8 @@ def _reml(values: Floats, variances: Floats) -> float:
     grid = np.append(0, (np.ptp(values) ** 2 + variances.min()) * np.geomspace(1e-6, 2, 40))
     best = int(np.argmin([deviance(tau2) for tau2 in grid]))
     bounds = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
-    found = minimize_scalar(deviance, bounds=bounds, method="bounded", options={"xatol": 1e-9 * bounds[1]})
-    return min(0.0, float(found.x), key=deviance)
+    optimum = minimize_scalar(deviance, bounds=bounds, method="bounded", options={"xatol": 1e-9 * bounds[1]})
+    return min(0.0, float(optimum.x), key=deviance)
 
 
 def _allowing_for_any_tau2(values: Floats, variances: Floats, level: float) -> tuple[float, float]:

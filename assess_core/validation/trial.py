@@ -105,8 +105,8 @@ def trial_obstacle(study: Summary) -> str | None:
 def outcomes_obstacle(study: Summary) -> str | None:
     if (cohort := study.cohort) is None:
         return None
-    found = columns_by_name(cohort.frame, [study.data.outcome]).values()
-    has_outcomes = any(cohort.frame[name].notna().any() for name in found)
+    outcome_names = columns_by_name(cohort.frame, [study.data.outcome]).values()
+    has_outcomes = any(cohort.frame[name].notna().any() for name in outcome_names)
     return None if has_outcomes else f"The second file has no outcomes in '{study.data.outcome}'."
 
 

@@ -52,9 +52,9 @@ class Figure:
         return cls(float(values.mean()), float(values.std() / np.sqrt(len(values))))
 
     @classmethod
-    def ratio_of(cls, above: "pd.Series", below: "pd.Series") -> "Figure":
-        ratio = above.mean() / below.mean()
-        return cls(float(ratio), cls.mean_of((above - ratio * below) / below.mean()).se)
+    def ratio_of(cls, numerator: "pd.Series", denominator: "pd.Series") -> "Figure":
+        ratio = numerator.mean() / denominator.mean()
+        return cls(float(ratio), cls.mean_of((numerator - ratio * denominator) / denominator.mean()).se)
 
     def meets(self, low: float = -np.inf, high: float = np.inf) -> bool:
         """Whether it is within the limits, allowing two standard errors."""

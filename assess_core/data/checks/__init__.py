@@ -109,7 +109,14 @@ CHECKS = (
 def check(data: Dataset, *, scores: Iterable[str] = ()) -> list[Finding]:
     """What is wrong with the data, or worth knowing, from the worst. Clean data gives an empty list.
 
-    `scores` names the columns that will be assessed as existing scores, which need no predictors.
+    Parameters
+    ----------
+    data : the table and its outcome.
+    scores : the columns that will be assessed as existing scores, which need no predictors.
+
+    Examples
+    --------
+    >>> [finding.message for finding in check(example("heart"))]
     """
     if not isinstance(data, Dataset):
         raise InputError(f"check needs a Dataset, such as Dataset(frame, 'y'), not {type(data).__name__}.")
@@ -128,5 +135,5 @@ def check(data: Dataset, *, scores: Iterable[str] = ()) -> list[Finding]:
 
 def passed(data: Dataset, findings: Iterable[Finding]) -> list[str]:
     """What was looked for and not found."""
-    found = {finding.code for finding in findings}
-    return [item.looks_for for item in CHECKS if item.applies(data) and found.isdisjoint(item.codes.split())]
+    codes = {finding.code for finding in findings}
+    return [item.looks_for for item in CHECKS if item.applies(data) and codes.isdisjoint(item.codes.split())]

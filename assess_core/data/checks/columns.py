@@ -46,23 +46,25 @@ def numbers_as_text(data: Dataset) -> Iterator[Finding]:
 
 
 def spellings(data: Dataset) -> Iterator[Finding]:
-    found, mends = {}, list[Mend]()
+    suspects, mends = {}, list[Mend]()
     for name in filter(None, (*data.predictors, data.roles.segment, data.roles.group)):
         column = data.column(name)
         if isinstance(column, CategoricalColumn) and (alike := spelt_alike(filter(None, column.levels))):
-            found[name] = alike[0]
+            suspects[name] = alike[0]
             counts = dict(zip(column.levels, np.bincount(column.values), strict=False))
             for labels in alike:
                 usual = max(labels, key=lambda label: counts[label])
                 mends += [Mend("merge", name, label, usual) for label in labels if label != usual]
-    if found:
-        examples = "; ".join(f"{quoted(alike, most=3)} in '{name}'" for name, alike in [*found.items()][:3])
+    if suspects:
+        examples = "; ".join(
+            f"{quoted(alike, most=3)} in '{name}'" for name, alike in [*suspects.items()][:3]
+        )
         message = (
             f"Some categories seem to be spelt in more than one way: {examples}. Each spelling counts as a "
             "category of its own, with fewer rows to learn from."
         )
-        fix = Fix("Merge the spellings", tuple(found), option="merge_spellings", mends=tuple(mends))
-        yield Finding("category_spellings", "warning", message, tuple(found), fix=fix)
+        fix = Fix("Merge the spellings", tuple(suspects), option="merge_spellings", mends=tuple(mends))
+        yield Finding("category_spellings", "warning", message, tuple(suspects), fix=fix)
 
 
 def infinite(data: Dataset) -> Iterator[Finding]:
@@ -71,10 +73,10 @@ def infinite(data: Dataset) -> Iterator[Finding]:
         column = data.series(name)
         if (
             pd.api.types.is_float_dtype(column)
-            and (found := np.isinf(column.to_numpy(float, na_value=0))).any()
+            and (infinite := np.isinf(column.to_numpy(float, na_value=0))).any()
         ):
             names.append(name)
-            anywhere |= found
+            anywhere |= infinite
     if names:
         message = (
             f"There are infinite values in {quoted(names)} ({counted(int(anywhere.sum()), 'row')}), often "
@@ -127,7 +129,7 @@ def duplicates(data: Dataset) -> Iterator[Finding]:
         alike[hash(values.tobytes())].append(name)
     if sets := [names for names in alike.values() if len(names) > 1]:
         repeats = [name for names in sets for name in names[1:]]
-        pairs = "; ".join(quoted(names, most=4) for names in sets[:4]) + "; and more" * (len(sets) > 4)
+        pairs = "; ".join(quoted(names, most=4) for names in sets[:4]) + ("; and more" if sets[4:] else "")
         message = (
             f"These columns hold the same information: {pairs}. A repeat adds nothing, and counts twice in "
             "k-NN and naive Bayes."

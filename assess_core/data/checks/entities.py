@@ -32,7 +32,7 @@ class _Likeness:
 
     @property
     def evidence(self) -> str:
-        found = [
+        shared = [
             f"differ {min(share, 1):.0%} less in {what}"
             for share, least, what in (
                 (self.outcome, _ALIKE_IN_OUTCOME, "the outcome"),
@@ -40,7 +40,7 @@ class _Likeness:
             )
             if share >= least
         ]
-        return f" Rows that share a value {' and '.join(found)} than other rows do." if found else ""
+        return f" Rows that share a value {' and '.join(shared)} than other rows do." if shared else ""
 
 
 class _Pairs:
@@ -94,7 +94,7 @@ class _Pairs:
 
 def repeated_entity(data: Dataset) -> Iterator[Finding]:
     pairs, others = _Pairs(data), set(data.roles.special) - {data.roles.identifier}
-    found: dict[tuple[str, int], tuple[float, _Likeness, bool]] = {}
+    suspects: dict[tuple[str, int], tuple[float, _Likeness, bool]] = {}
     for name in data.frame.columns:
         column = data.frame[name].iloc[data.rows[pairs.rows]]
         if name in others or column.count() < 0.7 * len(column) or not _could_be_labels(column):
@@ -105,10 +105,10 @@ def repeated_entity(data: Dataset) -> Iterator[Finding]:
             if is_marked or likeness.evidence:
                 # Other columns that never change within an entity are as alike, but are measurements.
                 merit = likeness.outcome + likeness.predictors + is_marked + (not is_number(column)) / 4
-                found[name, pieces] = merit + (levels.max() + 1) / len(levels) / 10, likeness, is_marked
-    if found:
-        name, pieces = max(found, key=lambda key: found[key][0])
-        yield _finding(data, name, pieces, *found[name, pieces][1:])
+                suspects[name, pieces] = merit + (levels.max() + 1) / len(levels) / 10, likeness, is_marked
+    if suspects:
+        name, pieces = max(suspects, key=lambda key: suspects[key][0])
+        yield _finding(data, name, pieces, *suspects[name, pieces][1:])
 
 
 def _groupings(column: "pd.Series") -> Iterator[tuple[int, Indices]]:

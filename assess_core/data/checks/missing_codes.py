@@ -20,24 +20,24 @@ _MOST_NAMED_SINGLY = 3
 
 def missing_codes(data: Dataset) -> Iterator[Finding]:
     columns = [data.column(name) for name in (data.outcome, *data.predictors)[bool(data.classes) :]]
-    found = {
+    by_column = {
         column.name: codes
         for column in columns
         if isinstance(column, NumericColumn) and (codes := _codes(column.values))
     }
-    names = list(found)
+    names = list(by_column)
     singly = names if len(names) <= _MOST_NAMED_SINGLY else names[: names[0] == data.outcome]
     for name in singly:
-        yield _about_one(data, name, found[name])
+        yield _about_one(data, name, by_column[name])
     if rest := names[len(singly) :]:
-        codes = sorted({code for name in rest for code in found[name]})
+        codes = sorted({code for name in rest for code in by_column[name]})
         message = (
             f"In {quoted(rest)}, {listed(map(as_label, codes), most=4)} "
             f"{'lies' if len(codes) == 1 else 'lie'} apart from the other values, as a code for a missing "
             "value does. Taken as a measurement, a code distorts the fit of most models."
         )
         yield Finding(
-            "missing_code", _severity(codes), message, tuple(rest), fix=_fix({n: found[n] for n in rest})
+            "missing_code", _severity(codes), message, tuple(rest), fix=_fix({n: by_column[n] for n in rest})
         )
 
 
@@ -61,26 +61,28 @@ def _severity(codes: list[float]) -> Severity:
     return "warning" if any(codes) else "info"
 
 
-def _fix(found: dict[str, list[float]]) -> Fix:
-    mends = tuple(Mend("missing", name, as_label(code)) for name, codes in found.items() for code in codes)
+def _fix(by_column: dict[str, list[float]]) -> Fix:
+    mends = tuple(
+        Mend("missing", name, as_label(code)) for name, codes in by_column.items() for code in codes
+    )
     return Fix(
-        "Count it as missing" if len(mends) == 1 else "Count them as missing", tuple(found), mends=mends
+        "Count it as missing" if len(mends) == 1 else "Count them as missing", tuple(by_column), mends=mends
     )
 
 
 def _codes(values: Floats) -> list[float]:
     """The outermost values, at either end, that stand apart and are written or repeated as codes are."""
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    found: list[float] = []
+    suspects: list[float] = []
     for side in (1, -1):
         inward, sizes = distinct[::side], counts[::side]
         apart = (
             n for n in range(_MOST_CODES, 0, -1) if len(inward) >= n + 3 and _are_codes(inward, sizes, n)
         )
         if n := next(apart, 0):
-            found += inward[:n].tolist()
+            suspects += inward[:n].tolist()
             distinct, counts = inward[n:][::side], sizes[n:][::side]
-    return sorted(found)
+    return sorted(suspects)
 
 
 def _are_codes(inward: Floats, sizes: np.ndarray, n: int) -> bool:

@@ -24,15 +24,15 @@ def other_models(data: Dataset) -> Iterator[Finding]:
     # A model that has seen the other columns does about as well as the best of them.
     best = max(strength.values(), default=0)
     strong = [name for name in list(strength)[:_MOST_TRIED] if strength[name] >= max(0.7 * best, 0.15)]
-    found = {
+    suspects = {
         name: evidence
         for name in strong
         if beyond_chance(data, strength[name])
         and (evidence := _evidence(data, name, rows, strength[name] >= 0.95 * best))
     }
-    if found:
-        names, (name, evidence) = tuple(found), next(iter(found.items()))
-        others = f" So {'does' if len(names) == 2 else 'do'} {quoted(names[1:])}." * (len(names) > 1)
+    if suspects:
+        names, (name, evidence) = tuple(suspects), next(iter(suspects.items()))
+        others = f" So {'does' if len(names) == 2 else 'do'} {quoted(names[1:])}." if names[1:] else ""
         message = (
             f"'{name}' looks like another model's predictions: {evidence}, and alone it gives "
             f"{in_words(strength[name], data.target)}.{others} If that model was fitted to these rows, it "

@@ -23,8 +23,8 @@ CHANCE = 0.001
 def strengths(data: Dataset) -> dict[str, float]:
     """Of each predictor, from the strongest."""
     rows = sample_rows(data.target, len(data.predictors))
-    found = {name: strength(data.column(name), data.target, rows) for name in data.predictors}
-    return dict(sorted(found.items(), key=lambda item: -item[1]))
+    by_name = {name: strength(data.column(name), data.target, rows) for name in data.predictors}
+    return dict(sorted(by_name.items(), key=lambda item: -item[1]))
 
 
 def sample_rows(target: Target, n_columns: int) -> Indices:

@@ -33,19 +33,19 @@ def labelled_rows(
     """None where no row has both an outcome and a prediction. Every other row is counted, with its reason."""
     data, frame = final.result.data, matched.frame
     horizon = horizon_of(data.roles.mends)
-    found = columns_by_name(frame, [*data.roles.special, *(horizon.columns if horizon else ())])
-    if data.outcome not in found:
+    names_in_file = columns_by_name(frame, [*data.roles.special, *(horizon.columns if horizon else ())])
+    if data.outcome not in names_in_file:
         return None, []
-    outcomes, findings = _outcomes(frame[found[data.outcome]], data)
+    outcomes, findings = _outcomes(frame[names_in_file[data.outcome]], data)
     unusable = {"left out, as in the study": matched.left_out}
-    if horizon and horizon.column not in found:
+    if horizon and horizon.column not in names_in_file:
         message = (
             f"The file lacks '{horizon.column}', the time of follow-up, so its outcomes cannot be taken at "
             f"the study's horizon of {horizon.value}. Add that column."
         )
         return None, [Finding("no_follow_up", "warning", message, (horizon.column,))]
     if horizon:
-        times = numbers_in(frame[found[horizon.column]])
+        times = numbers_in(frame[names_in_file[horizon.column]])
         true_rate = kaplan_meier_risk(outcomes, times, float(horizon.value))
         outcomes, unusable[horizon.reason] = at_the_horizon(outcomes, times, horizon)
         if (kept_rate := pd.Series(outcomes).mean()) > _INFLATED * true_rate:
@@ -59,7 +59,9 @@ def labelled_rows(
             findings.append(Finding(HEAVY_CENSORING, "warning", message, (horizon.column,)))
     unusable[f"no outcome in '{data.outcome}'"] = np.isnan(outcomes)
     unusable["no prediction"] = np.isnan(predicted.reshape(len(frame), -1)[:, 0])
-    weights = numbers_in(frame[found[data.roles.weight]]) if data.roles.weight in found else None
+    weights = (
+        numbers_in(frame[names_in_file[data.roles.weight]]) if data.roles.weight in names_in_file else None
+    )
     if weights is not None:
         unusable[f"no weight in '{data.roles.weight}'"] = ~(weights > 0)
     usable, set_aside = np.ones(len(frame), bool), {}
@@ -76,8 +78,8 @@ def labelled_rows(
         )
         findings.append(Finding("rows_of_the_study", "warning", message))
     groups = None
-    if data.roles.group in found:
-        groups = pd.factorize(frame[found[data.roles.group]][usable], use_na_sentinel=False)[0]
+    if data.roles.group in names_in_file:
+        groups = pd.factorize(frame[names_in_file[data.roles.group]][usable], use_na_sentinel=False)[0]
     new = Dataset.restored(
         frame=frame,
         roles=Roles(data.outcome),

@@ -61,11 +61,11 @@ def compared(summary: Summary, new: Dataset, predicted: Floats, *, are_new: bool
     }
     own["metric"] = metric.key
     evidence = result.evidence(**summary.judging.options | own)
-    found, rows = evidence.estimates[candidate.name], counted(new.n_rows, "row")
-    value, (lower, upper) = found.value, evidence.interval(found, level)
+    estimate, rows = evidence.estimates[candidate.name], counted(new.n_rows, "row")
+    value, (lower, upper) = estimate.value, evidence.interval(estimate, level)
     if math.isnan(value):
         return Promise(
-            value, lower, upper, new.n_rows, "unknown", f"On this file {candidate.name} {found.note}."
+            value, lower, upper, new.n_rows, "unknown", f"On this file {candidate.name} {estimate.note}."
         )
     gap = value - expected.estimate
     # Newcombe's rule for the difference of two independent figures with lopsided intervals.

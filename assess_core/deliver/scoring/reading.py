@@ -52,10 +52,12 @@ def _with_types(content: bytes, name: str, final: FinalModel, options: Mapping[s
         options = {**options, "keep_all_rows": True}
         table = _read(content, name, options)
     given = data.unmended
-    found = columns_by_name(table.frame, [name for name in (*final.columns, data.outcome) if name in given])
+    names_in_file = columns_by_name(
+        table.frame, [name for name in (*final.columns, data.outcome) if name in given]
+    )
     types = {
         theirs: wanted
-        for ours, theirs in found.items()
+        for ours, theirs in names_in_file.items()
         if (wanted := _type_of(given[ours])) not in (None, _type_of(table.frame[theirs]))
         and table.frame[theirs].dtype.kind != "b"
         and (ours != data.outcome or wanted == "category" or not data.classes)

@@ -44,6 +44,10 @@ def save_study(
     path : a path, which is replaced in one step, or a binary file.
     decisions : any mapping that JSON can hold, such as costs and a cut-off.
     source : the name of the table, for reports.
+
+    Examples
+    --------
+    >>> save_study(assess(example("heart"), ["lda"]), "heart.assess", source="heart.csv")
     """
     if not isinstance(result, Assessment):
         raise InputError(f"save_study needs the result of assess(), not {type(result).__name__}.")

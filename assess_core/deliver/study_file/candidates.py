@@ -48,15 +48,15 @@ def describe(item: Candidate, is_label: bool, **fits: Any) -> StoredCandidate:
 
 def read(entries: list[StoredCandidate], data: Dataset) -> tuple[Candidate, ...]:
     try:
-        found = tuple(_read_one(entry) for entry in entries)
+        candidates = tuple(_read_one(entry) for entry in entries)
     except InputError as error:
         raise Damage(str(error)) from error
-    expect(len(found) == len({item.name for item in found}), "the models lack names of their own")
+    expect(len(candidates) == len({item.name for item in candidates}), "the models lack names of their own")
     allowed = set(data.frame.columns) - {data.outcome}
-    for item in found:
+    for item in candidates:
         expect(set(item.columns or ()) <= allowed, "a model uses a column that the table does not offer")
         expect(data.kind in item.traits.kinds, "a model does not suit the outcome")
-    return found
+    return candidates
 
 
 def _read_one(stored: StoredCandidate) -> Candidate:

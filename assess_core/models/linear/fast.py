@@ -49,7 +49,7 @@ class FastFits:
                 fitted.append([path[ridges.index(model)] for path in paths])
             else:
                 fitted.append(self._fit(model, exact) if exact else [])
-        return [[next(found) if part.exact else None for part in parts] for found in map(iter, fitted)]
+        return [[next(fits) if part.exact else None for part in parts] for fits in map(iter, fitted)]
 
     def _method(self, model: Model) -> str:
         return model.traits.fast_fits[self.target.kind]

@@ -53,8 +53,8 @@ def fit_all_rows(design: Design, y: Floats, alpha: float | None) -> Start | None
 
 def fit(parts: Sequence[Part], y: Floats, alpha: float | None, start: Start | None) -> list[Floats | None]:
     """Coefficients on z for each part. `alpha` is the ridge penalty, or None for none."""
-    found = {} if start is None or start.separates_all else _from_start(parts, y, alpha, start)
-    return [found[index] if index in found else newton(part, y, alpha) for index, part in enumerate(parts)]
+    solved = {} if start is None or start.separates_all else _from_start(parts, y, alpha, start)
+    return [solved[index] if index in solved else newton(part, y, alpha) for index, part in enumerate(parts)]
 
 
 def newton(part: Part, y: Floats, alpha: float | None) -> Floats | None:
