@@ -34,6 +34,7 @@ _BEHIND = {
     "decide": {"threshold": "cut-offs", "prevalence": "what prevalence changes", "imbalance": "rare events"},
 }
 """The lessons that a page lists at its foot, with the words for each."""
+_OF_CLASSES = {"auc", "threshold", "prevalence", "imbalance"}
 
 
 def explain(idea: str, explanation: str | None = None) -> str:
@@ -45,9 +46,14 @@ def lesson_link(idea: str, label: str = "Lesson") -> str:
     return f"[{label}]({_page_of(idea)}?idea={idea})"
 
 
-def lessons_behind(page: str) -> str:
+def lessons_behind(page: str, *, of_a_number: bool = False) -> str:
     """Markdown for a page's foot, since neither a finger nor a keyboard reaches a link in a tooltip."""
-    links = [lesson_link(idea, label) for idea, label in _BEHIND.get(page, {}).items()]
+    ideas = {
+        idea: label
+        for idea, label in _BEHIND.get(page, {}).items()
+        if not (of_a_number and idea in _OF_CLASSES)
+    }
+    links = [lesson_link(idea, label) for idea, label in ideas.items()]
     return f"Lessons: {' · '.join(links)}" if links else ""
 
 

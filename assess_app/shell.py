@@ -57,7 +57,8 @@ def run() -> None:
     st.session_state["in_shell"] = True
     with widgets.errors_shown():
         page.run()
-    if lessons := glossary.lessons_behind(page.url_path):
+    of_a_number = workspace.run is not None and not workspace.run.result.plan.data.classes
+    if lessons := glossary.lessons_behind(page.url_path, of_a_number=of_a_number):
         st.caption(lessons)
 
 

@@ -112,7 +112,7 @@ def test_every_analysis_made_on_request_is_crossed():
 
 def test_the_architecture_pages_toy_analysis_reaches_every_surface(monkeypatch, tmp_path, capsys):
     section = (ROOT / "docs/architecture.md").read_text().split("### An analysis")[1]
-    code, line = re.findall(r"```\w+\n(.*?)```", section, re.S)[:2]
+    code, line = re.search(r"```python\n(.*?)```\s+Then add `(.*?)`", section, re.S).groups()
     ((name, module),) = ast.literal_eval(f"{{{line}}}").items()
     exec(code, vars(toy := types.ModuleType(module)))
     monkeypatch.setitem(sys.modules, f"assess_core.analyses.{module}", toy)

@@ -5,7 +5,7 @@ import streamlit as st
 from assess_app import inputs, session
 from assess_app.binding import Bound
 from assess_app.decide import bound_to
-from assess_core.analyses import ALWAYS_REPORTED, in_the_report, recipe_for
+from assess_core.analyses import ALWAYS_REPORTED, in_the_report, recipe_for, reportable
 from assess_core.study import Study
 
 
@@ -21,7 +21,7 @@ def show(study: Study) -> None:
     inputs.text(
         "Purpose", bound_to(study, "purpose"), placeholder="What the model will be used for", max_chars=400
     )
-    titles = {name: recipe_for(name).title for name in study.analyses if name != ALWAYS_REPORTED}
+    titles = {name: recipe_for(name).title for name in reportable(study) if name != ALWAYS_REPORTED}
 
     def keep_only(names: list[str]) -> None:
         elsewhere = [name for name in session.current().study.given.omit if name not in titles]

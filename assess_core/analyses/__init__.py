@@ -65,8 +65,12 @@ def applicable(study: Summary) -> list[str]:
     return [name for name in wanted if not recipe_for(name).obstacle(study)]
 
 
+def reportable(study: Summary) -> list[str]:
+    return [name for name in applicable(study) if recipe_for(name).reported_if(study)]
+
+
 def in_the_report(study: Summary) -> list[str]:
-    return [name for name in applicable(study) if name == ALWAYS_REPORTED or name not in study.given.omit]
+    return [name for name in reportable(study) if name == ALWAYS_REPORTED or name not in study.given.omit]
 
 
 def recipe_for(name: str) -> Recipe:

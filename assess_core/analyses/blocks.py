@@ -75,6 +75,7 @@ class Recipe:
     obstacles: tuple[Obstacle, ...]
     on_request: bool
     refits: bool
+    reported_if: Callable[[Summary], bool]
 
     def obstacle(self, summary: Summary) -> str | None:
         """The first reason why it does not apply."""
@@ -82,14 +83,19 @@ class Recipe:
 
 
 def analysis(
-    title: str, *obstacles: Obstacle, on_request: bool = False, refits: bool = False
+    title: str,
+    *obstacles: Obstacle,
+    on_request: bool = False,
+    refits: bool = False,
+    reported_if: Callable[[Summary], bool] = lambda _: True,
 ) -> Callable[[Callable[..., Iterable[Block]]], Recipe]:
     """Declare a function of a study, and of any options, that yields blocks.
 
     One that fits many models is `on_request`: it joins a study's list only once it has been asked for. One
-    that `refits` a few is in the list from the start, but a page makes it in the queue.
+    that `refits` a few is in the list from the start, but a page makes it in the queue. Where
+    `reported_if` is false, it would only crowd a report.
     """
-    return lambda make: Recipe(title, make, obstacles, on_request, refits or on_request)
+    return lambda make: Recipe(title, make, obstacles, on_request, refits or on_request, reported_if)
 
 
 def in_runs(blocks: Iterable[Block]) -> list[tuple[str, Sequence[Any]]]:

@@ -26,6 +26,10 @@ def needs_a_cut_off(study: Summary) -> str | None:
     return obstacle(study.result)
 
 
+def flags_rows(study: Summary) -> bool:
+    return study.makes_calls
+
+
 def _needs_several_classes(study: Summary) -> str | None:
     return None if study.data.traits.per_class else "This is for three or more classes."
 
@@ -53,7 +57,7 @@ def classes(study: Summary) -> Blocks:
         yield Download("cost", "Mean cost", pd.DataFrame([decision.cost._asdict()]))
 
 
-@analysis("The cut-off", needs_a_cut_off)
+@analysis("The cut-off", needs_a_cut_off, reported_if=flags_rows)
 def threshold(study: Summary) -> Blocks:
     decision = study.decision
     yield Text(sentences.headline(decision), "answer")
@@ -96,7 +100,7 @@ def _counts(decision: Decision) -> dict[str, float]:
     return cells | ({"cost": decision.cost.estimate} if decision.decisions.has_costs else {})
 
 
-@analysis("Costs and net benefit", needs_a_cut_off)
+@analysis("Costs and net benefit", needs_a_cut_off, reported_if=flags_rows)
 def costs(study: Summary) -> Blocks:
     decision, chosen = study.decision, study.decision.decisions
     scored, others = decision.scored, decision.other_costs

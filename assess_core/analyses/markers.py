@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, ResultTable, Text, analysis, note
-from assess_core.analyses.cut_off import needs_a_cut_off
+from assess_core.analyses.cut_off import flags_rows, needs_a_cut_off
 from assess_core.analyses.model import needs_a_refit, needs_predictors
 from assess_core.analyses.writing import cell, needs_a_model
 from assess_core.data.dataset import names
@@ -17,7 +17,7 @@ from assess_core.validation.markers import WITH, WITHOUT, likelihood_ratio, with
 from assess_core.wording import figure_and_range, percent, quoted, with_interval
 
 
-@analysis("Likelihood ratios and predictive values", needs_a_cut_off)
+@analysis("Likelihood ratios and predictive values", needs_a_cut_off, reported_if=flags_rows)
 def likelihood_ratios(study: Summary) -> Blocks:
     decision, event = study.decision, study.data.class_name(study.decision.event)
     rows = {

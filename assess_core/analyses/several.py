@@ -9,7 +9,7 @@ import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis, note
 from assess_core.analyses.comparison import needs_a_figure
-from assess_core.analyses.cut_off import needs_a_cut_off
+from assess_core.analyses.cut_off import flags_rows, needs_a_cut_off
 from assess_core.decisions import sentences
 from assess_core.decisions.calibration import binned_curve
 from assess_core.decisions.costs import decision_curve
@@ -170,7 +170,7 @@ def curves(study: Summary) -> Blocks:
     )
 
 
-@analysis("Each model's cut-off", needs_a_cut_off, _needs_two_models)
+@analysis("Each model's cut-off", needs_a_cut_off, _needs_two_models, reported_if=flags_rows)
 def cut_offs(study: Summary) -> Blocks:
     decisions = {name: study.of_model(name).decision for name in _models(study)}
     rates = ["flagged", "sensitivity", "specificity", "precision"]

@@ -22,7 +22,8 @@ def tenths_chart(deciles: pd.DataFrame, overall: float, colour: str, event: str,
         | {"textfont_size": 13},
         curve(
             [0.5, 10.5], [overall] * 2, LineStyle(GREY, "dash"), f"All {literal(cases)}: {percent(overall)}"
-        ),
+        )
+        | {"zorder": -1},
     ]
     across = {"tickvals": list(places), "ticktext": ["Highest", *map(str, places[1:-1]), "Lowest"]}
     x, y = (
@@ -44,7 +45,7 @@ def tenths_chart(deciles: pd.DataFrame, overall: float, colour: str, event: str,
 
 
 def shares_chart(shares: "pd.Series", colour: str, x: str) -> Chart:
-    texts = [percent(share) for share in shares]
+    texts = [percent(round(share, 3)) for share in shares]
     mark = bars(shares, range(len(shares)), colour, orientation="h", text=texts, hoverinfo="skip") | {
         "textfont_size": 13
     }

@@ -121,6 +121,10 @@ def estimate(held_out: HeldOut, metric: MetricType, method: str | None) -> Estim
 def _from_several(held_out: HeldOut, metric: MetricType) -> Estimate:
     plan, own = held_out.plan, held_out.oriented(metric)
     if metric.is_pooled and metric.influence and not isinstance(plan.scheme, Bootstrap):
+        # A constant varies from split to split, which must not give it a slope.
+        is_constant = held_out.candidate.traits.ignores_predictors
+        if is_constant and math.isnan(held_out.apparent_value(metric)):
+            return Estimate(math.nan)
         if math.isnan(value := own(held_out.pooled)):
             return Estimate(value)
         # What each split's errors make of the pooled figure.

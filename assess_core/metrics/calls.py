@@ -71,9 +71,12 @@ def kappa(margins: Margins, _: Average) -> Shares:
 
 def mcc(margins: Margins, _: Average) -> Shares:
     """Gorodkin (2004). Where every row gets one call it is 0, its limit."""
-    beyond_chance, _by_chance, total = _agreement(margins)
-    spreads = [total**2 - (each**2).sum(axis=-1) for each in (margins.observed, margins.called)]
-    return _divided(beyond_chance, np.sqrt(spreads[0] * spreads[1] + 0j), 0, least=1e-7)
+    # Written so that a lone class gives exactly zero: the root would magnify any rounding.
+    spreads = [
+        (each * (each.sum(axis=-1, keepdims=True) - each)).sum(axis=-1)
+        for each in (margins.observed, margins.called)
+    ]
+    return _divided(_agreement(margins)[0], np.sqrt(spreads[0] * spreads[1] + 0j), 0, least=1e-7)
 
 
 def value_of(formula: Formula, sample: Sample, calls: Indices, average: Average) -> float:

@@ -29,9 +29,17 @@ def test_the_verdict_comes_first_and_every_part_follows(dataset):
     page = html.unescape(report(result, decisions=decisions, source="loans.csv"))
     assert page.index("Use logistic.") < page.index("<h2>") < page.index(result.verdict("brier").headline)
     assert titles(page) == [
-        *("The comparison", "Differences", "How firm the choice is", "The cut-off", "Costs and net benefit"),
-        *("Gains and lift", "Precision-recall and hull", "Calibration", "Segments", "The final model"),
-        *("The data", "Checks and notes", "Methods and results, for a paper"),
+        *("The comparison", "Scorecard", "Differences", "How firm the choice is", "The cut-off"),
+        *("Costs and net benefit", "Gains and lift", "Precision-recall and hull", "Calibration", "Segments"),
+        *("Likelihood ratios and predictive values", "Were there enough rows?", "The final model"),
+        *(
+            "Coefficients",
+            "Weak segments",
+            "The data",
+            "Checks and notes",
+            "Methods and results, for a paper",
+        ),
+        "TRIPOD+AI checklist",
     ]
     for fact in ("loans.csv", "seed 41", "Odds ratio", "5 for a miss", "scikit-learn 1.", "90% CI"):
         assert fact in page
@@ -109,3 +117,10 @@ def test_the_methods_name_the_prevalence_and_the_interval(dataset):
     result = ac.assess(dataset(), ["lda"], ac.KFold(3, 2))
     text = methods(ac.Study(result, {"rule": "costs", "prevalence": 0.05}))
     assert "population with 5% of events" in text and "the influence of each tested row" in text
+
+
+def test_several_classes_get_a_cut_off_only_once_one_is_decided_on(dataset):
+    result = ac.assess(dataset("grade"), ["lda"], ac.KFold(3))
+    plain = titles(report(result))
+    assert "Calling the class" in plain and not {"The cut-off", "Errors"} & set(plain)
+    assert "The cut-off" in titles(report(result, decisions={"rule": "youden"}))

@@ -186,3 +186,10 @@ def test_every_metric_has_an_interval_under_every_scheme(key, scheme):
             estimate, lower, upper, _ = result.summary(entry.key).iloc[1]
             assert lower <= estimate <= upper, entry.key
             assert result.verdict(entry.key).best, entry.key
+
+
+def test_a_baseline_has_no_correlation_and_no_slope():
+    classes = ac.assess(ac.example("penguins"), ["baseline"]).summary("mcc").loc["baseline"]
+    assert classes[["estimate", "lower", "upper"]].tolist() == pytest.approx([0, 0, 0], abs=1e-12)
+    number = ac.assess(ac.example("auto"), ["baseline", "linear"]).summary("calibration_slope")["estimate"]
+    assert np.isnan(number["baseline"]) and number["linear"] == pytest.approx(1, abs=0.05)
