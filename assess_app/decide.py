@@ -106,7 +106,7 @@ def show_numbers(study: Study) -> None:
         "Prediction intervals": partial(analyses.show_section, study, "prediction_intervals"),
         "Segments": partial(show_segments, study),
     }
-    widgets.lazy_tabs(sections, "decide.numbers")
+    widgets.lazy_tabs(sections, "decide.numbers.tab")
 
 
 def choose_coverage(study: Study) -> None:

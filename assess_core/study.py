@@ -247,7 +247,7 @@ def load_study(path: Place) -> Study:
 
     Examples
     --------
-    >>> assess(example("heart"), ["lda"]).save("heart.assess")
+    >>> Study(assess(example("heart"), ["lda"])).save("heart.assess")
     >>> load_study("heart.assess").report("heart.html")
     """
     return Study(*read_study(path))

@@ -61,7 +61,7 @@ def read_predictions(
 
     Examples
     --------
-    >>> rows = {"truth": [0, 1] * 20, "old": [0.2, 0.7, 0.6, 0.5] * 10, "new": [0.1, 0.8, 0.4, 0.6] * 10}
+    >>> rows = {"truth": [0, 1] * 20, "p_old": [0.2, 0.7, 0.6, 0.5] * 10, "p_new": [0.1, 0.8, 0.4, 0.6] * 10}
     >>> given = read_predictions(pd.DataFrame(rows))
     >>> assess(given.data, given.models).verdict()
     """

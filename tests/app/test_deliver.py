@@ -71,7 +71,7 @@ def test_a_custom_estimator_says_why_it_has_no_final_model(dashboard, example_da
 @pytest.mark.parametrize(
     ("example", "models", "shown"),
     [
-        ("auto", ["linear"], "A coefficient is how much mpg grows"),
+        ("auto", ["linear"], "The change is how much mpg grows"),
         ("penguins", ["lda"], "lda is refitted on all 344 rows"),
         ("markers", [ac.Score("radius")], "nothing is fitted"),
         ("heart", [ac.Model("knn", params={"weights": "nonsense"})], "Every model failed"),

@@ -3,8 +3,6 @@ from playwright.sync_api import expect
 
 from benchmarks.driver import Visitor, serving
 
-pytestmark = pytest.mark.browser
-
 
 def x_range(plot):
     return plot.evaluate("plot => plot.layout.xaxis.range")

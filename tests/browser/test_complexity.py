@@ -1,8 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.browser
-
 
 @pytest.mark.parametrize(
     ("example", "family", "answer", "tab", "detail"),

@@ -1,9 +1,7 @@
-import pytest
 from playwright.sync_api import expect
 
 from assess_core.examples import EXAMPLES
 
-pytestmark = pytest.mark.browser
 MARKUP = ["**x**", "$a$", "<b>x</b>", "![i](x)", "=1+1", "![i](pixel.png)"]
 
 

@@ -3,8 +3,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.browser
-
 
 def click_on_curve(visitor, along):
     """Click a few pixels beside a point of the ROC curve, as a hand would, and return that point."""

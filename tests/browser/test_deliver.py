@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 import assess_core as ac
@@ -14,7 +13,6 @@ from assess_core.decisions.decision import decide
 from assess_core.decisions.sentences import headline
 from assess_core.examples import EXAMPLES
 
-pytestmark = pytest.mark.browser
 MARKUP = ["<img src=x onerror=window.ran=1>", "</script><script>window.ran=1</script>", "{{7*7}} $a$ **x**"]
 
 

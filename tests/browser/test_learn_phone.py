@@ -1,11 +1,8 @@
 """A lecturer at a projector hands a link to a student with a phone."""
 
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driver import Visitor
-
-pytestmark = pytest.mark.browser
 
 CUT_OR_COVERED = """plot => {
     const frame = plot.getBoundingClientRect();

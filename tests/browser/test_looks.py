@@ -3,8 +3,6 @@ import struct
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.browser
-
 
 def test_tabs_stay_in_place_and_cards_are_whole_on_a_small_laptop(visit):
     visitor = visit(width=1024).run_example("markers")

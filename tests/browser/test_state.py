@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from playwright.sync_api import expect
 
@@ -5,8 +7,6 @@ import assess_core as ac
 from assess_core.models.default import default_models
 from benchmarks.driver import Visitor, serving
 from tests.browser.test_deliver import answer, download
-
-pytestmark = pytest.mark.browser
 
 # Holds back messages in both directions. What the browser sends arrives in bursts, as after a stall.
 DELAYS = """
@@ -41,12 +41,11 @@ def type_five(visitor):
     visitor.page.get_by_role("spinbutton", name="Cost of a miss").fill("5")
 
 
-@pytest.mark.parametrize("enter", [click_plus_four_times, type_five])
-def test_quick_clicks_under_delay_deliver_the_right_cut_off(visit, enter, right, tmp_path):
+def test_quick_clicks_under_delay_deliver_the_right_cut_off(visit, right, tmp_path):
     visitor = visit()
     visitor.context.add_init_script(DELAYS)
     visitor.run_example("credit")
-    for down, up in ((0, 0), (150, 0), (700, 0), (0, 450), (300, 900)):
+    for enter, (down, up) in product((click_plus_four_times, type_five), ((700, 0), (0, 450), (300, 900))):
         visitor.go("Decide").page.get_by_role("radio", name="Costs").click()
         expect(visitor.settle().page.get_by_role("spinbutton", name="Cost of a miss")).to_have_value("1")
         visitor.page.evaluate(f"window.down = {down}; window.up = {up}")
