@@ -1,4 +1,3 @@
-import os
 from functools import cache
 
 import pytest
@@ -9,10 +8,6 @@ from assess_core.examples import EXAMPLES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
-
-# Workers give way to other processes. Unless the tests do too, one test process starves the other's fits.
-if hasattr(os, "nice"):
-    os.nice(19)
 
 
 @pytest.fixture(scope="session")

@@ -8,11 +8,9 @@ from benchmarks.driver import Visitor, chromium, chromium_path, serving
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One process takes all the browser tests: two browsers at once would starve their servers."""
     for item in items:
         if item.path.parent == Path(__file__).parent:
             item.add_marker("browser")
-            item.add_marker(pytest.mark.xdist_group("browser"))
 
 
 @pytest.fixture(scope="session")
