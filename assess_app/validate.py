@@ -62,9 +62,9 @@ def _choose_cohort(workspace: Workspace, study: Study) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         label = "Validate on another file" if study.cohort else "Validate on a second file"
-        with st.popover(
-            label, icon=":material/upload_file:", key=f"validate.upload.{id(workspace.view.get(_FILE))}"
-        ):
+        # A new key closes it, once a file is taken and again once it is judged.
+        stage = hash((id(workspace.view.get(_FILE)), study.cohort and study.cohort.name))
+        with st.popover(label, icon=":material/upload_file:", key=f"validate.upload.{stage}"):
             st.caption(
                 "Another site or a later period, with the same columns. Without outcomes, it shows drift."
             )

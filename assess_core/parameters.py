@@ -26,6 +26,12 @@ class Parameter:
     choices: tuple[str, ...] = ()
     grid: tuple[Value, ...] = ()
     """The values tried by tuning, from the simplest model to the most flexible."""
+    at_zero: str = ""
+    """What 0 stands for, where it is no count."""
+
+    def written(self, value: object) -> str:
+        text = f"{value:g}" if isinstance(value, float) else str(value)
+        return f"{self.label.lower()} {self.at_zero if self.at_zero and value == 0 else text}"
 
     def checked(self, name: str, value: object) -> Value:
         """`value` as a plain Python value, or an InputError that says what is allowed."""

@@ -8,7 +8,7 @@ from assess_core.analyses import champion
 from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis, note
 from assess_core.analyses.numbers import tolerance_of
 from assess_core.analyses.risks import risks
-from assess_core.analyses.writing import colour_of, needs_a_model
+from assess_core.analyses.writing import colour_of, event_words, needs_a_model
 from assess_core.decisions import ranking, worth
 from assess_core.decisions.sentences import rule
 from assess_core.decisions.tolerance import tolerance_curve
@@ -132,7 +132,7 @@ def _choice(study: Summary, n_models: int) -> tuple[str, str]:
 def _subject(study: Summary) -> str:
     data = study.data
     if data.traits.has_event:
-        return f"which {study.cases} have {data.outcome} = {data.positive}"
+        return f"which {study.cases} have {event_words(data)}"
     return f"{data.outcome}, one of {len(data.classes)} classes" if data.classes else data.outcome
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from assess_core.analyses import in_the_report
+from assess_core.analyses.writing import event_words
 from assess_core.data.dataset import names
 from assess_core.data.folds import REPEATS
 from assess_core.data.outcome import is_known
@@ -109,16 +110,14 @@ def _data(summary: Summary) -> Iterator[str]:
     roles, rows = data.roles, counted(data.n_rows, "row")
     if data.traits.has_event:
         events = int(data.target.counts[1])
-        outcome = (
-            f"{data.outcome} = {data.positive}, which occurred in {events:,} ({events / data.n_rows:.1%})"
-        )
+        outcome = f"{event_words(data)}, which occurred in {events:,} ({events / data.n_rows:.1%})"
     elif data.classes:
         outcome = f"{data.outcome}, with {len(data.classes)} classes"
     else:
         outcome = f"{data.outcome}, a number"
     yield f"We analysed {rows}; the outcome was {outcome}."
     if excluded := {reason: count for reason, count in data.set_aside_rows.items() if reason != REPEATS}:
-        reasons = (f"{counted(count, 'row')} with {reason}" for reason, count in excluded.items())
+        reasons = (f"{counted(count, 'row')} ({reason})" for reason, count in excluded.items())
         yield f"We had first excluded {listed(reasons)}."
     if roles.weight is not None:
         yield f"Rows were weighted by {roles.weight}."
@@ -160,8 +159,7 @@ def _described(item: Candidate, n_predictors: int) -> str:
     for name, value in (item.settings | item.estimator_params).items():
         is_unused = name in RESHAPING and name not in item.reshaping
         if name not in tuned and not is_unused:
-            label = parameters[name].label.lower() if name in parameters else name
-            facts.append(f"{label} {value:g}" if isinstance(value, float) else f"{label} {value}")
+            facts.append(parameters[name].written(value) if name in parameters else f"{name} {value}")
     if tuned:
         facts.append(f"{listed(tuned)} tuned")
     if item.columns and len(item.columns) < n_predictors:

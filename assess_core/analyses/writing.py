@@ -6,11 +6,19 @@ import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Text
 from assess_core.data.checks.finding import Finding
+from assess_core.data.dataset import Dataset
+from assess_core.data.horizon import horizon_of
 from assess_core.decisions.scored import ALL_FAILED, obstacle
 from assess_core.deliver.summary import Summary
 from assess_core.figures.style import line_styles
 from assess_core.metrics.catalogue import METRICS
 from assess_core.wording import figure, figure_and_range
+
+
+def event_words(data: Dataset) -> str:
+    event = f"{data.outcome} = {data.positive}"
+    horizon = horizon_of(data.roles.mends)
+    return f"{event} by {horizon.column} = {horizon.value}" if horizon else event
 
 
 def needs_a_model(study: Summary) -> str | None:

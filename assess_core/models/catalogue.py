@@ -127,6 +127,7 @@ def _boosted(key: str, label: str, explanation: str, leaves: str, slowness: floa
                 0,
                 1024,
                 grid=(3, 0),
+                at_zero="set by the number of rows",
             ),
         },
         package=key,

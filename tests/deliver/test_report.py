@@ -85,7 +85,7 @@ def test_the_methods_say_what_was_done(loans, dataset):
     text = methods(ac.Study(ac.assess(dataset(frame=frame, group="client"), models, ac.KFold(3, 2))))
     for phrase in (
         "We analysed 237 rows",
-        "excluded 3 rows with no outcome",
+        "excluded 3 rows (no outcome in 'default')",
         "value of client were treated as one unit",
         "ridge (alpha tuned) and small (Tree, leaves 12, smallest leaf 10, on income)",
         "3-fold cross-validation, repeated 2 times",
@@ -124,3 +124,9 @@ def test_several_classes_get_a_cut_off_only_once_one_is_decided_on(dataset):
     plain = titles(report(result))
     assert "Calling the class" in plain and not {"The cut-off", "Errors"} & set(plain)
     assert "The cut-off" in titles(report(result, decisions={"rule": "youden"}))
+
+
+def test_the_first_page_and_the_methods_name_the_horizon(loans):
+    frame = loans()[["income", "default"]].assign(days=lambda rows: range(1, len(rows) + 1))
+    study = ac.Study(ac.assess(ac.Dataset(frame, "default", horizon={"days": 150}), ["lda"], ac.KFold(3)))
+    assert all(" by days = 150" in study.analysis(name).text for name in ("methods", "overview"))
