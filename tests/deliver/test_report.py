@@ -127,6 +127,6 @@ def test_several_classes_get_a_cut_off_only_once_one_is_decided_on(dataset):
 
 
 def test_the_first_page_and_the_methods_name_the_horizon(loans):
-    frame = loans()[["income", "default"]].assign(days=lambda rows: range(1, len(rows) + 1))
-    study = ac.Study(ac.assess(ac.Dataset(frame, "default", horizon={"days": 150}), ["lda"], ac.KFold(3)))
-    assert all(" by days = 150" in study.analysis(name).text for name in ("methods", "overview"))
+    frame = loans(240, 0).assign(days=range(1, 241))
+    study = ac.Study(ac.assess(ac.Dataset(frame, "default", horizon={"days": 200}), ["lda"], ac.KFold(3)))
+    assert all(" by days = 200" in study.analysis(name).text for name in ("methods", "overview"))
