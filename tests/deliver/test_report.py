@@ -127,6 +127,7 @@ def test_several_classes_get_a_cut_off_only_once_one_is_decided_on(dataset):
 
 
 def test_the_first_page_and_the_methods_name_the_horizon(loans):
-    frame = loans(240, 0).assign(days=range(1, 241))
-    study = ac.Study(ac.assess(ac.Dataset(frame, "default", horizon={"days": 200}), ["lda"], ac.KFold(3)))
-    assert all(" by days = 200" in study.analysis(name).text for name in ("methods", "overview"))
+    frame = loans(1000, 0).assign(days=range(1, 1001))
+    study = ac.Study(ac.assess(ac.Dataset(frame, "default", horizon={"days": 800}), ["lda"], ac.KFold(3)))
+    for name in ("methods", "overview"):
+        assert "default = yes by days = 800" in study.analysis(name).text
