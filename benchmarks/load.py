@@ -112,7 +112,7 @@ def is_own_verdict(key, seed, text):
     example = EXAMPLES[key]
     models = [ac.Model(model, name=CATALOGUE[model].label) for model in MODELS]
     result = ac.assess(ac.Dataset(example.load(), example.outcome, example.positive), models, seed=seed)
-    return literal(" ".join(result.verdict().details)) in text
+    return literal(" ".join(ac.Study(result).decide(cases=example.cases).verdict.details)) in text
 
 
 def main():

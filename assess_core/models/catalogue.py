@@ -104,7 +104,7 @@ def _boosted(key: str, label: str, explanation: str, leaves: str, slowness: floa
         return estimators.leaves_for(n, params[leaves])
 
     def seconds(n: int, p: int, params: Params) -> float:
-        one_tree = n_leaves(n, params) * (8e-6 + 4e-7 * p) + 1.2e-9 * n * (p + 25)
+        one_tree = n_leaves(n, params) * (8e-6 + 4e-7 * p) + 4.5e-9 * n * (p + 25)
         return slowness * (7e-3 + 5e-5 * p + float(params["n_estimators"]) * one_tree)
 
     return ModelType(
