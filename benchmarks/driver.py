@@ -13,6 +13,8 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+_PATIENCE = 300_000
+"""In milliseconds. Fits yield to other processes, so on a busy machine a short run can take minutes."""
 
 
 def chromium_path():
@@ -48,7 +50,7 @@ def serving(*, port=None, command=None, cwd=ROOT, **environment):
 @contextlib.contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        expect.set_options(timeout=60_000)
+        expect.set_options(timeout=_PATIENCE)
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
         yield browser
         browser.close()
@@ -62,7 +64,7 @@ class Visitor:
         self.context = browser.new_context(
             viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
         )
-        self.context.set_default_timeout(60_000)
+        self.context.set_default_timeout(_PATIENCE)
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.page = self.context.new_page()
 
@@ -85,7 +87,7 @@ class Visitor:
                 return performance.now() - window.busyAt > 500;
             }""",
             polling=50,
-            timeout=240_000,
+            timeout=_PATIENCE,
         )
         return self
 

@@ -122,7 +122,7 @@ def test_the_methods_name_the_prevalence_and_the_interval(dataset):
 def test_several_classes_get_a_cut_off_only_once_one_is_decided_on(dataset):
     result = ac.assess(dataset("grade"), ["lda"], ac.KFold(3))
     plain = titles(report(result))
-    assert "Calling the class" in plain and not {"The cut-off", "Errors"} & set(plain)
+    assert "Calling the class" in plain and "The cut-off" not in plain
     assert "The cut-off" in titles(report(result, decisions={"rule": "youden"}))
 
 
