@@ -234,12 +234,12 @@ class Dataset:
     @property
     def identifiers(self) -> list[str]:
         """The column that names the rows, or else those that look as if they do."""
-        absences = [
+        lookalikes = [
             name
             for name, reason in self.set_aside_columns.items()
             if reason in (Unusable.ID, Unusable.ROW_NUMBER)
         ]
-        return [self.roles.identifier] if self.roles.identifier else absences
+        return [self.roles.identifier] if self.roles.identifier else lookalikes
 
     @property
     def description(self) -> str:

@@ -69,13 +69,13 @@ def _connect(address: str) -> Any:
     except TimeoutError:
         client.close()
         raise InputError(f"The Dask scheduler at '{address}' has no workers. Start some.") from None
-    mismatches = [
+    has_package = [
         client.run_on_scheduler(find_spec, "assess_core"),
         *client.run(find_spec, "assess_core").values(),
     ]
-    if not all(mismatches):
+    if not all(has_package):
         client.close()
-        lacking = "A Dask worker" if mismatches[0] else "The Dask scheduler"
+        lacking = "A Dask worker" if has_package[0] else "The Dask scheduler"
         raise InputError(f"{lacking} lacks this package. Install it on the scheduler and on every worker.")
     return client
 

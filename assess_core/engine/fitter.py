@@ -115,9 +115,9 @@ class Fitter:
         fits: dict[tuple[int, int], Fit] = {}
         for place, split in enumerate(splits):
             of_split = zip(chosen, (row[place] for row in coefficients), strict=True)
-            by_split = {index: values for index, values in of_split if values is not None}
-            predictions = fast.predict(list(by_split.values()), split.predicted)
-            for index, values in zip(by_split, predictions, strict=True):
+            solved = {index: values for index, values in of_split if values is not None}
+            predictions = fast.predict(list(solved.values()), split.predicted)
+            for index, values in zip(solved, predictions, strict=True):
                 if np.isfinite(values).all():
                     fits[index, place] = Fit(values)
         return fits

@@ -61,14 +61,14 @@ def build_frame(columns: list[Column], options: ReadOptions, account: Account) -
                 marks if pa.types.is_integer(plain[name].type) else ".", Reading(plain[name])
             )
             return _Draft("number", unread.pop(name).cells, readings)
-        guessespreted = _interpret(unread.pop(name), types.get(name), options, accounts[name])
+        interpreted = _interpret(unread.pop(name), types.get(name), options, accounts[name])
         if (
             options.merge_spellings
-            and not isinstance(guessespreted, _Draft)
-            and pa.types.is_string(guessespreted.type)
+            and not isinstance(interpreted, _Draft)
+            and pa.types.is_string(interpreted.type)
         ):
-            return with_spellings_merged(name, guessespreted, accounts[name])
-        return guessespreted
+            return with_spellings_merged(name, interpreted, accounts[name])
+        return interpreted
 
     drafts = dict(zip(names, each_column(interpret, names, rows), strict=True))
     for own in accounts.values():
@@ -83,9 +83,7 @@ def build_frame(columns: list[Column], options: ReadOptions, account: Account) -
         if isinstance(draft, _Draft):
             drafts[name] = _settle(name, draft, evidence[draft.kind], used, options, account)
     series = dict(zip(names, each_column(_as_series, drafts.values(), rows), strict=True))
-    account.resolved |= {
-        option: guessespreted.pop() for option, guessespreted in used.items() if len(guessespreted) == 1
-    }
+    account.resolved |= {option: guesses.pop() for option, guesses in used.items() if len(guesses) == 1}
     # A copy joins the columns into blocks, without which pandas is slow on a wide frame.
     return pd.DataFrame(series, copy=len(series) >= FEWEST_COLUMNS)
 

@@ -194,7 +194,7 @@ class Visit:
         pd.testing.assert_frame_equal(page.workspace.study.score(FRAME).frame, expected.score(FRAME).frame)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(3))
 def test_what_is_shown_run_and_delivered_follows_the_choices(seed):
     visit = Visit(seed)
     moves = [*5 * [visit.edit], visit.edit_and_undo, visit.wrong_file, visit.run, visit.run, visit.reload]

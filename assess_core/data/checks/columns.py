@@ -73,10 +73,10 @@ def infinite(data: Dataset) -> Iterator[Finding]:
         column = data.series(name)
         if (
             pd.api.types.is_float_dtype(column)
-            and (infinite := np.isinf(column.to_numpy(float, na_value=0))).any()
+            and (is_infinite := np.isinf(column.to_numpy(float, na_value=0))).any()
         ):
             names.append(name)
-            anywhere |= infinite
+            anywhere |= is_infinite
     if names:
         message = (
             f"There are infinite values in {quoted(names)} ({counted(int(anywhere.sum()), 'row')}), often "

@@ -23,7 +23,7 @@ def duplicates(data: Dataset) -> Iterator[Finding]:
         return
     is_copy = pd.Series(data.copies).duplicated().to_numpy()
     count = int(is_copy.sum())
-    suspects = (
+    opening = (
         f"{counted(count, 'row')} ({100 * count / data.n_rows:.2g}%) {'repeats' if count == 1 else 'repeat'}"
     )
     if data.first_test_row is not None:
@@ -37,7 +37,7 @@ def duplicates(data: Dataset) -> Iterator[Finding]:
             yield Finding("duplicate_rows", "warning", message, rows=first_rows(rows), fix=dropping(rows))
             return
     message = (
-        f"{suspects} an earlier row in a model's predictors and the outcome. Copies stay on one side of each "
+        f"{opening} an earlier row in a model's predictors and the outcome. Copies stay on one side of each "
         "split, so no model is tested on a row that it has seen, but they count more than once in every fit."
     )
     severity: Severity = "warning" if count > 0.05 * data.n_rows else "info"
