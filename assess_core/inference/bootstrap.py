@@ -1,4 +1,8 @@
-"""The bootstrap's four estimates of a fitted model's performance (Efron and Tibshirani 1997)."""
+"""The bootstrap's four estimates of a fitted model's performance (Efron and Tibshirani 1997).
+
+Out of bag, a loss is averaged for each row first, and an AUC within each resample. In .632+, the out-of-bag
+figure is capped at that of no information. An existing score is not fitted, so keeps its figure on all rows.
+"""
 
 from dataclasses import dataclass
 

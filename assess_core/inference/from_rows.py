@@ -1,4 +1,14 @@
-"""A metric's spread from the influence of the tested rows, with each group or set of copies as one unit."""
+"""A metric's spread from the influence of the tested rows, with each group or set of copies as one unit.
+
+1. A row's influence is its weight times the metric's slope in that weight. For the AUC, that is its share of
+   concordant pairs in its own split less the split's AUC, over its class's size (LeDell and others, 2015).
+2. A unit's influences are summed, and divided by sqrt(1 - h) for its share h of its class (for a loss, of the
+   weight). A class with one unit in a split takes its part from the spread between splits.
+3. The variance is the sum of squares: half from single repeats, and half from each unit's mean over them.
+4. The noise that the fits share is added; see `noise_share`. A fixed score has none, nor has one test set.
+
+The half in step 3 and the cap on the noise were chosen by simulation.
+"""
 
 import math
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Study files: data, plan, predictions and decisions in one zip. docs/study-files.md defines the format."""
+"""Study files: data, plan, predictions and decisions in one zip. docs/study-files.md lists the entries."""
 
 import json
 from collections.abc import Mapping

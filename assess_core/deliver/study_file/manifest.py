@@ -1,4 +1,8 @@
-"""The fields of study.json, which docs/study-files.md describes. msgspec checks their types and ranges."""
+"""The fields of study.json. msgspec checks their types and ranges.
+
+Format 1 lacks `mends`, `mend_notes`, `originals`, the role `fold`, `log_outcome`, predictions made elsewhere,
+`recommended` and `cohort`.
+"""
 
 from typing import Annotated, Any, Literal
 
@@ -13,12 +17,17 @@ from assess_core.engine.plan import MAX_SEED
 Positive = Annotated[int, Meta(ge=1)]
 Names = tuple[str, ...]
 Values = dict[str, Any]
+"""Each is a JSON scalar, a list, {"pairs": [[key, value], ...]} for a mapping, {"number": "inf"}, or
+{"unstorable": name}. A pipeline's `memory` is neither written nor read, since it names a folder of pickles.
+"""
 
 
 class StoredColumn(Struct, omit_defaults=True):
     name: str
     type: str | None
+    """integer, number, boolean, date or text. Any other dtype is stored as the text that models saw."""
     levels: Names | None = None
+    """Of a pandas category."""
     ordered: bool | None = None
 
 
@@ -30,6 +39,8 @@ class StoredOutcome(Struct):
 
 
 class Requested(Struct):
+    """What was asked for, before it was resolved."""
+
     event: str | None
     kind: Kind | None
     exclude: Names
@@ -41,24 +52,31 @@ class StoredData(Struct):
     first_test_row: Positive | None
     outcome: StoredOutcome
     roles: dict[str, str | None]
+    """The column for each of group, time, weight, segment, identifier and fold."""
     predictors: Names
     set_aside_columns: dict[str, str]
+    """The reason for each column."""
     set_aside_rows: dict[str, int]
+    """The count for each reason."""
     requested: Requested
     mends: tuple[Mend, ...] = ()
     mend_notes: Names = ()
     originals: list[StoredColumn] = []
+    """The columns of originals.parquet."""
 
 
 class StoredSplits(Struct):
     scheme: str
     settings: Values
     given: bool
+    """Whether the caller supplied the rows."""
     layout: str
+    """One of resampling/layouts.py, which decides the interval."""
     count: Positive
     repeats: Positive
     stratified: bool
     parts: Names
+    """The entries under splits/ that are present."""
     notes: Names
 
 
@@ -73,6 +91,8 @@ class Tuned(Struct):
 
 
 class StoredFits(Struct, tag_field="type"):
+    """Split -1 is the fit to all rows."""
+
     name: str
     probabilities: bool
     failures: list[Failure]
@@ -103,6 +123,8 @@ class CustomModel(StoredModel, tag="custom"):
 
 
 class CatalogueModel(StoredModel, tag="catalogue"):
+    """A refit uses these parameters, defaults and grid, whatever the catalogue says by then."""
+
     key: str
     parameters: Values
     defaults: Values
@@ -114,6 +136,8 @@ StoredCandidate = StoredScore | StoredPredicted | CustomModel | CatalogueModel
 
 
 class StoredCohort(Struct):
+    """`model` and `fit_on` are those behind its predictions."""
+
     name: str
     notes: Names
     columns: list[StoredColumn]
@@ -130,6 +154,7 @@ class Header(Struct):
 
 class Manifest(Header):
     libraries: dict[str, str]
+    """The versions that made the predictions. Saving a reopened study keeps them."""
     source: Source | None
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)]
     data: StoredData
