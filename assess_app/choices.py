@@ -8,8 +8,9 @@ from functools import cached_property
 
 import pandas as pd
 
+from assess_core.data.arguments import Roles
 from assess_core.data.cohort import Cohort
-from assess_core.data.dataset import Dataset, Roles
+from assess_core.data.dataset import Dataset
 from assess_core.data.kinds import Kind
 from assess_core.data.roles import RolesAndScores
 from assess_core.data.source import Source

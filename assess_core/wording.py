@@ -148,6 +148,12 @@ def p_value_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
 
 
+def rows_needed(rows: float, now: int) -> str:
+    """A forecast far beyond the rows at hand says only that they are many."""
+    most = 100 * now
+    return f"about {rows:,.0f}" if rows <= most else f"over {most:,}"
+
+
 def duration(seconds: float) -> str:
     """A rough length of time, to follow 'takes'."""
     if seconds < 1:

@@ -16,7 +16,7 @@ from plotly.offline import get_plotlyjs
 
 import assess_core as ac
 from assess_app.command import main, printing
-from assess_core.analyses import ANALYSES, recipe_for
+from assess_core.analyses import ANALYSES, recipe_for, reportable
 from assess_core.analyses.blocks import Download, ResultTable, Text
 from assess_core.resampling import SCHEMES
 from assess_core.tables.export import with_labels
@@ -62,16 +62,17 @@ def check_surfaces_agree(study):
     printed, sheets = json.loads(printing.as_json(study, [], None))["analyses"], iter(list(book.values())[1:])
     assert list(printed) == study.analyses
     assert not re.search(r"\b(nan|None|inf)\b", re.sub(r"<script.*?</script>", "", report, flags=re.S))
+    reported = reportable(study)
+    assert set(study.analyses) - set(reported) <= {"errors"}
     for name in study.analyses:
-        analysis = study.analysis(name)
+        analysis, documents = study.analysis(name), [notebook, report] if name in reported else [notebook]
         assert printed[name]["text"] == analysis.text
         assert all(figure.data for figure in analysis.figures.values())
-        assert all(
-            f"<figcaption>{block.title}<" in report for block in analysis.blocks if block.role == "figure"
-        )
+        captions = [f"<figcaption>{block.title}<" for block in analysis.blocks if block.role == "figure"]
+        assert name not in reported or all(caption in report for caption in captions)
         for block in analysis.blocks:
             if isinstance(block, Text) and block.content:
-                assert block.content in report and block.content in notebook
+                assert all(block.content in document for document in documents)
                 assert block.content in set(book["About"]["text"])
             elif isinstance(block, ResultTable):
                 table, sheet = with_labels(analysis.tables[block.name]), next(sheets)
@@ -82,7 +83,7 @@ def check_surfaces_agree(study):
                     np.testing.assert_array_equal(records[column].astype(float), finite)
                 if not (isinstance(block, Download) or block.markup):
                     cells = [f">{cell}</td>" for cell in block.shown.to_numpy().ravel()]
-                    assert all(cell in report and cell in notebook for cell in cells)
+                    assert all(cell in document for cell in cells for document in documents)
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -104,6 +105,12 @@ def test_each_cell_has_a_result_or_a_reason_and_the_same_numbers_everywhere(kind
     assert ("threshold" in study.analyses) == (kind != "numeric")
     check_surfaces_agree(study)
     pd.testing.assert_frame_equal(study.analysis("comparison").tables["summary"], study.result.summary())
+
+
+def test_a_report_has_a_second_confusion_matrix_only_where_costs_change_the_calls():
+    study = ac.Study(run("multiclass", "holdout"))
+    costly = study.decide(costs={study.data.classes[:2]: 5})
+    assert [report_of(each).count("<figcaption>Confusion matrix<") for each in (study, costly)] == [1, 2]
 
 
 def test_every_analysis_made_on_request_is_crossed():

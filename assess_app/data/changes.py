@@ -8,8 +8,8 @@ from typing import Any
 
 from assess_app.choices import Choices, File
 from assess_app.workspace import Notice, Run, Waiting, Workspace
+from assess_core.data.arguments import Roles
 from assess_core.data.checks import Fix
-from assess_core.data.dataset import Roles
 from assess_core.data.guess import guess_outcome
 from assess_core.data.mends import Mend
 from assess_core.data.profile import mend_effects, outcome_choices

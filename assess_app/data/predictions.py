@@ -9,7 +9,7 @@ from assess_app import inputs, running, widgets
 from assess_app.choices import Choices, File
 from assess_app.text import literal
 from assess_app.workspace import Workspace
-from assess_core.data.dataset import Roles
+from assess_core.data.arguments import Roles
 from assess_core.data.source import Source
 from assess_core.errors import InputError
 from assess_core.imported.gathering import Gathered, gather, joined, offered

@@ -16,9 +16,16 @@ from assess_core.decisions.rates import Interval
 from assess_core.decisions.scored import obstacle
 from assess_core.deliver.summary import Summary
 from assess_core.figures.several import challenge_chart
-from assess_core.wording import counted, exact, figure, figure_and_range, listed, percent, with_interval
-
-_MOST_GROWTH = 100
+from assess_core.wording import (
+    counted,
+    exact,
+    figure,
+    figure_and_range,
+    listed,
+    percent,
+    rows_needed,
+    with_interval,
+)
 
 
 def champion_of(study: Summary) -> str | None:
@@ -102,8 +109,7 @@ def _details(study: Summary, challenge: Challenge) -> list[str]:
     if challenge.n_rivals > 1:
         said.append(f"It is the best of {challenge.n_rivals} challengers, and the interval allows for that.")
     if rows := challenge.rows_to_settle:
-        most = _MOST_GROWTH * challenge.n_tested
-        amount = f"about {rows:,.0f}" if rows <= most else f"over {most:,}"
+        amount = rows_needed(rows, challenge.n_tested)
         said.append(
             f"If the gap stays, {amount} rows in place of {challenge.n_tested:,} would settle it, "
             f"with a margin of {challenge.margin:g}."

@@ -129,7 +129,12 @@ def selection(study: Summary) -> Blocks:
     yield Download("times_chosen", "Times chosen", shares)
 
 
-@analysis("Errors", _needs_more_than_an_event, needs_a_figure)
+def _adds_to_the_calls(study: Summary) -> bool:
+    """Without a cost matrix, "classes" has the same confusion matrix."""
+    return not study.data.classes or bool(study.given.costs)
+
+
+@analysis("Errors", _needs_more_than_an_event, needs_a_figure, reported_if=_adds_to_the_calls)
 def errors(study: Summary, *, model: str | None = None) -> Blocks:
     result, model = study.result, study.decide(model=model or study.model).model
     if study.data.classes:

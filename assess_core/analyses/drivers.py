@@ -11,8 +11,8 @@ import pandas as pd
 from assess_core.analyses.blocks import Blocks, Download, Figure, Text, analysis, note
 from assess_core.analyses.model import needs_a_refit, needs_predictors
 from assess_core.analyses.writing import colour_of
+from assess_core.data.arguments import names
 from assess_core.data.columns import CategoricalColumn
-from assess_core.data.dataset import names
 from assess_core.deliver.matching import match
 from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError

@@ -9,7 +9,7 @@ from assess_core.analyses.blocks import Blocks, Download, ResultTable, Text, ana
 from assess_core.analyses.cut_off import flags_rows, needs_a_cut_off
 from assess_core.analyses.model import needs_a_refit, needs_predictors
 from assess_core.analyses.writing import cell, needs_a_model
-from assess_core.data.dataset import names
+from assess_core.data.arguments import names
 from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
 from assess_core.metrics.catalogue import METRICS

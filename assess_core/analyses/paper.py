@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from assess_core.analyses import in_the_report
 from assess_core.analyses.writing import event_words
-from assess_core.data.dataset import names
+from assess_core.data.arguments import names
 from assess_core.data.folds import REPEATS
 from assess_core.data.outcome import is_known
 from assess_core.decisions.operating import finite_threshold

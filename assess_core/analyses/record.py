@@ -4,8 +4,8 @@ import pandas as pd
 
 from assess_core.analyses import paper
 from assess_core.analyses.blocks import Blocks, ResultTable, Text, analysis, note
+from assess_core.data.arguments import COLUMN_ROLES
 from assess_core.data.checks import passed
-from assess_core.data.dataset import COLUMN_ROLES
 from assess_core.deliver.provenance import changed_libraries
 from assess_core.deliver.summary import Summary
 from assess_core.inference.tables import tuning_summary

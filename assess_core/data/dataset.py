@@ -1,8 +1,8 @@
 """A table with its outcome and the roles of its columns."""
 
 import copy
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
+from assess_core.data.account import Account, covered_by_mends
+from assess_core.data.arguments import COLUMN_ROLES, Roles, column_name, names
 from assess_core.data.columns import (
     Column,
     Unusable,
-    as_labels,
     as_numbers,
     encode,
     is_number,
@@ -24,44 +25,11 @@ from assess_core.data.folds import REPEATS, Folds, case_column
 from assess_core.data.frames import stacked, tidied, with_test_rows
 from assess_core.data.horizon import horizon_of, with_horizon
 from assess_core.data.kinds import Kind, OutcomeTraits
-from assess_core.data.mends import Mend, as_arguments, mended, part_name, read_mends, rows_left_out
+from assess_core.data.mends import Mend, mended, part_name, read_mends
 from assess_core.data.outcome import Target, is_known, read_target
 from assess_core.errors import InputError
 from assess_core.memory import MEMORY
 from assess_core.wording import counted, quoted, unknown
-
-COLUMN_ROLES = ("group", "time", "weight", "segment", "identifier", "fold")
-"""The roles, besides the outcome, that one column at most can have."""
-
-
-@dataclass(frozen=True)
-class Roles:
-    """The arguments that a Dataset was given, apart from its frames."""
-
-    outcome: str
-    positive: Any = None
-    exclude: tuple[str, ...] = ()
-    keep: tuple[str, ...] = ()
-    kind: Kind | None = None
-    group: str | None = None
-    time: str | None = None
-    weight: str | None = None
-    segment: str | None = None
-    identifier: str | None = None
-    mends: tuple[Mend, ...] = ()
-    fold: str | None = None
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "mends"} | as_arguments(
-            self.mends
-        )
-
-    @property
-    def special(self) -> list[str]:
-        """The columns that have a role other than predictor."""
-        names = (self.outcome, *(getattr(self, role) for role in COLUMN_ROLES))
-        return [name for name in names if name is not None]
 
 
 class Dataset:
@@ -169,11 +137,12 @@ class Dataset:
         self.first_test_row = None if test is None else len(self.frame)
         if test is not None:
             self.frame = with_test_rows(frames[0], frames[1], self.outcome, self.roles.exclude)
-        self.rows: Indices = np.arange(len(self.frame))
-        self.set_aside_rows: dict[str, int] = {}
-        self._leave_out_rows()
-        self._set_aside_incomplete_rows()
-        self._set_aside_repeats()
+        account = Account(self.frame, np.arange(len(self.frame)), {})
+        account.leave_out(self._covered_by_mends)
+        account.set_aside_incomplete(self.roles)
+        if self.case_column is not None:
+            account.set_aside_repeats(self._cases, self.case_column, self.outcome)
+        self.rows, self.set_aside_rows = account.rows, account.counts
         self._read_rows()
         others = {*self.roles.special, *self.roles.exclude, self.case_column}
         candidates = [name for name in self.frame.columns if name not in others]
@@ -277,9 +246,13 @@ class Dataset:
     def wanted(self) -> Mask:
         """The rows of the frame that no mend left out."""
         wanted = np.ones(len(self.frame), bool)
-        for _, rows in self._left_out():
+        for _, rows in self._covered_by_mends:
             wanted &= ~rows
         return wanted
+
+    @cached_property
+    def _covered_by_mends(self) -> list[tuple[Mend, Mask]]:
+        return covered_by_mends(self.frame, self.originals, self.roles)
 
     @cached_property
     def case_column(self) -> str | None:
@@ -337,9 +310,10 @@ class Dataset:
         """A copy with more rows set aside."""
         if not unwanted.any():
             return self
+        account = Account(self.frame, self.rows, dict(self.set_aside_rows))
+        account.set_aside(unwanted, reason)
         narrowed = copy.copy(self)
-        narrowed.set_aside_rows = dict(self.set_aside_rows)
-        narrowed._set_aside(unwanted, reason)
+        narrowed.rows, narrowed.set_aside_rows = account.rows, account.counts
         # The event and the kind must not be guessed again from fewer rows.
         narrowed.roles = replace(self.roles, positive=self.positive, kind=self.kind)
         narrowed._read_rows()
@@ -369,51 +343,6 @@ class Dataset:
         changed.target = replace(self.target, values=values)
         return changed
 
-    def _set_aside(self, unwanted: Mask, reason: str) -> None:
-        if unwanted.all():
-            raise InputError(f"No row can be used, since every row has {reason}. Choose another column.")
-        if unwanted.any():
-            self.set_aside_rows[reason] = int(unwanted.sum())
-            self.rows = self.rows[~unwanted]
-
-    def _left_out(self) -> Iterator[tuple[Mend, Mask]]:
-        for mend in self.roles.mends:
-            if mend.kind == "leave_out":
-                yield mend, rows_left_out(self.frame, mend)
-            elif mend.kind == "horizon":
-                was_blanked = self.frame[self.outcome].isna() & self.originals[self.outcome].notna()
-                yield mend, (was_blanked & self.frame[mend.column].notna()).to_numpy()
-
-    def _leave_out_rows(self) -> None:
-        for mend, rows in self._left_out():
-            if (unwanted := rows[self.rows]).all():
-                raise InputError(f"That would leave no row, since all are covered by: {mend.rule}.")
-            self.set_aside_rows[mend.reason] = int(unwanted.sum())
-            self.rows = self.rows[~unwanted]
-
-    def _set_aside_incomplete_rows(self) -> None:
-        for role in ("outcome", "group", "time", "weight", "fold"):
-            if (name := getattr(self.roles, role)) is not None:
-                self._set_aside(~is_known(self.series(name)).to_numpy(), f"no {role} in '{name}'")
-        if (name := self.roles.weight) is not None:
-            weights = self.series(name)
-            if not is_number(weights) or (weights < 0).any():
-                raise InputError(f"The weights in '{name}' must be numbers, none of them negative.")
-            self._set_aside((weights == 0).to_numpy(bool), f"a weight of zero in '{name}'")
-
-    def _set_aside_repeats(self) -> None:
-        if self.case_column is None:
-            return
-        cases, outcomes = pd.Series(self._cases[self.rows]), self.series(self.outcome).reset_index(drop=True)
-        if (mixed := outcomes.groupby(cases).transform("nunique").to_numpy() > 1).any():
-            examples = quoted(as_labels(self.series(self.case_column)[mixed]).unique(), most=3)
-            raise InputError(
-                f"Rows with the same '{self.case_column}' have different outcomes ({examples}), so they are "
-                "not repeats of one case. If they are one customer's or patient's, give that column the "
-                "group role."
-            )
-        self._set_aside(cases.duplicated().to_numpy(), REPEATS)
-
     def _read_rows(self) -> None:
         roles = self.roles
         self._encoded: dict[str, Column] = {}
@@ -429,20 +358,6 @@ class Dataset:
         if roles.weight is not None:
             weights = as_numbers(self.series(roles.weight))
             self.weights = weights / weights.mean()
-
-
-def column_name(name: object) -> str:
-    if not isinstance(name, Hashable):
-        raise InputError(f"Give a column's name, not a {type(name).__name__}. Put any values in the frame.")
-    return str(name)
-
-
-def names(columns: Iterable[str] | None) -> tuple[str, ...]:
-    """Column names without repeats; a lone name counts as a list of one."""
-    if columns is None:
-        return ()
-    several = isinstance(columns, Iterable) and not isinstance(columns, str)
-    return tuple(dict.fromkeys(map(column_name, columns if several else [columns])))
 
 
 def _times(column: "pd.Series") -> Floats:

@@ -6,7 +6,8 @@ from typing import Any, Literal, get_args
 
 import pandas as pd
 
-from assess_core.data.dataset import Dataset, Roles
+from assess_core.data.arguments import Roles
+from assess_core.data.dataset import Dataset
 from assess_core.data.kinds import Kind
 from assess_core.data.mends import KINDS, Mend, part_name
 from assess_core.errors import InputError

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from assess_core.data.arguments import COLUMN_ROLES
 from assess_core.data.columns import as_label
-from assess_core.data.dataset import COLUMN_ROLES
 from assess_core.data.mends import as_arguments
 from assess_core.deliver.study_file import EXTENSION
 from assess_core.deliver.study_file.values import read_parameters, write_parameters

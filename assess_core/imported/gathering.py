@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from assess_core.data.arguments import Roles
 from assess_core.data.checks.finding import Finding
 from assess_core.data.columns import as_labels, is_number
-from assess_core.data.dataset import Dataset, Roles
+from assess_core.data.dataset import Dataset
 from assess_core.data.frames import tidied
 from assess_core.data.outcome import class_key
 from assess_core.errors import InputError

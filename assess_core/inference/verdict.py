@@ -12,7 +12,7 @@ from assess_core.inference.estimates import Estimate
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.selection import Rule, after_selection, allowance, expectation
 from assess_core.models.candidates import Score
-from assess_core.wording import decimals_for, figure, listed, p_value_text, with_interval
+from assess_core.wording import decimals_for, figure, listed, p_value_text, rows_needed, with_interval
 
 Standing = Literal["best", "as good", "unclear", "worse"]
 STANDING_LABELS: dict[Standing, str] = {
@@ -22,7 +22,6 @@ STANDING_LABELS: dict[Standing, str] = {
     "worse": "Ruled out",
 }
 _MOST_NAMED = 4
-_MOST_GROWTH = 100
 
 
 @dataclass(frozen=True)
@@ -266,10 +265,9 @@ def _prospects(
         sentences.append("That is negligible, so more rows would not make a better choice.")
     elif (rows := ruling.rows_to_settle) and not math.isnan(rows):
         unclear, now = listed(ruling.standing("unclear"), most=_MOST_NAMED), evidence.n_tested
-        amount = f"about {rows:,.0f}" if rows <= _MOST_GROWTH * now else f"over {_MOST_GROWTH * now:,}"
         further = "" if evidence.plan.data.groups is None else ", in further groups"
         sentences.append(
             f"To rule out {unclear}, or show that the gap is under {ruling.negligible:g}, would take "
-            f"{amount} {cases} instead of {now:,}{further}."
+            f"{rows_needed(rows, now)} {cases} instead of {now:,}{further}."
         )
     return list(filter(None, sentences))

@@ -1,7 +1,7 @@
 import pytest
 
 import assess_core as ac
-from assess_core.data.dataset import Roles
+from assess_core.data.arguments import Roles
 from assess_core.data.roles import ROLES, RolesAndScores
 
 START = RolesAndScores(Roles("y", "yes"))

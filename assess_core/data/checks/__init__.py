@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from assess_core.data.arguments import names
 from assess_core.data.checks import (
     columns,
     entities,
@@ -15,7 +16,7 @@ from assess_core.data.checks import (
     rows,
 )
 from assess_core.data.checks.finding import Finding, Fix, worst_first
-from assess_core.data.dataset import Dataset, names
+from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 
 __all__ = ["CHECKS", "Finding", "Fix", "check", "passed"]

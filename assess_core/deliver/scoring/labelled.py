@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Mask
+from assess_core.data.arguments import Roles
 from assess_core.data.checks.finding import Finding
 from assess_core.data.columns import encode, is_number
-from assess_core.data.dataset import Dataset, Roles
+from assess_core.data.dataset import Dataset
 from assess_core.data.horizon import at_the_horizon, horizon_of, kaplan_meier_risk
 from assess_core.data.outcome import Target, is_known
 from assess_core.deliver.final import FinalModel

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from assess_core.data.arguments import COLUMN_ROLES, Roles
 from assess_core.data.columns import as_label
-from assess_core.data.dataset import COLUMN_ROLES, Dataset, Roles
+from assess_core.data.dataset import Dataset
 from assess_core.data.kinds import KINDS
 from assess_core.data.outcome import Target
 from assess_core.deliver.study_file import frame

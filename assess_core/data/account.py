@@ -1,0 +1,79 @@
+"""The account of a table's rows: which are in use, and how many were set aside for each reason."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from assess_core.arrays import Indices, Mask
+from assess_core.data.arguments import Roles
+from assess_core.data.columns import as_labels, is_number
+from assess_core.data.folds import REPEATS
+from assess_core.data.mends import Mend, rows_left_out
+from assess_core.data.outcome import is_known
+from assess_core.errors import InputError
+from assess_core.wording import quoted
+
+
+@dataclass(eq=False)
+class Account:
+    """A row is counted under the first reason that sets it aside."""
+
+    frame: pd.DataFrame
+    rows: Indices
+    counts: dict[str, int]
+
+    def set_aside(self, unwanted: Mask, reason: str) -> None:
+        """`unwanted` follows the rows still in use."""
+        if unwanted.all():
+            raise InputError(f"No row can be used, since every row has {reason}. Choose another column.")
+        if unwanted.any():
+            self._drop(unwanted, reason)
+
+    def leave_out(self, covered: Iterable[tuple[Mend, Mask]]) -> None:
+        """A mend that covers no row is counted too, so that its owner sees that."""
+        for mend, rows in covered:
+            if (unwanted := rows[self.rows]).all():
+                raise InputError(f"That would leave no row, since all are covered by: {mend.rule}.")
+            self._drop(unwanted, mend.reason)
+
+    def set_aside_incomplete(self, roles: Roles) -> None:
+        for role in ("outcome", "group", "time", "weight", "fold"):
+            if (name := getattr(roles, role)) is not None:
+                self.set_aside(~is_known(self._series(name)).to_numpy(), f"no {role} in '{name}'")
+        if (name := roles.weight) is not None:
+            weights = self._series(name)
+            if not is_number(weights) or (weights < 0).any():
+                raise InputError(f"The weights in '{name}' must be numbers, none of them negative.")
+            self.set_aside((weights == 0).to_numpy(bool), f"a weight of zero in '{name}'")
+
+    def set_aside_repeats(self, cases: Indices, case_column: str, outcome: str) -> None:
+        """Keep each case's first row. `cases` has a label for each row of the frame."""
+        labels, outcomes = pd.Series(cases[self.rows]), self._series(outcome).reset_index(drop=True)
+        if (mixed := outcomes.groupby(labels).transform("nunique").to_numpy() > 1).any():
+            examples = quoted(as_labels(self._series(case_column)[mixed]).unique(), most=3)
+            raise InputError(
+                f"Rows with the same '{case_column}' have different outcomes ({examples}), so they are "
+                "not repeats of one case. If they are one customer's or patient's, give that column the "
+                "group role."
+            )
+        self.set_aside(labels.duplicated().to_numpy(), REPEATS)
+
+    def _series(self, name: str) -> "pd.Series":
+        return self.frame[name].iloc[self.rows]
+
+    def _drop(self, unwanted: Mask, reason: str) -> None:
+        self.counts[reason] = int(unwanted.sum())
+        self.rows = self.rows[~unwanted]
+
+
+def covered_by_mends(frame: pd.DataFrame, originals: pd.DataFrame, roles: Roles) -> list[tuple[Mend, Mask]]:
+    """Each mend that leaves rows out, with those rows of the frame."""
+    covered = []
+    for mend in roles.mends:
+        if mend.kind == "leave_out":
+            covered.append((mend, rows_left_out(frame, mend)))
+        elif mend.kind == "horizon":
+            was_blanked = frame[roles.outcome].isna() & originals[roles.outcome].notna()
+            covered.append((mend, (was_blanked & frame[mend.column].notna()).to_numpy()))
+    return covered

@@ -1,0 +1,56 @@
+"""What a Dataset is told about its columns."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from assess_core.data.kinds import Kind
+from assess_core.data.mends import Mend, as_arguments
+from assess_core.errors import InputError
+
+COLUMN_ROLES = ("group", "time", "weight", "segment", "identifier", "fold")
+"""The roles, besides the outcome, that one column at most can have."""
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The arguments that a Dataset was given, apart from its frames."""
+
+    outcome: str
+    positive: Any = None
+    exclude: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    kind: Kind | None = None
+    group: str | None = None
+    time: str | None = None
+    weight: str | None = None
+    segment: str | None = None
+    identifier: str | None = None
+    mends: tuple[Mend, ...] = ()
+    fold: str | None = None
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "mends"} | as_arguments(
+            self.mends
+        )
+
+    @property
+    def special(self) -> list[str]:
+        """The columns that have a role other than predictor."""
+        names = (self.outcome, *(getattr(self, role) for role in COLUMN_ROLES))
+        return [name for name in names if name is not None]
+
+
+def column_name(name: object) -> str:
+    if not isinstance(name, Hashable):
+        raise InputError(f"Give a column's name, not a {type(name).__name__}. Put any values in the frame.")
+    return str(name)
+
+
+def names(columns: Iterable[str] | None) -> tuple[str, ...]:
+    """Column names without repeats; a lone name counts as a list of one."""
+    if columns is None:
+        return ()
+    several = isinstance(columns, Iterable) and not isinstance(columns, str)
+    return tuple(dict.fromkeys(map(column_name, columns if several else [columns])))
