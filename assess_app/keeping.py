@@ -15,6 +15,8 @@ from assess_app.workspace import Workspace
 from assess_core.errors import InputError
 
 _SWEEP_SECONDS = 2
+_SWEEP_SHARE = 0.02
+"""Of one core. Measuring many visitors' work takes a while, and must not slow their pages."""
 _WORTH_COLLECTING_BYTES = 5_000_000
 
 
@@ -77,10 +79,12 @@ class Keeper:
                 self._bytes -= sizes[kept.workspace]
 
     def sweep_for_ever(self) -> None:
+        took = 0.0
         while True:
-            time.sleep(_SWEEP_SECONDS)
-            before = self._bytes
+            time.sleep(max(_SWEEP_SECONDS, took / _SWEEP_SHARE))
+            before, start = self._bytes, time.thread_time()
             self.sweep(time.monotonic())
+            took = time.thread_time() - start
             if self._bytes < before - _WORTH_COLLECTING_BYTES:
                 gc.collect()
 

@@ -1,3 +1,4 @@
+import gc
 from functools import cache
 
 import pytest
@@ -6,6 +7,8 @@ from hypothesis import settings
 import assess_core as ac
 from assess_core.examples import EXAMPLES
 
+# The libraries hold millions of objects, which frequent collections would walk again and again.
+gc.set_threshold(50_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

@@ -27,12 +27,10 @@ class Chart:
     table: Callable[[], pd.DataFrame]
 
     def standing_alone(self, title: str) -> go.Figure:
-        """A copy with the title and the background that a page or a report would supply."""
+        """A copy with the title that a page or a report would supply."""
         figure = go.Figure(self.figure)
         heading = {"text": literal(title), "y": 0.98, "yanchor": "top"}
-        return figure.update_layout(
-            template="plotly_white", title=heading, margin_t=80, height=figure.layout.height + 60
-        )
+        return figure.update_layout(title=heading, margin_t=80, height=figure.layout.height + 60)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 import json
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 from assess_app import canvas
 from assess_app.data.changes import load_example
 from assess_app.widgets import UNEXPECTED
-from assess_app.workspace import Workspace
+from assess_app.workspace import Run, Workspace
 from assess_core.examples import EXAMPLES
 from tests.app.work import run_plan
 
@@ -76,6 +77,12 @@ class Dashboard:
         return "\n".join(element.value for kind in kinds for element in getattr(self.app, kind))
 
 
+@cache
+def result_of(example):
+    load_example(workspace := Workspace(), EXAMPLES[example])
+    return run_plan(workspace).run.result
+
+
 @pytest.fixture(autouse=True)
 def _restore_main(monkeypatch):
     """AppTest leaves its script as __main__, which any process spawned later would run."""
@@ -87,9 +94,11 @@ def dashboard():
     """dashboard("compare", "credit") opens a page after running an example; `run=False` only loads it."""
 
     def open_page(page, example=None, *, run=True, workspace=None, **query):
-        workspace = workspace or Workspace()
+        is_new, workspace = workspace is None, workspace or Workspace()
         if example:
             load_example(workspace, EXAMPLES[example])
+        if example and is_new and run:
+            workspace.land(Run(workspace.choices, result_of(example)))
         if run and workspace.steps and not workspace.run:
             run_plan(workspace)
         return Dashboard(page, workspace, query)

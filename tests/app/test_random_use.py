@@ -3,6 +3,7 @@
 import io
 import random
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -34,10 +35,12 @@ class Planned:
     folds: int = 3
     seed: int = 0
 
-    def result(self):
-        data = ac.Dataset(FRAME, self.outcome, exclude=self.ignored)
-        models = [ac.Model(key, name=LABELS[key]) for key in self.models]
-        return ac.assess(data, models, ac.KFold(self.folds), seed=self.seed, runtime=ac.Runtime(workers=1))
+
+@cache
+def result_of(planned):
+    data = ac.Dataset(FRAME, planned.outcome, exclude=planned.ignored)
+    models = [ac.Model(key, name=LABELS[key]) for key in planned.models]
+    return ac.assess(data, models, ac.KFold(planned.folds), seed=planned.seed, runtime=ac.Runtime(workers=1))
 
 
 @dataclass(frozen=True)
@@ -161,7 +164,7 @@ class Visit:
 
     def check(self):
         planned, decisions, page = self.record.planned, self.record.decisions, self.page
-        result = self.record.ran.result()
+        result = result_of(self.record.ran)
         judging = {name: decisions[name] for name in ("metric", "level")}
         model = decisions.get("model") or result.verdict(**judging).recommended
         wanted = {name: decisions[name] for name in ("rule", "miss_cost")}
