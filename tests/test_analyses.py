@@ -109,7 +109,7 @@ def test_each_cell_has_a_result_or_a_reason_and_the_same_numbers_everywhere(kind
 
 def test_a_report_has_a_second_confusion_matrix_only_where_costs_change_the_calls():
     study = ac.Study(run("multiclass", "holdout"))
-    costly = study.decide(costs={study.data.classes[:2]: 5})
+    costly = study.decide(costs={study.data.classes[0]: {study.data.classes[1]: 5}})
     assert [report_of(each).count("<figcaption>Confusion matrix<") for each in (study, costly)] == [1, 2]
 
 

@@ -16,13 +16,13 @@ from assess_core.inference.permutation import PermutationTest
 from assess_core.study import Study
 
 _LONGEST_FIX = 400
-_ALSO_PRINTED = ("by_group", "added_value", "stability", "importance", "case", "gaps")
 
 
-def as_text(study: Study, reading_notes: list[str], test: PermutationTest | None) -> str:
+def as_text(study: Study, reading_notes: list[str]) -> str:
     result, evidence, verdict = study.result, study.evidence, study.verdict
     method = f"Judged by {result.plan.description}; intervals by {evidence.method_text}."
     board = tables.leaderboard(evidence, verdict, study.level).to_string(index=False)
+    asked = {"by_group", *study.given.extra_analyses}
     blocks = [
         _wrapped(verdict.headline),
         _wrapped(" ".join([*verdict.details, *verdict.cautions])),
@@ -30,8 +30,7 @@ def as_text(study: Study, reading_notes: list[str], test: PermutationTest | None
         _wrapped(study.expected.text) if study.has_model and study.model != verdict.recommended else "",
         _wrapped(study.analysis("champion").text) if not study.obstacle("champion") else "",
         _wrapped(study.analysis("classes").text) if study.given.costs and study.has_model else "",
-        *(_wrapped(study.analysis(name).answer) for name in _ALSO_PRINTED if name in study.analyses),
-        _wrapped(test.text) if test else "",
+        *(_wrapped(study.analysis(name).answer) for name in study.analyses if name in asked),
         _wrapped(study.analysis("drift" if study.obstacle("cohort") else "cohort").answer)
         if study.cohort
         else "",

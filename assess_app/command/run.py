@@ -180,7 +180,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.validate and study.has_model:
         study = study.validate(arguments.validate)
     shuffles = None if arguments.permutations is None else shuffled(study, arguments.permutations)
-    print((printing.as_json if arguments.json else printing.as_text)(study, notes, shuffles))
+    print(printing.as_json(study, notes, shuffles) if arguments.json else printing.as_text(study, notes))
     write_outputs(arguments, study)
     return 0 if study.verdict.best else _NOTHING_RANKED
 

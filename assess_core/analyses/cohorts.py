@@ -75,7 +75,7 @@ def _does_it_hold(trial: Trial, table: pd.DataFrame) -> str:
     now = with_interval(*figures[["estimate", "lower", "upper"]], level=study.level)
     then = cell(*figures[["internal", "internal_lower", "internal_upper"]]).partition(" ")[0]
     if trial.labelled and not trial.labelled.are_new:
-        verdict = f"{place} repeats rows of the study, so it is no test of {study.model}"
+        verdict = f"Since {place} repeats rows of the study, it is no test of {study.model}"
     elif math.isnan(gap) or trial.external.shortage:
         verdict = f"There are too few rows in {place} to say whether {study.model} holds"
     elif gap:

@@ -25,7 +25,8 @@ def _needs_two_models(study: Summary) -> str | None:
 
 
 def _needs_more_than_an_event(study: Summary) -> str | None:
-    return "With two classes the errors depend on the cut-off." if study.data.traits.has_event else None
+    reason = "With two classes the errors depend on the cut-off, so the analysis 'threshold' has them."
+    return reason if study.data.traits.has_event else None
 
 
 @analysis("The comparison")

@@ -105,6 +105,8 @@ def costs(study: Summary) -> Blocks:
     decision, chosen = study.decision, study.decision.decisions
     scored, others = decision.scored, decision.other_costs
     yield Text(f"A miss costs {exact(chosen.miss_cost)} and a false alarm {exact(chosen.false_alarm_cost)}.")
+    if study.given.costs and study.data.traits.per_class:
+        yield Text(f"These are for '{decision.event}' against the rest, where the cost matrix plays no part.")
     meaning = "The mean cost of the mistakes at each threshold. The model helps where it is below both lines."
     yield Figure("cost_curve", "Cost curve", partial(charts.cost_chart, decision), meaning, "prevalence")
     if reason := scored.probability_obstacle:

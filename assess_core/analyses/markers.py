@@ -102,7 +102,5 @@ def added_value(study: Summary, *, columns: Sequence[str] | str = ()) -> Blocks:
         if not study.data.traits.has_event
         else f" Net benefit is at a risk of {percent(risk or study.scored.table_share)}."
     )
-    yield note(
-        "The test says whether there is any gain, and has more power; the changes say how large it "
-        f"is.{where}"
-    )
+    roles = "The test says whether there is any gain, and has more power; the changes say how large it is."
+    yield note(f"{'The changes are measured on held-out rows.' if test.reason else roles}{where}")

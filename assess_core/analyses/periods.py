@@ -44,7 +44,7 @@ def over_time(study: Summary) -> Blocks:
 
 def _has_it_decayed(study: Summary, line: Timeline) -> str:
     if line.periods is None:
-        return f"{line.trial.cohort.name} has no outcomes yet, so only drift can be measured."
+        return f"There are no outcomes in {line.trial.cohort.name} yet, so only drift can be measured."
     if not line.is_tested:
         return "The periods have too few rows to show whether the model has decayed."
     if not line.changes:

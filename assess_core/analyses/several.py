@@ -50,7 +50,7 @@ def scorecard(study: Summary, *, metrics: Sequence[str | Metric] | None = None) 
     )
     every = [chosen, *(each for each in others if each.contenders)]
     names = list(dict.fromkeys([*chosen.ranked, *usable_models(result)]))
-    yield Text(" ".join(_disagreements(study, every)) or _agreement(study))
+    yield Text(" ".join(_disagreements(study, every)) or _agreement(study, every))
     numbers, written = dict[str, Any](), {"Model": names}
     for evidence in every:
         figures = [
@@ -76,8 +76,17 @@ def _cell(value: float, lower: float, upper: float, is_best: bool) -> str:
     return "–" if math.isnan(value) else f"{shown}{' ★' if is_best else ''}{f' ({span})' if span else ''}"
 
 
-def _agreement(study: Summary) -> str:
-    return f"The metrics agree: no model is shown to beat {study.verdict.recommended} on any of them."
+def _agreement(study: Summary, every: list[Evidence]) -> str:
+    model = study.verdict.recommended
+    leaders = dict.fromkeys(
+        each.contenders[0] for each in every if each.metric.picks_winner and each.contenders
+    )
+    if not (rivals := [name for name in leaders if name != model]):
+        return f"The metrics agree: no model beats {model} on any of them."
+    return (
+        f"Some metrics favour {listed(rivals)}. Allowing for {len(every)} metrics having been tried, none of "
+        f"these leads over {model} is beyond chance."
+    )
 
 
 def _disagreements(study: Summary, every: list[Evidence]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from assess_core.errors import InputError
 from assess_core.metrics.options import CostEntries, cost_entries
+from assess_core.metrics.own import Metric
 from assess_core.parameters import check_level, parameters_of, setting, typed
 
 RULES = {
@@ -143,6 +144,14 @@ class Decisions:
         given = {key: value for key, value in (mapping or {}).items() if key in KEYS}
         judging, extra = given.get("judging"), given.get("extra_analyses") or {}
         judging = dict(judging) if isinstance(judging, Mapping) else {}
+        if judging.get("costs"):
+            raise InputError(
+                "Give the costs beside the judging: as miss_cost and false_alarm_cost, or costs."
+            )
+        if isinstance(judging.get("metric"), Metric):
+            raise InputError(
+                "A study cannot store your own metric. Give it to verdict(), and decide on its choice."
+            )
         if isinstance(judging.get("thresholds"), Mapping):
             judging["thresholds"] = list(judging["thresholds"].items())
         extra = {name: {} for name in extra} if isinstance(extra, list | tuple) else extra

@@ -25,6 +25,8 @@ from assess_core.wording import counted, listed, quoted, unused
 
 _TIME = "\0time"
 """Tells apart the rows that a file gives for one case and fold, so that the checks can count them."""
+_MOST_UNMARKED = 5
+"""More columns of shares, with no name to mark them, are likelier to be scaled predictors."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +104,9 @@ def offered(frame: pd.DataFrame) -> FileLayout | None:
     """The layout of a table that is mainly predictions, and not one that has a score among its predictors."""
     layout = layout_of(frame)
     n_predicted = sum(len(Predicted(source).columns) for source in layout.sources.values())
-    is_marked = layout.fold or layout.model or 2 * n_predicted >= frame.shape[1] - 2
+    n_named, n_others = n_predicted - len(layout.unmarked), frame.shape[1] - 1 - bool(layout.case)
+    is_mainly_named = n_named and 2 * n_predicted >= frame.shape[1] - 2
+    is_marked = layout.fold or layout.model or is_mainly_named or n_others == n_predicted <= _MOST_UNMARKED
     return layout if layout.outcome and layout.sources and is_marked else None
 
 
@@ -212,6 +216,8 @@ def _require_one_outcome(first: "pd.Series", second: "pd.Series", cases: "pd.Ser
 
 def _widened(name: str, frame: pd.DataFrame, layout: FileLayout) -> Gathered:
     frame, fold, notes = frame.drop(columns=list(layout.unused)), None, []
+    if layout.unmarked:
+        notes.append(f"By the values alone, these are taken to be predictions: {quoted(layout.unmarked)}.")
     if layout.fold:
         fold = layout.fold[-1]
         if len(layout.fold) > 1:

@@ -43,6 +43,8 @@ class FileLayout:
     """By the model's name, which is empty where the columns do not give one."""
     unused: tuple[str, ...] = ()
     """Predicted labels that the probabilities beside them make needless."""
+    unmarked: tuple[str, ...] = ()
+    """The models' columns that only their values show to be predictions."""
 
 
 def layout_of(
@@ -84,14 +86,11 @@ def layout_of(
             tuple(set(OUR_OWN) & set(left)),
         )
     marked = [name for name in left if _PREDICTION.search(words[name])]
-    if not marked and fold and outcome:
-        marked = [
-            name
-            for name in left
-            if _look_like_chances(frame[name], classes) or _tracks(frame[name], frame[outcome])
-        ]
-    sources, unused = _sources(frame, left, marked, classes)
-    return FileLayout(outcome, case, fold, _varying(frame, model) or tuple(model[:1]), sources, unused)
+    alike = _like_predictions(frame, [name for name in left if name not in marked], marked, outcome, classes)
+    sources, unused = _sources(frame, left, [*marked, *alike], classes)
+    unmarked = tuple(name for name in alike if name in sources.values())
+    model_columns = _varying(frame, model) or tuple(model[:1])
+    return FileLayout(outcome, case, fold, model_columns, sources, unused, unmarked)
 
 
 def classes_in(column: "pd.Series") -> list[str]:
@@ -176,6 +175,19 @@ def _sum_to_one(columns: pd.DataFrame) -> bool:
 def _holds_labels(column: "pd.Series", classes: Sequence[str]) -> bool:
     keys = set(map(class_key, classes))
     return bool(keys) and spread_sample(column).dropna().map(class_key).isin(keys).mean() > 0.8
+
+
+def _like_predictions(
+    frame: pd.DataFrame, others: list[str], marked: list[str], outcome: str | None, classes: Sequence[str]
+) -> list[str]:
+    """Beside named predictions a column must also go with one, or any share would pass for a model."""
+    alike = [
+        name
+        for name in others
+        if _look_like_chances(frame[name], classes) or (outcome and _tracks(frame[name], frame[outcome]))
+    ]
+    named = [frame[name] for name in _varying(frame, marked) if is_number(frame[name])]
+    return [name for name in alike if not named or any(frame[name].corr(each) > 0.3 for each in named)]
 
 
 def _look_like_chances(column: "pd.Series", classes: Sequence[str]) -> bool:

@@ -63,7 +63,7 @@ def ratio_test(data: Dataset, large: HeldOut, small: HeldOut) -> RatioTest:
             capacity = linear_capacity(Problem.of(data, [model], 0), model, predictions.apparent)
         value, note = maximum(data, fit, capacity)
         if note:
-            return RatioTest(reason=f"{model.name}: {note}")
+            return RatioTest(reason=f"In {model.name}, {note[0].lower()}{note[1:]}")
         values.append(value)
         ranks.append(capacity.h * max(len(data.classes) - 1, 1))
     statistic, df = max(2 * (values[0] - values[1]), 0), ranks[0] - ranks[1]

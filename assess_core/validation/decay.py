@@ -91,7 +91,7 @@ def timeline(study: Summary) -> Timeline:
             ) from None
     frame = trial.matched.frame
     codes, names = periods_of(as_times(frame[columns_by_name(frame, [column])[column]]), _most_periods(trial))
-    dated = Timeline(trial, column, span, int((codes < 0).sum()), _shifts(trial, codes, names))
+    dated = Timeline(trial, column, span, int((codes < 0).sum()), _shifts(trial, column, codes, names))
     if trial.labelled is None:
         return dated
     parts = {REFERENCE: Judged.held_out(trial.developed, once=True)}
@@ -121,7 +121,7 @@ def _most_periods(trial: Trial) -> int:
     return min(max(most, 2), _MOST_PERIODS)
 
 
-def _shifts(trial: Trial, codes: Indices, names: list[str]) -> pd.DataFrame:
+def _shifts(trial: Trial, dated_by: str, codes: Indices, names: list[str]) -> pd.DataFrame:
     data, pairs = trial.final.data, {}
     usual = Judged.held_out(trial.developed, once=True).tested.predicted.round(9)
     # A tree's or a forest's refit gives other values than its folds did, so its own are a second yardstick.
@@ -135,7 +135,7 @@ def _shifts(trial: Trial, codes: Indices, names: list[str]) -> pd.DataFrame:
             continue
         if trial.final.candidate.is_fitted and trial.final.columns:
             pairs[name, PREDICTIONS] = [binned(each, predicted[rows]) for each in (usual, own)]
-        for column in trial.final.columns:
+        for column in (each for each in trial.final.columns if each != dated_by):
             pairs[name, column] = [counts_of(data.column(column), trial.matched.inputs[column][rows])]
     shifts = ((*key, *min(shift(*pair, len(pairs)) for pair in each)) for key, each in pairs.items())
     return pd.DataFrame(shifts, columns=["period", "column", *Shift._fields])

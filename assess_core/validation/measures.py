@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,8 @@ from scipy.special import expit, logit
 from assess_core.arrays import Floats
 from assess_core.decisions.rates import Interval
 from assess_core.decisions.scored import Tested
-from assess_core.inference.intervals import t_quantile
+from assess_core.inference.intervals import t_quantile, unseen_share
 from assess_core.metrics import calibration, formulas, influence
-from assess_core.metrics.auc_variance import hanley_mcneil_se
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,8 @@ class Measure:
     """The value on the scale."""
     se: float = math.nan
     df: float = math.inf
+    n_effective: float = math.inf
+    """For a share, the rows that it rests on. So few cannot show it to be all but perfect."""
 
     @classmethod
     def of(cls, value: float, se: float, scale: Link = PLAIN, df: float = math.inf) -> "Measure":
@@ -53,6 +54,9 @@ class Measure:
             return Interval(self.value)
         margin = t_quantile(self.df, level) * self.se
         lower, upper = (float(self.scale.back(self.centre + shift)) for shift in (-margin, margin))
+        if math.isfinite(self.n_effective):
+            room = unseen_share(self.n_effective, level)
+            lower, upper = min(lower, 1 - room), max(upper, room)
         return Interval(self.value, min(lower, self.value), max(upper, self.value))
 
 
@@ -101,15 +105,18 @@ def _auc(tested: Tested) -> Measure:
     auc, counts = tested.roc().auc, np.bincount(tested.codes, 1 / tested.times)
     if counts.min() < 1.5:
         return Measure(auc, LOGIT)
-    room = 0.5 / counts.prod()
-    if not room < auc < 1 - room:  # It has no logit and no variance, so half a pair is taken off.
-        within = min(max(auc, room), 1 - room)
-        se = hanley_mcneil_se(within, counts[1], counts[0]) * LOGIT.slope(within)
-        return Measure(auc, LOGIT, float(logit(within)), se)
+    n_effective = float(4 * counts.prod() / counts.sum())
+    if min(auc, 1 - auc) < 0.5 / counts.prod():
+        # A perfect AUC has no logit and no variance, so both come from what these rows could have missed.
+        middle, limit = (float(logit(unseen_share(n_effective, level))) for level in (0.5, 0.95))
+        centre, se = middle if auc < 0.5 else -middle, (limit - middle) / t_quantile(math.inf, 0.95)
+        return Measure(auc, LOGIT, centre, se, n_effective=n_effective)
     terms = influence.of_auc(tested) * np.sqrt(counts / (counts - 1))[tested.codes]
     if tested.is_plain:
-        return Measure.of(auc, float(np.linalg.norm(terms)), LOGIT)
-    return _from_influence(tested, auc, terms, LOGIT)
+        found = Measure.of(auc, float(np.linalg.norm(terms)), LOGIT)
+    else:
+        found = _from_influence(tested, auc, terms, LOGIT)
+    return replace(found, n_effective=n_effective)
 
 
 def _by_likelihood(tested: Tested, *, is_slope: bool) -> Measure:

@@ -4,12 +4,13 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 from assess_app import canvas
 from assess_app.data.changes import load_example
 from assess_app.widgets import UNEXPECTED
-from assess_app.workspace import Run, Workspace
+from assess_app.workspace import Workspace
 from assess_core.examples import EXAMPLES
 from tests.app.work import run_plan
 
@@ -78,9 +79,9 @@ class Dashboard:
 
 
 @cache
-def result_of(example):
+def after_running(example):
     load_example(workspace := Workspace(), EXAMPLES[example])
-    return run_plan(workspace).run.result
+    return run_plan(workspace)
 
 
 @pytest.fixture(autouse=True)
@@ -89,16 +90,22 @@ def _restore_main(monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
+@pytest.fixture(autouse=True)
+def _skip_the_search_for_components(monkeypatch):
+    """Each AppTest would read every installed package's metadata. Ours are declared in code."""
+    monkeypatch.setattr(manifest_scanner, "scan_component_manifests", lambda: [])
+
+
 @pytest.fixture
 def dashboard():
     """dashboard("compare", "credit") opens a page after running an example; `run=False` only loads it."""
 
     def open_page(page, example=None, *, run=True, workspace=None, **query):
-        is_new, workspace = workspace is None, workspace or Workspace()
+        if example and run and workspace is None:
+            return Dashboard(page, after_running(example).copy(), query)
+        workspace = workspace or Workspace()
         if example:
             load_example(workspace, EXAMPLES[example])
-        if example and is_new and run:
-            workspace.land(Run(workspace.choices, result_of(example)))
         if run and workspace.steps and not workspace.run:
             run_plan(workspace)
         return Dashboard(page, workspace, query)

@@ -167,3 +167,12 @@ def test_the_flags_that_a_finding_prints_make_its_fix(capsys, run_json, tmp_path
     printed = run_json(*common, *fixes, "--part", "visit", "-1", "--group", "visit (part)")
     assert printed["data"]["kind"] == "binary" and printed["data"]["n_rows"] == (heart["age"] <= 70).sum()
     assert not {"missing_code", "mixed_outcome_codes"} & {each["code"] for each in printed["checks"]}
+
+
+def test_every_analysis_that_is_asked_for_is_printed(capsys):
+    heart = str(Path(ac.__file__).parent / "examples/heart.csv")
+    main(
+        ["run", heart, "--models", "lda", "--n-repeats", "1", "--analysis", "effects", "--permutations", "3"]
+    )
+    printed = capsys.readouterr().out
+    assert "runs from" in printed and printed.count("of 3 shuffles") == 1

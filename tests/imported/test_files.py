@@ -181,3 +181,28 @@ def test_the_command_judges_saves_and_scores(kind, tmp_path, capsys):
     assert study.analysis("champion").text == printed["analyses"]["champion"]["text"]
     assert (tmp_path / "r.html").read_text().count("cannot know whether") == 1
     assert len(study.score(study.data.frame).frame) == 800
+
+
+def wide_table(**names):
+    rng = np.random.default_rng(0)
+    risk = rng.uniform(0.05, 0.95, 300)
+    frame = pd.DataFrame({"id": range(300), "truth": np.where(rng.random(300) < risk, "yes", "no")})
+    return frame.assign(old=(risk + rng.random(300)) / 2, new=risk).rename(columns=names)
+
+
+@pytest.mark.parametrize("new", ["new", "p_new"])
+def test_a_model_needs_no_name_that_marks_it_as_a_prediction(new):
+    frame = wide_table(old="production", new=new)
+    given = ac.read_predictions(frame)
+    assert [model.name for model in given.models] == ["production", "new"]
+    assert "taken to be predictions: 'production'" in given.notes[0]
+    assert offered(frame)
+
+
+def test_a_share_that_is_no_prediction_is_not_taken_for_a_model():
+    shares = (
+        pd.DataFrame(np.random.default_rng(1).random((300, 8))).add_prefix("share of ").add_suffix(" used")
+    )
+    frame = wide_table(old="p_old", new="p_new").join(shares)
+    assert [model.name for model in ac.read_predictions(frame).models] == ["old", "new"]
+    assert offered(frame.drop(columns=["p_old", "p_new"])) is None

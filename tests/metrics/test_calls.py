@@ -193,3 +193,20 @@ def test_a_baseline_has_no_correlation_and_no_slope():
     assert classes[["estimate", "lower", "upper"]].tolist() == pytest.approx([0, 0, 0], abs=1e-12)
     number = ac.assess(ac.example("auto"), ["baseline", "linear"]).summary("calibration_slope")["estimate"]
     assert np.isnan(number["baseline"]) and number["linear"] == pytest.approx(1, abs=0.05)
+
+
+def test_the_scorecard_claims_no_agreement_where_its_stars_are_on_another_model():
+    study = ac.Study(ac.assess(ac.example("penguins"), ["lda", "ridge"], ac.KFold(3)))
+    card = study.analysis("scorecard")
+    assert card.tables["scorecard"]["brier"].idxmin() != study.verdict.recommended
+    assert card.text.startswith("Some metrics favour lda. Allowing for 7 metrics")
+
+
+@pytest.mark.parametrize(
+    ("judging", "remedy"),
+    [({"metric": "cost", "costs": (5, 1)}, "miss_cost"), ({"metric": ac.Metric("mine", max)}, "verdict")],
+)
+def test_a_judging_that_a_study_cannot_hold_names_the_remedy(judging, remedy):
+    study = ac.Study(ac.assess(ac.example("heart"), ["lda"], ac.KFold(3)))
+    with pytest.raises(ac.InputError, match=remedy):
+        study.decide(judging=judging)

@@ -8,6 +8,8 @@ from sklearn.linear_model import LogisticRegression
 
 import assess_core as ac
 from assess_app.command import main
+from assess_core.validation.cohort import side_by_side
+from assess_core.validation.trial import trial_of
 from tests.test_analyses import check_surfaces_agree
 from tests.worlds import dated, patients
 
@@ -176,3 +178,20 @@ def test_the_command_validates_a_saved_study_and_reports_it(tmp_path, monkeypatc
     page = (tmp_path / "r.html").read_text()
     assert "<h1>&lt;Wards&gt;" in page and "another cohort</h2>" in page and "Gains and lift</h2>" not in page
     assert main(["report", "s.assess", "-o", "s.assess"]) == main([*run, "--validate", "absent.csv"]) == 2
+
+
+@pytest.mark.parametrize("level", [0.8, 0.95, 0.99])
+def test_a_perfect_auc_leaves_room_for_what_the_rows_could_have_missed(study, level):
+    cohort = patients(400, 5).query("a + 0.6 * b > 1 or a + 0.6 * b < -1")
+    cohort = cohort.assign(y=np.where(cohort["a"] + 0.6 * cohort["b"] > 0, "yes", "no"))
+    figures = side_by_side(trial_of(study.decide(judging={"level": level}).validate(cohort))).loc["auc"]
+    assert (figures["estimate"], figures["upper"]) == (1, 1)
+    assert 1 - figures["lower"] == pytest.approx(-np.log(1 - level) / len(cohort), rel=0.15)
+
+
+def test_the_column_that_dates_the_rows_is_not_said_to_drift():
+    frame = patients(1200, 0).assign(year=np.repeat(np.arange(2001, 2013), 100))
+    assert (
+        "No predictor is shown to have drifted"
+        in study_of(frame).decide(period="year").analysis("over_time").text
+    )
