@@ -81,7 +81,8 @@ def _choose_cost_matrix(study: Study) -> None:
 
     def edit(observed: str, call: str, cost: float) -> None:
         others = [entry for entry in session.current().study.given.costs if entry[:2] != (observed, call)]
-        _decide("costs", others if cost == (observed != call) else [*others, (observed, call, cost)])
+        entries = others if cost == (observed != call) else [*others, (observed, call, cost)]
+        session.current().decide(f"the cost of {observed} called {call}", costs=entries)
 
     is_small = len(classes) <= _MOST_CLASSES_IN_A_GRID
     for observed in classes if is_small else [inputs.setting("Really", "decide.really", classes, width=260)]:

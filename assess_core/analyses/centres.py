@@ -24,7 +24,7 @@ def _about_the_level(by_centre: Centres) -> str:
         or by_centre.pooled["i2"]["observed_expected"] < _MOSTLY_REAL
     ):
         return ""
-    ratios = by_centre.groups["observed_expected"][by_centre.groups["reason"] == ""]
+    ratios = by_centre.groups.query("reason == '' or observed_expected_upper < 1")["observed_expected"]
     if ratios.max() < _NOTABLE_RATIO * ratios.min():
         return ""
     return (
@@ -43,7 +43,7 @@ def by_group(study: Summary) -> Blocks:
     yield Text(_about_the_level(by_centre))
     if len(thin := groups["reason"][groups["reason"] != ""]):
         reasons = listed((f"'{name}' has {reason}" for name, reason in thin.items()), most=5)
-        yield Text(f"Shown, but not pooled: {reasons}.", "warning")
+        yield Text(f"Shown, but left out of the pooled {METRICS[keys[0]].noun}: {reasons}.", "warning")
     for key in keys[:2]:
         draw = partial(forest_chart, groups, pooled, key, METRICS[key].label, colour_of(study))
         yield Figure(f"forest_{key}", f"{METRICS[key].label} by {column}", draw, lesson="intervals")

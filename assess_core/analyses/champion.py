@@ -88,13 +88,15 @@ def champion(study: Summary) -> Blocks:
     old, new = (study.of_model(name) for name in (challenge.champion, challenge.challenger))
     swap = _flags if study.data.traits.has_event else _classes if study.data.classes else _errors
     harm, noun = yield from swap(old, new)
+    least_variance = np.zeros(len(harm))
     if all(study.result.predictions[each.model].is_probability for each in (old, new)):
-        samples = (study.result.held_out[each.model].every_test for each in (new, old))
-        harm, noun = (
-            np.subtract(*(squared_loss(each.observed, each.predicted) for each in samples)),
+        samples = [study.result.held_out[each.model].every_test for each in (new, old)]
+        harm = np.subtract(*(squared_loss(each.observed, each.predicted) for each in samples))
+        noun, least_variance = (
             "Brier score",
+            challenging.brier_variance(*(each.predicted for each in samples)),
         )
-    yield from _segments(new, harm, noun)
+    yield from _segments(new, harm, least_variance, noun)
 
 
 def _details(study: Summary, challenge: Challenge) -> list[str]:
@@ -125,7 +127,7 @@ def _worth(new: Summary, saved: Floats, weights: Floats, unit: str) -> Blocks:
     verb, shown = (
         ("saves", worth) if worth.estimate >= 0 else ("adds", Interval(-worth[0], -worth[2], -worth[1]))
     )
-    yield Text(f"Per 1,000 cases, switching {verb} {with_interval(*shown, level=new.level)} {unit}.")
+    yield Text(f"Per 1,000 {new.cases}, switching {verb} {with_interval(*shown, level=new.level)} {unit}.")
     yield Download("worth", "Worth of switching", pd.DataFrame([worth._asdict()]).assign(unit=unit))
 
 
@@ -146,12 +148,13 @@ def _flags(old: Summary, new: Summary) -> Generator[Block, None, tuple[Floats, s
         }
     )
     yield ResultTable("swap_set", "Swap set", swaps, written, f"Whom {new.model} calls differently")
+    how = " The counts are cross-fitted, so a recount at those differs a little." * after.is_cross_fitted
     cuts = (
         f"{exact(each.threshold)} for {each.model}" for each in (before, after) if not each.scored.is_label
     )
     yield note(
         "Where a flag means a refusal, the newly flagged are newly refused. Thresholds: "
-        f"{listed(cuts) or 'none'}."
+        f"{listed(cuts) or 'none'}.{how}"
     )
     return -saved, "mean cost" if chosen.has_costs else "error rate"
 
@@ -171,14 +174,14 @@ def _errors(old: Summary, new: Summary) -> Generator[Block, None, tuple[Floats, 
     saved = np.abs(before.predicted - before.observed) - np.abs(after.predicted - after.observed)
     yield from _worth(new, saved, after.weights, f"of absolute error in {new.data.outcome}")
     yield Text(
-        f"{new.model} is closer for {percent(after.mean(saved > 0))} of the cases, and further for "
+        f"{new.model} is closer for {percent(after.mean(saved > 0))} of the {new.cases}, and further for "
         f"{percent(after.mean(saved < 0))}."
     )
     return -saved, "MAE"
 
 
-def _segments(new: Summary, harm: Floats, noun: str) -> Blocks:
-    table = challenging.losing_segments(new.scored, new.segment_columns, harm, new.level)
+def _segments(new: Summary, harm: Floats, least_variance: Floats, noun: str) -> Blocks:
+    table = challenging.losing_segments(new.scored, new.segment_columns, harm, least_variance, new.level)
     if table.empty:
         yield note("No other column divides the cases into segments that are large enough to check.")
         return

@@ -20,7 +20,13 @@ from assess_core.deliver.summary import Summary
 from assess_core.figures import validation as charts
 from assess_core.metrics.catalogue import METRICS
 from assess_core.validation import recalibration as repairs
-from assess_core.validation.cohort import acting_risk, gap_beyond_chance, populations, side_by_side
+from assess_core.validation.cohort import (
+    acting_risk,
+    gap_beyond_chance,
+    miscalibration,
+    populations,
+    side_by_side,
+)
 from assess_core.validation.curves import decision_curve, smooth_calibration
 from assess_core.validation.trial import Trial, outcomes_obstacle, trial_obstacle, trial_of
 from assess_core.wording import counted, figure, listed, percent, quoted, three_digits, with_interval
@@ -88,16 +94,7 @@ def _does_it_hold(trial: Trial, table: pd.DataFrame) -> str:
 def _calibration(trial: Trial, table: pd.DataFrame) -> str:
     if not trial.external.has_a_scale:
         return ""
-    tested, (level, slope) = (
-        trial.external.tested,
-        (table.loc[f"calibration_{key}"] for key in ("intercept", "slope")),
-    )
-    shown = {
-        "too high": level["upper"] < 0,
-        "too low": level["lower"] > 0,
-        "too extreme": slope["upper"] < 1,
-        "too close to the average": slope["lower"] > 1,
-    }
+    tested = trial.external.tested
     noun, write = ("risks", percent) if trial.external.has_classes else ("predictions", three_digits)
     means = (
         f"they average {write(tested.mean(tested.predicted))}, against "
@@ -105,8 +102,10 @@ def _calibration(trial: Trial, table: pd.DataFrame) -> str:
     )
     if trial.censoring:
         return f"Censoring hides whether its {noun} are right: {means} among the rows that remain."
-    if faults := [fault for fault, is_shown in shown.items() if is_shown]:
+    if faults := miscalibration(table):
         return f"Its {noun} are {listed(faults)} there: {means}. Recalibrate before using them."
+    if trial.external.shortage:
+        return f"Its {noun} {means.removeprefix('they ')}."
     return f"Its {noun} are not shown to be off: {means}."
 
 
@@ -163,6 +162,8 @@ def recalibration(study: Summary) -> Blocks:
             f"{trial.cohort.name}. Out of sample, that changes the {METRICS[key].noun} by {change}.",
             "answer",
         )
+    if advice != "none" and table["slope"][advice] < 0:
+        yield Text("That reverses the model. First check that both files code the outcome alike.", "warning")
     written = {
         "Method": list(RECALIBRATIONS.values()),
         "Intercept": table["intercept"].map(figure),
@@ -172,10 +173,11 @@ def recalibration(study: Summary) -> Blocks:
     }
     yield ResultTable("recalibration", "Recalibration", table, pd.DataFrame(written))
     scale = "log odds" if trial.external.has_classes else "prediction"
-    chosen = study.given.recalibrate
+    chosen, is_reversed = study.given.recalibrate, table["slope"].min() < 0
+    order = "A negative slope reverses" if is_reversed else "Recalibrating does not change"
     yield note(
         f"The new {scale} is the intercept plus the slope times the old one. Each line is judged by ten-fold "
-        "cross-validation within the cohort, and leaves the order of the rows alone. "
+        f"cross-validation within the cohort. {order} the order of the rows. "
         + (
             "The scored file is not recalibrated."
             if chosen == "none"

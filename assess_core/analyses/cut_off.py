@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
+from assess_core.analyses.writing import about_the_event
 from assess_core.decisions import sentences
 from assess_core.decisions.classes import CLASS_RATES
 from assess_core.decisions.costs import decision_curve
@@ -39,8 +40,12 @@ def classes(study: Summary) -> Blocks:
     decision = study.class_decision
     yield Text(decision.headline, "answer")
     yield Text(decision.details)
+    if decision.caution:
+        yield Text(decision.caution, "warning")
     yield Figure("confusion_matrix", "Confusion matrix", partial(confusion_chart, decision.confusion))
     yield Download("confusion", "Confusion of the calls", decision.confusion)
+    if decision.scored.tested.times.max() > 1:
+        yield note("Rows were tested more than once, so the counts are rounded averages.")
     table = decision.by_class
     written = {"Class": list(table.index), "Rows": [figure(rows, 0) for rows in table["rows"]]}
     for key in CLASS_RATES:
@@ -104,9 +109,8 @@ def _counts(decision: Decision) -> dict[str, float]:
 def costs(study: Summary) -> Blocks:
     decision, chosen = study.decision, study.decision.decisions
     scored, others = decision.scored, decision.other_costs
-    yield Text(f"A miss costs {exact(chosen.miss_cost)} and a false alarm {exact(chosen.false_alarm_cost)}.")
-    if study.given.costs and study.data.traits.per_class:
-        yield Text(f"These are for '{decision.event}' against the rest, where the cost matrix plays no part.")
+    prices = f"A miss costs {exact(chosen.miss_cost)} and a false alarm {exact(chosen.false_alarm_cost)}."
+    yield Text(f"{prices} {about_the_event(study)}".rstrip())
     meaning = "The mean cost of the mistakes at each threshold. The model helps where it is below both lines."
     yield Figure("cost_curve", "Cost curve", partial(charts.cost_chart, decision), meaning, "prevalence")
     if reason := scored.probability_obstacle:

@@ -79,12 +79,10 @@ def effects(study: Summary, *, columns: Sequence[str] | str = ()) -> Blocks:
     )
     if strangers := [name for name in shown if name not in final.columns]:
         raise InputError(unknown("predictor", strangers[0], final.columns))
-    curves = {
-        name: table for name in shown if len(table := ale.local_effect(final, name, study.scored.event))
-    }
+    is_share, event = bool(data.classes) and study.scored.is_probability, study.scored.event
+    curves = {name: table for name in shown if len(table := ale.local_effect(final, name, event, is_share))}
     if not curves:
         raise InputError(f"'{shown[0]}' has no values, so it has no effect.")
-    is_share = bool(data.classes) and study.scored.is_probability
     subject = (
         f"chance of {data.class_name(study.scored.labels[1])}"
         if is_share
@@ -92,7 +90,10 @@ def effects(study: Summary, *, columns: Sequence[str] | str = ()) -> Blocks:
         if data.classes
         else f"predicted {data.outcome}"
     )
-    yield Text(_described(study, *next(iter(curves.items())), subject, is_share), "answer")
+    lead = max(curves, key=lambda name: _spread(curves[name]))
+    yield Text(_described(study, lead, curves[lead], subject, is_share), "answer")
+    if data.classes and study.decision.corrects:
+        yield Text("These chances are at the table's share of events, not at the true prevalence.")
     every = pd.concat(
         [table.astype({"value": "str"}) for table in curves.values()], keys=list(curves), names=["predictor"]
     )
@@ -107,11 +108,16 @@ def effects(study: Summary, *, columns: Sequence[str] | str = ()) -> Blocks:
     yield Download("effects", "Effects", every.reset_index(level=0).reset_index(drop=True))
     yield note(
         f"Accumulated local effects, on {min(final.data.n_rows, ale.MOST_ROWS):,} rows: each row is moved "
-        "only to "
-        "nearby values, so correlated predictors do not distort the curve. Grey bars and the shares in "
-        "brackets show where the rows lie. "
-        "Curves leave out the outer 1% at each end, and categories beyond the twelve commonest."
+        "only to nearby values, so correlated predictors do not distort the curve. Grey bars and the "
+        "shares in brackets show where the rows lie. Curves leave out the outer 1% at each end, and "
+        "categories beyond the twelve commonest."
     )
+
+
+def _spread(curve: pd.DataFrame) -> float:
+    """How far the effect moves a typical row."""
+    mean = np.average(curve["prediction"], weights=curve["share"])
+    return float(curve["share"] @ (curve["prediction"] - mean).abs())
 
 
 def _described(study: Summary, name: str, curve: pd.DataFrame, subject: str, is_share: bool) -> str:
@@ -181,11 +187,16 @@ def case(study: Summary, *, row: int = 1, changes: Mapping[str, Any] | None = No
         f"{written(predicted)}{was}.",
         "answer",
     )
+    if data.classes and study.decision.corrects and code == study.scored.event:
+        corrected, prevalence = study.decision.corrected(predicted)[0], study.decision.prevalence
+        yield Text(f"At the true prevalence of {percent(prevalence)}, it is {percent(corrected)}.")
     pushes = (
         ("raised", table.index[table["contribution"] > 1e-9][:2]),
         ("lowered", table.index[table["contribution"] < -1e-9][:2]),
     )
     yield Text(" ".join(f"It is {verb} most by {listed(causes)}." for verb, causes in pushes if len(causes)))
+    findings = match(inputs, study.final, is_mended=True).findings
+    yield from (Text(each.message, "warning") for each in findings if each.code == "out_of_range")
     steps = table.head(_MOST_STEPS).copy()
     if len(table) > _MOST_STEPS:
         steps.loc[counted(len(table) - _MOST_STEPS, "other")] = table["contribution"].iloc[_MOST_STEPS:].sum()

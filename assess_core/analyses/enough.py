@@ -46,22 +46,22 @@ def _strength(study: Summary) -> dict[str, float]:
 @analysis("Were there enough rows?", needs_a_model, _needs_one_equation, needs_predictors)
 def sample_size(study: Summary) -> Blocks:
     data, needed, strength = study.data, rows_needed(study), list(_strength(study).values())
-    n_parameters = needed.n_parameters
+    n_rows, n_parameters = study.n_fitted, needed.n_parameters
     has = (
-        f"{counted(data.n_rows, 'row')}, and a regression with {counted(n_parameters, 'parameter')} "
-        f"needs {needed.n_rows:,}"
+        f"the {'table' if n_rows == data.n_rows else 'training part'} has {counted(n_rows, 'row')}, and a "
+        f"regression with {counted(n_parameters, 'parameter')} needs {needed.n_rows:,}"
     )
-    if data.n_rows >= needed.n_rows:
-        yield Text(f"There are enough rows: the table has {has}.", "answer")
+    if n_rows >= needed.n_rows:
+        yield Text(f"There are enough rows: {has}.", "answer")
     else:
-        yield Text(f"There are too few rows: the table has {has}.", "answer")
+        yield Text(f"There are too few rows: {has}.", "answer")
         yield Text(
             "Expect some overfitting. Use fewer predictors or a penalised model, or collect more rows."
         )
-    yield from planned(needed, data.n_rows, colour_of(study))
+    yield from planned(needed, n_rows, colour_of(study))
     name = "AUC" if data.classes else "R-squared"
     basis = (
-        f"the model's {name} of {strength[0]:.2f}"
+        f"an {name} of {strength[0]:.2f}, which the model reaches"
         if strength
         else f"a cautious default, as the held-out {name} is too low to plan on"
     )

@@ -62,8 +62,7 @@ def weak_segments(study: Summary) -> Blocks:
     dropped = f" {len(weak) - len(table)} that looked weak did not hold up." if len(weak) > len(table) else ""
     yield note(
         f"Half of the held-out rows ({search.MOST_SEARCHED:,} at most) were searched for segments of one or "
-        "two "
-        f"conditions. The errors come from the other half, which the search never saw.{dropped}"
+        f"two conditions. The errors come from the other half, which the search never saw.{dropped}"
     )
 
 
@@ -113,7 +112,9 @@ def gaps(study: Summary, *, column: str | None = None) -> Blocks:
         if is_share
         else "",
         "A gap is called clear only after allowing for how many were looked at.",
-        f"Read little into {quoted(thin)}: too few rows." if len(thin) else "",
+        f"Read little into {quoted(thin)}: too few rows{' of one class' if is_share else ''}."
+        if len(thin)
+        else "",
         about_the_event(study),
     ]
     yield note(" ".join(filter(None, sentences)))

@@ -8,7 +8,7 @@ from assess_core.analyses import champion
 from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Text, analysis, note
 from assess_core.analyses.numbers import tolerance_of
 from assess_core.analyses.risks import risks
-from assess_core.analyses.writing import colour_of, event_words, needs_a_model
+from assess_core.analyses.writing import colour_of, event_words, figure_name, needs_a_model
 from assess_core.decisions import ranking, worth
 from assess_core.decisions.sentences import rule
 from assess_core.decisions.tolerance import tolerance_curve
@@ -16,7 +16,6 @@ from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
 from assess_core.figures import overview as charts
 from assess_core.figures.explanation import tolerance_chart
-from assess_core.metrics.catalogue import METRICS
 from assess_core.validation.cohort import side_by_side
 from assess_core.validation.trial import outcomes_obstacle, trial_of
 from assess_core.wording import counted, exact, figure, listed, rounded_with_interval, three_digits
@@ -91,29 +90,35 @@ def recommendation(study: Summary) -> Blocks:
             f"{choice[:-1]}, but only once the problem below is settled." if study.alarms else choice,
             "answer",
         )
-        yield Text(f"It predicts {_subject(study)}. {reason}")
+        yield Text(reason)
     yield from (Text(alarm, "error") for alarm in study.alarms)
 
 
 def _choice(study: Summary, n_models: int) -> tuple[str, str]:
-    verdict, use = study.verdict, f"Use {study.model}."
+    """The order, and the reason for it."""
+    use, predicts = f"Use {study.model}.", f"predicts {_subject(study)}"
     tested = f"{counted(study.evidence.n_tested, study.cases, study.cases)}"
     tested += " that they had not seen" if study.candidate.is_fitted and n_models > 1 else ""
     if not champion.champion.obstacle(study):
         challenge = champion.challenge_of(study)
-        return use, f"{champion.headline(challenge)} They were compared on {tested}."
+        answer, compared = champion.headline(challenge), f"They were compared on {tested}."
+        if study.model in challenge.allowed:
+            return use, f"It {predicts}. {answer} {compared}"
+        return answer, f"{compared} The rest of this page is about {study.model}, which {predicts}."
+    return use, f"It {predicts}. {_reason(study, n_models, tested)}"
+
+
+def _reason(study: Summary, n_models: int, tested: str) -> str:
+    verdict = study.verdict
     if study.model != verdict.recommended:
         standing = (
             "but it is ruled out by"
             if verdict.standings.get(study.model) == "worse"
             else "and is not ruled out by"
         )
-        return (
-            use,
-            f"It was chosen by hand, {standing} the comparison, which recommends {verdict.recommended}.",
-        )
+        return f"It was chosen by hand, {standing} the comparison, which recommends {verdict.recommended}."
     if n_models == 1:
-        return use, f"It is the only model that was tested, on {tested}, and it beats ignoring the data."
+        return f"It is the only model that was tested, on {tested}, and it beats ignoring the data."
     how = (
         "it did best"
         if study.model == verdict.best
@@ -124,8 +129,8 @@ def _choice(study: Summary, n_models: int) -> tuple[str, str]:
         for name in verdict.not_shown_to_differ
         if name != study.model and name in study.evidence.contenders
     ]
-    return use, f"Of {n_models} models tested on {tested}, {how}." + (
-        f" {listed(close, most=4)} may be as good." if close else ""
+    return f"Of {n_models} models tested on {tested}, {how}." + (
+        f" It is not shown to beat {listed(close, most=4, last='or')}." if close else ""
     )
 
 
@@ -140,11 +145,15 @@ def _in_the_cohort(study: Summary) -> str:
     if study.cohort is None or needs_a_model(study) or outcomes_obstacle(study):
         return ""
     try:
-        figures = side_by_side(trial_of(study)).iloc[0]
+        if not (trial := trial_of(study)).is_a_test:
+            return ""
+        figures = side_by_side(trial).iloc[0]
     except InputError:
         return ""
     shown = rounded_with_interval(figures["estimate"], figures["lower"], figures["upper"], study.level)
-    return f"In a separate test on {study.cohort.name}, the {METRICS[str(figures.name)].noun} was {shown}."
+    return (
+        f"In a separate test on {study.cohort.name}, the {figure_name(study, str(figures.name))} was {shown}."
+    )
 
 
 def _glossary(study: Summary) -> str:

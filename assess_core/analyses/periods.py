@@ -38,14 +38,14 @@ def over_time(study: Summary) -> Blocks:
             f"To show how it ages, the model {role} the first third of the rows ({line.developed_on}), "
             "and judged on the rest."
         )
-    undated = f"{counted(line.n_undated, 'row')} without a date are left out." if line.n_undated else ""
+    undated = f"Left out for lack of a date: {counted(line.n_undated, 'row')}." if line.n_undated else ""
     yield note(" ".join(filter(None, [frozen, undated, about_the_event(study)])))
 
 
 def _has_it_decayed(study: Summary, line: Timeline) -> str:
     if line.periods is None:
         return f"There are no outcomes in {line.trial.cohort.name} yet, so only drift can be measured."
-    if not line.is_tested:
+    if not (line.is_tested or line.changes):
         return "The periods have too few rows to show whether the model has decayed."
     if not line.changes:
         return (
@@ -57,6 +57,7 @@ def _has_it_decayed(study: Summary, line: Timeline) -> str:
 
 def _described(study: Summary, change: Change) -> str:
     metric, step = METRICS[change.key], f"from {three_digits(change.before)} to {three_digits(change.after)}"
+    step += " on average"
     if metric.target is None:
         return f"{study.model} has decayed since {change.since}: its {metric.noun} went {step}."
     side = "lower" if change.after > change.before else "higher"
@@ -68,7 +69,8 @@ def _described(study: Summary, change: Change) -> str:
 
 def _has_it_drifted(line: Timeline) -> str:
     moved = line.shifts[line.shifts["psi"] > line.shifts["limit"]]
+    where = f" in {line.drifted_in}, which has no outcomes yet" if line.drifted_in else ""
     if moved.empty:
-        return "No predictor is shown to have drifted." if len(line.shifts) else ""
+        return f"No predictor is shown to have drifted{where}." if len(line.shifts) else ""
     columns = moved.groupby("column")["psi"].max().sort_values(ascending=False).index
-    return f"There is drift in {shifted_names(columns)}, first seen in {moved['period'].iloc[0]}."
+    return f"There is drift in {shifted_names(columns)}, first seen in {moved['period'].iloc[0]}{where}."

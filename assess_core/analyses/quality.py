@@ -6,6 +6,7 @@ import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Text, analysis, note
 from assess_core.analyses.cut_off import needs_a_cut_off
+from assess_core.analyses.writing import about_the_event
 from assess_core.decisions import calibration as calibrating
 from assess_core.decisions import ranking
 from assess_core.decisions.segments import by_segment
@@ -36,11 +37,15 @@ def _needs_a_column(study: Summary) -> str | None:
     return None if study.choices.segment else "The table has no other column by which to divide the rows."
 
 
+def _naming_the_event(study: Summary, *sentences: str) -> str:
+    return " ".join(filter(None, [*sentences, about_the_event(study)]))
+
+
 @analysis("Gains and lift", needs_a_cut_off, _needs_a_ranking)
 def gains(study: Summary) -> Blocks:
     scored = study.decision.scored
     reached = ranking.gains(scored, study.choices.prevalence, study.level)
-    yield Text(reached.text)
+    yield Text(_naming_the_event(study, reached.text))
     meaning = "What is reached by working down the list. KS is the widest gap between the two classes."
     yield Figure("gains", "Gains and KS", partial(charts.gains_chart, scored, reached), meaning, "threshold")
     meaning = "How many times more events the top rows hold than a random choice of as many."
@@ -75,7 +80,9 @@ def _written_deciles(reached: ranking.Gains) -> pd.DataFrame:
 def precision_recall(study: Summary) -> Blocks:
     scored = study.decision.scored
     reached, hull = ranking.gains(scored, study.choices.prevalence, study.level), ranking.hull(scored)
-    yield Text(f"{hull.text} The hull is picked on these same rows, so it flatters a little.")
+    yield Text(
+        _naming_the_event(study, hull.text, "The hull is picked on these rows, so it flatters a little.")
+    )
     meaning = "The share of flags that are right, against the share of events that are found."
     draw = partial(charts.precision_recall_chart, scored, reached)
     yield Figure("precision_recall", "Precision and recall", draw, meaning, "prevalence")
@@ -92,7 +99,7 @@ def precision_recall(study: Summary) -> Blocks:
 def calibration(study: Summary) -> Blocks:
     scored = study.decision.scored
     checked = calibrating.calibration(scored, study.choices.prevalence, study.level)
-    yield Text(" ".join([checked.text, *checked.notes]))
+    yield Text(_naming_the_event(study, checked.text, *checked.notes))
     meaning = "Each point is a bin of rows with similar probabilities; the band joins their intervals."
     draw = partial(charts.calibration_chart, scored, checked)
     yield Figure("calibration_curve", "Calibration curve", draw, meaning)
@@ -111,7 +118,7 @@ def segments(study: Summary, *, measure: str | None = None) -> Blocks:
     measure = measure or next(iter(parts.figures))
     if measure not in parts.figures:
         raise InputError(unknown("measure", measure, parts.figures))
-    yield Text(parts.text(measure))
+    yield Text(_naming_the_event(study, parts.text(measure)))
     draw = partial(charts.segments_chart, study.result, parts, measure)
     yield Figure("segments", f"{METRICS[measure].label} by {parts.column}", draw, lesson="intervals")
     columns = {

@@ -52,7 +52,10 @@ def checks(study: Summary) -> Blocks:
         yield ResultTable("failures", "Failures", result.failures)
     if len(tuning := result.tuning()):
         yield ResultTable("tuning", "Tuning", tuning.astype("str"), tuning_summary(tuning))
-    sought = (each[0].lower() + each[1:] for each in passed(study.data, result.findings))
+    sought = (
+        each if each[1].isupper() else each[0].lower() + each[1:]
+        for each in passed(study.data, result.findings)
+    )
     yield note(f"Looked for and not found: {'; '.join(sought)}. That does not show that there are none.")
 
 

@@ -6,14 +6,14 @@ from contextlib import suppress
 from assess_core.analyses.enough import rows_needed
 from assess_core.analyses.enough import sample_size as riley
 from assess_core.analyses.failings import weak_segments as segments_search
-from assess_core.analyses.writing import needs_a_model
+from assess_core.analyses.writing import figure_name, needs_a_model
 from assess_core.decisions.calibration import calibration, calibration_obstacle
 from assess_core.deliver.summary import Summary
 from assess_core.errors import InputError
 from assess_core.explanation.weak_segments import weak_segments
 from assess_core.inference.cautions import runs_backwards
 from assess_core.metrics.catalogue import METRICS
-from assess_core.validation.cohort import gap_beyond_chance, side_by_side
+from assess_core.validation.cohort import gap_beyond_chance, miscalibration, side_by_side
 from assess_core.validation.decay import time_obstacle, timeline
 from assess_core.validation.groups import centres, centres_obstacle
 from assess_core.validation.trial import outcomes_obstacle, trial_obstacle, trial_of
@@ -61,19 +61,8 @@ def _in_the_cohort(study: Summary) -> Iterator[str]:
             f"Many {study.cases} in {place} were followed too briefly to show whether its risks are "
             "right there."
         )
-    elif trial.external.has_a_scale:
-        level, slope = (table.loc[f"calibration_{key}"] for key in ("intercept", "slope"))
-        if level["upper"] < 0 or level["lower"] > 0:
-            yield (
-                f"On {place} its predictions were too {'high' if level['upper'] < 0 else 'low'}. Adjust "
-                "(recalibrate) them before use there."
-            )
-        elif slope["upper"] < 1 or slope["lower"] > 1:
-            yield (
-                f"On {place} its predictions were too "
-                f"{'extreme' if slope['upper'] < 1 else 'cautious'}. Adjust (recalibrate) them before "
-                "use there."
-            )
+    elif trial.external.has_a_scale and (faults := miscalibration(table)):
+        yield f"On {place} its predictions were {faults[0]}. Adjust (recalibrate) them before use there."
 
 
 def _over_time(study: Summary) -> Iterator[str]:
@@ -88,15 +77,16 @@ def _from_the_data(study: Summary) -> Iterator[str]:
             "Its predictions were made elsewhere. If it had already seen these rows, every figure is "
             "too good."
         )
-    elif not riley.obstacle(study) and (needed := rows_needed(study).n_rows) > study.data.n_rows:
+    elif not riley.obstacle(study) and (needed := rows_needed(study).n_rows) > study.n_fitted:
         yield (
-            f"It learnt from {study.data.n_rows:,} {study.cases}, where about {needed:,} are advised, so "
-            "single "
-            "predictions could change noticeably with other data."
+            f"It learnt from {study.n_fitted:,} {study.cases}, where about {needed:,} are advised, so "
+            "single predictions could change noticeably with other data."
         )
 
 
 def _in_its_figures(study: Summary) -> Iterator[str]:
+    if study.data.traits.per_class and (caution := study.class_decision.caution):
+        yield caution
     if study.data.traits.has_event and not calibration_obstacle(study.scored):
         figures = calibration(study.scored, study.choices.prevalence, study.level).figures
         slope, level = figures["calibration_slope"], figures["calibration_intercept"]
@@ -123,10 +113,10 @@ def _in_other_places(study: Summary) -> Iterator[str]:
     if not centres_obstacle(study) and len(pooled := centres(study).pooled.dropna()):
         span = figure_and_range(*pooled[["estimate", "new_lower", "new_upper"]].iloc[0])[1]
         yield (
-            f"In a new {study.data.roles.group}, the {METRICS[pooled.index[0]].noun} could be anywhere "
-            f"from {span}."
+            f"In a new {study.data.roles.group}, the {figure_name(study, pooled.index[0])} could be "
+            f"anywhere from {span}."
         )
-    elif trial_obstacle(study) or outcomes_obstacle(study):
+    elif trial_obstacle(study) or (study.cohort and not trial_of(study).is_a_test):
         when = "place" if study.result.plan.splits.traits.is_ordered else "place or period"
         yield (
             f"It has not been tested in another {when}, where it may do worse. Check it as outcomes come in."

@@ -54,12 +54,17 @@ def written_parts(table: pd.DataFrame, keys: Iterable[str]) -> pd.DataFrame:
     return pd.DataFrame(written | ({"Too few": list(table["reason"])} if table["reason"].any() else {}))
 
 
+def figure_name(study: Summary, key: str) -> str:
+    """For validation's figures, which with several classes are not those of the verdict."""
+    noun = METRICS[key].noun
+    return f"{noun} for '{study.decision.event}' against the rest" if study.data.traits.per_class else noun
+
+
 def about_the_event(study: Summary) -> str:
-    return (
-        f"The figures are for '{study.decision.event}' against the rest."
-        if study.data.traits.per_class
-        else ""
-    )
+    if not study.data.traits.per_class:
+        return ""
+    costs = ", without the cost matrix" if study.given.costs else ""
+    return f"The figures are for '{study.decision.event}' against the rest{costs}."
 
 
 def finding_blocks(findings: Iterable[Finding]) -> Blocks:

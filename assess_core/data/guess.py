@@ -9,6 +9,7 @@ from assess_core.errors import InputError
 
 _NAMES = {
     **dict.fromkeys(("target", "outcome", "label", "objective", "response", "y", "dependent"), 5.0),
+    **dict.fromkeys(("truth", "actual", "observed"), 4.0),
     **dict.fromkeys(("churn", "churned", "fraud", "survived", "responded", "attrition", "exited"), 4.0),
     **dict.fromkeys(("defaulted", "diagnosis", "bad", "converted", "subscribed", "readmitted", "died"), 4.0),
     **dict.fromkeys(("class", "default", "event", "status", "result", "disease", "death", "species"), 2.4),
@@ -45,7 +46,7 @@ def guess_outcome(frame: pd.DataFrame) -> str:
 
 
 def _name_merit(name: str) -> float:
-    words = [word for word in words_of(name) if word not in _FILLERS]
+    words = [word for word in words_of(name) if word not in _FILLERS] or words_of(name)
     if len(words) == 1:
         return _NAMES.get(words[0], 0)
     return min(max((_NAMES.get(word, 0) for word in words if word != "y"), default=0), 2.2)

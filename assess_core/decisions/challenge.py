@@ -59,6 +59,12 @@ class Challenge:
         return "worse" if self.gain.upper < 0 else "too few rows"
 
     @property
+    def allowed(self) -> tuple[str, ...]:
+        """The models whose use the answer supports."""
+        ways = {"better": (self.challenger,), "no worse": (self.challenger, self.champion)}
+        return ways.get(self.answer, (self.champion,))
+
+    @property
     def rows_to_settle(self) -> float | None:
         """The rows at which the interval would clear the margin, or zero, if the gap stays."""
         lead, reach = self.gain.estimate, self.gain.upper - self.gain.estimate
@@ -105,30 +111,33 @@ def changed_calls(tested: Tested, observed: Indices, before: Indices, after: Ind
     return pd.DataFrame({"rows": rows}, pd.Index(list(cells), name="calls"))
 
 
-def losing_segments(scored: Scored, columns: Sequence[str], harm: Floats, level: float) -> pd.DataFrame:
-    """The segments in which the mean harm is above zero, by one-sided tests that Holm's method adjusts."""
+def brier_variance(first: Floats, second: Floats) -> Floats:
+    """Of each row's difference in Brier score, were the truth midway, where neither model is the better."""
+    truth, gap = (first + second) / 2, first - second
+    if gap.ndim == 1:
+        return 4 * gap**2 * truth * (1 - truth)
+    return np.asarray(4 * ((truth * gap**2).sum(axis=1) - (truth * gap).sum(axis=1) ** 2))
+
+
+def losing_segments(
+    scored: Scored, columns: Sequence[str], harm: Floats, least_variance: Floats, level: float
+) -> pd.DataFrame:
+    """The segments in which the mean harm is above zero, by one-sided tests that Holm's method adjusts.
+
+    `least_variance` is each entry's. It speaks where a segment has too few events to show any variance.
+    """
     tested, data, records = scored.tested, scored.plan.data, []
     for column in columns[:_MOST_COLUMNS]:
         codes, names = segment_levels(data.series(column))
         for code, name in enumerate(names):
-            part = (
-                tested.part(entries := np.flatnonzero(codes[tested.rows] == code))
-                if (codes == code).any()
-                else None
-            )
-            if part is None or not len(entries) or part.n_units < FEWEST_ROWS:
+            entries = np.flatnonzero(codes[tested.rows] == code)
+            if not len(entries) or (part := tested.part(entries)).n_units < FEWEST_ROWS:
                 continue
-            mean = mean_of(part, harm[entries], part.weights, level)
-            se = (mean.upper - mean.estimate) / t_quantile(part.n_units - 1, level)
-            records.append(
-                (
-                    column,
-                    name,
-                    part.n_rows,
-                    *mean,
-                    stdtr(part.n_units - 1, -mean.estimate / se) if se > 0 else 1.0,
-                )
-            )
+            mean, df = part.mean(harm[entries]), part.n_units - 1
+            least = math.sqrt(abs(part.weights**2 * part.times @ least_variance[entries]))
+            se = max(part.standard_error(harm[entries] - mean), least) / part.weights.sum()
+            margin, p_value = t_quantile(df, level) * se, stdtr(df, -mean / se) if se > 0 else 1.0
+            records.append((column, name, part.n_rows, mean, mean - margin, mean + margin, p_value))
     table = pd.DataFrame(
         records, columns=["column", "segment", "rows", "harm", "lower", "upper", "p_adjusted"]
     )

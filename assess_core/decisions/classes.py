@@ -104,16 +104,27 @@ class ClassDecision:
         return f"Give each row the class {which} {model}: {right} of the calls are right."
 
     @property
+    def cost_of_the_likeliest(self) -> float:
+        return self.scored.tested.mean(
+            np.array(self.costs)[self.observed, replace(self, given_costs=()).calls]
+        )
+
+    @property
+    def caution(self) -> str:
+        if not (self.has_costs and self.cost_of_the_likeliest < self.cost.estimate - 1e-12):
+            return ""
+        return (
+            "Weighing the costs did worse here than calling the likeliest class. That rule needs accurate "
+            "probabilities, so try the model with the best log loss."
+        )
+
+    @property
     def details(self) -> str:
         found, (label, blanket) = self.by_class["sensitivity"].dropna(), self.without_a_model
         weakest = f"The hardest class is '{found.idxmin()}', of which {percent(found.min())} is found."
         if not self.has_costs:
             return f"Always calling '{label}' would be right for {percent(1 - blanket)}. {weakest}"
-        likeliest = replace(self, given_costs=()).calls
-        usual, places = (
-            self.scored.tested.mean(np.array(self.costs)[self.observed, likeliest]),
-            decimals_for(*self.cost[1:]),
-        )
+        usual, places = self.cost_of_the_likeliest, decimals_for(*self.cost[1:])
         return (
             f"It costs {with_interval(*self.cost, level=self.level)} a row, against {figure(usual, places)} "
             f"for the likeliest class and {figure(blanket, places)} for always calling '{label}'. {weakest}"

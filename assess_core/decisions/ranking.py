@@ -62,7 +62,7 @@ class Hull:
         if not owners:
             return "No model rises above the diagonal."
         if len(owners) == 1:
-            return f"Every corner of the hull belongs to {owners[0]}, so no costs would favour another model."
+            return f"Every corner of the hull belongs to {owners[0]}, though its lead may be negligible."
         return f"The hull is shared by {listed(owners)}. Which does best depends on the costs, or on chance."
 
 

@@ -16,6 +16,7 @@ from assess_core.metrics.types import Rate
 
 RATES = ("sensitivity", "specificity", "precision", "npv", "accuracy", "f1", "flagged")
 """The metrics that describe a cut-off."""
+_STEADYING_ROWS = 3
 
 
 class Interval(NamedTuple):
@@ -104,12 +105,19 @@ class Tally:
         share = float(numerator @ self.totals) / total
         if self.products is not None and self.n_units < 2:
             return Interval(share)
-        variance = self._sum_of_squares(numerator - share * denominator) / total**2
+        terms = numerator - share * denominator
+        variance = max(self._sum_of_squares(terms), terms**2 @ self._steadied_squares(denominator)) / total**2
         varies = variance > 1e-20 and 0 < share < 1
         n = share * (1 - share) / variance if varies else total**2 / self._sum_of_squares(denominator)
         return Interval(
             share, *wilson_interval(share, n, level, math.inf if self.products is None else self.n_units - 1)
         )
+
+    def _steadied_squares(self, cells: Floats) -> Floats:
+        """A cell's few rows can all be light by luck, so its mean weight is drawn towards that of `cells`."""
+        usual = cells @ self.squares / (cells @ self.totals)
+        weights = (self.squares + _STEADYING_ROWS * usual**2) / (self.totals + _STEADYING_ROWS * usual)
+        return np.asarray(self.totals * weights)
 
     def _sum_of_squares(self, values: Floats) -> float:
         independent = float(values**2 @ self.squares)

@@ -103,7 +103,8 @@ def by_segment(result: Assessment, decisions: Decisions, level: float = 0.95) ->
     sizes = pd.DataFrame(
         [(part.n_rows, _is_thin(part, bool(decision))) for _, part in parts.values()], index, ["rows", "thin"]
     )
-    notes = tuple(_notes(scored, sizes, figures))
+    is_by_rows = all(part.groups is None for _, part in parts.values())
+    notes = tuple(_notes(scored, sizes, figures, is_by_rows=is_by_rows))
     estimates = {key: value.estimate for key, value in overall.items()}
     return Segments(scored.model, column, sizes, figures, estimates, notes, level)
 
@@ -111,6 +112,8 @@ def by_segment(result: Assessment, decisions: Decisions, level: float = 0.95) ->
 @remembered(2)
 def segment_parts(scored: Scored, column: str) -> dict[str, tuple[Indices, Tested]]:
     (codes, names), tested = segment_levels(scored.plan.data.series(column)), scored.tested
+    if column == scored.plan.data.roles.group and scored.plan.data.series(column).nunique() <= MOST_SEGMENTS:
+        tested = replace(tested, groups=None)  # Each segment is one centre, and the figures are its own.
     parts: dict[str, tuple[Indices, Tested]] = {}
     for code, name in enumerate(names):
         if len(entries := np.flatnonzero(codes[tested.rows] == code)):
@@ -225,10 +228,12 @@ def concordance(part: Tested, shares_training: bool, level: float) -> Interval:
     return Interval(auc, min(lower, 1 - room), max(upper, room))
 
 
-def _notes(scored: Scored, sizes: pd.DataFrame, figures: dict[str, pd.DataFrame]) -> Iterator[str]:
+def _notes(
+    scored: Scored, sizes: pd.DataFrame, figures: dict[str, pd.DataFrame], *, is_by_rows: bool
+) -> Iterator[str]:
     has_classes = bool(scored.plan.data.classes)
     if n_thin := int(sizes["thin"].sum()):
-        unit = "rows" if scored.tested.groups is None else "groups"
+        unit = "rows" if is_by_rows else "groups"
         of_a_class = f", or under {FEWEST_OF_A_CLASS} of either class" if has_classes else ""
         yield (
             f"{counted(n_thin, 'segment is', 'segments are')} thin (under {FEWEST_ROWS} {unit}{of_a_class}): "

@@ -239,6 +239,12 @@ class Summary:
         return fit_final(self.result, self.model, self.given.fit_on, runtime=self.runtime)
 
     @property
+    def n_fitted(self) -> int:
+        """The rows that the final model learns from."""
+        is_part = self.given.fit_on == "training"
+        return len(training_split(self.result.plan).train) if is_part else self.data.n_rows
+
+    @property
     def validated(self) -> Validated | None:
         """The cohort's predictions: those that were saved, while they are this model's."""
         saved, wanted = validation_of(self.result), (self.cohort, self.model, self.given.fit_on)

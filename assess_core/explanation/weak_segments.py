@@ -55,7 +55,8 @@ class Condition:
         if data.frame[self.column].dtype.kind == "M":
             day = pd.Timestamp(self.value, unit="D").date()
             return f"{self.column} is {'up to' if self.sign == '<=' else 'after'} {day}"
-        return f"{self.column} is {'at most' if self.sign == '<=' else 'above'} {self.value:,.10g}"
+        value = format(self.value, ".10g" if abs(float(self.value)) < 1e4 else ",.10g")  # It may be a year.
+        return f"{self.column} is {'at most' if self.sign == '<=' else 'above'} {value}"
 
 
 @remembered(1)

@@ -172,7 +172,7 @@ def distance_chart(evidence: Evidence, verdict: Verdict, level: float = 0.95) ->
         max(110 + 36 * len(names), 420),
         annotations=remarks,
         shapes=[shade(0, verdict.negligible, 0.18), upright(0, dash="solid", width=1) | {"layer": "below"}],
-        margin_r=130,
+        margin_r=160,
     )
 
 

@@ -16,7 +16,7 @@ from assess_core.figures.style import (
     short,
     translucent,
 )
-from assess_core.wording import percent, three_digits
+from assess_core.wording import percent, round_number, three_digits
 
 MOST_BARS = 15
 _MOST_POINTS = 1500
@@ -27,9 +27,12 @@ def importance_chart(table: pd.DataFrame, colour: str, x: str) -> Chart:
     top = table.head(MOST_BARS)
     whiskers = {"array": top["upper"] - top["loss"], "color": GREY, "width": 0}
     mark = bars(top["loss"], range(len(top)), colour, orientation="h", error_x=whiskers, hover="%{x:.3g}")
-    return new_chart(
-        [mark], table, x, "", 90 + 26 * len(top), yaxis=rows_axis(short(name, 40) for name in top.index)
-    )
+    return new_chart([mark], table, x, "", 90 + 26 * len(top), yaxis=rows_axis(map(_group_label, top.index)))
+
+
+def _group_label(name: str) -> str:
+    first, *others = name.split(" + ")
+    return f"{short(first, 28)} + {len(others)} more" if others and len(name) > 40 else short(name, 40)
 
 
 def effect_chart(
@@ -67,6 +70,9 @@ def effect_chart(
         ),
         curve(values, density, LineStyle(GREY), **foot),
     ]
+    if is_share:  # The room for the grey bars is no chance below zero.
+        step = round_number((high - low) / 4)
+        axis["tickvals"] = np.arange(low // step, high // step + 1) * step
     axes = {
         "yaxis": axis | {"range": [low - 6 * room, high + room]},
         "yaxis2": {"overlaying": "y", "range": [0, 5.5 * density.max()], "visible": False},

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from assess_core.data.columns import CategoricalColumn, Column, as_numbers
-from assess_core.data.psi import counts_of
 from assess_core.decisions.rates import Interval, Tally
 from assess_core.decisions.segments import concordance
 from assess_core.deliver.scoring.drift import PREDICTIONS
@@ -44,6 +43,22 @@ def acting_risk(trial: Trial) -> float | None:
         return None
     decision = trial.developed.decision
     return float(decision.corrected([decision.threshold])[0]) if 0 <= decision.threshold < 1 else None
+
+
+def miscalibration(table: pd.DataFrame) -> list[str]:
+    """What `side_by_side` shows the predictions to be, from the gravest."""
+    level, slope = (table.loc[f"calibration_{key}"] for key in ("intercept", "slope"))
+    lower, upper = level["lower"], level["upper"]
+    if np.isnan(upper) and "observed_expected" in table.index:  # With one class there is no intercept.
+        lower, upper = table["lower"]["observed_expected"] - 1, table["upper"]["observed_expected"] - 1
+    shown = {
+        "the wrong way round": slope["upper"] < 0,
+        "too high": upper < 0,
+        "too low": lower > 0,
+        "too extreme": 0 <= slope["upper"] < 1,
+        "too close to the average": slope["lower"] > 1,
+    }
+    return [fault for fault, is_shown in shown.items() if is_shown]
 
 
 def gap_beyond_chance(figures: "pd.Series") -> float:
@@ -86,12 +101,12 @@ def populations(trial: Trial) -> pd.DataFrame:
 def _described(known: Column, column: "pd.Series") -> tuple[str, str, float]:
     if not isinstance(known, CategoricalColumn):
         return _numbers(known.values, as_numbers(column))
-    before, after = (counts[:-1] / counts.sum() for counts in counts_of(known, column))
-    place, by_count = (
-        int(np.abs(after - before).argmax()),
-        np.argsort(-np.bincount(known.values), kind="stable"),
-    )
-    level, a, b = known.levels[by_count[place]] or MISSING, after[place], before[place]
+    labels = [level or MISSING for level in known.levels]
+    before = pd.Series(np.bincount(known.values, minlength=len(labels)), labels).groupby(level=0).sum()
+    after = column.astype(object).fillna(MISSING).value_counts()
+    before, after = (before / before.sum()).align(after / after.sum(), fill_value=0)
+    level = (after - before).abs().round(9).idxmax()
+    a, b = after[level], before[level]
     return f"{percent(b)} {level}", f"{percent(a)} {level}", _smd(a - b, a * (1 - a), b * (1 - b))
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -51,6 +52,8 @@ class Timeline:
     """None without outcomes."""
     changes: tuple[Change, ...] = ()
     is_tested: bool = False
+    drifted_in: str | None = None
+    """The name of a file without outcomes, where the shifts are its own and the periods the study's."""
 
 
 def time_columns(study: Summary) -> list[str]:
@@ -71,24 +74,32 @@ def time_obstacle(study: Summary) -> str | None:
 
 @remembered(1)
 def timeline(study: Summary) -> Timeline:
-    """Over the cohort, if that is dated. Otherwise the model is frozen on the first third of the study."""
-    column, span = str(study.given.period or study.data.roles.time), None
-    if _in_the_cohort(study, column):
-        trial = trial_of(study)
-    else:
-        times = as_times(study.data.series(column)).reset_index(drop=True)
-        first = times[times <= times.quantile(_DEVELOPMENT_SHARE, interpolation="lower")]
-        if len(first) == times.count():
-            raise InputError(f"'{column}' has too few distinct values to make periods.")
-        try:
-            trial, span = (
-                trial_on_the_rest(study, first.index.to_numpy()),
-                span_text(first.min(), first.max()),
-            )
-        except InputError as error:
-            raise InputError(
-                f"The model cannot be developed on the first third of the rows. {error}"
-            ) from None
+    """Over the cohort, if that is dated. Without its outcomes, only the study's own rows can show decay."""
+    column = str(study.given.period or study.data.roles.time)
+    if not _in_the_cohort(study, column):
+        return _over_the_study(study, column)
+    line = _followed(trial_of(study), column, None)
+    if line.periods is None and column in study.data.frame:
+        with suppress(InputError):  # The drift still stands.
+            own = _over_the_study(study, column)
+            return replace(own, shifts=line.shifts, drifted_in=line.trial.cohort.name)
+    return line
+
+
+def _over_the_study(study: Summary, column: str) -> Timeline:
+    """The model is frozen on the first third of the rows."""
+    times = as_times(study.data.series(column)).reset_index(drop=True)
+    first = times[times <= times.quantile(_DEVELOPMENT_SHARE, interpolation="lower")]
+    if len(first) == times.count():
+        raise InputError(f"'{column}' has too few distinct values to make periods.")
+    try:
+        trial = trial_on_the_rest(study, first.index.to_numpy())
+    except InputError as error:
+        raise InputError(f"The model cannot be developed on the first third of the rows. {error}") from None
+    return _followed(trial, column, span_text(first.min(), first.max()))
+
+
+def _followed(trial: Trial, column: str, span: str | None) -> Timeline:
     frame = trial.matched.frame
     codes, names = periods_of(as_times(frame[columns_by_name(frame, [column])[column]]), _most_periods(trial))
     dated = Timeline(trial, column, span, int((codes < 0).sum()), _shifts(trial, column, codes, names))
@@ -96,10 +107,15 @@ def timeline(study: Summary) -> Timeline:
         return dated
     parts = {REFERENCE: Judged.held_out(trial.developed, once=True)}
     parts |= parts_of(trial.external, codes[trial.labelled.data.rows], names)
-    solid = {name: part for name, part in parts.items() if not part.shortage}
-    changes = tuple(filter(None, (_change(solid, key) for key in watched(trial.external))))
-    table = table_of(parts, "period", study.level)
-    return replace(dated, periods=table, changes=changes, is_tested=len(solid) > 1)
+    usable = {
+        key: {name: part for name, part in parts.items() if part.supports(key)}
+        for key in watched(trial.external)
+    }
+    changes = tuple(filter(None, (_change(each, key) for key, each in usable.items())))
+    table = table_of(parts, "period", trial.developed.level)
+    return replace(
+        dated, periods=table, changes=changes, is_tested=all(len(each) > 1 for each in usable.values())
+    )
 
 
 def watched(judged: Judged) -> tuple[str, ...]:
@@ -141,8 +157,7 @@ def _shifts(trial: Trial, dated_by: str, codes: Indices, names: list[str]) -> pd
     return pd.DataFrame(shifts, columns=["period", "column", *Shift._fields])
 
 
-def _change(parts: dict[str, Judged], key: str) -> Change | None:
-    usable = {name: part for name, part in parts.items() if part.measure(key).has_error}
+def _change(usable: dict[str, Judged], key: str) -> Change | None:
     if len(usable) < 2:
         return None
     measures, first = [part.measure(key) for part in usable.values()], next(iter(usable.values()))

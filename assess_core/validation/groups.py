@@ -8,6 +8,7 @@ import pandas as pd
 from assess_core.data.columns import as_labels
 from assess_core.deliver.summary import Summary
 from assess_core.memory import remembered
+from assess_core.metrics.catalogue import METRICS
 from assess_core.resampling import LeaveGroupOut
 from assess_core.validation.judged import Judged, parts_of, table_of
 from assess_core.validation.measures import Measure
@@ -48,17 +49,15 @@ def centres(study: Summary) -> Centres:
     parts = parts_of(judged, codes[judged.tested.rows], list(as_labels(pd.Series(values))))
     rows = {}
     for key in judged.keys:
-        usable = [
-            part.measure(key) for part in parts.values() if not part.shortage and part.measure(key).has_error
-        ]
+        usable = [part.measure(key) for part in parts.values() if part.supports(key)]
         if len(usable) > 1:
-            rows[key] = (*astuple(_pooled(usable, study.level)), len(usable))
+            rows[key] = (*astuple(_pooled(usable, METRICS[key].high, study.level)), len(usable))
     columns = [*(field.name for field in fields(Pooled)), "groups"]
     table = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="metric"), columns)
     return Centres(table_of(parts, "group", study.level), table)
 
 
-def _pooled(measures: list[Measure], level: float) -> Pooled:
+def _pooled(measures: list[Measure], highest: float, level: float) -> Pooled:
     """In the figure's own units, but for tau squared and I squared."""
     pool = pooled(
         np.array([each.centre for each in measures]), np.array([each.se**2 for each in measures]), level
@@ -67,4 +66,9 @@ def _pooled(measures: list[Measure], level: float) -> Pooled:
     if len(measures) < FEWEST_FOR_A_NEW_GROUP:
         figures[3:] = [np.nan] * 4
     with np.errstate(over="ignore"):
-        return Pooled(*(float(measures[0].scale.back(value)) for value in figures), tau2=tau2, i2=i2)  # type: ignore[misc]
+        mean, *limits = np.minimum([measures[0].scale.back(value) for value in figures], highest)
+    # A figure at the end of its scale, such as a perfect AUC, entered as one some way short of it.
+    values = [each.value for each in measures]
+    mean = np.clip(mean, min(values), max(values))
+    limits[::2], limits[1::2] = np.minimum(limits[::2], mean), np.maximum(limits[1::2], mean)
+    return Pooled(*map(float, (mean, *limits, tau2, i2)))

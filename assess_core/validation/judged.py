@@ -57,6 +57,15 @@ class Judged:
                 return f"under {_FEWEST_OF_A_CLASS} {noun}" if count else f"no {noun}"
         return ""
 
+    def supports(self, key: str) -> bool:
+        """Whether the figure can be pooled or tested. A lack of events is telling where many were due."""
+        if not self.measure(key).has_error:
+            return False
+        if key != "observed_expected" or not self.shortage:
+            return not self.shortage
+        expected = self.tested.mean(self.tested.predicted)
+        return self.tested.n_rows * min(expected, 1 - expected) >= _FEWEST_OF_A_CLASS
+
     @remembered(8)
     def measure(self, key: str) -> Measure:
         return measure(self.tested, key, has_classes=self.has_classes)

@@ -14,6 +14,8 @@ from assess_core.decisions.scored import Tested
 from assess_core.inference.intervals import t_quantile, unseen_share
 from assess_core.metrics import calibration, formulas, influence
 
+_ROUNDING = 1e-10
+
 
 @dataclass(frozen=True)
 class Link:
@@ -41,7 +43,7 @@ class Measure:
     @classmethod
     def of(cls, value: float, se: float, scale: Link = PLAIN, df: float = math.inf) -> "Measure":
         """From a standard error in the figure's own units."""
-        if not se > 0:
+        if not se > _ROUNDING * abs(value):
             return cls(value, scale)
         return cls(value, scale, float(scale.to(value)), se * scale.slope(value), df)
 
@@ -71,7 +73,7 @@ def keys_for(*, has_classes: bool, is_probability: bool) -> tuple[str, ...]:
 def measure(tested: Tested, key: str, *, has_classes: bool) -> Measure:
     """Plain rows get the textbook variance, and weights, groups or repeats the sandwich."""
     if has_classes and np.ptp(tested.observed) == 0 and key != "brier":
-        return Measure()
+        return _ratio_of_one_class(tested) if key == "observed_expected" else Measure()
     errors = tested.predicted - tested.observed
     match key:
         case "auc":
@@ -94,6 +96,15 @@ def measure(tested: Tested, key: str, *, has_classes: bool) -> Measure:
         return _by_likelihood(tested, is_slope=is_slope)
     formula = calibration.slope if is_slope else calibration.intercept
     return _from_influence(tested, *formula(tested, of_classes=has_classes))
+
+
+def _ratio_of_one_class(tested: Tested) -> Measure:
+    """Half a row of the absent class gives it a logarithm and a variance."""
+    observed, expected, n = float(tested.observed[0]), tested.mean(tested.predicted), tested.n_units
+    if expected <= 0:
+        return Measure()
+    share = (n * observed + 0.5) / (n + 1)
+    return Measure(observed / expected, LOG, math.log(share / expected), math.sqrt((1 - share) / (n * share)))
 
 
 def _from_influence(tested: Tested, value: float, terms: Floats, scale: Link = PLAIN) -> Measure:

@@ -36,8 +36,8 @@ class Trial:
     cohort: Cohort
     values: Floats
     """The model's predictions for every row of the cohort."""
-    is_of_the_study: bool = False
-    """Whether the rows come from the study's own table, and so were sampled as the others were."""
+    odds_ratio: float | None = None
+    """For rows of the study's own table, what takes their odds of the event to the population's."""
 
     @cached_property
     def matched(self) -> Matched:
@@ -70,6 +70,11 @@ class Trial:
         """Why the level of the risks cannot be judged here, if it cannot."""
         return next((each.message for each in self._outcomes[1] if each.code == HEAVY_CENSORING), None)
 
+    @property
+    def is_a_test(self) -> bool:
+        """Whether it has enough new rows with outcomes to say if the model holds."""
+        return self.labelled is not None and self.labelled.are_new and not self.external.shortage
+
     @cached_property
     def internal(self) -> Judged:
         return Judged.held_out(self.developed)
@@ -91,8 +96,8 @@ class Trial:
         data, study = self.labelled.data, self.developed
         observed = (data.target.codes == study.scored.event) * 1.0 if data.classes else data.target.values
         weights = np.ones(data.n_rows) if data.weights is None else data.weights
-        if self.is_of_the_study and data.classes:
-            weights = weights * np.where(observed, study.decision.tally.odds_ratio or 1, 1)
+        if self.odds_ratio:
+            weights = weights * np.where(observed, self.odds_ratio, 1)
         predicted = self.on_the_judged_scale(self.values[data.rows])
         return replace(self.internal, tested=Tested.once(observed, predicted, weights, data.groups))
 
@@ -118,7 +123,7 @@ def trial_of(study: Summary) -> Trial:
     result, frozen = study.result, study.decide(fit_on="training")
     values = study.candidate.oriented(result.predictions[study.model].test)
     cohort = _own_rows("the test file", study.data, result.plan.splits[0].test)
-    return Trial(_developed_on(study, None), _final_or_unfitted(frozen), cohort, values, is_of_the_study=True)
+    return Trial(_developed_on(study, None), _final_or_unfitted(frozen), cohort, values, _odds_ratio(study))
 
 
 def trial_on_the_rest(study: Summary, rows: Indices) -> Trial:
@@ -127,7 +132,12 @@ def trial_on_the_rest(study: Summary, rows: Indices) -> Trial:
     cohort = _own_rows("the later rows", study.data, np.setdiff1d(np.arange(study.data.n_rows), rows))
     final = developed.final
     values = final.predict(match(cohort.frame, final).inputs)
-    return Trial(developed, final, cohort, values, is_of_the_study=True)
+    # The first rows' ratio, so that a later change in the event rate still shows.
+    return Trial(developed, final, cohort, values, _odds_ratio(developed))
+
+
+def _odds_ratio(study: Summary) -> float | None:
+    return study.decision.tally.odds_ratio if study.data.classes else None
 
 
 def _own_rows(name: str, data: Dataset, rows: Indices) -> Cohort:
