@@ -50,10 +50,10 @@ def serving(*, port=None, command=None, cwd=ROOT, **environment):
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(*flags):
     with sync_playwright() as playwright:
         expect.set_options(timeout=_PATIENCE)
-        browser = playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=[*_QUIET, *flags])
         yield browser
         browser.close()
 

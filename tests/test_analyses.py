@@ -26,20 +26,23 @@ ROOT = Path(__file__).parents[1]
 OUTCOMES = {"binary": "default", "multiclass": "grade", "numeric": "loss"}
 QUICK = {"n_repeats": 2, "n_resamples": 8, "n_pairs": 30, "n_folds": 3}
 FAMILY = {"family": "variables", "columns": ["income", "debt"]}
-ON_REQUEST = {"permutation_test": {"n_permutations": 3}, "importance": {}} | dict.fromkeys(
-    ("complexity", "bias_variance", "learning_curve", "vc_dimension"), FAMILY
-)
+SWEEPS = ("complexity", "bias_variance", "learning_curve", "vc_dimension")
+ON_REQUEST = {"permutation_test": {"n_permutations": 3}, "importance": {}} | dict.fromkeys(SWEEPS, FAMILY)
 ON_REQUEST |= {"stability": {"n_resamples": 5}, "added_value": {"columns": ["income"]}}
 ON_REQUEST |= {"effects": {}, "case": {"row": 2, "changes": {"income": 3}}, "gaps": {"column": "debt"}}
 ONE_CORE = ac.Runtime(workers=1)
+ROLES = {
+    "grouped": {"group": "month"},
+    "forward": {"time": "month"},
+    "own_folds": {"fold": "month"},
+    "leave_group_out": {"group": "quarter"},
+}
 
 
 def run(kind, key):
     frame = simulated_loans(90, 1).assign(month=np.arange(90) // 6)
     frame = frame.drop(columns=[name for name in OUTCOMES.values() if name != OUTCOMES[kind]])
-    roles = {"grouped": {"group": "month"}, "forward": {"time": "month"}, "test_file": {"test": frame[60:]}}
-    roles["own_folds"] = {"fold": "month"}
-    roles["leave_group_out"] = {"group": "quarter"}
+    roles = ROLES | {"test_file": {"test": frame[60:]}}
     frame = frame.assign(quarter=frame["month"] // 4) if key == "leave_group_out" else frame
     data = ac.Dataset(frame[:60] if key == "test_file" else frame, OUTCOMES[kind], **roles.get(key, {}))
     scheme = SCHEMES[key](**{name: value for name, value in QUICK.items() if hasattr(SCHEMES[key](), name)})
@@ -97,11 +100,17 @@ def test_each_cell_has_a_result_or_a_reason_and_the_same_numbers_everywhere(kind
         with pytest.raises(ac.InputError, match="class"):
             run(kind, scheme)
         return
-    study = ac.Study(run(kind, scheme), runtime=ONE_CORE).decide(extra_analyses=ON_REQUEST, rule="youden")
-    for name in ANALYSES.keys() - study.analyses:
+    # A sweep makes its own splits, so only a scheme that comes with other roles can change it.
+    unchanged = set() if scheme in (*ROLES, "kfold", "test_file", "all_rows") else set(SWEEPS)
+    asked = {name: options for name, options in ON_REQUEST.items() if name not in unchanged}
+    study = ac.Study(run(kind, scheme), runtime=ONE_CORE).decide(extra_analyses=asked, rule="youden")
+    for name in ANALYSES.keys() - study.analyses - unchanged:
         with pytest.raises(ac.InputError, match=r"^[A-Za-z][^_]{20,}\.$"):
             study.analysis(name)
-    assert {"overview", "comparison", "segments", "final_model", "complexity"} <= set(study.analyses)
+    assert {"overview", "comparison", "segments", "final_model", "complexity"} <= {
+        *study.analyses,
+        *unchanged,
+    }
     assert ("threshold" in study.analyses) == (kind != "numeric")
     check_surfaces_agree(study)
     pd.testing.assert_frame_equal(study.analysis("comparison").tables["summary"], study.result.summary())

@@ -88,7 +88,7 @@ def test_a_refresh_keeps_the_work_and_a_link_gives_none_away(visit):
     stranger = visit()
     stranger.page.goto(owner.page.url)
     expect(stranger.page.get_by_text("There is no data yet")).to_be_visible()
-    stranger.run_example("penguins")
+    stranger.run_example("heart")
 
     owner.page.reload()
     expect(owner.page.get_by_text("Gini behind the best")).to_be_visible()

@@ -67,7 +67,7 @@ def test_a_duplicated_tab_gets_its_own_copy(visit):
         original.evaluate("window.open(location.href)")  # Copies the session storage, as duplicating does.
     first.page = opened.value
     expect(first.page.locator(".st-key-answer")).to_have_text(verdict)
-    first.settle().go("Data").click("Load another table").click("Palmer penguins").page.wait_for_url(
+    first.settle().go("Data").click("Load another table").click("Heart disease").page.wait_for_url(
         "**/compare"
     )
     assert answer(first.settle()) != verdict

@@ -1,5 +1,6 @@
 import pickle
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import pandas as pd
 import pytest
 import sklearn
 from lightgbm import LGBMClassifier
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import SGDClassifier
 from sklearn.model_selection import GridSearchCV, KFold
@@ -152,29 +154,43 @@ def test_a_plan_that_cannot_fit_is_refused_and_a_heavy_one_warned_of(monkeypatch
     assert not cost_of(sketch_plan(data, ["lda"], Folds(10))).warnings
 
 
-class Waits(DecisionTreeClassifier):
-    started, release, ended = threading.Event(), threading.Event(), threading.Event()
+def appears(path):
+    for _ in range(600):
+        if path.exists():
+            return True
+        time.sleep(0.1)
+    return False
+
+
+class Waits(ClassifierMixin, BaseEstimator):
+    """It signals by files, since it may be fitted in another process."""
+
+    def __init__(self, folder):
+        self.folder = folder
 
     def fit(self, x, y):
-        self.started.set()
-        self.release.wait(20)
-        self.ended.set()
-        return super().fit(x, y)
+        (self.folder / "started").touch()
+        appears(self.folder / "released")
+        (self.folder / "ended").touch()
+        return self
+
+    def predict_proba(self, x):
+        return np.full((len(x), 2), 0.5)
 
 
-def test_fast_models_come_first_and_a_cancel_keeps_them_without_waiting_for_the_fit():
-    plan, seen = make_plan(ac.Dataset(table(), "y"), [Waits(), "lda", "baseline"], Folds(12)), []
+def test_fast_models_come_first_and_a_cancel_keeps_them_without_waiting_for_the_fit(tmp_path):
+    plan, seen = make_plan(ac.Dataset(table(), "y"), [Waits(tmp_path), "lda", "baseline"], Folds(12)), []
     runtime = ac.Runtime(workers=1, progress=lambda share: None)
 
     def stop(result):
         seen.append(result.names)
-        threading.Thread(target=lambda: (Waits.started.wait(20), runtime.cancel.set())).start()
+        threading.Thread(target=lambda: (appears(tmp_path / "started"), runtime.cancel.set())).start()
 
     with pytest.raises(ac.Cancelled) as stopped:
         carry_out(plan, runtime, provisional=stop)
-    is_still_fitting = not Waits.ended.is_set()
-    Waits.release.set()
-    assert is_still_fitting and seen == [["lda", "baseline"]]
+    signals = [path.name for path in tmp_path.iterdir()]
+    (tmp_path / "released").touch()
+    assert signals == ["started"] and seen == [["lda", "baseline"]]
     alone = carry_out(replace(plan, candidates=plan.candidates[1:]))
     pd.testing.assert_frame_equal(stopped.value.finished.summary(), alone.summary())
 
