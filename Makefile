@@ -8,7 +8,7 @@ run: $(VENV)/.run
 	$(BIN)/assess $(ARGS)
 
 test: $(VENV)/.dev
-	$(BIN)/pytest --numprocesses=3 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

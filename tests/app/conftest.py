@@ -98,7 +98,10 @@ def _skip_the_search_for_components(monkeypatch):
 
 @pytest.fixture
 def dashboard():
-    """dashboard("compare", "credit") opens a page after running an example; `run=False` only loads it."""
+    """dashboard("compare", "credit") opens a page after running an example; `run=False` only loads it.
+
+    Tests share each example's run, unless they bring a workspace.
+    """
 
     def open_page(page, example=None, *, run=True, workspace=None, **query):
         if example and run and workspace is None:

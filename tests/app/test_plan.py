@@ -1,6 +1,7 @@
 import pytest
 
 import assess_core as ac
+from assess_app.workspace import Workspace
 from assess_core.resampling import SCHEMES
 
 SCHEME = "How the rows are split"
@@ -56,7 +57,7 @@ def test_tuning_takes_the_place_of_a_typed_value(dashboard):
 
 
 def test_a_variant_on_some_columns_can_be_added_and_removed(dashboard):
-    page = dashboard("plan", "heart")
+    page = dashboard("plan", "heart", workspace=Workspace())
     page.set("text_input", "Name", "small").set("multiselect", "Columns", ["age", "sex"]).click(
         "Add to the plan"
     )
