@@ -50,10 +50,10 @@ def serving(*, port=None, command=None, cwd=ROOT, **environment):
 
 
 @contextlib.contextmanager
-def chromium(*flags):
+def chromium():
     with sync_playwright() as playwright:
         expect.set_options(timeout=_PATIENCE)
-        browser = playwright.chromium.launch(executable_path=chromium_path(), args=[*_QUIET, *flags])
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
         yield browser
         browser.close()
 

@@ -11,8 +11,10 @@ from itertools import islice
 from typing import Any, TypeVar
 
 import cloudpickle
-import loky
-from loky.process_executor import ShutdownExecutorError
+
+# Beside a second copy of loky, scikit-learn's own parallel runs lose track of their temporary files.
+from joblib.externals import loky
+from joblib.externals.loky.process_executor import ShutdownExecutorError
 
 from assess_core.engine.isolation import one_quiet_thread
 from assess_core.errors import Cancelled, WorkerError

@@ -5,10 +5,6 @@ import pytest
 
 from benchmarks.driver import Visitor, chromium, chromium_path, serving
 
-# A test's page is short-lived, so optimising its scripts and collecting its garbage do not pay.
-THRIFT = ["--js-flags=--no-turbofan --no-maglev --single-threaded-gc --min-semi-space-size=64"]
-THRIFT += ["--force-prefers-reduced-motion"]
-
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
@@ -21,7 +17,7 @@ def pytest_collection_modifyitems(items):
 def browser():
     if chromium_path() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on the PATH.")
-    with chromium(*THRIFT) as launched:
+    with chromium() as launched:
         yield launched
 
 

@@ -1,12 +1,15 @@
 import os
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import psutil
 import pytest
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import assess_core as ac
 from assess_core.engine import executors
@@ -33,11 +36,18 @@ def test_every_task_is_run_once_on_one_blas_thread(executor):
     assert found == {task: (10 + task, {1}) for task in range(5)}
 
 
-def test_the_callers_thread_limits_come_back():
+def limits_around_a_run():
     run(inline, lambda *_: None, [0])
-    before = threadpool_info()
-    run(partial(in_threads, 2), lambda *_: time.sleep(0.01), range(6))
-    assert threadpool_info() == before
+    with threadpool_limits(2, "blas"):
+        before = threadpool_info()
+        run(partial(in_threads, 2), lambda *_: time.sleep(0.01), range(6))
+        return before, threadpool_info()
+
+
+def test_the_callers_thread_limits_come_back():
+    # In a process of its own, since another test's cancelled fit may still hold this one's limit.
+    code = f"from {__name__} import limits_around_a_run as f; before, after = f(); assert before == after"
+    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
 
 
 @pytest.mark.parametrize(
