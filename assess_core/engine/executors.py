@@ -3,6 +3,7 @@
 import os
 import pickle
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
@@ -89,7 +90,7 @@ def in_processes(workers: int, work: Work) -> Results:
             pool.submit(int).result()
         except BrokenProcessPool:  # A worker died while the pool was waiting.
             pool = _new_pool(workers)
-        yield from _in_turn(lambda task: pool.submit(_unpack_and_run, packed, task), work, workers)
+        yield from _in_turn(lambda task: _taken_up(pool.submit(_unpack_and_run, packed, task)), work, workers)
     except BaseException as error:
         pool.shutdown(wait=False, kill_workers=True)
         if isinstance(error, BrokenProcessPool):
@@ -107,6 +108,13 @@ def in_processes(workers: int, work: Work) -> Results:
 def _new_pool(workers: int) -> Any:
     single = dict.fromkeys(_THREAD_LIMITS, "1")
     return loky.ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS, initializer=_give_way, env=single)
+
+
+def _taken_up(future: "Future[Any]") -> "Future[Any]":
+    """Loky's manager thread crashes if the pool is killed with a task that it has yet to take up."""
+    while not (future.running() or future.done()):
+        time.sleep(0.0005)
+    return future
 
 
 def _give_way() -> None:

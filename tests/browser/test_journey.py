@@ -117,7 +117,9 @@ def test_a_run_leaves_the_pages_usable_and_cancel_reaches_only_its_owner(visit):
         has=second.page.get_by_text("Run", exact=True)
     ).click()
     first.page.get_by_role("button", name="Cancel").click()
-    assert "Forest" not in first.settle().text
-    assert "Leaderboard" in first.text
+    # The quicker models may have finished by now, and are then kept.
+    leaderboard = first.settle().text.split("Leaderboard")[1]
+    assert "Ridge" in leaderboard
+    assert "Forest" not in leaderboard
     second.page.wait_for_url("**/compare")
     assert "Lasso" in second.settle().text

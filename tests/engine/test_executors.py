@@ -83,6 +83,21 @@ def test_cancel_kills_its_own_workers_and_no_others(tmp_path):
         assert other.result(60) == {0: "second"}
 
 
+def test_a_run_that_is_abandoned_as_a_task_is_handed_out_ends_cleanly(monkeypatch):
+    crashes = []
+    monkeypatch.setattr(threading, "excepthook", crashes.append)
+    run(partial(in_processes, 2), lambda *_: None, [0])
+    manager = executors.WARM_POOLS[2]._executor_manager_thread
+    is_shutting_down = manager.is_shutting_down
+    # A slow manager meets the new task and the shutdown in one turn of its loop.
+    monkeypatch.setattr(manager, "is_shutting_down", lambda: time.sleep(0.2) or is_shutting_down())
+    results = in_processes(2, Work(lambda *_: None, 10, range(9), threading.Event()))
+    next(results)
+    results.close()
+    manager.join()
+    assert crashes == []
+
+
 def test_a_worker_that_dies_gives_a_message_and_the_next_run_works():
     with pytest.raises(ac.WorkerError, match="A worker process stopped"):
         run(partial(in_processes, 2), lambda *_: os._exit(1), range(3))
