@@ -8,6 +8,17 @@ from assess_core.figures.style import Chart, new_chart, new_roc_chart
 from assess_core.figures.teaching.off_scale import off_scale_marks
 
 _MOST_ROWS_IN_LARGE_TYPE = 12
+_LARGE: dict[str, Any] = {
+    "height": 400,
+    "showlegend": True,
+    "dragmode": False,
+    "legend_font_size": 15,
+    "legend_traceorder": "normal",
+    "xaxis_title_font_size": 16,
+    "yaxis_title_font_size": 16,
+    "xaxis_tickfont_size": 15,
+    "yaxis_tickfont_size": 15,
+}
 
 
 def plot(
@@ -16,23 +27,19 @@ def plot(
     """`at` marks where the lesson's slider stands. Whatever a fixed axis cuts off is marked at its edge."""
     marks = list(marks)
     layout |= {} if at is None else {"shapes": [upright(at)]}
-    chart = enlarged(new_chart(marks, table, x, y, **layout))
+    chart = new_chart(marks, table, x, y, **layout | _LARGE)
     if arrows := off_scale_marks(marks, chart.figure.layout):
         chart.figure.add_traces(arrows)
     return chart
 
 
 def roc_plot(marks: Iterable[Mark], table: Any, **layout: Any) -> Chart:
-    return enlarged(new_roc_chart(marks, table, **layout))
+    return new_roc_chart(marks, table, **layout | _LARGE)
 
 
 def enlarged(chart: Chart) -> Chart:
-    """Changes the chart itself, so give it a new one."""
-    layout = chart.figure.layout
-    layout.height, layout.legend.font.size, layout.showlegend, layout.dragmode = 400, 15, True, False
-    layout.legend.traceorder = "normal"
-    for axis in (layout.xaxis, layout.yaxis):
-        axis.title.font.size, axis.tickfont.size = 16, 15
+    """Changes the chart itself, so give it a new one. That is slower than building it large."""
+    chart.figure.update_layout(_LARGE)
     return chart
 
 
