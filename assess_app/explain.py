@@ -12,8 +12,9 @@ from assess_app.binding import Bound, view
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.analyses.blocks import Block
+from assess_core.analyses.explanation.case import case_inputs
 from assess_core.analyses.explanation.importance import seconds_for
-from assess_core.analyses.explanation.words import case_inputs, importance_metric, ranked_drivers
+from assess_core.analyses.explanation.words import importance_metric, ranked_drivers
 from assess_core.data.columns import CategoricalColumn
 from assess_core.study.study import Study
 

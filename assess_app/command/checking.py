@@ -10,7 +10,7 @@ from assess_app.command.requiring import conditions_in
 from assess_core.analyses import recipe_for
 from assess_core.analyses.cohort.decay import check_period
 from assess_core.analyses.cohort.trial import trial_obstacle
-from assess_core.analyses.explanation.words import check_row
+from assess_core.analyses.explanation.case import check_row
 from assess_core.analyses.ranges.intervals import ranges_for
 from assess_core.assessment import Assessment
 from assess_core.data.source import Source

@@ -46,7 +46,7 @@ ANALYSES = {
     "proportional_hazards": "follow_up.words",
     "importance": "explanation.words",
     "effects": "explanation.words",
-    "case": "explanation.words",
+    "case": "explanation.case",
     "weak_segments": "subgroups.words",
     "gaps": "subgroups.words",
     "complexity": "complexity.words",

@@ -10,10 +10,11 @@ from assess_core.analyses.explanation.contributions import contributions_for
 from assess_core.arrays import Floats, Indices
 from assess_core.data.checks.finding import Finding
 from assess_core.preparation.matching import Matched
-from assess_core.wording import unused
+from assess_core.wording import shortened, unused
 
 BASE = "base"
 _ROUNDING = 1e-9
+_LONGEST_VALUE = 60
 
 
 def explained_classes(study: Study, predicted: Floats) -> Indices:
@@ -64,7 +65,7 @@ def stated(column: "pd.Series") -> list[str]:
                 value, 0 if abs(value) >= 1e5 else 6, fractional=abs(value) >= 1e5, trim="-"
             )
             if isinstance(value, float)
-            else str(value)
+            else shortened(str(value), _LONGEST_VALUE)
         )
 
     codes, values = pd.factorize(column)
