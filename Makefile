@@ -21,7 +21,7 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: public-tables build/lifelines/.done build/optbinning/.done
+bench: public-tables build/lifelines/.done build/optbinning/.done build/skrub/.done
 	$(BIN)/python -m benchmarks $(ARGS)
 
 load: $(VENV)/.dev
@@ -46,9 +46,10 @@ $(VENV)/.dev: $(VENV)/.run requirements-dev.txt
 	touch $@
 
 # The peers of the benchmarks have needs of their own, such as an older pandas, so each has an environment.
-build/lifelines/.done build/optbinning/.done: build/%/.done:
+build/skrub/.done: ALSO = lightgbm catboost
+build/lifelines/.done build/optbinning/.done build/skrub/.done: build/%/.done:
 	$(PYTHON) -m venv build/$*
-	build/$*/bin/pip install --quiet $*
+	build/$*/bin/pip install --quiet $* $(ALSO)
 	touch $@
 
 build/public/.done: $(VENV)/.dev benchmarks/export_public.py

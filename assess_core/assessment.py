@@ -33,6 +33,8 @@ from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.options import configured
 from assess_core.metrics.own import Metric
 from assess_core.metrics.types import MetricType
+from assess_core.models.candidates import Model
+from assess_core.models.effort import Effort
 from assess_core.parameters import check_level
 from assess_core.resampling import AllRows
 from assess_core.wording import counted, listed, unknown
@@ -64,6 +66,7 @@ def assess(
     models: Iterable[Any] | None = None,
     scheme: Any = None,
     *,
+    effort: Effort = "quick",
     seed: int = 0,
     runtime: Runtime | None = None,
 ) -> "Assessment":
@@ -76,6 +79,8 @@ def assess(
         untouched Run in the dashboard.
     scheme : a scheme such as `KFold(10, 5)`, a scikit-learn splitter, or (train, test) pairs of positions in
         the frame. By default, the one that suits the data.
+    effort : "thorough" tunes the boosted and penalised models inside each training part, adds CatBoost where
+        it is installed, and adds their blend.
     seed : fixes every number, whatever the workers.
     runtime : where to run, and how to follow or cancel the run.
 
@@ -83,7 +88,7 @@ def assess(
     --------
     >>> assess(example("credit"), ["lda", "ridge"], KFold(10, 5)).verdict().text
     """
-    sketch = sketch_plan(data, models, scheme, seed=seed)
+    sketch = sketch_plan(data, models, scheme, seed=seed, effort=effort)
     cost_of(sketch, workers=1).require_room()
     return carry_out_both_ways(sketch.completed(), runtime)
 
@@ -263,7 +268,9 @@ class Assessment:
             signal.metric.with_options(threshold=threshold, thresholds=()),
             signal.method,
         )
-        ruling = verdict.verdict(evidence, (signal, baseline), self.curve, negligible, level, cases)
+        ruling = verdict.verdict(
+            evidence, verdict.Bar.highest(signal, baseline), self.curve, negligible, level, cases
+        )
         if self._scores_alone is not None and evidence.metric.is_concordance:
             ruling = verdict.with_scores_alone(
                 ruling, self._scores_alone.evidence(evidence.metric.key), level
@@ -442,6 +449,11 @@ class Assessment:
     def curve(self, model: str, event: int = 1) -> RocCurve | None:
         """A model's held-out ROC curve for one class. Internal."""
         return roc_curve(self.runs[model], event)
+
+    def settled(self, model: Model, split: int = -1) -> Model:
+        """With the settings that tuning chose in a split or, by default, on all rows. Internal."""
+        chosen = self.predictions[model.name].chosen.get(split)
+        return model.with_params(chosen) if chosen else model
 
     def require(self, model: str) -> None:
         if model not in self.names:

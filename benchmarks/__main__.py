@@ -6,7 +6,7 @@ from importlib import import_module
 BENCHMARKS = (
     *("resampling", "default_plan.speed", "default_plan.choice", "predictions", "reading", "checks"),
     *("comparing", "threshold", "complexity", "looking_closer", "importance", "many_models", "lessons"),
-    *("follow_up", "claims", "offers", "points", "gate"),
+    *("follow_up", "claims", "offers", "points", "gate", "default_plan.best_model"),
 )
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import pandas as pd
 
 import assess_core as ac
 from assess_core.examples import EXAMPLES
+from assess_core.models.catalogue import CATALOGUE
 from assess_core.outcomes import Binary, Multiclass, Numeric
 
 R = json.loads((Path(__file__).parent / "reference" / "values.json").read_text())
@@ -77,3 +78,38 @@ def dataset(frame, *, weighted=False, **roles):
 def outcome_of(kind, values=(0.0,), n_classes=3):
     labels = {"binary": 2, "multiclass": n_classes, "numeric": 0}[kind]
     return KINDS[kind](np.asarray(values, float), tuple("abcdefgh"[:labels]))
+
+
+def single_models(outcome):
+    """The catalogue's models for an outcome, less the blend and those that need a time."""
+    suited = (each for each in CATALOGUE.values() if outcome.offers(each.needs))
+    return [each for each in suited if not (each.is_blend or each.is_naive)]
+
+
+FILLERS = [
+    f"{first}{second}"
+    for first in ("ba", "do", "ki", "lu", "me", "no", "pa", "su")
+    for second in ("rel", "tan", "vis", "gom", "lup")
+]
+
+
+def texts(rng, n_rows):
+    return pd.Series([" ".join(rng.choice(FILLERS, rng.integers(5, 12))) for _ in range(n_rows)])
+
+
+def flights(n_rows=600, seed=0, first="2021-01-01"):
+    """Simulated. Evening flights, late bookings and remarks that mention a storm are more often late."""
+    rng = np.random.default_rng(seed)
+    departs = pd.Timestamp(first) + pd.to_timedelta(rng.integers(0, 800 * 24 * 60, n_rows), "min")
+    ahead, is_stormy = rng.integers(1, 60, n_rows), rng.random(n_rows) < 0.3
+    signal = 2.5 * (departs.hour >= 16) - ahead / 30 + 2 * is_stormy - 0.5
+    return pd.DataFrame(
+        {
+            "id": np.arange(n_rows) + 1,
+            "booked": departs.normalize() - pd.to_timedelta(ahead, "D"),
+            "departs": departs,
+            "fare": rng.lognormal(4, 0.5, n_rows).round(2),
+            "remark": texts(rng, n_rows) + np.where(is_stormy, " storm", ""),
+            "late": np.where(signal + rng.logistic(size=n_rows) > 0, "yes", "no"),
+        }
+    )

@@ -21,7 +21,7 @@ from assess_core.analyses.comparison.significance import shuffled
 from assess_core.analyses.writing import without_notes_on
 from assess_core.assessment import carry_out_both_ways
 from assess_core.data.arguments import PROPOSED
-from assess_core.data.columns import Unusable, expand_ranges
+from assess_core.data.columns import Unusable, expand_ranges, is_free_text
 from assess_core.data.dataset import Dataset
 from assess_core.data.guess import guess_outcome
 from assess_core.data.source import Source
@@ -35,7 +35,8 @@ from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.options import configured
 from assess_core.models.candidates import Model, Ready, Score
 from assess_core.models.catalogue import CATALOGUE, suited_to
-from assess_core.models.default import default_models, default_notes, with_log_twins
+from assess_core.models.default import default_models, default_notes
+from assess_core.models.effort import EFFORTS, effort_of, thorough, with_log_twins
 from assess_core.models.predicted import Predicted
 from assess_core.outcomes import KINDS, Prediction
 from assess_core.parameters import Parameter, parameters_of
@@ -84,13 +85,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--order", nargs="+", metavar="GRADE", help="the grades of an ordinal outcome, from the lowest")
     add("--predictors", **_LISTS, help="use only these predictors")
     add("--exclude", **_LISTS, help="do not use these as predictors")
-    add("--keep", **_LISTS, help="use these although they look like IDs, dates or constants")
+    add("--keep", **_LISTS, help="use these although they look like IDs, names or constants")
     for role, meaning in _ROLES.items():
         add(flag(role), metavar="COLUMN", help=meaning)
     add("--test", metavar="FILE", help="a separate test table with the same columns")
 
     add = parser.add_argument_group("the models").add_argument
     add("--models", action="append", metavar="KEYS", help=f"'all', or some of {', '.join(CATALOGUE)}")
+    add("--effort", choices=EFFORTS, default="quick", help="thorough tunes the models and adds their blend")
     add("--param", action="append", default=[], metavar="KEY.NAME=VALUE", help="such as ridge.alpha=3")
     add("--tune", action="store_true", help="tune each model inside each training part")
     add("--select", type=int, metavar="N", help="keep the N strongest columns, chosen in each training part")
@@ -184,9 +186,7 @@ def run(arguments: argparse.Namespace) -> int:
     notes = without_notes_on(_may_name_people(data, scores), notes)
     models = _models(arguments, data, scores)
     notes += default_notes() if models and arguments.models is None else []
-    sketch = sketch_plan(
-        data, [*models, *scores], _scheme(arguments, data, bool(models)), seed=arguments.seed
-    )
+    sketch = sketch_plan(data, [*models, *scores], _scheme(arguments, data, models), seed=arguments.seed)
     decisions = _decisions(arguments, sketch.start)
     check_outputs(arguments, [arguments.file, arguments.test, arguments.validate, *arguments.join])
     runtime = Runtime(arguments.workers, arguments.scheduler)
@@ -214,9 +214,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _may_name_people(data: Dataset, scores: list[Ready]) -> set[str]:
-    labels = (
-        name for name, why in data.set_aside_columns.items() if why in (Unusable.ID, Unusable.FREE_TEXT)
-    )
+    personal = (Unusable.ID, Unusable.FREE_TEXT, Unusable.NAMES)
+    labels = [name for name, why in data.set_aside_columns.items() if why in personal]
+    labels += [name for name in data.predictors if is_free_text(data.column(name))]
     columns = {*labels, *data.roles.exclude, *filter(None, [data.roles.group, data.roles.identifier])}
     return columns - {data.outcome, *(column for score in scores for column in score.columns)}
 
@@ -345,7 +345,7 @@ def _model_keys(arguments: argparse.Namespace) -> list[str]:
 
 def _models(arguments: argparse.Namespace, data: Dataset, scores: list[Ready]) -> list[Model]:
     if arguments.models == ["all"]:
-        keys = [model.key for model in suited_to(data.target) if not model.obstacle]
+        keys = [model.key for model in suited_to(data) if not (model.obstacle or model.is_blend)]
     elif arguments.models is not None:
         keys = _model_keys(arguments)
     else:
@@ -360,6 +360,7 @@ def _models(arguments: argparse.Namespace, data: Dataset, scores: list[Ready]) -
         with contextlib.suppress(ValueError):
             params[key][name] = json.loads(_PYTHON_WORDS.get(value, value))
     models = [Model(key, params=params[key], tune=arguments.tune, select=arguments.select) for key in params]
+    models = thorough(models, data) if arguments.effort == "thorough" else models
     return with_log_twins(models) if arguments.log_outcome else models
 
 
@@ -379,8 +380,9 @@ def _typed(parameter: Parameter) -> dict[str, Any]:
     return {"type": type(parameter.default), "metavar": "N" if isinstance(parameter.default, int) else "X"}
 
 
-def _scheme(arguments: argparse.Namespace, data: Dataset, fits: bool) -> Scheme:
-    base = SCHEMES[arguments.scheme]() if arguments.scheme else recommend(data, fits=fits).scheme
+def _scheme(arguments: argparse.Namespace, data: Dataset, models: list[Model]) -> Scheme:
+    usual = recommend(data, fits=bool(models), effort=effort_of(models)).scheme
+    base = SCHEMES[arguments.scheme]() if arguments.scheme else usual
     given = {name: value for name in _scheme_parameters() if (value := getattr(arguments, name)) is not None}
     if foreign := [flag(name) for name in given if name not in parameters_of(base)]:
         raise InputError(

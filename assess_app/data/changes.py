@@ -17,7 +17,7 @@ from assess_core.data.roles import RolesAndScores, now_having
 from assess_core.errors import InputError, NoOutcomeError
 from assess_core.examples import Example
 from assess_core.models.candidates import Score
-from assess_core.models.default import with_log_twins
+from assess_core.models.effort import with_log_twins
 from assess_core.outcomes.reading import outcome_choices
 from assess_core.reading import ReadOptions
 from assess_core.study.decisions import Decisions

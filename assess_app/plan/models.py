@@ -15,6 +15,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.models.candidates import Model
 from assess_core.models.catalogue import CATALOGUE, suited_to
+from assess_core.models.effort import EFFORTS, Effort, effort_of, quick, thorough
 from assess_core.outcomes import Prediction
 from assess_core.wording import listed
 
@@ -22,6 +23,7 @@ from assess_core.wording import listed
 def choose_models(workspace: Workspace, data: Dataset) -> None:
     st.subheader("Models")
     if data.predictors:
+        choose_effort(workspace)
         _pick_from_catalogue(workspace, data)
     elif not workspace.choices.models:
         st.caption("The table has no predictors, so only its existing scores are compared.")
@@ -34,6 +36,19 @@ def choose_models(workspace: Workspace, data: Dataset) -> None:
     if data.predictors or workspace.choices.scores:
         with st.expander("Add a model on columns of your choice, or a second of one kind"):
             _add_variant(workspace, data)
+
+
+def choose_effort(workspace: Workspace) -> None:
+    labels = {effort: effort.capitalize() for effort in EFFORTS}
+    bound = Bound("plan.effort", effort_of(workspace.choices.models), partial(set_effort, workspace))
+    meaning = "Thorough tunes the boosted and penalised models in each training part, and adds their blend."
+    inputs.segments("Effort", labels, bound, help=meaning)
+
+
+def set_effort(workspace: Workspace, effort: Effort) -> None:
+    models, data = workspace.choices.models, workspace.choices.data
+    changed = thorough(models, data, by_label=True) if effort == "thorough" else quick(models, data)
+    workspace.edit("the change of effort", workspace.choices.with_models(changed))
 
 
 def add_model(workspace: Workspace, model: Model) -> None:
@@ -66,7 +81,7 @@ def _pick_from_catalogue(workspace: Workspace, data: Dataset) -> None:
             raise InputError(f"Another model is called {listed(clashes)}. Remove it first.")
         workspace.edit("the choice of models", workspace.choices.with_models([*staying, *added]))
 
-    offered = suited_to(data.target)
+    offered = suited_to(data)
     inputs.several(
         st.pills,
         "Every model is fitted on the same splits.",
@@ -90,7 +105,7 @@ def _list_variants(workspace: Workspace) -> None:
 
 def _edit_parameters(workspace: Workspace) -> None:
     models = workspace.choices.models
-    editable = {each.name: each for each in models if each.type and not each.is_plain_baseline}
+    editable = {each.name: each for each in models if each.type and not each.traits.is_baseline}
     if not editable:
         st.caption("Choose a model first.")
         return
@@ -139,7 +154,7 @@ def _edit_parameters(workspace: Workspace) -> None:
 
 
 def _add_variant(workspace: Workspace, data: Dataset) -> None:
-    kinds = {model.key: model.label for model in suited_to(data.target) if not model.ignores_predictors}
+    kinds = {model.key: model.label for model in suited_to(data) if not model.is_baseline}
     columns, draft = [*data.predictors, *workspace.choices.roles_and_scores.scores], workspace.view
 
     def add() -> None:

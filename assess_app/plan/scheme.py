@@ -13,6 +13,7 @@ from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import MAX_SEED, with_every_score
+from assess_core.models.effort import effort_of
 from assess_core.parameters import Parameter, parameters_of
 from assess_core.resampling import SCHEMES, AllRows
 from assess_core.resampling.default import recommend
@@ -25,7 +26,7 @@ def choose_scheme(workspace: Workspace, data: Dataset) -> None:
     st.subheader("Scheme", help=explain("schemes"))
     choices = workspace.choices
     scheme, fits = choices.scheme, bool(choices.models)
-    advice = recommend(with_every_score(data, choices.scores), fits=fits)
+    advice = recommend(with_every_score(data, choices.scores), fits=fits, effort=effort_of(choices.models))
     offered = {key: kind() for key, kind in SCHEMES.items() if kind is not AllRows or not choices.models}
     offered |= {each.key: each for each in (advice.scheme, scheme) if each}
 

@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.cells import as_label, as_numbers, is_number
+from assess_core.data.date_parts import is_of_birth
+from assess_core.data.text import Bag, Prose, holds_names, prose_in
 from assess_core.errors import InputError
 from assess_core.wording import unknown
 
@@ -45,7 +48,8 @@ class Unusable(StrEnum):
     EMPTY = "is empty"
     CONSTANT = "has the same value in every row"
     MIXED = "holds numbers mixed with text, so nearly every row would be a category of its own"
-    FREE_TEXT = "is free text"
+    FREE_TEXT = "is free text, in too few rows to learn from"
+    NAMES = "holds names or addresses"
     ID = "looks like an ID: nearly every row has its own value"
     ROW_NUMBER = "looks like a row number or an ID"
 
@@ -65,13 +69,40 @@ class CategoricalColumn:
     levels: tuple[str | None, ...]
     """Sorted, with None last if any value is missing."""
 
+    @cached_property
+    def prose(self) -> Prose | None:
+        """Where its words are worth reading. Of free text, a model sees nothing else."""
+        return prose_in(*self._some_labels_and_all_counts)
+
+    @property
+    def holds_names(self) -> bool:
+        return holds_names(in_words(self.name), *self._some_labels_and_all_counts)
+
+    @cached_property
+    def bag(self) -> Bag:
+        return Bag.of(self.levels, np.bincount(self.values))
+
+    @property
+    def _some_labels_and_all_counts(self) -> tuple["pd.Series", Indices]:
+        n_labels = len(self.levels) - (self.levels[-1] is None)
+        codes = self.values[self.values < n_labels]
+        some = spread_sample(pd.Series(codes))
+        return pd.Series([self.levels[code] for code in some], dtype=object), np.bincount(codes)
+
 
 Column = NumericColumn | CategoricalColumn
 
 
+def is_free_text(column: Column) -> bool:
+    return isinstance(column, CategoricalColumn) and column.prose == "free text"
+
+
 def n_coefficients(columns: Iterable[Column]) -> int:
     """Of a linear model, without its intercept."""
-    sizes = (len(column.levels) if isinstance(column, CategoricalColumn) else 2 for column in columns)
+    sizes = (
+        len(column.levels) if isinstance(column, CategoricalColumn) and not is_free_text(column) else 2
+        for column in columns
+    )
     return sum(min(size, MAX_LEVELS) - 1 for size in sizes)
 
 
@@ -161,7 +192,7 @@ def mostly_numbers(column: "pd.Series") -> bool:
 def reason_to_set_aside(column: "pd.Series") -> Unusable | None:
     """None for a column that a model can use."""
     if pd.api.types.is_datetime64_any_dtype(column):
-        return Unusable.DATES
+        return None if is_of_birth(str(column.name)) and column.nunique() > 1 else Unusable.DATES
     if is_number(column):
         return _numeric_reason(str(column.name), as_numbers(column))
     present = column.dropna()
@@ -170,7 +201,12 @@ def reason_to_set_aside(column: "pd.Series") -> Unusable | None:
         return Unusable.EMPTY
     if distinct == 1 and len(present) == len(column):
         return Unusable.CONSTANT
+    labels = encode(column) if distinct >= _FEWEST_ROWS_FOR_AN_ID else None
+    if isinstance(labels, CategoricalColumn) and labels.holds_names:
+        return Unusable.NAMES
     if len(present) < _FEWEST_ROWS_FOR_AN_ID / 2 or distinct <= 0.9 * len(present):
+        return None
+    if labels and is_free_text(labels):
         return None
     # The text may stand in a row that was set aside. Decimals are no ID in any case.
     if mostly_numbers(column) and (stray_text(present) | present.astype(str).str.contains(r"\.\d")).any():

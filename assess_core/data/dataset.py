@@ -11,6 +11,7 @@ import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.cells import as_numbers, is_known, is_number
+from assess_core.data import date_parts
 from assess_core.data import horizon as timing
 from assess_core.data.account import Account
 from assess_core.data.arguments import COLUMN_ROLES, Roles, column_name, grades_in, names
@@ -34,9 +35,10 @@ if TYPE_CHECKING:
 class Dataset:
     """A table, what to predict in it, and what each other column is for.
 
-    Every column without a role is a predictor, except those that could only mislead (IDs, free text,
-    dates, constants), which are listed in `set_aside_columns`. Rows that lack an outcome, group, time or
-    weight are counted in `set_aside_rows`. Rows with missing predictors are kept.
+    Every column without a role is a predictor, except those that could only mislead (IDs, names,
+    addresses, constants), which are listed in `set_aside_columns`. Text predicts by its words, and a date by
+    parts such as "hour of departs". Rows that lack an outcome, group, time or weight are counted in
+    `set_aside_rows`. Rows with missing predictors are kept.
 
     Where the evidence is clear, the table is put right: repeated customers are kept together, and totals,
     missing codes and stray spellings are cleaned up. `notes` says what was done.
@@ -89,6 +91,8 @@ class Dataset:
     roles: Roles
     """Those in force, with these fixes."""
     follow_up: FollowUp | None
+    parts: Mapping[str, date_parts.DatePart]
+    """The columns of the frame that were made from its dates."""
     source: "Source | None" = None
     """Where the table was gathered from files of predictions."""
 
@@ -167,13 +171,29 @@ class Dataset:
         self.originals = stacked([each.filter(changed) for each in frames])
         frames, self.mend_notes = mended(frames, roles.mends)
         self.frame = frames[0]
-        self.require([*roles.special, *roles.exclude, *roles.keep])
+        # What was said of a date's part stands even while the date itself is ignored.
+        possible = date_parts.possible_names(self.frame)
+        self.require(name for name in (*roles.special, *roles.exclude, *roles.keep) if name not in possible)
+        self.require([self.outcome])
         if roles.special.count(self.outcome) > 1:
             raise InputError(f"'{self.outcome}' is the outcome, so it cannot have another role too.")
         self.frame, *tests = frames
         self.first_test_row = len(self.frame) if tests else None
         if tests:
             self.frame = with_test_rows(self.frame, tests[0], self.outcome, roles.exclude)
+        self._add_parts_of_dates()
+        self.require(roles.special)
+
+    def _add_parts_of_dates(self) -> None:
+        roles = self.roles
+        # The dates of follow-up tell the outcome.
+        timing_columns = (roles.horizon.column, roles.censored) if roles.horizon else ()
+        unusable = [*roles.exclude, *timing_columns, roles.outcome, roles.group, roles.identifier, roles.fold]
+        dates = [name for name in date_parts.dates_among(self.frame) if name not in unusable]
+        made = date_parts.useful_parts(self.frame, dates) if dates else {}
+        self.parts = {part.name: part for part in made}
+        if made:
+            self.frame = pd.concat([self.frame, *made.values()], axis=1)
 
     def _account_for_rows_and_columns(self) -> None:
         follow_up = self.follow_up = (
@@ -196,8 +216,10 @@ class Dataset:
         self.rows, self.set_aside_rows = account.rows, account.counts
         others = {*self.roles.special, *self.roles.exclude, self.case_column}
         candidates = [name for name in self.frame.columns if name not in others]
-        self.set_aside_columns = {name: reason for name in candidates if (reason := self._why_unusable(name))}
-        self.predictors = tuple(name for name in candidates if name not in self.set_aside_columns)
+        unusable = {name: reason for name in candidates if (reason := self._why_unusable(name))}
+        self.predictors = tuple(name for name in candidates if name not in unusable)
+        in_use = self.sources_of(self.predictors)
+        self.set_aside_columns = {name: reason for name, reason in unusable.items() if name not in in_use}
         self._read_rows()
 
     def _why_unusable(self, name: str) -> Unusable | None:
@@ -205,6 +227,8 @@ class Dataset:
             return Unusable.FOLLOW_UP
         if name in self.roles.keep:
             return None
+        if name in self.parts:
+            return None if self.series(name).nunique() > 1 else Unusable.CONSTANT
         column, group = self.series(name), self.roles.group
         if reason := reason_to_set_aside(column):
             return reason
@@ -215,7 +239,8 @@ class Dataset:
         """From the attributes that the constructor resolves, with nothing guessed again. Internal."""
         data = cls.__new__(cls)
         vars(data).update(
-            {"outcome": resolved["roles"].outcome, "applied": (), "follow_up": None, "_encoded": {}}
+            {"outcome": resolved["roles"].outcome, "applied": (), "follow_up": None}
+            | {"parts": {}, "_encoded": {}}
             | resolved
         )
         return data
@@ -263,6 +288,23 @@ class Dataset:
         ends = follow_up.is_dated and follow_up.censored in self.frame
         return (follow_up.column, follow_up.censored)[: 1 + ends]
 
+    @property
+    def own_predictors(self) -> tuple[str, ...]:
+        """Those that the user's table holds, as against the parts of its dates."""
+        return tuple(name for name in self.predictors if name not in self.parts)
+
+    def sources_of(self, columns: Iterable[str]) -> tuple[str, ...]:
+        """The user's own columns behind these. Of a gap, the later date comes first."""
+        behind = (self.parts[name].sources if name in self.parts else (name,) for name in columns)
+        return tuple(dict.fromkeys(source for sources in behind for source in sources))
+
+    def standing_for(self, columns: Iterable[str]) -> tuple[str, ...]:
+        """The predictors that these columns are, or give."""
+        asked = set(columns)
+        return tuple(
+            name for name in self.predictors if not asked.isdisjoint((name, *self.sources_of([name])))
+        )
+
     def outcomes_in(self, cells: "pd.Series") -> Floats:
         """Other cells, coded as `target.values` are. NaN where they are not understood."""
         return self.target.read_like(cells, self.series(self.outcome))
@@ -300,14 +342,24 @@ class Dataset:
                 f"{counted(n, 'row')} {'with' if reason == REPEATS else 'set aside:'} {reason}."
                 for reason, n in self.set_aside_rows.items()
             ),
+            *self.notes_on_dates.values(),
             *(f"'{name}' is set aside: it {reason}." for name, reason in self.set_aside_columns.items()),
         ]
+
+    @property
+    def notes_on_dates(self) -> dict[str, str]:
+        """For each date whose parts are predictors."""
+        used = [part for name, part in self.parts.items() if name in self.predictors]
+        return {
+            name: date_parts.in_a_sentence(name, [part for part in used if part.column == name])
+            for name in dict.fromkeys(part.column for part in used)
+        }
 
     @property
     def unmended(self) -> pd.DataFrame:
         """The frame as it was given."""
         parts = [part_name(mend.column) for mend in self.roles.mends if mend.kind == "part"]
-        frame = self.frame.drop(columns=parts)
+        frame = self.frame.drop(columns=[*parts, *self.parts])
         for name, column in self.originals.items():
             frame[name] = column
         return frame

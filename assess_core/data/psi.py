@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.special import chdtri
 
 from assess_core.arrays import Floats, Indices
-from assess_core.cells import as_numbers
-from assess_core.data.columns import CategoricalColumn, Column
+from assess_core.cells import as_labels, as_numbers
+from assess_core.data.columns import CategoricalColumn, Column, is_free_text
 
 MODERATE, LARGE = 0.1, 0.25
 FEWEST_ROWS = 20
@@ -46,6 +46,9 @@ def shift(before: Indices, after: Indices, n_tests: int) -> Shift:
 def counts_of(known: Column, column: "pd.Series") -> tuple[Indices, Indices]:
     if not isinstance(known, CategoricalColumn):
         return binned(known.values, as_numbers(column))
+    if is_free_text(known):  # Its texts never recur, but their lengths do.
+        lengths = as_numbers(pd.Series(known.levels, dtype="str").str.len())
+        return binned(lengths[known.values], as_numbers(as_labels(column).str.len()))
     before = np.bincount(known.values, minlength=len(known.levels))
     counts = column.value_counts().to_dict() | {None: int(column.isna().sum())}
     after = np.array([counts.get(level, 0) for level in known.levels])

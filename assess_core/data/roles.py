@@ -71,7 +71,7 @@ class RolesAndScores:
 
     def by_column(self, data: Dataset) -> dict[str, Role]:
         roles: dict[str, Role] = dict.fromkeys(data.frame.columns, "ignored")
-        roles |= dict.fromkeys(data.predictors, "predictor")
+        roles |= dict.fromkeys((*data.predictors, *data.sources_of(data.predictors)), "predictor")
         roles |= dict.fromkeys(self.scores, "existing score")
         for source in (data.roles, self.roles):  # The dataset may have found a role that nobody gave.
             roles |= {name: role for role, field in _FIELDS.items() if (name := getattr(source, field))}

@@ -12,15 +12,20 @@ from assess_core.engine.plan import Plan, Sketch
 from assess_core.engine.problem import Problem
 from assess_core.engine.runtime import needs_processes
 from assess_core.errors import InputError
+from assess_core.models.blending import members_of, with_members
 from assess_core.models.candidates import Model
 from assess_core.models.catalogue import CATALOGUE
+from assess_core.models.effort import effort_of
 from assess_core.resampling.inner import INNER_FOLDS
 from assess_core.resampling.outline import Outline
 from assess_core.wording import counted, duration, memory_size
 
 SLOW_SECONDS = 60
+_SLOW_FOR_THOROUGH_SECONDS = 600
 MEMORY_VARIABLE = "ASSESS_MAX_MEMORY_GB"
 _HEAVY_SHARE_OF_MEMORY = 0.25
+_SHARE_OF_STAGES = 0.7
+"""Of the work in a boosted model's grid, whose longest fits are often not needed."""
 _PROCESS_BYTES = 2.5e8
 _BYTES_TO_JUDGE_A_PREDICTION = 60
 """Its outcome, its rank and its influence are kept beside it."""
@@ -59,7 +64,7 @@ def cost_of(sketch: Sketch, *, workers: int | None = None, earlier: Plan | None 
     """`earlier` is a plan that has been run, whose fits on the same splits are not made again."""
     plan, outline = sketch.start, sketch.outline
     done = earlier.models if earlier and sketch.has_splits_of(earlier) else []
-    models = [model for model in plan.models if model not in done]
+    models = with_members([model for model in plan.models if model not in done])
     problem, cores = Problem.of(plan.data, models, plan.seed), workers or available_cores()
     seconds = {model.name: run_seconds(problem, model, outline) / cores for model in models}
     slow = [model for model in models if not (model.is_plain_baseline or problem.is_fast(model))]
@@ -74,13 +79,14 @@ def cost_of(sketch: Sketch, *, workers: int | None = None, earlier: Plan | None 
         plan, outline
     )
     peak = _peak_bytes(sketch, problem, models, cores, in_processes)
+    slowest = _SLOW_FOR_THOROUGH_SECONDS if effort_of(plan.candidates) == "thorough" else SLOW_SECONDS
     warnings = [
         f"{model.name} alone takes {duration(seconds[model.name])} on {plan.data.n_rows:,} rows. "
         f"{_remedy(model)}"
         for model in models
-        if seconds[model.name] > SLOW_SECONDS
+        if seconds[model.name] > slowest
     ]
-    if wall > SLOW_SECONDS and not warnings:
+    if wall > slowest and not warnings:
         warnings.append(f"This run takes {duration(wall)}. Fewer splits or models would shorten it.")
     if peak > _HEAVY_SHARE_OF_MEMORY * memory_limit():
         warnings.append(
@@ -113,10 +119,13 @@ def run_seconds(problem: Problem, model: Model, outline: Outline) -> float:
 
 
 def fit_seconds(problem: Problem, model: Model, n_train: int) -> float:
+    if model.traits.is_blend:
+        return sum(fit_seconds(problem, member, n_train) for member in members_of(model).values())
     if model.grid:
         variants = [model.with_params(params) for params in model.grid]
         inner = sum(fit_seconds(problem, variant, n_train * 4 // 5) for variant in variants)
-        return inner * (INNER_FOLDS + 1 / len(variants))
+        reached = _SHARE_OF_STAGES if model.stages[1:] else 1
+        return reached * inner * (INNER_FOLDS + 1 / len(variants))
     width, n_classes = problem.width_of(model), math.prod(problem.target.shape)
     if problem.is_fast(model):
         steps = 3 if model.traits.fast_fit(problem.target) == "logistic" else 1

@@ -2,40 +2,31 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from assess_core.arrays import Floats, Indices, Mask
+from assess_core.arrays import Indices, Mask
 from assess_core.engine.problem import Problem
+from assess_core.engine.tuning import Fit, Tuning, weighted_mean
 from assess_core.memory import remembered
 from assess_core.models import fitting
+from assess_core.models.blend_model import BlendedClassifier, BlendedRegressor
+from assess_core.models.blending import members_of, weights_of
 from assess_core.models.candidates import Model
 from assess_core.models.estimators import Training
 from assess_core.models.linear.fast import FastFits
 from assess_core.outcomes import Prediction
-from assess_core.preparation.encoders import Encoder, Raw
+from assess_core.preparation.encoders import Encoder, Raw, RawColumn
 from assess_core.preparation.encoding import Predictors, Prepared, codes, indicators, prepare, raw
 from assess_core.preparation.pipeline import as_step
-from assess_core.resampling.inner import INNER_FOLDS, inner_folds, inner_periods
+from assess_core.resampling.inner import inner_folds
 from assess_core.resampling.splits import Split
 
 _DESIGNS_KEPT = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """One model on one split."""
-
-    values: Floats | None
-    """The predictions for `split.predicted`; None after a failure."""
-    error: str | None = None
-    converged: bool = True
-    chosen: Mapping[str, Any] = field(default_factory=dict)
-    """The settings that tuning chose."""
 
 
 class Fitter:
@@ -76,7 +67,7 @@ class Fitter:
 
     def steps(self, model: Model, split: Split) -> tuple[Pipeline, Prepared, Mapping[str, Any]]:
         """For a model of encoded columns: the fitted steps, the columns that they take, and any tuning."""
-        chosen = self._tune(model, split) if model.grid else {}
+        chosen = self._tune(model, split)
         model, prepared = model.with_params(chosen), self.prepared(model, split)
         return self._fit_estimator(model, split, prepared.train), prepared, chosen
 
@@ -86,8 +77,11 @@ class Fitter:
         Its steps are "prepare", which takes the study's columns, then those of `fitting.fit`.
         """
         split = split or Split.apparent(self.problem.n_rows)
-        chosen = self._tune(model, split) if model.grid else {}
-        model, encoder = model.with_params(chosen), self._encoder(model, split.train)
+        chosen = self._tune(model, split)
+        model = model.with_params(chosen)
+        if model.traits.is_blend:
+            return self._blended_pipeline(model, split), chosen
+        encoder = self._encoder(model, split.train)
         fitted = self._fit_estimator(model, split, self._to_fit(model, encoder, split.train), is_final=True)
         return Pipeline([("prepare", as_step(encoder)), *fitted.steps]), chosen
 
@@ -133,9 +127,12 @@ class Fitter:
 
     def _attempt(self, model: Model, split: Split, shared: Callable[[Predictors], Prepared]) -> Fit:
         try:
+            if model.traits.is_blend:
+                return self._blend(model, split)
             if model.grid:
-                chosen = self._tune(model, split)
-                return replace(self.fit([model.with_params(chosen)], [split])[0][0], chosen=chosen)
+                tuned = Tuning(self.problem, split).best_settings(model, self.fit)
+                fit = self.fit([model.with_params(tuned.chosen)], [split])[0][0]
+                return fit if fit.error else replace(fit, chosen=tuned.chosen, inner=tuned.inner)
             return self._fit_plain(model, split, shared)
         # An estimator may raise anything, and one failure must not end the run.
         except Exception as error:
@@ -178,33 +175,33 @@ class Fitter:
         training = Training(outcome, x.shape[1], inner, n_coded)
         return fitting.fit(model, fitting.rows_of(x, used), weights, training, seed, is_final=is_final)
 
-    def _tune(self, model: Model, split: Split) -> dict[str, Any]:
-        """The grid's settings with the least loss over splits of the training part; the first of equals."""
-        problem, train = self.problem, split.train
-        pairs = (
-            []
-            if problem.times is None
-            else inner_periods(train, problem.target, problem.times, problem.units)
-        )
-        pairs = pairs or inner_folds(
-            train, problem.target, problem.units, INNER_FOLDS, problem.seed_for(split.number)
-        )
-        inner = [Split(split.number, split.n_rows, train[test], train[rest]) for rest, test in pairs]
-        fits = self.fit([model.with_params(params) for params in model.grid], inner)
-        losses = [sum(map(partial(self._loss, model), row, inner)) for row in fits]
-        if not np.isfinite(min(losses)):
-            raise ValueError(next(fit.error for row in fits for fit in row if fit.error))
-        return model.grid[int(np.argmin(losses))]
+    def _tune(self, model: Model, split: Split) -> Mapping[str, Any]:
+        """What tuning chooses in the training part; nothing for a model that is not tuned."""
+        tuning = Tuning(self.problem, split)
+        if model.learns_weights:
+            return self._blend(model, split).chosen
+        return tuning.best_settings(model, self.fit).chosen if model.grid else {}
 
-    def _loss(self, model: Model, fit: Fit, split: Split) -> float:
-        """The outcome's own loss, or the errors of a bare decision score."""
-        if fit.values is None:
-            return np.inf
-        target = self.problem.target
-        weights = target.weighted(self.problem.weights)
-        is_a_score = target.form_of(is_probability=model.gives_probabilities) == "score"
-        losses = target.take(split.test).misfits((fit.values > 0).astype(float) if is_a_score else fit.values)
-        return float(losses.sum() if weights is None else losses @ weights[split.test])
+    def _blend(self, blend: Model, split: Split) -> Fit:
+        members = members_of(blend)
+        fits = {
+            key: row[0] for key, row in zip(members, self.fit(list(members.values()), [split]), strict=True)
+        }
+        if blend.learns_weights:
+            fit = Tuning(self.problem, split).blended(blend, fits)
+        else:
+            failed = next((each for each in fits.values() if each.values is None), None)
+            fit = failed or Fit(weighted_mean(weights_of(blend), fits))
+        if fit.error:
+            raise ValueError(fit.error)
+        return fit
+
+    def _blended_pipeline(self, blend: Model, split: Split) -> Pipeline:
+        """Each member prepares the columns in its own way."""
+        members = {key: self.pipeline(member, split)[0] for key, member in members_of(blend).items()}
+        kind = self.problem.target.estimator(classifier=BlendedClassifier, regressor=BlendedRegressor)
+        as_they_are = Raw(tuple(RawColumn(name, None) for name in blend.columns or ()))
+        return Pipeline([("prepare", as_step(as_they_are)), ("model", kind(members, weights_of(blend)))])
 
 
 def _drawn_by(weights: Any, seed: int) -> Indices:

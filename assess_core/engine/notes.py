@@ -30,6 +30,11 @@ def fit_notes(fitter: Fitter, model: Model, apparent: np.ndarray, n_train: int) 
             f"In {quoted(predictors.large)}, the rarer categories enter by their effect on the outcome, "
             "which is learnt in each training part."
         )
+    if predictors.worded:
+        notes.append(
+            f"The words of {quoted(column.name for column in predictors.worded)} enter as a score, whose "
+            "weights are learnt in each training part."
+        )
     if not model.traits.is_plain_linear or model.select or model.reshaping:
         return tuple(notes)
     constant = [

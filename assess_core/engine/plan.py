@@ -11,9 +11,10 @@ from assess_core.cells import lacking
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.models.candidates import Candidate, Model, Ready, Score, as_list, resolve
-from assess_core.models.default import default_models
+from assess_core.models.effort import effort_of, with_effort
 from assess_core.resampling import AllRows, Scheme
 from assess_core.resampling.default import recommend
+from assess_core.resampling.forward import ForwardInTime
 from assess_core.resampling.given import Given
 from assess_core.resampling.outline import Outline
 from assess_core.resampling.scheme import check_size
@@ -47,6 +48,10 @@ class Plan:
         return tuple(column for item in self.scores for column in item.columns)
 
     @property
+    def is_forward(self) -> bool:
+        return isinstance(self.scheme, ForwardInTime)
+
+    @property
     def description(self) -> str:
         """The scheme as it is carried out, to follow 'judged by'."""
         return self.sketch.description
@@ -69,12 +74,16 @@ class Plan:
 
     def with_more(self, models: Iterable[Any]) -> "Plan":
         """The same splits, with more candidates."""
-        plan = replace(self, candidates=resolve([*self.candidates, *as_list(models)], self.data))
-        has_every_column = any(model.columns == self.data.predictors for model in self.models)
+        candidates = resolve([*self.candidates, *as_list(models)], self.data, is_forward=self.is_forward)
+        plan = replace(self, candidates=candidates)
+        has_every_column = any(set(model.columns or ()) >= set(self.data.predictors) for model in self.models)
         remedy = "Assess it with the others from the start."
         for item in plan.candidates[len(self.candidates) :]:
             if isinstance(item, Model):
-                if self.data.with_copies_in([item.columns or ()]) is not self.data:
+                if (
+                    not item.traits.is_naive
+                    and self.data.with_copies_in([item.columns or ()]) is not self.data
+                ):
                     raise InputError(f"The splits part rows that are copies to {item.name}. {remedy}")
             elif np.isnan(item.values(self.data)).any():
                 raise InputError(f"{quoted(item.columns)} has missing values. {remedy}")
@@ -115,18 +124,25 @@ def make_plan(data: Dataset, models: Iterable[Any], scheme: Any = None, *, seed:
     return sketch_plan(data, models, scheme, seed=seed).completed()
 
 
-def sketch_plan(data: Dataset, models: Iterable[Any] | None, scheme: Any = None, *, seed: int = 0) -> Sketch:
+def sketch_plan(
+    data: Dataset, models: Iterable[Any] | None, scheme: Any = None, *, seed: int = 0, effort: str = "quick"
+) -> Sketch:
     """Check the models and the scheme against the data. Raises InputError for what cannot work."""
     if not isinstance(data, Dataset):
         raise InputError("The data must be a Dataset, such as Dataset(frame, outcome='y').")
     if not isinstance(seed, Integral) or not 0 <= seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed!r}.")
-    candidates = resolve(default_models(data) if models is None else models, data)
+    is_forward = scheme is None and isinstance(recommend(data).scheme, ForwardInTime)
+    is_forward |= isinstance(scheme, ForwardInTime)
+    candidates = resolve(with_effort(models, data, effort), data, is_forward=is_forward)
     data = with_every_score(data, [item for item in candidates if isinstance(item, Ready)])
     fitted = [item for item in candidates if item.is_fitted]
-    data = data.with_copies_in(model.columns or () for model in fitted)
-    fits = bool(fitted)
-    chosen = recommend(data, fits=fits).scheme if scheme is None else _as_scheme(scheme)
+    data = data.with_copies_in(model.columns or () for model in fitted if not model.traits.is_naive)
+    chosen = (
+        recommend(data, fits=bool(fitted), effort=effort_of(candidates)).scheme
+        if scheme is None
+        else _as_scheme(scheme)
+    )
     _check_fitting_is_allowed(candidates, chosen)
     setting = None if chosen.is_given else chosen.repeats_in
     asked, most = getattr(chosen, setting or "", 0), max(_MOST_ROWS_DEALT_FOR_A_SKETCH // data.n_rows, 2)

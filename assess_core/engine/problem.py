@@ -60,14 +60,20 @@ class Problem:
     def predictors_of(self, model: Model) -> Predictors:
         # A penalty, or a smallest leaf, wipes out thin levels that a plain linear model can still estimate.
         many_levels = MAX_LEVELS if model.traits.is_plain_linear else MANY_LEVELS
-        return self._with_responses(_names(model), many_levels, model.log_outcome)
+        return self._with_responses(_names(model), many_levels, model.log_outcome, model.reads_words)
 
     @remembered(_MOST_MODELS)
-    def _with_responses(self, names: tuple[str, ...], many_levels: int, is_logged: bool) -> Predictors:
-        """Models that meet no large category all get the same object, and so share its encodings."""
+    def _with_responses(
+        self, names: tuple[str, ...], many_levels: int, is_logged: bool, reads_words: bool
+    ) -> Predictors:
+        """Models that meet no large category or text all get the same object, and so share its encodings."""
         predictors = replace(self.predictors[names], many_levels=many_levels)
-        if not predictors.large:
+        if not predictors.learns_from_the_outcome:
             return self.predictors[names]
+        return replace(predictors, responses=self._responses(is_logged), reads_words=reads_words)
+
+    @remembered(2)
+    def _responses(self, is_logged: bool) -> Responses:
         rates, weights = self.target.per_unit(self.weights)
         columns = rates.reshape(self.n_rows, -1).T
         strata = range(self.target.n_strata)[-len(columns) :]
@@ -75,14 +81,15 @@ class Problem:
             self.target.prediction_name("probability", stratum): np.log(column) if is_logged else column
             for stratum, column in zip(strata, columns, strict=True)
         }
-        return replace(predictors, responses=Responses(by_name, weights, self.units))
+        return Responses(by_name, weights, self.units)
 
     def width_of(self, model: Model) -> int:
         """The columns that the model is given."""
         predictors = self.predictors_of(model)
         if model.traits.has_splines:
             return predictors.width + (N_KNOTS + 1) * predictors.n_curves
-        return len(predictors.columns) + predictors.n_effects if model.takes_codes else predictors.width
+        n_codes = len(predictors.numeric) + predictors.n_effects + len(predictors.categorical)
+        return n_codes if model.takes_codes else predictors.width
 
     def seed_for(self, split_number: int) -> int:
         """Depends on the split alone, so that no number changes with the workers or the other models."""
@@ -97,7 +104,7 @@ class Problem:
             and model.traits.fast_fit(self.target) is not None
             and not (model.select or model.takes_raw_columns or model.log_outcome)
             and not any(variant.estimator_params or variant.reshaping for variant in variants)
-            and not predictors.large
+            and not predictors.learns_from_the_outcome
             and predictors.width <= _WIDEST_FOR_FAST_FITS
         )
 

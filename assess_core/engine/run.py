@@ -8,13 +8,15 @@ import numpy as np
 
 from assess_core.arrays import Floats
 from assess_core.engine.cost import fit_seconds, has_closed_form
-from assess_core.engine.fitter import Fit, Fitter
+from assess_core.engine.fitter import Fitter
 from assess_core.engine.isolation import one_quiet_thread
 from assess_core.engine.notes import fit_notes
 from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions, baseline_predictions, score_predictions
 from assess_core.engine.problem import Problem
 from assess_core.engine.runtime import Runtime
+from assess_core.engine.tuning import Fit, Tuning
+from assess_core.models.blending import members_among, with_members
 from assess_core.models.candidates import Model
 from assess_core.models.fitting import check_buildable
 from assess_core.resampling.splits import Split, Splits
@@ -45,15 +47,18 @@ def run_plan(
     data, splits, runtime = plan.data, plan.splits, runtime or Runtime()
     for model in plan.models:
         check_buildable(model, data.target)
-    fitted = [model for model in plan.models if not model.is_plain_baseline]
-    fitter = Fitter(Problem.of(data, fitted, plan.seed, forward=splits.traits.is_ordered, fast=fast))
-    stores = {model.name: _Store(fitter.problem, splits) for model in fitted}
+    asked = [model for model in plan.models if not model.is_plain_baseline]
+    fitted = with_members(asked)
+    blends = {model.name: members_among(model, asked) for model in asked if model.learns_weights}
+    members = {member.name for each in blends.values() for member in each.values()}
+    fitter = Fitter(Problem.of(data, asked, plan.seed, forward=splits.traits.is_ordered, fast=fast))
+    stores = {model.name: _Store(fitter.problem, splits, model.name in members) for model in fitted}
     with one_quiet_thread():
         quick, slow = _tasks(fitter, fitted, splits, stores)
         if runtime.scheduler:  # One batch, so that the data goes to each worker once.
             quick, slow = [], quick + slow
         done = {score.name: score_predictions(score, data, splits) for score in plan.scores} | {
-            model.name: baseline_predictions(data, splits) for model in plan.models if model not in fitted
+            model.name: baseline_predictions(data, splits) for model in plan.models if model not in asked
         }
         waiting = Counter(model.name for task in (*quick, *slow) for model in task.models)
         left = sum(task.seconds for task in (*quick, *slow))
@@ -70,12 +75,24 @@ def run_plan(
                 for model, row in zip(task.models, fits, strict=True):
                     stores[model.name].add(task.splits, row)
                     waiting[model.name] -= 1
-                    if not waiting[model.name]:
+                    if not waiting[model.name] and model in asked:
                         done[model.name] = stores[model.name].finish(fitter, model)
                 if so_far and n_done < len(done) < len(plan.candidates):
                     so_far(dict(done), left)
+        for blend in (model for model in asked if model.name in blends):
+            own = {key: stores[member.name] for key, member in blends[blend.name].items()}
+            done[blend.name] = _blended(fitter, blend, splits, own)
     runtime.report(1)
     return {item.name: done[item.name] for item in plan.candidates}
+
+
+def _blended(fitter: Fitter, blend: Model, splits: Splits, members: dict[str, "_Store"]) -> Predictions:
+    """It needs no fit of its own."""
+    store = _Store(fitter.problem, splits, keeps_fits=False)
+    for split in (Split.apparent(splits.n_rows), *splits):
+        fits = {key: member.fits[split.number] for key, member in members.items()}
+        store.add([split], [Tuning(fitter.problem, split).blended(blend, fits)])
+    return store.finish(fitter, blend)
 
 
 def _run_task(fitter: Fitter, task: Task) -> list[list[Fit]]:
@@ -127,8 +144,10 @@ def _sharing_preparation(problem: Problem, models: list[Model], n_train: int) ->
 class _Store:
     """Gathers one model's fits, in whatever order they arrive."""
 
-    def __init__(self, problem: Problem, splits: Splits) -> None:
-        self.splits = splits
+    def __init__(self, problem: Problem, splits: Splits, keeps_fits: bool) -> None:
+        """A blend needs its members' fits whole."""
+        self.splits, self.keeps_fits = splits, keeps_fits
+        self.fits: dict[int, Fit] = {}
         sizes = (len(splits.test.rows), 0 if splits.extra is None else len(splits.extra.rows), splits.n_rows)
         self.test, self.extra, self.apparent = (
             np.full((size, *problem.target.shape), np.nan) for size in sizes
@@ -137,8 +156,10 @@ class _Store:
 
     def add(self, splits: Sequence[Split], fits: Sequence[Fit]) -> None:
         for split, fit in zip(splits, fits, strict=True):
+            if self.keeps_fits:
+                self.fits[split.number] = fit
             if fit.error or fit.chosen or not fit.converged:
-                self.remarks[split.number] = replace(fit, values=None)
+                self.remarks[split.number] = replace(fit, values=None, inner=None)
             if fit.values is None:
                 continue
             if split.number < 0:

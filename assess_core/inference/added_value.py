@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from assess_core.data.dataset import Dataset
-from assess_core.engine.fitter import Fit
 from assess_core.engine.problem import Problem
+from assess_core.engine.tuning import Fit
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.likelihood import Capacity, linear_capacity, maximum, why_no_likelihood
 from assess_core.inference.model_run import ModelRun

@@ -48,7 +48,7 @@ def _fits(evidence: Evidence) -> Iterator[Finding]:
 def _no_signal(evidence: Evidence, verdict: Verdict) -> Iterator[Finding]:
     if not verdict.beats_baseline and evidence.contenders:
         message = (
-            "No model is shown to beat the baseline, which ignores the predictors, so their order may be "
+            f"No model is shown to beat {verdict.baseline}, so their order may be "
             "chance. More rows or better predictors are needed before any is used."
         )
         yield Finding("no_better_than_baseline", "warning", message)
@@ -70,7 +70,7 @@ def _too_good(evidence: Evidence, verdict: Verdict, chance: float) -> Iterator[F
 
 def _overfitting(evidence: Evidence, verdict: Verdict, chance: float) -> Iterator[Finding]:
     gaps, severe = [], False
-    for model in evidence.plan.models:
+    for model in (each for each in evidence.plan.models if not each.traits.is_naive):
         estimate = evidence.estimates[model.name]
         apparent = evidence.runs[model.name].apparent_value(evidence.metric)
         claimed, kept = (_skill(evidence, value, chance) for value in (apparent, estimate.value))

@@ -9,6 +9,7 @@ from assess_core.data.checks.settling import with_fixes
 from assess_core.engine.plan import Plan, make_plan
 from assess_core.inference.evidence import Evidence
 from assess_core.models.candidates import Model
+from assess_core.resampling.forward import ForwardInTime
 from assess_core.wording import figure, listed, quoted
 
 
@@ -37,6 +38,8 @@ class Doubt:
             )
         if roles == {"group"}:
             return cls(question, "on values that were seen before", "on new ones")
+        if roles == {"time"}:
+            return cls(question, "within that period", "on later rows")
         if {each.code for each in findings} == {"follow_up_time"}:
             return cls(question, f"with {quoted(columns)} as a predictor", "with it as the time of follow-up")
         return cls(question, "if so", "if not")
@@ -66,6 +69,7 @@ def questions_about(plan: Plan) -> list[Finding]:
     if not plan.models:
         return []
     used = {plan.data.outcome, *(name for model in plan.models for name in model.columns or ())}
+    used |= set(plan.data.sources_of(used))
     asked = open_questions(plan.data, plan.given_columns)
     return [each for each in asked if each.code == "repeated_entity" or used.intersection(each.columns)]
 
@@ -75,7 +79,8 @@ def answered_no(plan: Plan, findings: list[Finding]) -> Plan:
     data = plan.data.with_roles(with_fixes(plan.data.asked, findings))
     gone = set(plan.data.predictors) - set(data.predictors)
     models = list(_without(plan.models, gone)) or [Model("baseline")]
-    return make_plan(data, [*models, *plan.scores], plan.scheme, seed=plan.seed)
+    scheme = plan.scheme if data.roles.time == plan.data.roles.time else ForwardInTime()
+    return make_plan(data, [*models, *plan.scores], scheme, seed=plan.seed)
 
 
 def _without(models: Iterable[Model], gone: set[str]) -> Iterable[Model]:

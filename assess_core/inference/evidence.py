@@ -158,7 +158,7 @@ class Evidence:
 
     @cached_property
     def baselines(self) -> list[str]:
-        return [item.name for item in self.plan.candidates if item.traits.ignores_predictors]
+        return [item.name for item in self.plan.candidates if item.traits.is_baseline]
 
     @property
     def _method_notes(self) -> list[str]:

@@ -8,8 +8,8 @@ from scipy.linalg import qr, solve_triangular
 
 from assess_core.arrays import Floats
 from assess_core.data.dataset import Dataset
-from assess_core.engine.fitter import Fit
 from assess_core.engine.problem import Problem
+from assess_core.engine.tuning import Fit
 from assess_core.models.candidates import Model
 from assess_core.models.reshaping import reshape
 from assess_core.outcomes import Outcome

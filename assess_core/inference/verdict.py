@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from assess_core.inference.cautions import cautions, runs_backwards
 from assess_core.inference.contest import Contest, above_the_baseline, contest_of
@@ -23,6 +23,7 @@ STANDING_LABELS: dict[Standing, str] = {
     "worse": "Ruled out",
 }
 _MOST_NAMED = 4
+_CONSTANT = "the baseline, which ignores the predictors"
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Verdict:
     """The most that the recommended model can be behind the truly best of these, at the level."""
     rows_to_settle: float | None = None
     """About how many tested rows would leave no model open, if the gaps stay. None if none is open."""
+    baseline: str = _CONSTANT
+    """What a model had to beat, in words."""
 
     @property
     def not_shown_to_differ(self) -> list[str]:
@@ -59,21 +62,38 @@ class Verdict:
         return self.text
 
 
+class Bar(NamedTuple):
+    """What a model must beat, on the evidence that shows a signal."""
+
+    evidence: Evidence
+    estimate: Estimate
+    words: str = _CONSTANT
+
+    @classmethod
+    def highest(cls, evidence: Evidence, constant: Estimate) -> "Bar":
+        """A constant prediction or, where it does better, one that repeats earlier outcomes."""
+        naive = next(
+            (name for name in evidence.ranked if evidence.runs[name].candidate.traits.is_naive), None
+        )
+        if naive is None or evidence.metric.sign * (evidence.estimates[naive].value - constant.value) <= 0:
+            return cls(evidence, constant)
+        return cls(evidence, evidence.estimates[naive], f"{naive}, which only repeats earlier outcomes")
+
+
 def verdict(
     evidence: Evidence,
-    signal: tuple[Evidence, Estimate],
+    bar: Bar,
     curve_of: Callable[[str], RocCurve | None],
     negligible: float | None = None,
     level: float = 0.95,
     cases: str = "cases",
 ) -> Verdict:
-    """`signal` is the evidence that sets the models against the baseline, with the baseline's estimate."""
     rule = Rule.of(evidence, negligible, level)
     if not rule.names:
         headline = f"The {evidence.figure_name} is undefined for every model."
         return Verdict(None, None, headline, cautions=tuple(evidence.notes))
     contest, best, choice = contest_of(evidence, level), rule.names[0], rule.recommended
-    with_signal = above_the_baseline(*signal, level)
+    with_signal = above_the_baseline(bar.evidence, bar.estimate, level)
     standings = _standings(evidence, contest, rule.negligible, best in with_signal)
     growth = [
         contest.growth_to_settle(name, rule.negligible) for name in standings if standings[name] == "unclear"
@@ -88,11 +108,14 @@ def verdict(
         beats_baseline=bool(with_signal),
         loss_bound=contest.distance(choice)[2],
         rows_to_settle=float(f"{max(growth) * evidence.n_tested:.2g}") if growth else None,
+        baseline=bar.words,
     )
-    headline = _headline(evidence, ruling, signal[0].metric.noun)
+    headline = _headline(evidence, ruling, bar.evidence.metric.noun)
     details = [_lead(evidence, level)]
     if ruling.beats_baseline:
         details += _prospects(evidence, ruling, negligible, level, cases)
+    elif evidence.runs[choice].candidate.traits.is_naive:
+        details.append(f"Forecast with {choice} until there are more rows or better predictors.")
     elif choice in evidence.baselines:
         details += ["Use none of the models: more rows or better predictors are needed."] * (
             len(standings) > 1
@@ -181,10 +204,10 @@ def _standings(
 def _headline(evidence: Evidence, ruling: Verdict, noun: str) -> str:
     contenders, choice = evidence.contenders, ruling.recommended
     if not contenders:
-        return f"Only the baseline, which ignores the predictors, has a figure for {evidence.metric.noun}."
+        return f"Only {ruling.baseline}, has a figure for {evidence.metric.noun}."
     if not ruling.beats_baseline:
         subject = f"{contenders[0]} is not" if len(contenders) == 1 else "No model is"
-        return f"{subject} shown to beat the baseline, which ignores the predictors, on {noun}."
+        return f"{subject} shown to beat {ruling.baseline}, on {noun}."
     out = [name for name in ruling.standing("worse") if name in contenders]
     as_good, unclear = (
         [name for name in ruling.standing(each) if name != choice] for each in ("as good", "unclear")
@@ -204,7 +227,7 @@ def _headline(evidence: Evidence, ruling: Verdict, noun: str) -> str:
         else f"Use {choice}: it is as good as {ruling.best}, and simpler."
     )
     if not clauses and choice == ruling.best:
-        return f"{opening} It beats the baseline, which ignores the predictors."
+        return f"{opening} It beats {ruling.baseline}."
     return f"{opening} {'; '.join(clauses)}." if clauses else opening
 
 
@@ -253,6 +276,13 @@ def _prospects(
         expected = expectation(evidence, (picked.estimate, picked.lower, picked.upper), level, cases)
         whose = expected if picked.model == ruling.best else f"With {picked.model}, e{expected[1:]}"
         sentences = [whose, allowance(evidence, picked)]
+    if ruling.recommended and ruling.best and ruling.recommended != ruling.best:
+        gap = evidence.between(ruling.best, ruling.recommended)
+        size, margin = abs(gap.value), gap.margin(level)
+        sentences.append(
+            f"For its simplicity, {ruling.recommended} gives up "
+            f"{with_interval(size, size - margin, size + margin, level=level)} of {evidence.figure_name}."
+        )
     if ruling.loss_bound > 0:
         places = decimals_for(0, ruling.loss_bound)
         most = figure(math.ceil(ruling.loss_bound * 10**places) / 10**places, places)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from numbers import Integral
 from typing import Any, ClassVar
@@ -12,16 +12,21 @@ import pandas as pd
 
 from assess_core.arrays import Floats
 from assess_core.data.arguments import column_name, names
-from assess_core.data.columns import n_coefficients, within_reach
+from assess_core.data.columns import CategoricalColumn, n_coefficients, within_reach
 from assess_core.data.dataset import Dataset
+from assess_core.data.series import series_columns
 from assess_core.errors import InputError
 from assess_core.models.catalogue import CATALOGUE, RESHAPING, UNDECLARED, ModelType, suited_to
+from assess_core.models.default import blended_keys
 from assess_core.models.libraries import is_booster
 from assess_core.models.predicted import Predicted
 from assess_core.models.stand_ins import AbsentEstimator, holds_unstorable
 from assess_core.outcomes import Outcome, Prediction
 from assess_core.outcomes.links import LOG
 from assess_core.wording import counted, listed, quoted, unknown
+
+MEMBERS = "members"
+"""The parameter of a blend that holds its members' keys."""
 
 
 @dataclass(frozen=True)
@@ -144,6 +149,23 @@ class Model:
         return [dict(zip(grids, values, strict=True)) for values in choices]
 
     @property
+    def stages(self) -> list[list[dict[str, Any]]]:
+        """The grid in parts. That of a boosted model of the catalogue has one for each number of rounds."""
+        if self.tune is not True or not self.traits.is_boosted:
+            return [self.grid]
+        rounds = next(iter(self.traits.parameters))
+        return [list(points) for _, points in itertools.groupby(self.grid, lambda point: point.get(rounds))]
+
+    @property
+    def learns_weights(self) -> bool:
+        """A blend does, until its parameters hold them."""
+        return self.traits.is_blend and self.params.keys() <= {MEMBERS}
+
+    @property
+    def is_tuned(self) -> bool:
+        return bool(self.grid) or self.learns_weights
+
+    @property
     def is_plain_baseline(self) -> bool:
         """Whether its predictions are the training means, which need no estimator."""
         return self.traits.ignores_predictors and not self.params and not self.grid
@@ -178,10 +200,21 @@ class Model:
 
     @property
     def takes_raw_columns(self) -> bool:
+        if self.traits.is_naive or self.traits.is_blend:
+            return True
         if self.preprocess is not None:
             return not self.preprocess
         steps = getattr(self.estimator, "steps", None)
         return bool(steps and hasattr(steps[0][1], "transformers"))
+
+    @property
+    def reads_words(self) -> bool:
+        """A card can list labels, but not thousands of words."""
+        return not (self.traits.has_points or self.traits.is_naive)
+
+    def worded_columns(self, data: Dataset) -> list[str]:
+        columns = map(data.column, self.columns or ()) if self.reads_words else ()
+        return [each.name for each in columns if isinstance(each, CategoricalColumn) and each.prose]
 
     def predicts_by_a_product(self, outcome: Outcome) -> bool:
         """Whether its terms add up to the logarithm of its prediction, if they add up at all."""
@@ -208,7 +241,8 @@ class Model:
                 f"A parameter of '{self.name}' was a Python object, which a study file cannot hold, so the "
                 "model cannot be fitted again. Choose another model, or fit it in Python."
             )
-        return self.traits.obstacle
+        members = (CATALOGUE[key] for key in self.params.get(MEMBERS, ()) if self.traits.is_blend)
+        return next(filter(None, (each.obstacle for each in (self.traits, *members))), None)
 
     def is_refitted(self, data: Dataset) -> bool:
         """Whether each split's predictions come from a fit of their own."""
@@ -310,7 +344,7 @@ def as_list(models: Iterable[Any]) -> list[Any]:
     return [models] if is_lone else list(models)
 
 
-def resolve(models: Iterable[Any], data: Dataset) -> tuple[Candidate, ...]:
+def resolve(models: Iterable[Any], data: Dataset, *, is_forward: bool = False) -> tuple[Candidate, ...]:
     """Candidates checked against the data, each Model with its columns spelt out."""
     candidates = [item if isinstance(item, Candidate) else Model(item) for item in as_list(models)]
     if not candidates:
@@ -318,17 +352,28 @@ def resolve(models: Iterable[Any], data: Dataset) -> tuple[Candidate, ...]:
     if repeated := [name for name, count in Counter(item.name for item in candidates).items() if count > 1]:
         raise InputError(f"More than one model is called {quoted(repeated)}. Give each its own name.")
     scored = {column for item in candidates if isinstance(item, Ready) for column in item.columns}
-    predictors = tuple(name for name in data.predictors if name not in scored)
+    predictors = usual_columns(data, scored, is_forward=is_forward)
     return tuple(
         item if isinstance(item, Ready) else _resolved(item, data, predictors) for item in candidates
     )
 
 
+def usual_columns(data: Dataset, scored: Collection[str], *, is_forward: bool) -> tuple[str, ...]:
+    """Those of a model that names none. Only forward in time is the date itself a fair predictor."""
+    time = data.roles.time
+    trend = [time] if is_forward and time and data.frame[time].dtype.kind == "M" else []
+    return tuple(name for name in (*data.predictors, *trend) if name not in scored)
+
+
 def _resolved(model: Model, data: Dataset, predictors: tuple[str, ...]) -> Model:
     if not data.target.offers(model.traits.needs):
-        keys = listed((other.key for other in suited_to(data.target)), most=len(CATALOGUE))
+        keys = listed((other.key for other in suited_to(data)), most=len(CATALOGUE))
         raise InputError(f"'{model.key}' cannot predict {data.target.label}. These can: {keys}.")
-    if obstacle := model.traits.obstacle:
+    if lacking := model.traits.lacks(data):
+        raise InputError(f"'{model.key}' needs {lacking}.")
+    if model.traits.is_blend:
+        model = replace(model, tune=False, params={**model.params, MEMBERS: _members(model, data)})
+    if obstacle := model.refit_obstacle if model.traits.is_blend else model.traits.obstacle:
         raise InputError(obstacle)
     if model.log_outcome:
         data.target.require(Prediction.NUMBER, f"log_outcome=True, which '{model.name}' has,")
@@ -340,7 +385,10 @@ def _resolved(model: Model, data: Dataset, predictors: tuple[str, ...]) -> Model
         )
     if model.traits.ignores_predictors:
         return replace(model, columns=(), select=None, log_outcome=False)
-    columns = predictors if model.columns is None else tuple(model.columns)
+    if model.traits.is_naive:
+        series = (str(data.roles.time), *(series_columns(data) or ()))
+        return replace(model, columns=series, select=None, log_outcome=False)
+    columns = predictors if model.columns is None else _with_parts(model.columns, data)
     data.require(columns)
     if data.outcome in columns:
         raise InputError(f"'{data.outcome}' is the outcome, so '{model.name}' cannot use it as a predictor.")
@@ -353,3 +401,27 @@ def _resolved(model: Model, data: Dataset, predictors: tuple[str, ...]) -> Model
         cause = f" ({listed(aside, most=3)})" if aside else ""
         raise InputError(f"'{model.name}' has no predictors{cause}. Give it at least one column.")
     return replace(model, columns=columns)
+
+
+def _with_parts(columns: Sequence[str], data: Dataset) -> tuple[str, ...]:
+    """A date that is used through its parts stands for those that need no other date."""
+    asked = set(columns)
+    own = {
+        name: part
+        for name, part in data.parts.items()
+        if name in data.predictors and asked >= set(part.sources)
+    }
+    is_itself = {*data.predictors, data.roles.time}
+    replaced = {source for part in own.values() for source in part.sources} - is_itself
+    added = (name for name, part in own.items() if replaced.intersection(part.sources))
+    return names([*(name for name in columns if name not in replaced), *added])
+
+
+def _members(blend: Model, data: Dataset) -> tuple[str, ...]:
+    keys = names(blend.params.get(MEMBERS) or blended_keys(data))
+    allowed = [each.key for each in suited_to(data) if any(item.grid for item in each.parameters.values())]
+    if strangers := [key for key in keys if key not in allowed]:
+        raise InputError(unknown("member of a blend", strangers[0], allowed))
+    if strangers := [name for name in blend.params if name.partition(".")[0] not in (MEMBERS, *keys)]:
+        raise InputError(unknown(f"'{blend.name}' parameter", strangers[0], [MEMBERS]))
+    return keys

@@ -6,6 +6,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any
 
+from assess_core.data.dataset import Dataset
+from assess_core.data.series import has_seasons
 from assess_core.models import estimators, rates
 from assess_core.models.libraries import library_obstacle
 from assess_core.outcomes import Outcome, Prediction
@@ -34,6 +36,9 @@ class ModelType:
     takes_weights: bool = True
     _: KW_ONLY
     ignores_predictors: bool = False
+    is_naive: bool = False
+    """Whether it only repeats earlier outcomes, and so is a baseline too."""
+    is_blend: bool = False
     is_linear: bool = False
     """Whether its score is a weighted sum of the encoded columns."""
     is_penalised: bool = False
@@ -78,6 +83,14 @@ class ModelType:
     def is_plain_linear(self) -> bool:
         return self.is_linear and not self.is_penalised
 
+    @property
+    def is_baseline(self) -> bool:
+        return self.ignores_predictors or self.is_naive
+
+    @property
+    def gains_from_tuning(self) -> bool:
+        return (self.is_boosted or self.is_penalised) and any(each.grid for each in self.parameters.values())
+
     def fast_fit(self, outcome: Outcome) -> str | None:
         """None of them takes weights for censoring."""
         suited = (fit for needs, fit in self.fast_fits.items() if outcome.offers(needs))
@@ -85,6 +98,14 @@ class ModelType:
 
     def build_for(self, outcome: Outcome) -> Callable[..., Any]:
         return next((build for needs, build in self.builds.items() if outcome.offers(needs)), self.build)
+
+    def lacks(self, data: Dataset) -> str | None:
+        """What it needs of a table besides the kind of outcome, where that is absent."""
+        if self.is_naive and (data.times is None or data.follow_up):
+            return "a column with the time role, and an outcome that is known at that time"
+        if self.key == "last_season" and not has_seasons(data):
+            return "a time column of dates that cover two seasons, such as two weeks of days"
+        return None
 
     @property
     def obstacle(self) -> str | None:
@@ -138,10 +159,13 @@ def _boosted(
         seconds,
         parameters={
             "n_estimators": Parameter(
-                "Rounds", "How many trees are added.", 100, 1, 5000, grid=(25, 100, 300)
+                "Rounds", "How many trees are added.", 100, 1, 5000, grid=(100, 300, 900)
             ),
             "learning_rate": Parameter(
-                "Learning rate", "The share of each tree that is kept.", 0.07, 1e-4, 1
+                "Learning rate", "The share of each tree that is kept.", 0.07, 1e-4, 1, grid=(0.04,)
+            ),
+            "colsample_bynode": Parameter(
+                "Share of columns", "Each split chooses among this share of them.", 1.0, 0.01, 1, grid=(0.4,)
             ),
             leaves: Parameter(
                 "Leaves",
@@ -149,7 +173,7 @@ def _boosted(
                 0,
                 0,
                 1024,
-                grid=(3, 0),
+                grid=(4, 0),
                 at_zero="set by the number of rows",
             ),
         },
@@ -194,6 +218,14 @@ _plain = partial(
     drops_reference=True,
 )
 """A regression that is fitted by maximum likelihood."""
+_naive = partial(
+    ModelType,
+    seconds=lambda n, p, _: 5e-3 + 1e-6 * n,
+    is_naive=True,
+    memorises=True,
+    frees_the_interpreter=True,
+    size=lambda n, p, _: 0.5,
+)
 
 _TYPES = (
     ModelType(
@@ -204,6 +236,18 @@ _TYPES = (
         lambda n, p, _: 1e-4 + 1e-8 * n,
         ignores_predictors=True,
         size=lambda n, p, _: 0,
+    ),
+    _naive(
+        "last_value",
+        "Last value",
+        "Repeats the latest outcome that was known, within each series.",
+        partial(estimators.naive, seasonal=False),
+    ),
+    _naive(
+        "last_season",
+        "Same season before",
+        "Repeats the outcome of a day, a week or a year before, whichever forecasts best.",
+        partial(estimators.naive, seasonal=True),
     ),
     ModelType(
         "linear",
@@ -516,6 +560,36 @@ _TYPES = (
         "reg:tweedie",
     ),
     ModelType(
+        "catboost",
+        "CatBoost",
+        "Gradient boosting with balanced trees, which is installed apart.",
+        estimators.catboost,
+        lambda n, p, params: 0.02 + params["n_estimators"] * (3e-4 + 2e-5 * p + 3e-9 * n * (p + 25)),
+        parameters={
+            "n_estimators": Parameter(
+                "Rounds", "How many trees are added.", 300, 1, 5000, grid=(100, 300, 900)
+            ),
+            "learning_rate": Parameter(
+                "Learning rate", "The share of each tree that is kept.", 0.06, 1e-4, 1
+            ),
+            "depth": Parameter("Depth", "The levels of each tree.", 6, 1, 10),
+        },
+        package="catboost",
+        builds={
+            RATE: rates.with_the_loss(
+                estimators.catboost,
+                "loss_function",
+                "Poisson",
+                f"Tweedie:variance_power={USUAL_POWER}",
+                penalty="l2_leaf_reg",
+            )
+        },
+        is_boosted=True,
+        rounds_the_outcome=True,
+        growth_with_classes=1,
+        size=lambda n, p, params: params["n_estimators"] * 2 ** params["depth"],
+    ),
+    ModelType(
         "svm",
         "SVM",
         "Support vector machine: the widest margin between classes, with a curved or straight boundary.",
@@ -550,11 +624,19 @@ _TYPES = (
             ),
         },
     ),
+    ModelType(
+        "blend",
+        "Blend",
+        "A weighted mean of the tuned boosted and penalised models. Each training part learns the weights.",
+        NotImplemented,
+        NotImplemented,
+        is_blend=True,
+    ),
 )
 CATALOGUE = {model.key: model for model in _TYPES}
 
 UNDECLARED = ModelType("", "", "A score, or an estimator of the user's own.", NotImplemented, NotImplemented)
 
 
-def suited_to(outcome: Outcome) -> list[ModelType]:
-    return [model for model in _TYPES if outcome.offers(model.needs)]
+def suited_to(data: Dataset) -> list[ModelType]:
+    return [model for model in _TYPES if data.target.offers(model.needs) and not model.lacks(data)]

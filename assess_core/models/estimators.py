@@ -53,6 +53,12 @@ def baseline(training: Training) -> Any:
     return training.outcome.estimator(classifier=DummyClassifier, regressor=DummyRegressor)()
 
 
+def naive(training: Training, *, seasonal: bool) -> Any:
+    from assess_core.models.naive_model import NaiveClassifier, NaiveRegressor
+
+    return training.outcome.estimator(classifier=NaiveClassifier, regressor=NaiveRegressor)(seasonal)
+
+
 def linear(training: Training) -> Any:
     from sklearn.linear_model import LinearRegression
 
@@ -235,6 +241,19 @@ def xgboost(training: Training, *, max_leaves: int, **params: Any) -> Any:
         grow_policy="lossguide",
         min_child_weight=_smallest_leaf(training) * row_weight,
         enable_categorical=True,
+        **params,
+    )
+
+
+def catboost(training: Training, **params: Any) -> Any:
+    from catboost import CatBoostClassifier, CatBoostRegressor
+
+    return training.outcome.estimator(classifier=CatBoostClassifier, regressor=CatBoostRegressor)(
+        border_count=96 if training.n_rows < 10_000 else 254,
+        thread_count=1,
+        allow_writing_files=False,
+        allow_const_label=True,
+        verbose=False,
         **params,
     )
 

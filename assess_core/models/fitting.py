@@ -68,6 +68,8 @@ def build(model: Model, training: Training, seed: int) -> Any:
 
 def check_buildable(model: Model, outcome: Outcome) -> None:
     """Raise InputError for a wrong parameter name or the wrong sort of estimator, before any fit."""
+    if model.traits.is_blend:
+        return
     for variant in [model.with_params(params) for params in model.grid] or [model]:
         estimator = build(variant, Training(outcome, 10, lambda folds: []), seed=0)
     is_the_wrong_sort = outcome.estimator(classifier=is_regressor, regressor=is_classifier)

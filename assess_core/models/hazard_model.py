@@ -16,7 +16,7 @@ from assess_core.outcomes.hazards import (
     RiskSets,
     cox_coefficients,
 )
-from assess_core.preparation.portable import Portable
+from assess_core.portable import Portable
 
 _MOST_MOMENTS = 250
 """With competing events, more are joined into this many steps."""

@@ -5,7 +5,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-BOOSTERS = {"lightgbm": "LightGBM", "xgboost": "XGBoost"}
+BOOSTERS = {"lightgbm": "LightGBM", "xgboost": "XGBoost", "catboost": "CatBoost"}
+_TAKING_CODES = ("lightgbm", "xgboost")
 
 
 @cache
@@ -27,7 +28,7 @@ def library_obstacle(package: str | None) -> str | None:
 
 
 def is_booster(estimator: Any) -> bool:
-    return type(estimator).__module__.partition(".")[0] in BOOSTERS
+    return type(estimator).__module__.partition(".")[0] in _TAKING_CODES
 
 
 def category_parameters(estimator: Any, n_columns: int, n_coded: int) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from assess_core.arrays import Floats, Indices
 from assess_core.outcomes.links import expit, logit
-from assess_core.preparation.portable import Portable
+from assess_core.portable import Portable
 
 
 @dataclass(frozen=True, eq=False)

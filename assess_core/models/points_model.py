@@ -16,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 
 from assess_core.arrays import Floats, Indices
 from assess_core.outcomes.links import LOGIT, expit, newton_regression
-from assess_core.preparation.portable import Portable
+from assess_core.portable import Portable
 
 _FINE_BANDS, _FEWEST_ROWS = 20, 5
 _PENALTY, _BEND_SIZE, _STEP_SIZE = 4.0, 0.25, 0.2

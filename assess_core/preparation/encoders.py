@@ -13,8 +13,9 @@ import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.cells import as_labels, as_numbers, is_number
-from assess_core.preparation.portable import Portable
+from assess_core.portable import Portable
 from assess_core.preparation.terms import MISSING, POOLED, Term
+from assess_core.words import counter, weighted
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +55,41 @@ class Category(Portable):
         return np.where(cells.isna(), len(self.levels), found)
 
 
+@dataclass(frozen=True, eq=False)
+class Wording(Portable):
+    """Scores a text by its words, once for each response."""
+
+    name: str
+    responses: tuple[str, ...]
+    vocabulary: np.ndarray
+    rarities: Floats
+    weights: Floats
+    origins: Floats
+
+    def __call__(self, cells: "pd.Series") -> Floats:
+        if not len(self.vocabulary):
+            return np.zeros((len(cells), len(self.responses)))
+        codes, texts = pd.factorize(as_labels(cells))
+        return self.scores(counter(self.vocabulary).transform([*texts, None]))[codes]
+
+    def scores(self, presence: Any) -> Floats:
+        return np.asarray(weighted(presence, self.rarities) @ self.weights - self.origins)
+
+    @property
+    def terms(self) -> list[Term]:
+        return [
+            Term(
+                self.name,
+                f"(words that raise the {response})",
+                words=dict(zip(self.vocabulary, weights, strict=True)),
+            )
+            for response, weights in zip(self.responses, self.weights.T, strict=True)
+        ]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Codes(Portable):
-    """For a model that takes categories and gaps as they are: the numbers, any effects, and the codes."""
+    """For a model that takes categories and gaps as they are: numbers, effects, texts' scores, and codes."""
 
     numeric: tuple[str, ...]
     means: Floats
@@ -64,18 +97,20 @@ class Codes(Portable):
     origins: Floats
     scales: Floats
     categories: tuple[Category, ...]
+    texts: tuple[Wording, ...]
 
     def __call__(self, frame: pd.DataFrame) -> Floats:
         numbers = np.array([as_numbers(frame[name]) for name in self.numeric]).reshape(-1, len(frame)).T
-        return self.matrix(numbers, [each.positions(frame[each.name]) for each in self.categories])
+        positions = [each.positions(frame[each.name]) for each in self.categories]
+        return self.matrix(numbers, positions, [text(frame[text.name]) for text in self.texts])
 
-    def matrix(self, numbers: Floats, positions: Sequence[Indices]) -> Floats:
+    def matrix(self, numbers: Floats, positions: Sequence[Indices], scores: Sequence[Floats]) -> Floats:
         filled = np.where(np.isnan(numbers) & ~self.has_gaps, self.means, numbers)
         filled -= self.origins
         filled /= self.scales
         places = (each.places[at] for each, at in zip(self.categories, positions, strict=True))
         codes = (np.where(place < 0, np.nan, place) for place in places)
-        return np.column_stack([filled, *self._effects(positions), *codes])
+        return np.column_stack([filled, *self._effects(positions), *scores, *codes])
 
     @property
     def terms(self) -> list[Term]:
@@ -87,10 +122,11 @@ class Codes(Portable):
 
     @property
     def _measured_terms(self) -> list[Term]:
-        """Those of the numbers and the effects."""
+        """Those of the numbers, the effects and the texts."""
         units = zip(self.numeric, self.origins, self.scales, strict=True)
         numbers = [Term(name, None, origin, scale) for name, origin, scale in units]
-        return numbers + [term for category in self.categories for term in category.effect_terms]
+        effects = [term for category in self.categories for term in category.effect_terms]
+        return [*numbers, *effects, *(term for text in self.texts for term in text.terms)]
 
     def names(self, *_: Any) -> list[str]:
         return [term.column if term.level is None else f"{term.column} = {term.level}" for term in self.terms]
@@ -98,16 +134,16 @@ class Codes(Portable):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Indicators(Codes):
-    """Standardised numbers, any effects, a marker for each number with gaps, and a column for each level."""
+    """Standardised numbers, effects, scores of texts, markers of gaps, and a column for each level."""
 
     drops_reference: bool
 
-    def matrix(self, numbers: Floats, positions: Sequence[Indices]) -> Floats:
+    def matrix(self, numbers: Floats, positions: Sequence[Indices], scores: Sequence[Floats]) -> Floats:
         missing = np.isnan(numbers)
         standardised = numbers - self.means
         standardised /= self.scales
         standardised[missing] = 0
-        blocks = [standardised, *self._effects(positions), missing[:, self.has_gaps]]
+        blocks = [standardised, *self._effects(positions), *scores, missing[:, self.has_gaps]]
         for category, at in zip(self.categories, positions, strict=True):
             blocks.append(category.places[at, None] == self._shown(category))
         width = sum(block.shape[1] for block in blocks)

@@ -1,5 +1,6 @@
 """Learning a model's encoder from the training rows, and encoding a split once for all its models."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -9,8 +10,8 @@ import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.cells import as_label
-from assess_core.data.columns import MAX_LEVELS, CategoricalColumn, Column, NumericColumn
-from assess_core.preparation.encoders import Category, Codes, Indicators, Raw, RawColumn
+from assess_core.data.columns import MAX_LEVELS, CategoricalColumn, Column, NumericColumn, is_free_text
+from assess_core.preparation.encoders import Category, Codes, Indicators, Raw, RawColumn, Wording
 from assess_core.preparation.large_categories import Effects, Responses, is_large, net_of, stands_apart
 from assess_core.preparation.units import is_lost_to_rounding
 
@@ -29,7 +30,8 @@ class Predictors:
     many_levels: int = MAX_LEVELS
     """From this many, a category of thin levels is large."""
     responses: Responses | None = None
-    """Without them, the rarer levels of a large category are only pooled."""
+    """Without them, the rarer levels of a large category are only pooled, and no text is read."""
+    reads_words: bool = True
 
     @cached_property
     def numeric(self) -> list[NumericColumn]:
@@ -37,7 +39,18 @@ class Predictors:
 
     @cached_property
     def categorical(self) -> list[CategoricalColumn]:
-        return [column for column in self.columns if isinstance(column, CategoricalColumn)]
+        labelled = (column for column in self.columns if isinstance(column, CategoricalColumn))
+        return [column for column in labelled if not is_free_text(column)]
+
+    @cached_property
+    def worded(self) -> list[CategoricalColumn]:
+        """Free text, and the categories whose labels are untidy."""
+        labelled = (column for column in self.columns if isinstance(column, CategoricalColumn))
+        return [column for column in labelled if self.reads_words and column.prose]
+
+    @property
+    def learns_from_the_outcome(self) -> bool:
+        return bool(self.large or self.worded)
 
     @cached_property
     def with_gaps(self) -> list[int]:
@@ -50,7 +63,8 @@ class Predictors:
 
     @cached_property
     def n_effects(self) -> int:
-        return len(self.large) * len(self.responses.by_name) if self.responses else 0
+        """The columns that are learnt from the outcome."""
+        return (len(self.large) + len(self.worded)) * len(self.responses.by_name) if self.responses else 0
 
     @cached_property
     def width(self) -> int:
@@ -77,15 +91,34 @@ class Predictors:
 
     def encoded(self, encoder: Codes, rows: Indices) -> Floats:
         """What the encoder makes of `frame(rows)`, without looking up each label."""
-        return encoder.matrix(self.numbers(rows), [column.values[rows] for column in self.categorical])
+        positions = [column.values[rows] for column in self.categorical]
+        scores = [self._scores(text, rows) for text in encoder.texts]
+        return encoder.matrix(self.numbers(rows), positions, scores)
+
+    def _scores(self, text: Wording, rows: Indices) -> Floats:
+        column = next(column for column in self.worded if column.name == text.name)
+        if not len(text.vocabulary) or not len(rows):
+            return np.zeros((len(rows), len(text.responses)))
+        places = column.bag.places.get_indexer(pd.Index(text.vocabulary, dtype=object))
+        return text.scores(column.bag.presence[column.values[rows]][:, places])
+
+    def wordings(self, train: Indices) -> Iterator[Wording]:
+        for column in self.worded if self.responses else ():
+            assert self.responses is not None
+            learnt = self.responses.word_weights(column, train)
+            vocabulary, responses = column.bag.pieces[learnt.kept], tuple(self.responses.by_name)
+            yield Wording(column.name, responses, vocabulary, learnt.rarities, learnt.weights, learnt.origins)
 
     def cross_fit(self, x: Floats, train: Indices) -> None:
-        """In the encoded training rows, replace each effect by one that owes nothing to the row's outcome."""
-        if self.responses and self.large:
-            folds = self.responses.folds(train)
-            learnt = (each for column in self.categorical for each in self.effects(column, train).values())
-            for place, effects in enumerate(learnt, len(self.numeric)):
-                x[:, place] = effects.cross_fitted(folds)
+        """In the encoded training rows, use effects and scores that owe nothing to the row's own outcome."""
+        if not (self.responses and self.n_effects):
+            return
+        folds = self.responses.folds(train)
+        learnt = (each for column in self.categorical for each in self.effects(column, train).values())
+        effects = [each.cross_fitted(folds) for each in learnt]
+        scores = [self.responses.word_weights(column, train).held_out for column in self.worded]
+        start = len(self.numeric)
+        x[:, start : start + self.n_effects] = np.column_stack([*effects, *scores])
 
     def effects(self, column: CategoricalColumn, train: Indices) -> dict[str, Effects]:
         if self.responses is None or column.name not in self.large:
@@ -145,7 +178,8 @@ def prepare(predictors: Predictors, train: Indices, predicted: Indices) -> Prepa
     matrix = predictors.encoded(encoder, np.concatenate([train, predicted]))
     predictors.cross_fit(matrix[: len(train)], train)
     with_effects = (category.name for category in encoder.categories for _ in category.effects)
-    sources = [*encoder.numeric, *with_effects, *compress(encoder.numeric, encoder.has_gaps)]
+    with_scores = (text.name for text in encoder.texts for _ in text.responses)
+    sources = [*encoder.numeric, *with_effects, *with_scores, *compress(encoder.numeric, encoder.has_gaps)]
     references = []
     for category in encoder.categories:
         references.append(len(sources) + category.reference)
@@ -165,6 +199,7 @@ def indicators(predictors: Predictors, train: Indices, *, drops_reference: bool 
         means,
         np.where(spreads > 0, spreads, 1),
         tuple(_category(predictors, column, train, places_blanks=True) for column in predictors.categorical),
+        tuple(predictors.wordings(train)),
         drops_reference,
     )
 
@@ -181,6 +216,7 @@ def codes(predictors: Predictors, train: Indices) -> Codes:
         np.where(is_rescaled, means, 0),
         np.where(is_rescaled, spreads, 1),
         tuple(_category(predictors, column, train, places_blanks=False) for column in predictors.categorical),
+        tuple(predictors.wordings(train)),
     )
 
 
@@ -241,7 +277,7 @@ def _raw(column: Column, train: Indices, cells: "pd.Series", as_category: bool) 
         has_gaps = np.isnan(column.values[train]).any()
         return RawColumn(column.name, None if has_gaps else cells.iloc[train].mean())
     counts = _level_counts(column, train)
-    typical = None if counts[-1] else column.levels[commonest(counts)]
+    typical = None if counts[-1] or is_free_text(column) else column.levels[commonest(counts)]
     if as_category and not isinstance(cells.dtype, pd.CategoricalDtype):
         levels = pd.Index(column.levels[: len(counts) - 1], dtype=object)
         return RawColumn(column.name, typical, pd.CategoricalDtype(levels))

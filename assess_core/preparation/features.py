@@ -34,11 +34,12 @@ Feature = Scaled | Listed
 
 def features_of(encoder: Codes) -> list[Feature]:
     """In the order of its output. The values are the encoder's own, read off rows that hold each level."""
+    assert not encoder.texts, "A text is no function that can be listed."
     n_numeric, categories = len(encoder.numeric), encoder.categories
     n_rows = max((len(each.places) for each in categories), default=2)
     numbers = np.tile(encoder.means, (n_rows, 1))
     numbers[0] = np.nan
-    matrix = encoder.matrix(numbers, [np.arange(n_rows) % len(each.places) for each in categories])
+    matrix = encoder.matrix(numbers, [np.arange(n_rows) % len(each.places) for each in categories], [])
     units = zip(encoder.numeric, encoder.origins, encoder.scales, matrix[0], strict=False)
     features: list[Feature] = [Scaled(name, float(at), float(by), float(gap)) for name, at, by, gap in units]
     levels = {each.name: each.levels for each in categories}

@@ -9,9 +9,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
+from assess_core.data import text
 from assess_core.data.columns import CategoricalColumn
+from assess_core.data.text import WordWeights
+from assess_core.memory import remembered
 
 MANY_LEVELS = 20
 _TOO_MANY_LEVELS = 100
@@ -19,6 +23,7 @@ _THIN = 40
 _PENALTY = 10
 _FEWEST_ROWS_APART, _LEAST_SHARE_APART = 30, 0.01
 _FOLDS = 10
+_WORD_WEIGHTS_KEPT = 128
 _LEAST_NOISE = 1e-6
 """As a share of the outcome's variance."""
 
@@ -49,7 +54,7 @@ def net_of(numbers: Floats, response: Floats, levels: Indices) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Responses:
-    """What effects are learnt from, for all rows."""
+    """What effects, and the weights of words, are learnt from, for all rows."""
 
     by_name: dict[str, Floats]
     """The outcome, or whether a row is of each class."""
@@ -59,6 +64,21 @@ class Responses:
     def folds(self, train: Indices) -> Indices:
         distinct, units = np.unique(train if self.units is None else self.units[train], return_inverse=True)
         return np.random.default_rng(0).permutation(len(distinct))[units] % _FOLDS
+
+    def word_weights(self, column: CategoricalColumn, train: Indices) -> WordWeights:
+        """Learnt once in a training part, for all its models."""
+        return self._word_weights(column, train.astype(np.intp).tobytes())
+
+    @remembered(_WORD_WEIGHTS_KEPT)
+    def _word_weights(self, column: CategoricalColumn, rows: bytes) -> WordWeights:
+        train = np.frombuffer(rows, np.intp)
+        return WordWeights.learnt(
+            column.bag.presence[column.values[train]],
+            np.column_stack([response[train] for response in self.by_name.values()]),
+            np.ones(len(train)) if self.weights is None else self.weights[train],
+            self.folds(train) % text.FOLDS,
+            ~pd.Index(train).duplicated(),
+        )
 
 
 class Effects:

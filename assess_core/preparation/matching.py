@@ -15,6 +15,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend, mended, rows_left_out
 from assess_core.errors import InputError
 from assess_core.preparation.steps import (
+    AsText,
     Clean,
     Parse,
     Preparation,
@@ -72,7 +73,7 @@ def match(
             matched.frame[cells.name if recipe.name == recipe.source else recipe.name] = values
         if isinstance(last := recipe.steps[-1], Respell):
             _unseen(values, last, recipe.name, matched)
-        elif values.dtype.kind != "M":
+        elif values.dtype.kind != "M" and not isinstance(last, AsText):
             numbers = as_numbers(values)
             _out_of_range(numbers, known, matched)
             values = pd.Series(numbers) if is_fitted else values.astype(float)  # Infinity can rank a row.
@@ -81,7 +82,9 @@ def match(
         else:
             _gaps(values.isna().to_numpy(), known, is_fitted, matched)
         inputs[recipe.name] = values
-    matched.inputs = pd.DataFrame(inputs, frame.index).set_axis(index)
+    matched.inputs = preparation.assembled(inputs, index)
+    for gap in (part.name for part in preparation.parts if part.since):
+        _out_of_range(as_numbers(matched.inputs[gap]), data.column(gap), matched)
     _mend_the_rest([mend for mend in mends if mend.changes not in inputs], matched)
     matched.frame = matched.frame.set_axis(index)
     return matched

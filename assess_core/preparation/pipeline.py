@@ -9,8 +9,8 @@ from sklearn.preprocessing import FunctionTransformer
 
 from assess_core.arrays import Floats, Indices
 from assess_core.errors import InputError
+from assess_core.portable import Portable
 from assess_core.preparation.encoders import Encoder
-from assess_core.preparation.portable import Portable
 from assess_core.preparation.steps import Preparation
 from assess_core.wording import counted
 

@@ -8,10 +8,12 @@ from typing import Self
 import pandas as pd
 
 from assess_core.cells import is_number, real_dates
+from assess_core.data.columns import is_free_text
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend, mended, retyped
 from assess_core.data.source import Source
-from assess_core.preparation.steps import Clean, Parse, Recipe, Respell, Step, Tidy
+from assess_core.memory import remembered
+from assess_core.preparation.steps import AsText, Clean, Parse, Preparation, Recipe, Respell, Step, Tidy
 from assess_core.reading import ReadOptions
 from assess_core.reading.account import Account
 from assess_core.reading.missing import NOT_A_VALUE, USUAL_MARKERS
@@ -38,12 +40,25 @@ class Notation:
         return cls(read.decimal, read.thousands, read.day_first, missing, tuple(read.types or ()))
 
 
+@remembered(4)
+def preparation_of(
+    data: Dataset, model: str, columns: tuple[str, ...], notation: Notation, is_mended: bool
+) -> Preparation:
+    """For the user's own file or, if it `is_mended`, for a table that holds the finished columns."""
+    if is_mended:
+        return Preparation(model, columns, tuple(recipe_for(name, data, notation, ()) for name in columns))
+    recipes = (recipe_for(name, data, notation, data.roles.mends) for name in data.sources_of(columns))
+    parts = (data.parts[name] for name in columns if name in data.parts)
+    return Preparation(model, columns, tuple(recipes), tuple(parts))
+
+
 def recipe_for(name: str, data: Dataset, notation: Notation, mends: Sequence[Mend]) -> Recipe:
     """Without the study's `mends`, it is the recipe for a column that has been mended already."""
     source = next((mend.column for mend in mends if mend.changes == name), name)
     own = [mend for mend in mends if mend.column == source and mend.changes in (source, name)]
     given = data.originals[source] if own and source in data.originals else data.frame[source]
-    levels = tuple(level for level in getattr(data.column(name), "levels", ()) if level is not None)
+    is_text = is_free_text(column := data.column(name))
+    levels = () if is_text else tuple(level for level in getattr(column, "levels", ()) if level is not None)
     is_category = type_of(data.frame[name]) == "category"
     steps: list[Step]
     if type_of(given) == "category" or (given.dtype.kind == "b" and is_category):
@@ -60,7 +75,9 @@ def recipe_for(name: str, data: Dataset, notation: Notation, mends: Sequence[Men
         elif mend.value != "category":
             (before,), _ = mended([given.to_frame()], own[:place])
             steps += _retyping(before[source], mend.value, notation)
-    return Recipe(name, source, (*steps, Respell(levels)) if is_category else tuple(steps))
+    if is_category:
+        steps.append(AsText() if is_text else Respell(levels))
+    return Recipe(name, source, tuple(steps))
 
 
 def type_of(column: "pd.Series") -> str:

@@ -6,7 +6,7 @@
 import difflib
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 from typing import Any
@@ -17,8 +17,9 @@ import pandas as pd
 from assess_core.arrays import Indices
 from assess_core.cells import TRUTHS, as_labels, folded, is_number
 from assess_core.data.cleaning import MendKind, cleaned
+from assess_core.data.date_parts import DatePart
 from assess_core.errors import InputError
-from assess_core.preparation.portable import Portable
+from assess_core.portable import Portable
 from assess_core.reading.spellings import (
     LIMIT,
     PADDING,
@@ -146,7 +147,15 @@ class Respell(Portable):
         return f"'{name}' holds {quoted(sorted(unseen.unique()), most=4)}, which the model never saw"
 
 
-Step = Tidy | Parse | Clean | Respell
+@dataclass(frozen=True)
+class AsText(Portable):
+    """Free text is matched with no list of labels, which would hand the study's texts over."""
+
+    def __call__(self, cells: "pd.Series") -> "pd.Series":
+        return as_labels(cells)
+
+
+Step = Tidy | Parse | Clean | Respell | AsText
 
 
 @dataclass(frozen=True)
@@ -166,10 +175,13 @@ class Recipe(Portable):
 
 @dataclass(frozen=True, repr=False)
 class Preparation(Portable):
-    """The recipes of all of a model's predictors."""
+    """How all of a model's predictors are made."""
 
     model: str
+    columns: tuple[str, ...]
     recipes: tuple[Recipe, ...]
+    """For the columns, and for the dates behind any that are `parts`."""
+    parts: tuple[DatePart, ...] = ()
 
     def __call__(self, frame: pd.DataFrame) -> pd.DataFrame:
         """For the downloaded model, which cannot remark on an unreadable cell, and so stops at it."""
@@ -181,10 +193,17 @@ class Preparation(Portable):
             if isinstance(step, Respell) and len(unseen := step.unseen(after)):
                 warnings.warn(step.complaint(recipe.name, unseen), stacklevel=2)
             inputs[recipe.name] = after
-        return pd.DataFrame(inputs, pd.RangeIndex(len(frame))).set_axis(frame.index)
+        return self.assembled(inputs, frame.index)
+
+    def assembled(self, made: Mapping[str, "pd.Series"], index: pd.Index) -> pd.DataFrame:
+        """The model's columns, from what the recipes made."""
+        every = {**made, **{part.name: part(made) for part in self.parts}}
+        return pd.DataFrame({name: every[name] for name in self.columns}, pd.RangeIndex(len(index))).set_axis(
+            index
+        )
 
     def names(self, *_: Any) -> list[str]:
-        return [recipe.name for recipe in self.recipes]
+        return list(self.columns)
 
     def located(self, frame: pd.DataFrame) -> list[tuple[Recipe, "pd.Series"]]:
         """Each recipe with its cells. A file that lacks a source may hold the finished predictor instead."""

@@ -19,6 +19,8 @@ class Term:
     """For the indicator of a level: the level that it is compared with."""
     effects: Mapping[str, float] | None = field(default=None, compare=False)
     """For a column of a large category's effects: each level's value in it."""
+    words: Mapping[str, float] | None = field(default=None, compare=False)
+    """For the score of a text: the weight of each word, or other piece."""
 
 
 def terms_of(step: Any) -> list[Term]:

@@ -13,6 +13,7 @@ from assess_core.resampling.units import Units, scarcity
 _REPEATS_UP_TO = ((1000, 5), (2000, 3), (4000, 2))
 """(rows, repeats). Further repeats would narrow the intervals by only a few per cent."""
 _FEWEST_FOR_TEN_FOLDS = 40
+_MOST_ROWS_TO_TUNE_TEN_TIMES = 1000
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class SuggestedScheme:
     reason: str
 
 
-def recommend(data: Dataset, *, fits: bool = True) -> SuggestedScheme:
+def recommend(data: Dataset, *, fits: bool = True, effort: str = "quick") -> SuggestedScheme:
     """`fits` is False where only existing scores are judged."""
     if data.roles.fold is not None:
         return SuggestedScheme(
@@ -38,11 +39,16 @@ def recommend(data: Dataset, *, fits: bool = True) -> SuggestedScheme:
     n_repeats = next((repeats for rows, repeats in _REPEATS_UP_TO if data.n_rows <= rows), 1)
     fewest = int(min(*units.holding, *data.target.known_counts))
     n_folds = 10 if fewest >= _FEWEST_FOR_TEN_FOLDS else max(min(5, fewest), 2)
-    if n_repeats == 1:
+    is_scarce = n_folds < 10
+    if effort == "thorough":
+        n_repeats = 1
+        n_folds = min(n_folds, 5) if data.n_rows > _MOST_ROWS_TO_TUNE_TEN_TIMES else n_folds
+        reason = "Every training part is split again for tuning, so one pass keeps the time in bounds."
+    elif n_repeats == 1:
         reason = f"With {data.n_rows:,} rows one pass is steady enough, and repeats would only cost time."
     else:
         reason = f"With {data.n_rows:,} rows, {n_repeats} repeats take out the luck of any one shuffle."
-    if n_folds < 10:
+    if is_scarce:
         reason += f" There are only {n_folds} folds, since {scarcity(data, units)}."
     if data.groups is None:
         return SuggestedScheme(KFold(n_folds, n_repeats), reason)

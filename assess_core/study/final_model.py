@@ -14,17 +14,18 @@ from assess_core.assessment import Assessment
 from assess_core.cells import numbers_in
 from assess_core.data.arguments import names
 from assess_core.data.dataset import Dataset
-from assess_core.data.mends import Mend
 from assess_core.engine.cost import fit_seconds
 from assess_core.engine.isolation import one_quiet_thread
 from assess_core.engine.predictions import gives_rates
 from assess_core.engine.refit import fitted, fitter_for, training_split
 from assess_core.engine.runtime import Runtime
 from assess_core.memory import remembered
-from assess_core.models.candidates import Candidate, Ready
+from assess_core.models.blending import weights_of
+from assess_core.models.candidates import Candidate, Model, Ready
+from assess_core.models.catalogue import CATALOGUE
 from assess_core.preparation.matching import Matched, match
-from assess_core.preparation.recipes import Notation, recipe_for
-from assess_core.preparation.steps import Preparation, Recipe
+from assess_core.preparation.recipes import Notation, preparation_of
+from assess_core.preparation.steps import Preparation
 from assess_core.resampling.splits import Split
 from assess_core.study.provenance import changed_libraries
 from assess_core.wording import listed
@@ -57,12 +58,18 @@ class FinalModel:
         return tuple(self.candidate.columns or ())
 
     @property
+    def watched_columns(self) -> tuple[str, ...]:
+        """Those in which new rows should be like the study's. In their month, they cannot be."""
+        data = self.data
+        moving = {data.roles.time, *(name for name, part in data.parts.items() if part.follows_the_calendar)}
+        return tuple(name for name in self.columns if name not in moving)
+
+    @property
     def description(self) -> str:
         name, data = self.candidate.name, self.result.data
         if self.pipeline is None:
             return f"{name} was made elsewhere, so nothing is fitted."
-        settings = listed(f"{setting} = {value}" for setting, value in self.tuned.items())
-        tuning = f" Tuning on those rows chose {settings}." if settings else ""
+        tuning = self._what_tuning_chose
         if self.split is not None:
             return (
                 f"{name} is fitted on the {self.data.n_rows:,} training rows alone, so it is the very model "
@@ -74,21 +81,32 @@ class FinalModel:
         )
         return f"{name} is refitted on all {data.n_rows:,} rows{both}{untested}.{tuning}"
 
+    @property
+    def _what_tuning_chose(self) -> str:
+        if isinstance(self.candidate, Model) and self.candidate.traits.is_blend:
+            weights = weights_of(self.candidate.with_params(self.tuned))
+            return (
+                f" It is {listed(f'{weight:.0%} {CATALOGUE[key].label}' for key, weight in weights.items())}."
+            )
+        settings = listed(f"{setting} = {value}" for setting, value in self.tuned.items())
+        return f" Tuning on those rows chose {settings}." if settings else ""
+
     def encoded(self) -> Floats:
         """The encoded columns that a model of such columns was fitted on."""
         assert not isinstance(self.candidate, Ready)
         fitter = fitter_for(self.result.plan, self.result.data, self.candidate)
         return fitter.prepared(self.candidate, self.split or Split.apparent(self.data.n_rows)).train
 
-    def preparation(self, mends: tuple[Mend, ...]) -> Preparation:
+    def preparation(self, *, is_mended: bool = False) -> Preparation:
         """Of its columns, and then of any exposure."""
         needed = names([*self.columns, *filter(None, [self.data.roles.exposure])])
-        return Preparation(self.candidate.name, _recipes(self.data, needed, self.notation, mends))
+        return preparation_of(self.data, self.candidate.name, needed, self.notation, is_mended)
 
     def match(self, frame: pd.DataFrame, *, is_mended: bool = False) -> Matched:
         """A table like the user's own file, brought into line with the study's."""
         mends = () if is_mended else self.data.roles.mends
-        return match(frame, self.preparation(mends), self.data, mends, is_fitted=self.candidate.is_fitted)
+        preparation = self.preparation(is_mended=is_mended)
+        return match(frame, preparation, self.data, mends, is_fitted=self.candidate.is_fitted)
 
     def predict(self, frame: pd.DataFrame) -> Floats:
         """Numbers, values for the event, or a probability for each class. A score stays on its own scale."""
@@ -111,13 +129,6 @@ class FinalModel:
             return np.concatenate([self.data.target.predict(self.pipeline, each) for each in blocks])
 
 
-@remembered(4)
-def _recipes(
-    data: Dataset, columns: tuple[str, ...], notation: Notation, mends: tuple[Mend, ...]
-) -> tuple[Recipe, ...]:
-    return tuple(recipe_for(name, data, notation, mends) for name in columns)
-
-
 @remembered(16)
 def fit_final(
     result: Assessment,
@@ -133,10 +144,13 @@ def fit_final(
     if isinstance(candidate, Ready):
         return FinalModel(result, candidate, None, notation=notation)
     fitter = fitter_for(result.plan, result.data, candidate)
-    seconds = fit_seconds(fitter.problem, candidate, result.data.n_rows)
     split = training_split(result.plan) if fit_on == "training" else None
+    number = split.number if split else -1
+    settled = result.settled(candidate, number)
+    seconds = fit_seconds(fitter.problem, settled, result.data.n_rows)
     work = partial(fitted, split=split)
-    ((_, (pipeline, tuned)),) = (runtime or Runtime(workers=1)).map(work, fitter, [candidate], [seconds])
+    ((_, (pipeline, tuned)),) = (runtime or Runtime(workers=1)).map(work, fitter, [settled], [seconds])
+    tuned = tuned or result.predictions[name].chosen.get(number, {})
     unchecked = FinalModel(result, candidate, pipeline, tuned, split=split, notation=notation)
     return replace(unchecked, cautions=tuple(_cautions(unchecked)))
 

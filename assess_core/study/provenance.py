@@ -17,6 +17,7 @@ from assess_core.data.source import Source
 from assess_core.engine.plan import Plan
 from assess_core.engine.predictions import Predictions
 from assess_core.inference.doubt import Doubt
+from assess_core.models.blending import with_members
 from assess_core.models.libraries import BOOSTERS
 
 _LIBRARIES = ("model-assessment", "scikit-learn", "numpy", "scipy", "pandas")
@@ -75,7 +76,7 @@ def libraries_of(result: Assessment) -> Mapping[str, str]:
     """The versions that made the result's predictions."""
     if isinstance(result, Reopened):
         return result.libraries
-    boosters = filter(None, (model.traits.package for model in result.plan.models))
+    boosters = filter(None, (model.traits.package for model in with_members(result.plan.models)))
     return {name: import_module(name).__version__ for name in boosters} | dict(installed_libraries())
 
 

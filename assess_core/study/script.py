@@ -14,7 +14,7 @@ from assess_core.cells import as_label
 from assess_core.data.arguments import COLUMN_ROLES
 from assess_core.data.mends import as_arguments
 from assess_core.files import stem_of
-from assess_core.models.candidates import Candidate, Score
+from assess_core.models.candidates import Candidate, Score, usual_columns
 from assess_core.models.predicted import Predicted
 from assess_core.models.stand_ins import holds_unstorable
 from assess_core.parameters import parameters_of
@@ -138,8 +138,7 @@ def _refitting(study: Study) -> list[str]:
     arguments, frames = {name: value for name, value in arguments.items() if value}, "frame"
     if data.first_test_row is not None:
         frames = f"frame[:{data.first_test_row}], test=frame[{data.first_test_row}:]"
-    scored = set(plan.given_columns)
-    every = tuple(name for name in data.predictors if name not in scored)
+    every = usual_columns(data, plan.given_columns, is_forward=plan.is_forward)
     settings = {name: getattr(plan.scheme, name) for name in parameters_of(plan.scheme)}
     scheme = f"ac.{type(plan.scheme).__name__}({_arguments(settings)}), "
     scheme = "" if isinstance(plan.scheme, AllRows | OwnFolds) else scheme
@@ -166,7 +165,7 @@ def _candidate(item: Candidate, every: tuple[str, ...]) -> str:
         return f"ac.Score({_arguments(_given(options), item.column)})"
     settings = {
         "name": None if item.name == item.key else item.name,
-        "columns": None if item.columns in (every, ()) else item.columns,
+        "columns": None if item.columns == every or item.traits.is_baseline else item.columns,
         "params": item.params or None,
         "tune": item.tune or None,
         "select": item.select,

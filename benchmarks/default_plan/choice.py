@@ -37,7 +37,7 @@ def figures(table):
     data, fresh = divided(table)
     result = ac.assess(data, default_models(data), runtime=ac.Runtime(workers=1))
     fewer = Assessment(result.plan.with_only(set(result.names) - {"additive"}), result.predictions)
-    keys = [model.key for model in suited_to(data.target) if not model.obstacle]
+    keys = [model.key for model in suited_to(data) if not (model.obstacle or model.is_blend)]
     return result.verdict().recommended, fewer.verdict().recommended, truths(data, fresh, keys)
 
 

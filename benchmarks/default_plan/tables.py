@@ -14,6 +14,8 @@ class Table(NamedTuple):
     n_rows: int
     left_out: str = ""
     """IDs, and columns that restate the outcome."""
+    time: str | None = None
+    """For a series. Its fresh rows are then the ones that follow the user's."""
 
 
 TUNING = (
@@ -56,10 +58,37 @@ CONFIRMING = (
     Table("openintro/email", "spam", 1000),
     Table("openintro/yrbss", "gender", 400),
 )
+_OF_THE_LOAN = "installment grade sub_grade loan_status balance paid_total paid_principal paid_interest"
+RICH_TUNING = (
+    Table("modeldata/training_data", "score", 1500),
+    Table("modeldata/tate_text", "year", 2000, "id"),
+    Table("carData/MplsStops", "problem", 3000, "idNum citationIssued"),
+    Table("openintro/nycflights", "dep_delay", 3000, "arr_delay dep_time arr_time hour minute"),
+    Table("openintro/loans_full_schema", "interest_rate", 1500, _OF_THE_LOAN),
+    Table("stevedata/clemson_temps", "tmax", 3000, "tmin", time="date"),
+)
+"""With dates, text or large categories."""
+RICH_CONFIRMING = (
+    Table("openintro/birds", "speed", 2000),
+    Table("openintro/ucla_f18", "course_numeric", 1500, "course_num"),
+    Table("openintro/mn_police_use_of_force", "is_911_call", 2000),
+    Table("openintro/epa2021", "comb_mpg", 500, "city_mpg hwy_mpg guzzler"),
+    Table(
+        "mosaicData/Births", "births", 3000, "wday year month day_of_year day_of_month day_of_week", "date"
+    ),
+    Table("Stat2Data/Kershaw", "Swing", 1500, "Outcome Class Result ABEvent"),
+)
+
+
+def rows_of(table, seed=0):
+    """The user's rows, and the fresh rows."""
+    rows = public.load(table.name).drop(columns=table.left_out.split()).dropna(subset=table.outcome)
+    rows = rows.sort_values(table.time) if table.time else rows.sample(frac=1, random_state=seed)
+    rows, n_fresh = rows.reset_index(drop=True), table.n_rows // 4 if table.time else MOST_FRESH_ROWS
+    return rows[: table.n_rows], rows[table.n_rows :][:n_fresh]
 
 
 def divided(table, seed=0):
     """A dataset of the user's rows, and the fresh rows."""
-    rows = public.load(table.name).drop(columns=table.left_out.split()).dropna(subset=table.outcome)
-    rows = rows.sample(frac=1, random_state=seed).reset_index(drop=True)
-    return ac.Dataset(rows[: table.n_rows], table.outcome), rows[table.n_rows :][:MOST_FRESH_ROWS]
+    own, fresh = rows_of(table, seed)
+    return ac.Dataset(own, table.outcome, time=table.time), fresh

@@ -13,9 +13,8 @@ import pytest
 import assess_core as ac
 from assess_app.command import main
 from assess_core.analyses import ANALYSES, recipe_for
-from assess_core.models.catalogue import suited_to
 from assess_core.outcomes import TimeToEvent
-from tests.simulated import ONE_CORE, run
+from tests.simulated import ONE_CORE, run, single_models
 
 HORIZON = {"days": 365}
 
@@ -92,8 +91,8 @@ def test_a_study_that_ends_at_the_horizon_has_reached_it():
 
 
 def test_every_model_of_classes_runs_at_a_horizon():
-    quick = {"forest": {"n_estimators": 10}, "boosting": {"max_iter": 10}}
-    keys = [each.key for each in suited_to(TimeToEvent) if not each.obstacle]
+    quick = {"forest": {"n_estimators": 10}, "catboost": {"n_estimators": 30}, "boosting": {"max_iter": 10}}
+    keys = [each.key for each in single_models(TimeToEvent) if not each.obstacle]
     result = run(
         dataset(followed(competing=0.3)[0]),
         [ac.Model(key, params=quick.get(key, {})) for key in keys],

@@ -9,16 +9,18 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import LinearSVC
 
 import assess_core as ac
-from assess_core.models.catalogue import CATALOGUE, suited_to
-from tests.simulated import KINDS, dataset, outcome_of, raw_table, run, two_classes
+from assess_core.models.catalogue import CATALOGUE
+from tests.simulated import KINDS, dataset, outcome_of, raw_table, run, single_models, two_classes
 
-QUICKER = {"forest": {"n_estimators": 15}, "boosting": {"max_iter": 25}}
+QUICKER = {"forest": {"n_estimators": 15}, "catboost": {"n_estimators": 30}, "boosting": {"max_iter": 25}}
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_model_learns_from_raw_data_and_heeds_weights_or_says_not(kind):
     frame = raw_table(kind, 240)
-    models = [ac.Model(model.key, params=QUICKER.get(model.key, {})) for model in suited_to(outcome_of(kind))]
+    models = [
+        ac.Model(model.key, params=QUICKER.get(model.key, {})) for model in single_models(outcome_of(kind))
+    ]
     plain, weighted = (run(dataset(frame, weighted=w), models, ac.Holdout(0.4)) for w in (False, True))
     metric, floor = ("r2", 0.05) if kind == "numeric" else ("auc", 0.62)
     for result in (plain, weighted):

@@ -10,6 +10,7 @@ from scipy.special import expit
 
 import assess_core as ac
 from assess_app.command import main
+from tests.simulated import flights
 
 AGE, KIND, SHOP = 'age "at entry"', "kind'); DROP TABLE cases; --", "shop\nnumber %s :x"
 LABELS = ["O'Brien", 'say "hi"', "back\\slash", "Zoë; --", "plain"]
@@ -151,6 +152,27 @@ def test_dates_and_numbers_among_words_are_read_as_in_the_study(database):
     data = ac.Dataset(frame, "y", identifier="id", keep=["joined"], as_is=True, **mends)
     study = ac.Study(ac.assess(data, ["ridge"], ac.KFold(2)))
     assert_alike(database[1](frame, study.sql(database[0])), study.score(frame))
+
+
+@pytest.mark.parametrize("model", ["ridge", "lightgbm"])
+def test_the_parts_of_dates_and_their_gaps_are_worked_out(database, model):
+    frame = flights(400, first="1969-03-01")
+    frame.loc[:3, "departs"] = pd.to_datetime(
+        ["1969-12-31 23:59:59", "1970-01-01 07:00:00", None, "1972-02-29 00:00:00"]
+    )
+    data = ac.Dataset(frame, "late", exclude=["remark"], identifier="id")
+    study = ac.Study(ac.assess(data, [model], ac.KFold(2)))
+    assert len(data.parts) > 4
+    assert_alike(database[1](frame, study.sql(database[0])), study.score(frame))
+
+
+def test_a_model_that_weighs_words_is_refused_but_a_card_leaves_them_out(database):
+    frame = flights(300)
+    study = ac.Study(ac.assess(ac.Dataset(frame, "late", identifier="id"), ["ridge", "points"], ac.KFold(2)))
+    with pytest.raises(ac.InputError, match=r"weighs the words of 'remark'.* can be is points"):
+        study.decide(model="ridge").sql()
+    card = study.decide(model="points")
+    assert_alike(database[1](frame, card.sql(database[0])), card.score(frame))
 
 
 def test_text_among_numbers_and_an_absent_column_are_errors_and_never_zero(database):

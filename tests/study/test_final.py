@@ -15,12 +15,17 @@ import assess_core as ac
 from assess_core.analyses.explanation.coefficients import coefficients, has_coefficients
 from assess_core.analyses.explanation.importance import importances
 from assess_core.analyses.explanation.leaves import leaves
-from assess_core.models.catalogue import suited_to
 from assess_core.study.final_model import fit_final
 from assess_core.study.provenance import Reopened
+from tests.simulated import single_models
 
 ONE_CORE = ac.Runtime(workers=1)
-SMALL = {"forest": {"n_estimators": 5}, "boosting": {"max_iter": 5}, "neural_net": {"hidden_units": 2}}
+SMALL = {
+    "forest": {"n_estimators": 5},
+    "catboost": {"n_estimators": 30},
+    "boosting": {"max_iter": 5},
+    "neural_net": {"hidden_units": 2},
+}
 WITHOUT_THE_PRODUCT = """
 import json, pathlib, pickle, sys
 sys.modules["assess_core"] = None
@@ -51,7 +56,7 @@ def test_every_model_loads_without_the_product_and_gives_the_apparent_prediction
     apparent = {}
     for outcome in ("default", "grade", "loss"):
         data = dataset(outcome, frame, keep=["opened"])
-        models = [ac.Model(item.key, params=SMALL.get(item.key, {})) for item in suited_to(data.target)]
+        models = [ac.Model(item.key, params=SMALL.get(item.key, {})) for item in single_models(data.target)]
         models.append(ac.Model("ridge", name="tuned", tune={"alpha": [1, 100]}, select=4))
         result = ac.assess(data, models, ac.Holdout(), runtime=ONE_CORE)
         for name in result.names:

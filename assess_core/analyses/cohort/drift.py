@@ -25,7 +25,7 @@ def drift(
 ) -> tuple[pd.DataFrame, list[Finding]]:
     """`like` has the predictions to compare with."""
     data, findings = final.data, []
-    counts = [(name, counts_of(data.column(name), matched.inputs[name])) for name in final.columns]
+    counts = [(name, counts_of(data.column(name), matched.inputs[name])) for name in final.watched_columns]
     if final.candidate.is_fitted and final.columns:
         counts.insert(0, (PREDICTIONS, _prediction_counts(like, final.candidate.name, predicted)))
     table = pd.DataFrame(

@@ -20,9 +20,10 @@ from assess_core.analyses.complexity.vc_dimension import FAMILY_TRIALS, Measured
 from assess_core.assessment import Assessment, carry_out
 from assess_core.data.dataset import Dataset
 from assess_core.engine.cost import fit_seconds
-from assess_core.engine.fitter import Fit, Fitter
+from assess_core.engine.fitter import Fitter
 from assess_core.engine.problem import Problem
 from assess_core.engine.runtime import Runtime
+from assess_core.engine.tuning import Fit
 from assess_core.errors import InputError
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.likelihood import Capacity

@@ -14,9 +14,10 @@ from assess_core.analyses.complexity.families import FAMILIES
 from assess_core.analyses.complexity.sweep import check_dataset, lone_model, member, without_test_file
 from assess_core.data.dataset import Dataset
 from assess_core.engine.cost import fit_seconds
-from assess_core.engine.fitter import Fit, Fitter
+from assess_core.engine.fitter import Fitter
 from assess_core.engine.problem import Problem
 from assess_core.engine.runtime import Runtime
+from assess_core.engine.tuning import Fit
 from assess_core.errors import InputError
 from assess_core.inference.likelihood import Capacity, maximum, why_no_likelihood
 from assess_core.models.candidates import Model

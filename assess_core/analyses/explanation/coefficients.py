@@ -221,7 +221,7 @@ def _contrasts(terms: list[Term], data: Dataset) -> tuple[list[tuple[str, str]],
     for row, term in enumerate(sorted(shown, key=lambda term: order[term.column]), 1):
         place = places[term.column, term.level]
         matrix[row, place], matrix[0, place] = 1 / term.scale, -term.mean / term.scale
-        if term.effects is not None:
+        if term.effects is not None or term.words is not None:
             change = f"per standard deviation {term.level}"
         elif term.reference is None:
             change = "missing vs its mean" if term.level else _PER_UNIT

@@ -8,14 +8,16 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from assess_core.arrays import Floats, Indices
-from assess_core.data.columns import CategoricalColumn
+from assess_core.data.columns import CategoricalColumn, is_free_text
 from assess_core.memory import remembered
 from assess_core.models.candidates import Model
 from assess_core.preparation.terms import MISSING
 from assess_core.study.final_model import FinalModel
+from assess_core.words import is_a_phrase
 
 MOST_ROWS = 2000
 _MOST_BINS, _ROWS_IN_A_BIN, _MOST_LEVELS = 20, 15, 12
+_LEAST_SHARE_WITH_A_WORD = 0.01
 
 
 class Steps(NamedTuple):
@@ -49,6 +51,9 @@ def local_effect(final: FinalModel, name: str, event: int, is_share: bool) -> pd
         return to_scale(data.target.risks(predicted, event))
 
     own = moved(np.arange(len(some)), np.arange(len(some)))
+    if isinstance(column, CategoricalColumn) and is_free_text(column):
+        with_other_texts = moved(np.arange(len(some)), np.roll(np.arange(len(some)), 1))
+        return _of_words(column, column.values[some], own - with_other_texts, own, weights, back)
     if isinstance(column, CategoricalColumn):
         donors, changes, rows, places = _of_levels(column.values[some], own, weights, moved)
         labels: object = [column.levels[code] or MISSING for code in values[donors]]
@@ -70,6 +75,29 @@ def _additive_scale(final: FinalModel, is_share: bool) -> tuple[Callable[[Floats
     if isinstance(final.candidate, Model) and final.candidate.predicts_by_a_product(final.data.target):
         return np.log, np.exp
     return np.asarray, np.asarray
+
+
+def _of_words(
+    column: CategoricalColumn,
+    texts: Indices,
+    gains: Floats,
+    own: Floats,
+    weights: Floats,
+    back: Callable[[Floats], Floats],
+) -> pd.DataFrame:
+    """The words whose rows gain, or lose, most clearly by having their own text and not another row's."""
+    presence = column.bag.presence[texts]
+    sizes = weights @ presence
+    is_shown = np.array([is_a_phrase(piece) and " " not in piece for piece in column.bag.pieces], bool)
+    places = np.flatnonzero(is_shown & (sizes >= _LEAST_SHARE_WITH_A_WORD * weights.sum()))
+    effects = ((weights * gains) @ presence)[places] / sizes[places]
+    order = np.argsort(effects * np.sqrt(sizes[places]), kind="stable")
+    ends = np.unique([*order[: _MOST_LEVELS // 2], *order[-_MOST_LEVELS // 2 :]]).astype(int)
+    predictions = [np.average(back(own - gains + effect), weights=weights) for effect in effects[ends]]
+    shares = sizes[places[ends]] / weights.sum()
+    return pd.DataFrame(
+        {"value": column.bag.pieces[places[ends]], "prediction": predictions, "share": shares}
+    )
 
 
 def _of_numbers(values: Floats, weights: Floats, moved: Moved) -> Steps:

@@ -53,8 +53,13 @@ class Importances:
         return pd.DataFrame(figures, pd.Index([" + ".join(group) for group in self.groups], name="predictor"))
 
 
+def _model(result: Assessment, name: str) -> Model:
+    """With the settings of the final model, which is the one to be explained."""
+    return result.settled(next(model for model in result.plan.models if model.name == name))
+
+
 def seconds_for(result: Assessment, name: str) -> float:
-    model = next(model for model in result.plan.models if model.name == name)
+    model = _model(result, name)
     problem = fitter_for(result.plan, result.data, model).problem
     fit, on_a_sample = (
         fit_seconds(problem, model, rows) for rows in (problem.n_rows, min(problem.n_rows, _MOST_TEST_ROWS))
@@ -68,7 +73,7 @@ def importances(
 ) -> Importances:
     """The model is fitted once in each of a few splits, and never asked about its own rows."""
     plan = result.plan
-    model, splits = next(model for model in plan.models if model.name == name), _splits(plan)
+    model, splits = _model(result, name), _splits(plan)
     groups = correlated_groups(plan.data, model.columns or ())
     shared = plan, fitter_for(plan, plan.data, model), model, metric, groups
     seconds = [seconds_for(result, name) / _MOST_SPLITS] * len(splits)

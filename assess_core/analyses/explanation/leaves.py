@@ -59,6 +59,8 @@ def _paths(tree: Any, node: int, path: list[Any]) -> Iterator[tuple[int, list[An
 
 
 def _condition(data: Dataset, term: Term, is_above: bool, cut: float) -> str:
+    if term.words is not None:
+        return f"{term.column} scores {'>' if is_above else '≤'} {cut:.3g} {term.level}"
     if term.effects is not None:
         # The side of the cut that a new level does not take is the one that can be listed.
         apart = [level for level, effect in term.effects.items() if (effect > cut) == (cut >= 0)]

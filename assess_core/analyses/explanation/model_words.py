@@ -13,7 +13,7 @@ def needs_a_refit(study: Study) -> str | None:
 
 
 def needs_predictors(study: Study) -> str | None:
-    has_predictors = study.candidate.is_fitted and study.candidate.columns
+    has_predictors = study.candidate.is_fitted and not study.candidate.traits.is_baseline
     return None if has_predictors else f"{study.model} is not fitted to any predictors, so it has no drivers."
 
 

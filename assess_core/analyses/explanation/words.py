@@ -14,7 +14,7 @@ from assess_core.analyses.explanation.importance import Importances, importances
 from assess_core.analyses.explanation.model_words import needs_a_refit, needs_predictors
 from assess_core.analyses.writing import colour_of, sentences
 from assess_core.data.arguments import names
-from assess_core.data.columns import CategoricalColumn
+from assess_core.data.columns import CategoricalColumn, is_free_text
 from assess_core.errors import InputError
 from assess_core.metrics.types import MetricType
 from assess_core.wording import counted, listed, percent, quoted, three_digits, unknown
@@ -97,6 +97,8 @@ def effects(study: Study, *, columns: Sequence[str] | str = ()) -> Blocks:
         "shares in brackets show where the rows lie. Curves leave out the outer 1% at each end, and "
         "categories beyond the twelve commonest."
     )
+    if any(is_free_text(data.column(name)) for name in curves):
+        yield note("For a text, each point is the mean effect of the texts that have the word.")
 
 
 def _spread(curve: pd.DataFrame) -> float:
@@ -121,7 +123,8 @@ def _described(study: Study, name: str, curve: pd.DataFrame, subject: str, is_sh
         )
     if np.ptp(predicted) < 1e-9:
         return f"The {subject} does not change with {name}."
+    verb = "has" if is_free_text(study.data.column(name)) else "is"
     return (
-        f"The {subject} runs from {write(predicted.min())} where {name} is {low}, to "
-        f"{write(predicted.max())} where it is {high}."
+        f"The {subject} runs from {write(predicted.min())} where {name} {verb} {low}, to "
+        f"{write(predicted.max())} where it {verb} {high}."
     )

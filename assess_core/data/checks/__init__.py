@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from assess_core.data.arguments import Roles, names
 from assess_core.data.checks import (
     columns,
+    dates,
     entities,
     existing_scores,
     follow_up,
@@ -46,6 +47,7 @@ class Check:
 CHECKS = (
     Check("summary_rows", rows.totals, "Rows that hold the totals or averages of others", may_apply=True),
     Check("numbers_as_text", columns.numbers_as_text, "Numbers mixed with text", may_apply=True),
+    Check("dates_as_text", dates.written_as_text, "Dates that are held as text", may_apply=True),
     Check(
         "stray_outcome_label",
         labels.strays,
@@ -132,7 +134,19 @@ CHECKS = (
         "A single predictor that nearly gives the outcome, by its values or by being missing",
         may_ask=True,
     ),
-    Check("id_column free_text", columns.labels, "IDs, row numbers and free text", may_ask=True),
+    Check(
+        "late_date",
+        dates.too_late,
+        "A date whose name suggests that it follows the outcome",
+        lambda data: data.parts,
+        may_ask=True,
+    ),
+    Check(
+        "id_column free_text personal_column",
+        columns.labels,
+        "IDs, row numbers, names and addresses",
+        may_ask=True,
+    ),
     Check(
         "conflicting_rows",
         rows.conflicts,
@@ -183,14 +197,15 @@ CHECKS = (
     ),
     Check(
         "time_order",
-        rows.time_order,
+        dates.time_order,
         "A date that could order the rows",
         lambda data: data.times is None and data.first_test_row is None,
+        may_ask=True,
     ),
     Check("infinite_values", columns.infinite, "Infinite values in a predictor"),
     Check("constant_column", columns.constant, "Empty or constant columns"),
     Check("duplicate_columns", columns.duplicates, "A predictor that repeats another"),
-    Check("placeholder_dates", columns.placeholders, "Dates that stand for none, such as 9999-12-31"),
+    Check("placeholder_dates", dates.placeholders, "Dates that stand for none, such as 9999-12-31"),
 )
 """Fixes are applied in this order, and of two findings about one column the first is kept."""
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from assess_core.cells import is_placeholder
 from assess_core.data.checks.finding import Finding, Fix, first_rows, ignoring
 from assess_core.data.columns import (
     CategoricalColumn,
@@ -14,6 +13,7 @@ from assess_core.data.columns import (
     Unusable,
     counts_evenly,
     counts_time,
+    is_free_text,
     mostly_numbers,
     stray_text,
 )
@@ -60,7 +60,7 @@ def spellings(data: Dataset) -> Iterator[Finding]:
     examples, mends = dict[str, str](), list[Mend]()
     for name in dict.fromkeys(filter(None, (*data.predictors, data.roles.segment, data.roles.group))):
         column = data.column(name)
-        if name in data.roles.as_is or not isinstance(column, CategoricalColumn):
+        if name in data.roles.as_is or not isinstance(column, CategoricalColumn) or is_free_text(column):
             continue
         counts = dict(zip(column.levels, np.bincount(column.values), strict=False))
         for labels in spelt_alike(filter(None, column.levels)):
@@ -102,15 +102,6 @@ def infinite(data: Dataset) -> Iterator[Finding]:
         yield Finding("infinite_values", "info", message, tuple(names), first_rows(data.rows[anywhere]))
 
 
-def placeholders(data: Dataset) -> Iterator[Finding]:
-    dates = (
-        name for name in (*data.predictors, data.roles.time) if name and data.frame[name].dtype.kind == "M"
-    )
-    if names := tuple(name for name in dates if is_placeholder(data.frame[name]).any()):
-        message = f"In {quoted(names)}, a date such as 9999-12-31 stands for none, so it counts as missing."
-        yield Finding("placeholder_dates", "info", message, names)
-
-
 def labels(data: Dataset) -> Iterator[Finding]:
     if names := _set_aside(data, Unusable.ROW_NUMBER, Unusable.ID):
         message = (
@@ -119,7 +110,9 @@ def labels(data: Dataset) -> Iterator[Finding]:
         )
         yield Finding("id_column", "info", message, names)
     doubtful = (
-        data.column(name) for name in data.predictors if name not in data.roles.keep and not counts_time(name)
+        data.column(name)
+        for name in data.own_predictors
+        if name not in data.roles.keep and not counts_time(name)
     )
     if names := tuple(
         each.name for each in doubtful if isinstance(each, NumericColumn) and counts_evenly(each.values)
@@ -132,8 +125,16 @@ def labels(data: Dataset) -> Iterator[Finding]:
         question = f"{'Is' if len(names) == 1 else 'Are'} {quoted(names, most=4)} measured, and not an ID?"
         yield Finding("id_column", "warning", message, names, fix=ignoring(*names), question=question)
     if names := _set_aside(data, Unusable.FREE_TEXT):
-        message = f"Set aside as free text: {quoted(names)}. Each text would be a category that never recurs."
+        message = (
+            f"Set aside as free text: {quoted(names)}. There are too few texts to learn their words from."
+        )
         yield Finding("free_text", "info", message, names)
+    if names := _set_aside(data, Unusable.NAMES):
+        message = (
+            f"Set aside as names or addresses: {quoted(names)}. They say little about new rows, and a "
+            "downloaded model would hold them."
+        )
+        yield Finding("personal_column", "info", message, names)
 
 
 def constant(data: Dataset) -> Iterator[Finding]:

@@ -19,6 +19,7 @@ from assess_core.wording import percent
 
 _FEWEST_NAMED, _FEWEST = 10, 15
 _LARGEST_MEAN_SIZE = 100
+_MOST_WITHOUT = 0.3
 _MOST_PROBES = 20
 _MOST_PAIRS = 1000
 _PIECES_TRIED = (-1, -2, -3, 1, 2)
@@ -62,7 +63,7 @@ class _Pairs:
             rows, min(len(rows), int(25 * math.sqrt(len(rows)))), replace=False
         )
         self.is_whole = len(self.rows) == len(rows)
-        self.names = data.predictors[:: math.ceil(len(data.predictors) / _MOST_PROBES) or 1]
+        self.names = data.own_predictors[:: math.ceil(len(data.own_predictors) / _MOST_PROBES) or 1]
         outcome = data.target.values[self.rows]
         probes = [self._scaled(data.column(name)) for name in self.names]
         self.probes = np.array(
@@ -113,11 +114,7 @@ def repeated_entity(data: Dataset) -> Iterator[Finding]:
     suspects: dict[tuple[str, int], tuple[float, _Likeness, bool]] = {}
     for name in data.frame.columns:
         column = data.frame[name].iloc[data.rows[pairs.rows]]
-        if (
-            name in (*others, data.case_column)
-            or column.count() < 0.7 * len(column)
-            or not _could_be_labels(column)
-        ):
+        if name in (*others, data.case_column, *data.parts) or not _could_be_labels(column):
             continue
         for pieces, levels in _groupings(column):
             likeness = pairs.likeness(name, levels, are_labels=not is_number(column))
@@ -138,12 +135,17 @@ def _groupings(column: "pd.Series") -> Iterator[tuple[int, Indices]]:
         return
     if count < (levels >= 0).sum():
         yield 0, levels
-    if not is_number(column) and count > len(column) / 4:
+    if not is_number(column) and count > len(column) / 4 and not _is_prose(column):
         for pieces in _PIECES_TRIED:
             part = part_of(column, pieces)
             levels = pd.factorize(part.mask(part == ""), sort=True)[0]
             if _FEWEST <= levels.max() + 1 < count and (levels >= 0).mean() >= 0.7:
                 yield pieces, levels
+
+
+def _is_prose(column: "pd.Series") -> bool:
+    """Texts that open with the same words are no more one entity than other texts are."""
+    return bool(column.dropna().astype("str").str.contains(r"[^\W\d_]{2} +[^\W\d_]{2}").mean() > 0.3)
 
 
 def _is_marked_as_entity(data: Dataset, name: str, column: "pd.Series", pairs: _Pairs) -> bool:
@@ -218,7 +220,8 @@ def shared_groups(name: str, is_shared: Mask, file: str) -> Iterator[Finding]:
 
 
 def _could_be_labels(column: "pd.Series") -> bool:
-    if column.dtype.kind in "Mb":
+    """Not where many rows have none, whether by a blank or by a label such as 'not applicable'."""
+    if column.dtype.kind in "Mb" or column.value_counts(dropna=False).iloc[0] > _MOST_WITHOUT * len(column):
         return False
     return not is_number(column) or not (np.nan_to_num(as_numbers(column)) % 1).any()
 

@@ -41,8 +41,8 @@ def follow_up_time(data: Dataset) -> Iterator[Finding]:
     """It is applied where the column's name agrees with its values, and otherwise asked about."""
     rows = data.rows[sample_rows(data.target, len(data.predictors))]
     labels, suspects = data.frame[data.outcome].iloc[rows], {}
-    for name in (*data.predictors, *data.roles.exclude):
-        if name == data.outcome or not is_number(data.frame[name]):
+    for name in (*data.own_predictors, *data.roles.exclude):
+        if name == data.outcome or name not in data.frame or not is_number(data.frame[name]):
             continue
         times = as_numbers(data.frame[name].iloc[rows])
         if not _could_be_times(times):
@@ -239,10 +239,11 @@ def tells_the_time(data: Dataset) -> Iterator[Finding]:
     assert isinstance(target, TimeToEvent)
     for column in map(data.column, data.predictors):
         if abs(correlation := correlation_with_the_time(target, column)) >= TELLS_THE_TIME:
-            name = column.name
+            name = data.sources_of([column.name])[0]
             message = (
-                f"'{name}' nearly gives the time of the event (a rank correlation of {correlation:.2f}). "
-                "If it grows during follow-up, as a running total does, it flatters every model."
+                f"'{column.name}' nearly gives the time of the event (a rank correlation of "
+                f"{correlation:.2f}). If it grows during follow-up, as a running total does, it flatters "
+                "every model."
             )
             yield Finding(
                 "leak_by_value", "warning", message, (name,), fix=ignoring(name), question=known_in_time(name)

@@ -151,7 +151,7 @@ def possible_exposures(data: Dataset) -> list[str]:
 def _exposure_of(data: Dataset, outcomes: Floats) -> str | None:
     """A column that is named as one, or a span of time or a size to which the outcome is in proportion."""
     named = {}
-    for name in (name for name in data.predictors if name not in data.roles.keep):
+    for name in (name for name in data.own_predictors if name not in data.roles.keep):
         is_named, is_a_span = (
             bool(each.search(in_words(name))) for each in (_NAMES_AN_EXPOSURE, _NAMES_A_SPAN)
         )

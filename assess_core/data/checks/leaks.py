@@ -1,5 +1,6 @@
 """Columns that give the outcome away."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
@@ -10,15 +11,18 @@ from assess_core.arrays import Indices, Mask
 from assess_core.cells import as_label
 from assess_core.data.checks.finding import Finding, Severity, ignoring, known_in_time
 from assess_core.data.checks.strength import CHANCE, as_recorded, auc, beyond_chance, sample_rows, strengths
-from assess_core.data.columns import CategoricalColumn, Column
+from assess_core.data.columns import CategoricalColumn, Column, is_free_text
 from assess_core.data.dataset import Dataset
+from assess_core.data.series import series_columns
 from assess_core.outcomes import Prediction
 from assess_core.outcomes.association import RESTATES, log_choose
 from assess_core.wording import percent, quoted
+from assess_core.words import is_a_phrase
 
 _GAPS, _VALUES = (10, 0.1), (30, 0.25)
 """How much likelier a mark must be in its class, and the share that one without exceptions must hold."""
 _MOST_NAMED_SINGLY = 5
+_MOST_WORDS = 500
 _IF_LATER = "If it is only known after the outcome, every model will look far better than it is."
 
 
@@ -28,15 +32,17 @@ def giveaways(data: Dataset) -> Iterator[Finding]:
     ranked = list(strength)
     best, second, *_ = *strength.values(), 0, 0
     stands_alone = len(ranked) > 1 and 3 * (1 - best) <= 1 - second
-    bars, leaks = data.target.leak_strengths, list[Finding]()
-    for name in ranked:
+    bars, found = data.target.leak_strengths, dict[tuple[str, ...], tuple[Finding, float]]()
+    # What names a series, such as the shop, is known before any of its outcomes.
+    for name in (name for name in ranked if name not in (series_columns(data) or ())):
         bar = bars.suspect_alone if stands_alone and name == ranked[0] else bars.suspect
-        leaks += filter(None, [_leak(data, data.column(name), rows, strength[name], bar)])
+        if (leak := _leak(data, data.column(name), rows, strength[name], bar)) and leak.columns not in found:
+            found[leak.columns] = leak, strength[name]
     # Where many columns each mark a class by some of their values, the classes are simply easy to tell.
     marking = [
-        each for each in leaks if each.code == "leak_by_value" and strength[each.columns[0]] < bars.suspect
+        each for each, value in found.values() if each.code == "leak_by_value" and value < bars.suspect
     ]
-    leaks = [each for each in leaks if len(marking) < 4 or each not in marking]
+    leaks = [each for each, _ in found.values() if len(marking) < 4 or each not in marking]
     yield from leaks[:_MOST_NAMED_SINGLY]
     if rest := [finding.columns[0] for finding in leaks[_MOST_NAMED_SINGLY:]]:
         message = f"The outcome is also given away by {quoted(rest)}, with the same risk."
@@ -64,7 +70,10 @@ def _leak(data: Dataset, column: Column, rows: Indices, value: float, bar: float
 
     def finding(code: str, severity: Severity, evidence: str) -> Finding:
         message = f"'{name}' {evidence}. {_IF_LATER}"
-        return Finding(code, severity, message, (name,), fix=ignoring(name), question=known_in_time(name))
+        # Whatever is wrong with a part of a date is wrong with the date.
+        source = data.sources_of([name])[0]
+        fix, question = ignoring(source), known_in_time(source)
+        return Finding(code, severity, message, (source,), fix=fix, question=question)
 
     severity: Severity = "error" if value >= RESTATES else "warning"
     if isinstance(column, CategoricalColumn):
@@ -89,7 +98,10 @@ def _leak(data: Dataset, column: Column, rows: Indices, value: float, bar: float
             f"{verb} the outcome: alone it gives {data.target.strength_words(value)}",
         )
     fewest = _VALUES[1] * np.bincount(data.target.codes[rows]).min()
-    for state, side in _telling_values(column, values, missing, fewest) if has_classes else ():
+    sets = itertools.chain(
+        _telling_values(column, values, missing, fewest), _telling_words(column, values, fewest)
+    )
+    for state, side in sets if has_classes else ():
         if marks := _marked_class(data, rows, side, *_VALUES):
             return finding("leak_by_value", "warning", f"{state} {marks}")
     return None
@@ -101,7 +113,7 @@ def _telling_values(
     """Sets of rows that a column picks out without a look at the outcome."""
     codes, distinct = pd.factorize(np.where(missing, np.nan, values))
     counts = np.bincount(codes + 1)[1:]
-    if len(distinct) < 2:
+    if len(distinct) < 2 or is_free_text(column):
         return
     is_category, commonest = isinstance(column, CategoricalColumn), np.argsort(-counts)[:10]
 
@@ -118,6 +130,21 @@ def _telling_values(
         yield f"is '{label(code)}'", codes == code
     if is_category:
         yield "has one of its rare values", ~missing & (counts[codes] < counts.max() / 5)
+
+
+def _telling_words(column: Column, values: np.ndarray, fewest: float) -> Iterator[tuple[str, Mask]]:
+    """The rows that have each of a free text's commonest words, such as 'refunded'."""
+    if not (isinstance(column, CategoricalColumn) and is_free_text(column)):
+        return
+    presence = column.bag.presence[values].tocsc()
+    counts = presence.sum(axis=0).A1
+    common = (place for place in np.argsort(-counts, kind="stable") if counts[place] >= fewest)
+    for place in itertools.islice(common, _MOST_WORDS):
+        if is_a_phrase(piece := column.bag.pieces[place]):
+            yield (
+                f"has the words '{piece}'" if " " in piece else f"has the word '{piece}'",
+                presence[:, place].toarray().ravel() > 0,
+            )
 
 
 def _marked_class(data: Dataset, rows: Indices, side: Mask, ratio: float, least: float) -> str | None:

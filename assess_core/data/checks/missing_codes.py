@@ -22,7 +22,7 @@ _MOST_NAMED_SINGLY = 3
 
 def missing_codes(data: Dataset) -> Iterator[Finding]:
     outcome = [data.outcome] if data.target.offers(Prediction.MEAN) else []
-    columns = [data.column(name) for name in (*outcome, *data.predictors) if name not in data.roles.as_is]
+    columns = [data.column(name) for name in (*outcome, *data.own_predictors) if name not in data.roles.as_is]
     by_column = {
         column.name: codes
         for column in columns

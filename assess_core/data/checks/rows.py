@@ -1,6 +1,5 @@
 """Rows that are not independent cases: copies, totals and an order in time."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,17 +7,14 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Indices
-from assess_core.cells import is_known, is_number
+from assess_core.cells import is_known
 from assess_core.data.checks.finding import Finding, Fix, dropping, first_rows
-from assess_core.data.columns import in_words, spread_sample
 from assess_core.data.copies import find_conflicts
 from assess_core.data.dataset import Dataset
 from assess_core.reading.totals import summary_rows
 from assess_core.wording import counted, listed
 
 _ENOUGH_TO_TEST = 30
-_ISO_DATE = r"\d{4}-\d\d-\d\d([ T].*)?"
-_NOT_WHEN_OBSERVED = re.compile(r"birth|born|\bdob\b|expir")
 
 
 def duplicates(data: Dataset) -> Iterator[Finding]:
@@ -126,28 +122,3 @@ def uneven_weights(data: Dataset) -> Iterator[Finding]:
             "few rows, and the intervals may be too narrow."
         )
         yield Finding("uneven_weights", "warning", message, (name,), first_rows(data.rows[heaviest]))
-
-
-def time_order(data: Dataset) -> Iterator[Finding]:
-    for name in data.frame.columns:
-        if name in data.roles.special or name in data.roles.exclude:
-            continue
-        column = data.series(name)
-        if not _holds_dates(column) or _NOT_WHEN_OBSERVED.search(in_words(name)):
-            continue
-        if column.notna().mean() >= 0.9 and column.nunique() >= 5:
-            message = (
-                f"'{name}' holds dates. If the model will be used on later rows, shuffled splits let it "
-                "learn from the future and can flatter it; forward-in-time splits do not."
-            )
-            yield Finding(
-                "time_order", "info", message, (name,), fix=Fix("Split by time", (name,), role="time")
-            )
-            return
-
-
-def _holds_dates(column: "pd.Series") -> bool:
-    if is_number(column) or pd.api.types.is_datetime64_any_dtype(column):
-        return not is_number(column)
-    some = spread_sample(column).dropna().astype(str)
-    return len(some) > 0 and bool(some.str.fullmatch(_ISO_DATE).all())

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices
-from assess_core.data.columns import CategoricalColumn, Column
+from assess_core.data import text
+from assess_core.data.columns import CategoricalColumn, Column, NumericColumn
 from assess_core.data.dataset import Dataset
 from assess_core.memory import remembered
 from assess_core.outcomes import Outcome
@@ -26,6 +27,9 @@ def strengths(data: Dataset) -> dict[str, float]:
     """Of each predictor, from the strongest."""
     rows = sample_rows(data.target, len(data.predictors))
     by_name = {name: strength(data.column(name), data.target, rows) for name in data.predictors}
+    for column in map(data.column, data.predictors):
+        if isinstance(column, CategoricalColumn) and column.prose:
+            by_name[column.name] = max(by_name[column.name], _strength_of_words(column, data, rows))
     return dict(sorted(by_name.items(), key=lambda item: -item[1]))
 
 
@@ -54,6 +58,19 @@ def strength(column: Column, target: Outcome, rows: Indices) -> float:
         bins = ranks if len(counts) <= n_bins else (counts.cumsum() - counts)[ranks] * n_bins // len(rows)
         bins = np.where(np.isnan(values), n_bins, bins)
     return target.take(rows).strength(bins, ranks)
+
+
+def _strength_of_words(column: CategoricalColumn, data: Dataset, rows: Indices) -> float:
+    """Each row is scored by what the words say in the other folds."""
+    target = data.target.take(rows)
+    responses = target.per_unit(None)[0].reshape(len(rows), -1)
+    folds = (np.arange(len(rows)) if data.units is None else data.units[rows]) % text.FOLDS
+    every = np.ones(len(rows))
+    presence = column.bag.presence[column.values[rows]]
+    scores = text.WordWeights.learnt(presence, responses, every, folds, every > 0).held_out
+    if scores.shape[1] > 1:
+        return target.strength(pd.factorize(scores.argmax(axis=1))[0], None)
+    return strength(NumericColumn(column.name, scores[:, 0]), target, np.arange(len(rows)))
 
 
 def auc(higher: Floats, lower: Floats) -> float:

@@ -6,7 +6,8 @@ from typing import Any
 
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
-from assess_core.models.candidates import Candidate, Model, Score
+from assess_core.models.candidates import MEMBERS, Candidate, Model, Score
+from assess_core.models.catalogue import CATALOGUE
 from assess_core.models.predicted import Predicted
 from assess_core.models.stand_ins import AbsentEstimator
 from assess_core.study.files.archive import expect
@@ -29,8 +30,9 @@ def describe(item: Candidate, is_label: bool, **fits: Any) -> StoredCandidate:
         return StoredScore(
             item.name, **fits, column=item.column, higher_is_event=bool(item.higher_is_positive)
         )
+    has_own_preparation = item.preprocess is False if item.type else item.takes_raw_columns
     select = None if item.select is None else int(item.select)
-    fits |= {"columns": item.columns or (), "select": select, "raw_columns": item.takes_raw_columns}
+    fits |= {"columns": item.columns or (), "select": select, "raw_columns": has_own_preparation}
     fits["log_outcome"] = bool(item.log_outcome)
     if item.key is None:
         absent = isinstance(item.estimator, AbsentEstimator)
@@ -58,6 +60,10 @@ def read(entries: list[StoredCandidate], data: Dataset) -> tuple[Candidate, ...]
         columns = item.all_columns if isinstance(item, Predicted) else item.columns or ()
         expect(set(columns) <= allowed, "a model uses a column that the table does not offer")
         expect(data.target.offers(item.traits.needs), "a model does not suit the outcome")
+        if isinstance(item, Model) and item.traits.is_blend:
+            members = item.params.get(MEMBERS)
+            is_sound = isinstance(members, tuple) and set(map(str, members)) <= CATALOGUE.keys() - {item.key}
+            expect(is_sound, "a blend has no members of the catalogue")
     return candidates
 
 

@@ -9,6 +9,7 @@ from assess_core.cells import as_label
 from assess_core.data.arguments import COLUMN_ROLES, PROPOSED, Roles
 from assess_core.data.checks.finding import Finding, Fix
 from assess_core.data.dataset import Dataset
+from assess_core.data.date_parts import dates_among, possible_names
 from assess_core.outcomes import KINDS, Outcome, TimeToEvent
 from assess_core.study.files import frame
 from assess_core.study.files.archive import Reader, Writer, expect
@@ -40,6 +41,7 @@ def write(archive: Writer, data: Dataset) -> StoredData:
         tuple(data.mend_notes),
         frame.write(archive, data.originals, "originals.parquet") if data.originals.size else [],
         [_describe(finding, finding.fix) for finding in data.applied if finding.fix],
+        tuple(data.parts.values()),
     )
 
 
@@ -97,8 +99,12 @@ def read(archive: Reader, stored: StoredData) -> Dataset:
     originals = frame.read(archive, stored.originals, "originals.parquet") if stored.originals else table[[]]
     named |= {*originals.columns, *(name for mend in stored.mends for name in mend.columns)}
     named |= {name for each in stored.applied for name in each.columns}
+    named -= possible_names(table) - set(stored.predictors)
+    named |= {name for part in stored.date_parts for name in (part.name, *part.sources)}
     expect(all(row < len(table) for each in stored.applied for row in each.rows), "a finding names no row")
     expect(named <= set(table.columns), "a column that study.json names is not in the table")
+    dated = (name for part in stored.date_parts for name in part.sources)
+    expect(set(dated) <= set(dates_among(table)), "a part is taken from a column that holds no dates")
     expect(len(originals) == len(table), "originals.parquet does not match the table")
     expect(roles.outcome not in stored.predictors, "the outcome is among the predictors")
     expect((stored.first_test_row or 0) < len(table), "the test file starts outside the table")
@@ -130,6 +136,7 @@ def read(archive: Reader, stored: StoredData) -> Dataset:
         set_aside_rows=stored.set_aside_rows,
         set_aside_columns=stored.set_aside_columns,
         predictors=stored.predictors,
+        parts={part.name: part for part in stored.date_parts},
         target=_read_outcome(stored.outcome, columns),
         follow_up=stored.outcome.follow_up,
         outcome_notes=list(stored.outcome.notes),

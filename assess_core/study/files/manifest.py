@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from assess_core.data.date_parts import DatePart
 from assess_core.data.mends import Mend
 from assess_core.data.source import Source
 from assess_core.engine.plan import MAX_SEED
@@ -89,6 +90,8 @@ class StoredData(Struct):
     originals: list[StoredColumn] = []
     """The columns of originals.parquet."""
     applied: list[Applied] = []
+    date_parts: tuple[DatePart, ...] = ()
+    """The columns of the table that were made from its dates."""
 
 
 class StoredSplits(Struct):

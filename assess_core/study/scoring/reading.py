@@ -54,7 +54,7 @@ def _with_types(content: bytes, name: str, final: FinalModel, options: Mapping[s
         options = {**options, "keep_all_rows": True}
         table = _read(content, name, options)
     given = data.unmended
-    sources = [recipe.source for recipe in final.preparation(data.roles.mends).recipes]
+    sources = [recipe.source for recipe in final.preparation().recipes]
     names_in_file = columns_by_name(table.frame, [*sources, data.outcome])
     types = {
         theirs: wanted
@@ -71,7 +71,7 @@ def _with_types(content: bytes, name: str, final: FinalModel, options: Mapping[s
 def _with_known_labels(table: Table, final: FinalModel) -> Table:
     """Reading takes NA for missing and trims spaces, but the study may have such labels as categories."""
     written = {column.name: column for column in table.cells if not column.typed}
-    for recipe, cells in final.preparation(final.data.roles.mends).located(table.frame):
+    for recipe, cells in final.preparation().located(table.frame):
         if cells.name in written and isinstance(first := recipe.steps[0], Tidy) and first.kept:
             table.frame[cells.name] = as_texts(written[str(cells.name)])
     return table
@@ -80,7 +80,7 @@ def _with_known_labels(table: Table, final: FinalModel) -> Table:
 def _with_known_centuries(table: Table, final: FinalModel) -> Table:
     """A two-digit year means what it meant in the study, whatever the new rows would suggest."""
     written = {column.name: column for column in table.cells if not column.typed}
-    for recipe, dates in final.preparation(final.data.roles.mends).located(table.frame):
+    for recipe, dates in final.preparation().located(table.frame):
         parse = next((step for step in recipe.steps if isinstance(step, Parse)), None)
         if parse and dates.name in written and dates.dtype.kind == "M":
             days, _ = days_and_clocks(written[str(dates.name)].cells.to_pandas())

@@ -16,7 +16,7 @@ __all__ = ["DIALECTS", "sql_obstacle", "sql_of"]
 
 def sql_obstacle(study: Study) -> str | None:
     """As far as it shows without a fit."""
-    reason = models.obstacle(study.candidate)
+    reason = models.obstacle(study.candidate, study.data)
     return reason and _refusal(study, reason)
 
 
@@ -35,7 +35,7 @@ def sql_of(study: Study, dialect: str, table: str, keep: Iterable[str] | None) -
 
 def _written(study: Study, dialect: str, table: str, keep: Iterable[str] | None) -> str:
     final, data = study.final, study.data
-    preparation = final.preparation(data.roles.mends)
+    preparation = final.preparation()
     usual = data.identifiers or [recipe.source for recipe in preparation.recipes]
     query = Query(DIALECTS[dialect], table, names(usual if keep is None else keep))
     columns = cleaned_columns(query, preparation, data)
@@ -59,8 +59,8 @@ def _apart(name: str, query: Query) -> str:
 def _refusal(study: Study, reason: str) -> str:
     evidence, runs = study.evidence, study.result.runs
     others = (name for name in evidence.contenders if name != study.model)
-    advice = "Add a linear or additive model, a tree or LightGBM to the run."
-    if best := next((name for name in others if not models.obstacle(runs[name].candidate)), None):
+    advice = "Add a linear or additive model, a tree or LightGBM to the run, on columns without text."
+    if best := next((name for name in others if not models.obstacle(runs[name].candidate, study.data)), None):
         ours, theirs = (evidence.estimates[name].value for name in (study.model, best))
         figures = f"{evidence.metric.noun} is {three_digits(theirs)} against {three_digits(ours)}"
         advice = f"The best model that can be is {best}, whose {figures}."

@@ -9,7 +9,8 @@ import pandas as pd
 from assess_core.cells import as_label
 from assess_core.data.dataset import Dataset
 from assess_core.preparation.features import Listed
-from assess_core.preparation.steps import Clean, Parse, Preparation, Recipe, Respell, Step, Tidy
+from assess_core.preparation.steps import AsText, Clean, Parse, Preparation, Recipe, Respell, Step, Tidy
+from assess_core.study.sql.dates import parts_of_dates
 from assess_core.study.sql.query import NotWritable, Query, case
 
 _PADDING = (9, 10, 13, 160)
@@ -29,14 +30,17 @@ def cleaned_columns(query: Query, preparation: Preparation, data: Dataset) -> di
             raise NotWritable(
                 f"uses a part of the label '{recipe.source}', which SQL cannot cut in the same way"
             )
+    # Only a points card gets here with free text, and it leaves that out.
+    recipes = [each for each in preparation.recipes if not isinstance(each.steps[-1], AsText)]
     given = data.unmended
-    read = {each.name: _read(query, each, given[each.source]) for each in preparation.recipes}
+    read = {each.name: _read(query, each, given[each.source]) for each in recipes}
     typed = query.stage("typed", {f"raw {name}": value for name, value in read.items()})
     cleaned = {
         each.name: (_label if isinstance(each.steps[-1], Respell) else _number)(query, each, value)
-        for each, value in zip(preparation.recipes, typed.values(), strict=True)
+        for each, value in zip(recipes, typed.values(), strict=True)
     }
-    return query.stage("cleaned", cleaned)
+    columns = query.stage("cleaned", cleaned)
+    return columns | parts_of_dates(query, preparation.parts, columns)
 
 
 def _read(query: Query, recipe: Recipe, like: "pd.Series") -> str:

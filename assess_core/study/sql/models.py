@@ -12,6 +12,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
 
 from assess_core.arrays import Floats
+from assess_core.data.dataset import Dataset
 from assess_core.models.candidates import Candidate, Model
 from assess_core.models.fitting import innermost, ways_back
 from assess_core.models.hazard_model import HazardModel
@@ -20,6 +21,7 @@ from assess_core.preparation.features import Feature, features_of
 from assess_core.study.final_model import FinalModel
 from assess_core.study.sql import lines, trees
 from assess_core.study.sql.query import NotWritable, Query, total
+from assess_core.wording import quoted
 
 _OF_TREES = ("tree", "forest", "lightgbm")
 _ON_A_LOG_SCALE = ("poisson", "tweedie", "gamma")
@@ -27,15 +29,19 @@ _AS_THEY_ARE = ("regression", "regression_l1", "huber", "quantile", "fair")
 """LightGBM's objectives whose score is the prediction."""
 
 
-def obstacle(model: Candidate) -> str | None:
+def obstacle(model: Candidate, data: Dataset) -> str | None:
     """Why it cannot be written, as far as that shows before it is fitted. It follows the model's name."""
     if not isinstance(model, Model):
         return "was made elsewhere, so there is no formula to write"
     traits = model.traits
-    if model.type is None or model.takes_raw_columns:
+    if model.type is None or model.preprocess is False:
         return "has a preparation or an estimator of your own, which cannot be looked into"
     is_a_sum = traits.is_linear or traits.has_splines or traits.has_points or traits.ignores_predictors
-    return None if is_a_sum or model.key in _OF_TREES else "is a kind of model that is not written in SQL"
+    if not (is_a_sum or model.key in _OF_TREES):
+        return "is a kind of model that is not written in SQL"
+    if worded := model.worded_columns(data):
+        return f"weighs the words of {quoted(worded)}, which SQL cannot split in the same way"
+    return None
 
 
 @dataclass(eq=False)

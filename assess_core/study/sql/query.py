@@ -30,6 +30,9 @@ class Dialect:
     greatest: str
     days: str
     """From a date to the days since 1970."""
+    month: str = "EXTRACT(MONTH FROM DATE '1970-01-01' + {0})"
+    day_of_the_year: str = "EXTRACT(DOY FROM DATE '1970-01-01' + {0})"
+    """Both are from the whole days since 1970."""
     as_real: str = "CAST({0} AS {real})"
     exponent: str = ""
     """Without one, DuckDB takes a number with a point for a fixed decimal."""
@@ -45,6 +48,8 @@ DIALECTS = {
         "MIN",
         "MAX",
         "(JULIANDAY({0}) - 2440587.5)",
+        month="CAST(STRFTIME('%m', {0} + 2440588) AS INTEGER)",
+        day_of_the_year="CAST(STRFTIME('%j', {0} + 2440588) AS INTEGER)",
         # Its CAST makes 0 of any text. A bad JSON path is the one way to raise an error with a message.
         as_real="CASE WHEN CAST({0} AS REAL) = {0} THEN CAST({0} AS REAL) WHEN TRIM({0}) <> '' "
         "THEN JSON_EXTRACT('0', {complaint} || {0}) END",

@@ -13,8 +13,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 import assess_core as ac
 from assess_core.analyses.explanation.contributions import explainer_of
-from assess_core.models.catalogue import suited_to
-from tests.simulated import outcome_of
+from tests.simulated import outcome_of, single_models
 from tests.study.conftest import simulated_loans
 from tests.worlds import patients, with_a_weak_segment
 
@@ -35,7 +34,7 @@ VARIANTS = [
 CATALOGUE = [
     (kind, each.key)
     for kind in OUTCOMES
-    for each in suited_to(outcome_of(kind))
+    for each in single_models(outcome_of(kind))
     if not (each.obstacle or each.ignores_predictors)
 ]
 

@@ -16,9 +16,11 @@ CARRIED = (
     "errors",
     "wording",
     "cells",
+    "words",
+    "portable",
     "reading.spellings",
     "data.cleaning",
-    "preparation.portable",
+    "data.date_parts",
     "preparation.steps",
     "preparation.terms",
     "preparation.encoders",
@@ -28,6 +30,8 @@ CARRIED = (
     "models.hazard_model",
     "models.ordinal_model",
     "models.points_model",
+    "models.naive_model",
+    "models.blend_model",
 )
 """They are joined into one namespace. Each may import only those before it, pandas and scikit-learn."""
 

@@ -1,0 +1,54 @@
+"""The series in a table with a time role, such as each shop's daily sales."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+
+from assess_core.data.dataset import Dataset
+from assess_core.memory import remembered
+
+_FEWEST_TIMES = 4
+_MOST_CANDIDATES = 8
+_MOST_REPEATS = 0.02
+_UNEVEN = 0.15
+"""Months differ in length by less."""
+
+
+@remembered(1)
+def series_columns(data: Dataset) -> tuple[str, ...] | None:
+    """The fewest columns under which each time comes once. None where the rows form no regular series."""
+    if data.times is None or not _is_regular(data.times):
+        return None
+    n_times = len(np.unique(data.times))
+    most_series = data.n_rows / min(_FEWEST_TIMES, n_times)
+    others = {*data.roles.special, *data.roles.exclude, *data.parts} - {
+        data.roles.segment,
+        data.roles.identifier,
+    }
+    counts = {name: data.series(name).nunique() for name in data.frame.columns if name not in others}
+    candidates = sorted((name for name in counts if 1 < counts[name] <= most_series), key=counts.__getitem__)
+    # With fewer values than there are rows at one time, a column needs a second.
+    alone = [(name,) for name in candidates if counts[name] >= (1 - _MOST_REPEATS) * data.n_rows / n_times]
+    pairs = itertools.combinations(candidates[:_MOST_CANDIDATES], 2)
+    for columns in ((), *alone[:_MOST_CANDIDATES], *pairs):
+        keys = pd.DataFrame({place: data.series(name).to_numpy() for place, name in enumerate(columns)})
+        is_few = not columns or len(keys.drop_duplicates()) <= most_series
+        if is_few and keys.assign(time=data.times).duplicated().mean() <= _MOST_REPEATS:
+            return columns
+    return None
+
+
+def has_seasons(data: Dataset) -> bool:
+    """Whether its times are dates, closer than a year, over two weeks at least."""
+    if data.times is None or data.frame[str(data.roles.time)].dtype.kind != "M":
+        return False
+    times = np.unique(data.times)
+    step = np.median(np.diff(times)) if len(times) > 1 else np.inf
+    shortest_season = next((days for days in (1, 7, 365) if days > 1.5 * step), np.inf)
+    return bool(np.ptp(times) >= 2 * shortest_season)
+
+
+def _is_regular(times: np.ndarray) -> bool:
+    steps = np.diff(np.unique(times))
+    return len(steps) >= _FEWEST_TIMES - 1 and (np.abs(steps / np.median(steps) - 1) < _UNEVEN).mean() >= 0.6
