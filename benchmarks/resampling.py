@@ -56,12 +56,12 @@ def pipeline(frame, model):
     return make_pipeline(ColumnTransformer([("numbers", numbers, numeric)], remainder=encoder), model)
 
 
-def versus_cross_validate(work, frame, keys, scheme, estimators, splitter, repeats):
+def versus_cross_validate(work, frame, keys, scheme, estimators, splitter, repeats, **roles):
     found = {}
 
     def ours():
         found["ours"] = (
-            ac.assess(ac.Dataset(frame, "y", 1), keys, scheme).summary("auc")["estimate"].to_numpy()
+            ac.assess(ac.Dataset(frame, "y", 1, **roles), keys, scheme).summary("auc")["estimate"].to_numpy()
         )
 
     def peer():
@@ -78,10 +78,12 @@ def versus_cross_validate(work, frame, keys, scheme, estimators, splitter, repea
     return work, shown(mine), f"cross_validate {shown(theirs)}", ratio
 
 
-def linear(work, frame):
+def linear(work, frame, **roles):
     estimators = [LinearDiscriminantAnalysis(), LogisticRegression(C=np.inf, max_iter=1000)]
     splitter = StratifiedShuffleSplit(100, test_size=0.3, random_state=0)
-    return versus_cross_validate(work, frame, LINEAR, ac.RepeatedHoldout(100, 0.3), estimators, splitter, 5)
+    return versus_cross_validate(
+        work, frame, LINEAR, ac.RepeatedHoldout(100, 0.3), estimators, splitter, 5, **roles
+    )
 
 
 def ensembles():

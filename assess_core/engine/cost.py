@@ -134,7 +134,10 @@ def fit_seconds(problem: Problem, model: Model, n_train: int) -> float:
     typical = model if model.type else Model("forest")
     fitting = CATALOGUE[typical.estimator].seconds(n_train, model.fitted_width(width), typical.settings)
     fitting *= 3 if model.log_outcome and not model.traits.is_linear else 1
-    return 1e-8 * n_train * width + fitting * math.pow(n_classes, model.traits.growth_with_classes)
+    n_texts = len(problem.predictors_of(model).worded)
+    # Models share the weights of the words, so each is charged a part.
+    preparing = 1e-8 * n_train * width + n_texts * n_classes * (0.01 + 1.5e-5 * n_train)
+    return preparing + fitting * math.pow(n_classes, model.traits.growth_with_classes)
 
 
 def _judging_seconds(plan: Plan, outline: Outline) -> float:

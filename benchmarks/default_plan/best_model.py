@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +49,6 @@ def peers(table):
 def ours(table, effort):
     """The model that an untouched run delivers, its figure on the fresh rows, and what was expected."""
     data, fresh = tables.divided(table)
-    start = time.process_time()
     result = ac.assess(data, effort=effort, runtime=ac.Runtime(workers=1))
     study, metric = ac.Study(result), data.target.strength_metric
     predicted = study.final.predict(study.final.match(fresh).inputs)
@@ -62,7 +60,6 @@ def ours(table, effort):
         effort: found,
         f"{effort} model": study.model,
         f"{effort} holds": bool(expected.lower <= found <= expected.upper),
-        f"{effort} seconds": time.process_time() - start,
         **({"advised": bool(worth_tuning(study.evidence, study.verdict))} if effort == "quick" else {}),
     }
 

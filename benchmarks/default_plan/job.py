@@ -34,6 +34,31 @@ def many_categories():
     return ac.Dataset(numbers(20_000, 10).join(pd.DataFrame(codes).add_prefix("c")), "y")
 
 
+def bent(n_rows, n_columns):
+    """Simulated, with so strong and so bent a signal that tuning tries every number of rounds."""
+    frame = numbers(n_rows, n_columns)
+    x = frame.to_numpy()
+    signal = (x[:, :5] * x[:, 5:10]).sum(axis=1) + np.sin(2 * x[:, 10:15]).sum(axis=1)
+    return frame.assign(y=(signal + 0.3 * x[:, 15] * x[:, 16] > 0).astype(int))
+
+
+def tickets(n_rows):
+    """Simulated: ten numbers, two dates, a category of 1,000 levels, and 30 words from 20,000 in each row."""
+    rng, frame = np.random.default_rng(1), numbers(n_rows, 10)
+    letters = rng.choice(list("abcdefghijklmnopqrstuvwxyz"), (20_000, 7))
+    vocabulary = np.array(["".join(word[: 3 + place % 5]) for place, word in enumerate(letters)])
+    words = rng.zipf(1.2, (n_rows, 30)) % len(vocabulary)
+    opened = pd.Timestamp("2021-01-01") + pd.to_timedelta(rng.integers(0, 1000 * 1440, n_rows), "min")
+    signal = frame["x0"] + (opened.hour > 16) + (words % 50 == 7).sum(axis=1)
+    return frame.assign(
+        opened=opened,
+        due=opened + pd.to_timedelta(rng.integers(1, 30, n_rows), "D"),
+        town=[f"town {code}" for code in rng.integers(1000, size=n_rows)],
+        note=[" ".join(row) for row in vocabulary[words]],
+        y=(signal + rng.logistic(size=n_rows) > 1).astype(int),
+    )
+
+
 def paper_columns(path):
     frame = ac.read_table(path).frame
     return ac.Dataset(
@@ -50,6 +75,8 @@ TABLES = {
     "classes": many_classes,
     "levels": levels,
     "categories": many_categories,
+    "bent": bent,
+    "tickets": tickets,
     "numbers": lambda *shape: ac.Dataset(numbers(*shape), "y"),
 }
 
@@ -90,6 +117,24 @@ def run(table, models=None, scheme=None):
     return {"first": spent, **found, "seconds": spent, "figures": result.summary()["estimate"].to_dict()}
 
 
+def whole(table, effort):
+    """From the frame, through its checks, to the verdict."""
+    from assess_core.engine.cost import cost_of
+    from assess_core.engine.plan import sketch_plan
+
+    frame = TABLES[table[0]](*table[1:])
+    start = time.perf_counter()
+    data = ac.Dataset(frame, "y")
+    cost = cost_of(sketch_plan(data, None, effort=effort))
+    result = ac.assess(data, effort=effort)
+    _ = result.verdict(), result.findings
+    return {
+        "seconds": time.perf_counter() - start,
+        "estimate": cost.seconds,
+        "memory_estimate": cost.peak_bytes,
+    }
+
+
 def score(folder):
     """`assess score` on a wide table, as a user would run it."""
     from assess_app.command import main
@@ -105,4 +150,4 @@ def score(folder):
 
 if __name__ == "__main__":
     name, *arguments = json.loads(sys.argv[1])
-    print(json.dumps({"run": run, "score": score}[name](*arguments)))
+    print(json.dumps({"run": run, "whole": whole, "score": score}[name](*arguments)))

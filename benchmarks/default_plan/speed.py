@@ -95,6 +95,7 @@ def peers():
     if DIRECT_MAIL:
         frame = job.paper_columns(DIRECT_MAIL).frame.rename(columns={"objective": "y"})
         yield linear("LDA + logistic, the real direct-mail columns, 100 splits", frame)
+        yield linear("The same without the checks of the table", frame, as_is=True)
         yield estimates(
             "that", apart("run", ("direct_mail", DIRECT_MAIL), ["lda", "logistic"], ("RepeatedHoldout", 100))
         )
@@ -169,6 +170,15 @@ def large():
     yield estimates("20,000 rows with 100 categories of 3,000 levels", apart("run", ("categories",)))
 
 
+def efforts():
+    yield estimates(
+        "a thorough run on 5,000 rows of 30 columns", apart("whole", ("bent", 5000, 30), "thorough")
+    )
+    yield estimates(
+        "a quick run on 100,000 rows with dates and text", apart("whole", ("tickets", 10**5), "quick")
+    )
+
+
 def measure():
-    for part in (peers, first_verdicts, in_the_browser, classes, wide, levels, large):
+    for part in (efforts, peers, first_verdicts, in_the_browser, classes, wide, levels, large):
         yield from part()

@@ -112,8 +112,9 @@ class _Pairs:
 def repeated_entity(data: Dataset) -> Iterator[Finding]:
     pairs, others = _Pairs(data), set(data.roles.special) - {data.roles.identifier, data.roles.segment}
     suspects: dict[tuple[str, int], tuple[float, _Likeness, bool]] = {}
+    sample = data.frame.iloc[data.rows[pairs.rows]]
     for name in data.frame.columns:
-        column = data.frame[name].iloc[data.rows[pairs.rows]]
+        column = sample[name]
         if name in (*others, data.case_column, *data.parts) or not _could_be_labels(column):
             continue
         for pieces, levels in _groupings(column):
@@ -221,9 +222,10 @@ def shared_groups(name: str, is_shared: Mask, file: str) -> Iterator[Finding]:
 
 def _could_be_labels(column: "pd.Series") -> bool:
     """Not where many rows have none, whether by a blank or by a label such as 'not applicable'."""
-    if column.dtype.kind in "Mb" or column.value_counts(dropna=False).iloc[0] > _MOST_WITHOUT * len(column):
+    if column.dtype.kind in "Mb" or (is_number(column) and (np.nan_to_num(as_numbers(column)) % 1).any()):
         return False
-    return not is_number(column) or not (np.nan_to_num(as_numbers(column)) % 1).any()
+    counts = np.bincount(pd.factorize(column, use_na_sentinel=False)[0])
+    return bool(counts.max() <= _MOST_WITHOUT * len(column))
 
 
 def _scaled(values: Floats) -> Floats:

@@ -44,12 +44,13 @@ def follow_up_time(data: Dataset) -> Iterator[Finding]:
     for name in (*data.own_predictors, *data.roles.exclude):
         if name == data.outcome or name not in data.frame or not is_number(data.frame[name]):
             continue
-        times = as_numbers(data.frame[name].iloc[rows])
+        times = as_numbers(data.frame[name])[rows]
         if not _could_be_times(times):
             continue
         with suppress(InputError):  # The outcome has too many classes to be a status.
             follow_up = FollowUp(name, 1, *statuses(labels, times, None, None))
-            if not _predicts_the_censored(data, follow_up):
+            is_another = data.roles.positive is not None and as_label(data.roles.positive) != follow_up.event
+            if is_another and not _predicts_the_censored(data, follow_up):
                 follow_up = FollowUp(name, 1, *statuses(labels, times, data.roles.positive, None))
             status = follow_up.read(labels, {name: pd.Series(times)})[1]
             ended, censored = (times[(status == each) & ~np.isnan(times)] for each in (EVENT, CENSORED))
@@ -72,7 +73,9 @@ def _goes_with(name: str, outcome: str) -> tuple[bool, bool]:
 
 def _could_be_times(values: Floats) -> bool:
     known = values[~np.isnan(values)]
-    return len(known) > 2 * _FEWEST_ROWS and known.min() >= 0 and known.max() > _LARGEST_SHARE
+    if len(known) <= 2 * _FEWEST_ROWS or known.min() < 0 or known.max() <= _LARGEST_SHARE:
+        return False
+    return len(np.unique(known)) >= 10
 
 
 def follow_up_columns(data: Dataset) -> list[str]:
