@@ -4,12 +4,15 @@ import logging
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from assess_app.settings import SETTINGS, Settings
 from assess_core.engine.executors import SERVES_PAGES, available_cores
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import Cancelled, InputError, WorkerError
+
+if TYPE_CHECKING:
+    from assess_app.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 
@@ -18,7 +21,7 @@ logger = logging.getLogger(__name__)
 class Job:
     label: str
     work: Callable[[Runtime], Any]
-    keep: Callable[[Any], None]
+    keep: Callable[["Workspace", Any], None]
     """Stores what `work` returned. It is called from the visitor's own page, never from the job's thread."""
     key: Hashable = None
     started_on: str = ""
@@ -27,7 +30,9 @@ class Job:
     progress: float = 0.0
     value: Any = None
     so_far: Any = None
-    """A part of the value that is worth keeping already, until the page has taken it."""
+    """A part of the value that is worth keeping already."""
+    awaited_by: set[str] = field(default_factory=set)
+    """The tokens of its workspaces. Duplicating a tab adds one."""
     error: str | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
     finished: threading.Event = field(default_factory=threading.Event)
@@ -59,6 +64,13 @@ class JobQueue:
             if job in self._waiting:
                 self._waiting.remove(job)
                 job.finished.set()
+
+    def withdraw(self, workspace: "Workspace") -> None:
+        """Cancel the workspace's job, unless another tab still awaits it."""
+        if (job := workspace.job) and not job.finished.is_set():
+            job.awaited_by.discard(workspace.token)
+            if not job.awaited_by:
+                self.cancel(job)
 
     def _start_next(self) -> None:
         while self._waiting and len(self._running) < self._settings.jobs_at_once:

@@ -48,8 +48,7 @@ class Keeper:
     def forget(self, workspace: Workspace) -> None:
         with self._lock:
             self._kept.pop(workspace.token, None)
-        if workspace.job:
-            QUEUE.cancel(workspace.job)
+        QUEUE.withdraw(workspace)
 
     def check_room(self, workspace: Workspace) -> None:
         """Refuse new work while other visitors who are still here fill the memory bound."""
@@ -70,9 +69,9 @@ class Keeper:
             if self._is_connected(kept.session):
                 kept.last_seen = now
                 continue
-            away, job = now - kept.last_seen, kept.workspace.job
-            if job and not job.finished.is_set() and away > self._settings.abandon_seconds:
-                QUEUE.cancel(job)
+            away = now - kept.last_seen
+            if away > self._settings.abandon_seconds:
+                QUEUE.withdraw(kept.workspace)
             expired = away > 60 * self._settings.keep_minutes or not kept.workspace.steps
             if expired or self._bytes > self._settings.keep_mb * 1e6:
                 self.forget(kept.workspace)

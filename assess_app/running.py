@@ -27,9 +27,9 @@ def _start(workspace: Workspace, job: Job) -> None:
     """Queue it, in place of any job of this visitor, and redraw."""
     session.KEEPER.check_room(workspace)
     job.started_on = st.session_state["page"]
+    job.awaited_by.add(workspace.token)
     QUEUE.submit(job)
-    if workspace.job:
-        QUEUE.cancel(workspace.job)
+    QUEUE.withdraw(workspace)
     workspace.job = job
     deadline = time.monotonic() + _QUICK_SECONDS
     while not (job.finished.wait(0.02) or job.so_far or time.monotonic() > deadline):
@@ -38,15 +38,16 @@ def _start(workspace: Workspace, job: Job) -> None:
 
 
 def start_assessment(workspace: Workspace, *, leads_to: str | None = "compare") -> None:
-    sketch, choices, earlier = workspace.sketch(), workspace.choices, workspace.run
+    sketch, choices = workspace.sketch(), workspace.choices
+    earlier = workspace.finished_run(choices) or workspace.run
     cost_of(sketch).require_room()
 
-    def judged(result: "Assessment") -> Run:
+    def judged(result: "Assessment", *, is_partial: bool = False) -> Run:
         _ = result.findings  # Computed, with the verdict, here, so that Compare opens at once.
-        return Run(choices, result)
+        return Run(choices, result, is_partial)
 
     def show(result: "Assessment") -> None:
-        job.so_far = judged(result)
+        job.so_far = judged(result, is_partial=True)
 
     def work(runtime: Runtime) -> Run:
         from assess_core.assessment import carry_out_both_ways
@@ -55,10 +56,10 @@ def start_assessment(workspace: Workspace, *, leads_to: str | None = "compare") 
             before = earlier.result if earlier else None
             return judged(carry_out_both_ways(sketch.completed(), runtime, earlier=before, provisional=show))
         except Cancelled as stop:
-            job.so_far = Run(choices, stop.finished) if stop.finished else None
+            job.so_far = Run(choices, stop.finished, is_partial=True) if stop.finished else None
             raise
 
-    job = Job("Fitting the models", work, workspace.land, leads_to=leads_to)
+    job = Job("Fitting the models", work, Workspace.land, leads_to=leads_to)
     _start(workspace, job)
 
 
@@ -93,9 +94,9 @@ def computed(
         except InputError as refusal:
             return refusal.with_traceback(None)
 
-    def keep(value: Value | InputError) -> None:
-        workspace.computed[key] = value
-        workspace.started.discard(hash(key))
+    def keep(awaiting: Workspace, value: Value | InputError) -> None:
+        awaiting.computed[key] = value
+        awaiting.started.discard(hash(key))
         if then and not isinstance(value, InputError):
             then()
 
@@ -117,7 +118,7 @@ def collect(workspace: Workspace) -> None:
     job, page = workspace.job, st.session_state["page"]
     if job is None:
         return
-    has_ended, is_stopped, so_far = job.finished.is_set(), job.error or job.cancel.is_set(), job.so_far
+    has_ended, is_stopped, so_far = job.finished.is_set(), job.error or job.cancel.is_set(), _news(workspace)
     if (
         (has_ended or so_far)
         and not is_stopped
@@ -129,9 +130,10 @@ def collect(workspace: Workspace) -> None:
         # The job is left to be collected there, since a late poll of its progress can undo the switch.
         st.switch_page(f"pages/{job.leads_to}.py")
     if so_far:
-        job.so_far, job.leads_to, job.started_on = None, None, page
+        job.leads_to, job.started_on = None, page
         with workspace.lock:
-            job.keep(so_far)
+            job.keep(workspace, so_far)
+            workspace.taken = so_far
     if not has_ended:
         return
     if job.error:
@@ -140,10 +142,16 @@ def collect(workspace: Workspace) -> None:
         st.toast("Cancelled. What had finished is kept.", icon=":material/cancel:")
     else:
         with workspace.lock:
-            job.keep(job.value)
+            job.keep(workspace, job.value)
         if page not in (job.started_on, job.leads_to):
             st.toast(f"{job.label}: finished.", icon=":material/check_circle:")
-    workspace.job = None
+    workspace.job = workspace.taken = None
+
+
+def _news(workspace: Workspace) -> object:
+    """What the job has made so far, unless it has been taken in."""
+    so_far = workspace.job and workspace.job.so_far
+    return None if so_far is workspace.taken else so_far
 
 
 def brief(workspace: Workspace) -> None:
@@ -165,7 +173,7 @@ def progress(workspace: Workspace) -> None:
             st.switch_page(f"pages/{page or 'data'}.py")
         if job is None:
             return
-        if job is not workspace.job or job.finished.is_set() or job.so_far:
+        if job is not workspace.job or job.finished.is_set() or _news(workspace):
             st.rerun()
         with st.container(key="job"):
             st.progress(job.progress, f"{job.label}: {_status(job)}")

@@ -26,6 +26,8 @@ MOST_STEPS = 50
 class Run:
     choices: Choices
     result: "Assessment"
+    is_partial: bool = False
+    """Whether it was taken before the end of its job."""
 
     @property
     def unfinished(self) -> list[str]:
@@ -82,6 +84,8 @@ class Workspace:
     waiting: Waiting | None = None
     notice: Notice | None = None
     job: "Job | None" = None
+    taken: object = None
+    """The last of the job's partial values that was taken in."""
     computed: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(16))
     """What jobs other than runs have returned."""
     started: set[Hashable] = field(default_factory=set)
@@ -143,8 +147,17 @@ class Workspace:
             "the change of cohort", changed, notice=f"{earlier.name} is no longer used." if earlier else ""
         )
 
+    def finished_run(self, choices: Choices) -> Run | None:
+        """One that Undo or Redo could bring back, and that was made from the same inputs."""
+        runs = (step.run for step in (*reversed(self.steps), *self.undone) if step.run)
+        return next(
+            (run for run in runs if not run.is_partial and run.choices.inputs == choices.inputs), None
+        )
+
     def land(self, run: Run) -> None:
         """A run joins the steps that asked for it, so undoing them also brings back the results before it."""
+        if run.is_partial:
+            run = self.finished_run(run.choices) or run
 
         def joined(step: Step) -> Step:
             return replace(step, run=run) if step.choices.inputs == run.choices.inputs else step
@@ -168,5 +181,10 @@ class Workspace:
             self.steps, self.undone = self.steps[-1:], ()
 
     def copy(self) -> "Workspace":
-        """For a duplicated tab. Steps never change, so they can be shared."""
-        return Workspace(self.steps, self.undone, dict(self.view), self.waiting)
+        """For a duplicated tab. Steps never change, so they can be shared, and both tabs await one job."""
+        with self.lock:
+            twin = Workspace(self.steps, self.undone, dict(self.view), self.waiting, job=self.job)
+            twin.started = set(self.started)
+        if twin.job:
+            twin.job.awaited_by.add(twin.token)
+        return twin
