@@ -1,18 +1,25 @@
 """Every use of what Streamlit does not promise. pyproject.toml allows only the versions tested with it."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
+from pathlib import PurePosixPath
 from typing import Any
 
 from streamlit import net_util, runtime
 from streamlit.components.v1 import declare_component
+from streamlit.proto.BackMsg_pb2 import BackendOperationRequest
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 CARRIED = "bound:"
 """Starts the key of a widget whose latest value must reach the script, whatever message follows it."""
+_WAIT_SECONDS = 0.02
 _request_rerun = AppSession.request_rerun
+_handle_request = AppSession._handle_backend_operation_request
+_make_download = MediaFileManager.execute_deferred
 
 
 def _request_rerun_losing_nothing(self: AppSession, client_state: ClientState | None) -> None:
@@ -36,7 +43,65 @@ def _request_rerun_losing_nothing(self: AppSession, client_state: ClientState | 
     _request_rerun(self, client_state)
 
 
+def _add_lasting_download(
+    self: MediaFileManager,
+    data_callable: Callable[[], Any],
+    mimetype: str | None,
+    coordinates: str,
+    file_name: str | None = None,
+    *,
+    element_id: str = "",
+) -> str:
+    """A button keeps one name for its file. Streamlit's lasts one redraw, so a late click would get none."""
+    if context := get_script_run_ctx():
+        context.yield_check()  # A script that was overtaken must not put its older file in the newer's place.
+    session = session_id()
+    name = f"{session}:{element_id or coordinates}"
+    with self._lock:
+        self._deferred_callables[name] = {
+            "callable": data_callable,
+            "mimetype": mimetype,
+            "filename": file_name,
+            "coordinates": coordinates,
+            "session_id": session,
+            "element_id": element_id,
+        }
+        self._deferred_ids_by_session[session].add(name)
+        self._files_by_session_and_coord[session][coordinates] = name
+    return name
+
+
+async def _handle_request_in_its_turn(self: AppSession, request: BackendOperationRequest) -> None:
+    """A download waits for the edits before it: for their redraw, and for a job that holds back its button."""
+
+    def must_wait() -> bool:
+        if self._scriptrunner:
+            return True
+        on_offer = runtime.get_instance().media_file_mgr._files_by_session_and_coord.get(self.id, {})
+        is_held_back = request.deferred_file.file_id not in list(on_offer.values())
+        return (
+            is_held_back and "workspace" in self.session_state and bool(self.session_state["workspace"].job)
+        )
+
+    while request.HasField("deferred_file") and is_connected(self.id) and must_wait():
+        await asyncio.sleep(_WAIT_SECONDS)
+    await _handle_request(self, request)
+
+
+def _make_download_and_hold_it(self: MediaFileManager, file_id: str) -> str:
+    """Streamlit would drop the file after any two redraws, even other visitors', whether fetched or not."""
+    address = _make_download(self, file_id)
+    session, made = file_id.partition(":")[0], PurePosixPath(address).stem
+    with self._lock:
+        if session in self._files_by_session_and_coord:
+            self._files_by_session_and_coord[session]["the latest download"] = made
+    return address
+
+
 AppSession.request_rerun = _request_rerun_losing_nothing  # type: ignore[method-assign]
+AppSession._handle_backend_operation_request = _handle_request_in_its_turn  # type: ignore[method-assign]
+MediaFileManager.add_deferred = _add_lasting_download  # type: ignore[method-assign]
+MediaFileManager.execute_deferred = _make_download_and_hold_it  # type: ignore[method-assign]
 
 # When a page of another site calls, Streamlit would ask an outside service whether that site is this machine.
 vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)

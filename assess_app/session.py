@@ -6,6 +6,8 @@ as it closes, and so it gets a copy.
 """
 
 import threading
+from importlib.resources import files
+from typing import Any
 
 import streamlit as st
 
@@ -14,17 +16,7 @@ from assess_app.keeping import Keeper
 from assess_app.settings import SETTINGS
 from assess_app.workspace import Notice, Workspace
 
-_SCRIPT = """
-export default function ({ data, setStateValue }) {
-    const stored = JSON.parse(sessionStorage.getItem("assess-tab"));
-    if (stored && stored.token !== data.token && !data.settled) {
-        return setStateValue("claim", { ...stored, owns: stored.owns || Boolean(window.onpagehide) });
-    }
-    const store = owns => sessionStorage.setItem("assess-tab", JSON.stringify({ ...data, owns }));
-    window.onpagehide = () => store(true);
-    (window.onpageshow = () => store(false))();
-}
-"""
+_SCRIPT = files(__package__).joinpath("tab.js").read_text("utf-8")
 _LOST = (
     "Your work is no longer on the server, which was restarted or kept it as long as it may. "
     "Load your table or a saved study again."
@@ -40,10 +32,9 @@ def current() -> Workspace:
 
 def attach() -> Workspace:
     """This tab's workspace: the one that it had before a refresh, a copy of another tab's, or a new one."""
-    state = st.session_state
+    state, claim = st.session_state, _claim()
     state.setdefault("workspace", Workspace())
-    claim = state.get("tab", {}).get("claim")
-    if isinstance(claim, dict) and not state.get("settled"):
+    if claim and not state.get("settled"):
         if kept := KEEPER.find(str(claim.get("token"))):
             state["workspace"] = kept if claim.get("owns") else kept.copy()
         elif claim.get("hasWork"):
@@ -53,9 +44,21 @@ def attach() -> Workspace:
     return current()
 
 
+def _claim() -> dict[str, Any]:
+    """The tab's answer to this session. After a restart it first repeats its answer to an earlier one."""
+    claim = st.session_state.get("tab", {}).get("claim")
+    return claim if isinstance(claim, dict) and claim.get("asker") == internals.session_id() else {}
+
+
+def awaits_the_browser() -> bool:
+    """Until it answers, a page would be drawn for the wrong workspace. Only a browser sends a locale."""
+    return "settled" not in st.session_state and st.context.locale is not None
+
+
 def mark_tab() -> None:
     """Tell the browser which workspace is this tab's, and whether there is anything in it to lose."""
     data = {
+        "asker": internals.session_id(),
         "token": current().token,
         "hasWork": bool(current().steps),
         "settled": "settled" in st.session_state,

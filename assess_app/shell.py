@@ -40,11 +40,15 @@ def run() -> None:
     st.set_page_config(page_icon=_HERE / "icon.svg", layout="wide")
     workspace = session.attach()
     binding.take_edits()
+    session.mark_tab()
     st.html(_HERE / "style.css")
     st.logo(_HERE / "logo.svg", size="large", icon_image=_HERE / "icon.svg")
     page = st.navigation(_pages(), expanded=True)
     st.set_page_config(f"{page.title} · Model Assessment")
     st.session_state["page"] = page.url_path
+    if session.awaits_the_browser():
+        st.container(key="loading").status("Loading", type="compact")
+        return
     canvas.install_page_helpers()
     with st.container(key="unless_empty_toasts"):
         running.collect(workspace)
@@ -53,7 +57,6 @@ def run() -> None:
     with st.container(key="notices"):
         _notices(workspace, page.url_path)
     with st.sidebar:
-        session.mark_tab()
         _sidebar(workspace)
     st.session_state["in_shell"] = True
     with widgets.errors_shown():
@@ -127,7 +130,7 @@ def _notices(workspace: Workspace, page: str) -> None:
 def _sidebar(workspace: Workspace) -> None:
     with st.container(key="job_progress"):
         running.progress(workspace)
-    if workspace.steps and not workspace.job:
+    if workspace.steps:
         st.caption(f":material/description: {literal(workspace.choices.file.name)}", wrap=False)
         with st.container(horizontal=True):
             has_past = len(workspace.steps) > 1
