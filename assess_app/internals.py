@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from streamlit import net_util, runtime
+from streamlit import cli_util, config, net_util, runtime
 from streamlit.components.v1 import declare_component
 from streamlit.proto.BackMsg_pb2 import BackendOperationRequest
 from streamlit.proto.ClientState_pb2 import ClientState
@@ -72,7 +72,7 @@ def _add_lasting_download(
 
 
 async def _handle_request_in_its_turn(self: AppSession, request: BackendOperationRequest) -> None:
-    """A download waits for the edits before it: for their redraw, and for a job that holds back its button."""
+    """A download waits for the redraw of any edit before it, and for a job that holds back its button."""
 
     def must_wait() -> bool:
         if self._scriptrunner:
@@ -122,6 +122,23 @@ def is_connected(session: str) -> bool:
     return runtime.exists() and runtime.get_instance().is_active_session(session)
 
 
+def redraw(session: str) -> None:
+    """From any thread. A script that is running is left to end, since it may hold a click."""
+    if not runtime.exists() or not (
+        found := runtime.get_instance()._session_mgr.get_active_session_info(session)
+    ):
+        return
+    tab = found.session
+
+    def when_idle() -> None:
+        if tab._scriptrunner:
+            tab._event_loop.call_later(_WAIT_SECONDS, when_idle)
+        else:
+            tab.request_rerun(tab._client_state)
+
+    tab._call_soon_on_event_loop(when_idle)
+
+
 def release(upload: Any) -> None:
     """Drop Streamlit's own copy of an upload, which it would keep until the session ends."""
     context = get_script_run_ctx()
@@ -132,6 +149,21 @@ def release(upload: Any) -> None:
 def served_folder(name: str, path: str) -> str:
     """The address at which our own server offers a folder: that of a component that is never mounted."""
     return f"component/{declare_component(name, path=path).name}"
+
+
+def end_links(*, printed: str, opened: str) -> None:
+    """Add to the address that Streamlit prints once it has a port, and to the one that it opens."""
+    from streamlit.web import bootstrap
+    from streamlit.web.server.server_util import get_url
+
+    def announce(_: bool) -> None:
+        address = get_url(config.get_option("browser.serverAddress"))
+        print("\n  Model Assessment is running. This link opens your kept work, so do not share it.\n")
+        print(f"  URL: {address}{printed}\n", flush=True)
+
+    open_browser = cli_util.open_browser
+    vars(bootstrap).update(_print_url=announce)
+    vars(cli_util).update(open_browser=lambda address: open_browser(address + opened))
 
 
 def serve(arguments: Sequence[str]) -> None:

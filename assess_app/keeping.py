@@ -45,6 +45,14 @@ class Keeper:
             kept = self._kept.get(token)
         return kept.workspace if kept else None
 
+    def session_of(self, workspace: Workspace) -> str:
+        with self._lock:
+            kept = self._kept.get(workspace.token)
+        return kept.session if kept else ""
+
+    def is_open(self, workspace: Workspace) -> bool:
+        return self._is_connected(self.session_of(workspace))
+
     def forget(self, workspace: Workspace) -> None:
         with self._lock:
             self._kept.pop(workspace.token, None)

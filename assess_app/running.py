@@ -175,9 +175,9 @@ def progress(workspace: Workspace) -> None:
             return
         if job is not workspace.job or job.finished.is_set() or _news(workspace):
             st.rerun()
-        with st.container(key="job"):
+        with st.container(key="job", horizontal=True, vertical_alignment="center", wrap=False):
             st.progress(job.progress, f"{job.label}: {_status(job)}")
-            st.button("Cancel", icon=":material/cancel:", on_click=QUEUE.cancel, args=(job,), width="stretch")
+            st.button("Cancel", on_click=QUEUE.cancel, args=(job,))
 
     poll()
 

@@ -14,6 +14,8 @@ class Settings:
     queue_length: int = 40
     abandon_seconds: int = 120
     scheduler: str = ""
+    work_folder: str = "~/.model-assessment"
+    """Or "none"."""
 
     @classmethod
     def from_environment(cls) -> "Settings":

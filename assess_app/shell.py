@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from assess_app import binding, canvas, glossary, inputs, running, session, widgets
+from assess_app.autosave import sections
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.outcomes import Prediction
@@ -58,6 +59,9 @@ def run() -> None:
         _notices(workspace, page.url_path)
     with st.sidebar:
         _sidebar(workspace)
+    with st.container(key="unless_empty_offer"):
+        if page.url_path not in ("", *PAGES["Learn"]):
+            sections.offer_to_resume(workspace)
     st.session_state["in_shell"] = True
     with widgets.errors_shown():
         page.run()
@@ -131,11 +135,17 @@ def _sidebar(workspace: Workspace) -> None:
     with st.container(key="job_progress"):
         running.progress(workspace)
     if workspace.steps:
-        st.caption(f":material/description: {literal(workspace.choices.file.name)}", wrap=False)
-        with st.container(horizontal=True):
-            has_past = len(workspace.steps) > 1
-            inputs.button("Undo", workspace.undo, type="tertiary", icon="undo", disabled=not has_past)
-            inputs.button("Redo", workspace.redo, type="tertiary", icon="redo", disabled=not workspace.undone)
-            with st.popover("Clear my work", type="tertiary", icon=":material/delete:"):
-                st.write("This removes your table and results from the server, with no undo.")
-                st.button("Clear it", type="primary", on_click=session.start_over)
+        with st.container(key="work", gap=None):
+            _work(workspace)
+
+
+def _work(workspace: Workspace) -> None:
+    st.markdown(f":small[**{literal(workspace.choices.file.name)}**]", wrap=False)
+    sections.say_where(workspace)
+    with st.container(horizontal=True, gap="xsmall"):
+        has_past = len(workspace.steps) > 1
+        inputs.button("Undo", workspace.undo, type="tertiary", icon="undo", disabled=not has_past)
+        inputs.button("Redo", workspace.redo, type="tertiary", icon="redo", disabled=not workspace.undone)
+        with st.popover("Clear my work", type="tertiary"):
+            st.write("This deletes this tab's tables and results for good, with any copy that was kept.")
+            st.button("Clear it", type="primary", on_click=session.start_over)

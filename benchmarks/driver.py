@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -81,7 +83,10 @@ def chromium_path():
 
 @contextlib.contextmanager
 def serving(*, port=None, command=None, cwd=ROOT, **environment):
-    """Yield the dashboard's address and process. `environment` holds settings such as ASSESS_KEEP_MB."""
+    """Yield the dashboard's address and process. `environment` holds settings such as ASSESS_KEEP_MB.
+
+    Work is kept in a temporary folder, and only for a visitor who opens `own_path(process)`.
+    """
     if port is None:
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
@@ -91,7 +96,11 @@ def serving(*, port=None, command=None, cwd=ROOT, **environment):
         "--port",
         str(port),
     ]
-    process = subprocess.Popen(command, cwd=cwd, env=os.environ | environment)
+    folder = tempfile.TemporaryDirectory()
+    environment = os.environ | {"ASSESS_WORK_FOLDER": folder.name} | environment
+    with (printed := Path(folder.name, "printed.txt")).open("w") as output:
+        process = subprocess.Popen(command, cwd=cwd, env=environment, stdout=output)
+    process.printed = printed
     try:
         for _ in range(600):
             with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
@@ -103,6 +112,16 @@ def serving(*, port=None, command=None, cwd=ROOT, **environment):
     finally:
         process.terminate()
         process.wait(30)
+        folder.cleanup()
+
+
+def own_path(process):
+    """What follows the address in the link that the dashboard printed."""
+    while not (link := re.search(r"URL: http://[^/\s]+/?(\S*)\n", process.printed.read_text())):
+        if process.poll() is not None:
+            raise RuntimeError("The dashboard printed no link.")
+        time.sleep(0.1)
+    return link[1]
 
 
 @contextlib.contextmanager

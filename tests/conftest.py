@@ -1,4 +1,5 @@
 import gc
+import os
 from functools import cache
 
 import pytest
@@ -7,6 +8,8 @@ from hypothesis import settings
 import assess_core as ac
 from assess_core.examples import EXAMPLES
 
+# No test may write to the folder of whoever runs it.
+os.environ["ASSESS_WORK_FOLDER"] = "none"
 # The libraries hold millions of objects, which frequent collections would walk again and again.
 gc.set_threshold(50_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -7,6 +7,8 @@ import threading
 from importlib import import_module
 from pathlib import Path
 
+from assess_app.autosave.launch import LAUNCH
+from assess_app.settings import Settings
 from assess_core.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -38,8 +40,21 @@ def run(arguments: argparse.Namespace) -> int:
     }
     flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
     threading.Thread(target=_load_libraries, name="loading", daemon=True).start()
+    if is_personal := _is_for_one_person(arguments.address):
+        LAUNCH.make_personal()
+        internals.end_links(printed=f"/#key={LAUNCH.secret}", opened=f"/#key={LAUNCH.ticket}")
     internals.serve([str(site / "app.py"), *flags])
+    if is_personal:
+        from assess_app.session import SAVER
+
+        SAVER.save_all()  # What was changed just before Ctrl-C.
     return 0
+
+
+def _is_for_one_person(address: str) -> bool:
+    """A server behind a proxy listens on loopback too, but is told the names that its visitors type."""
+    is_shared = address not in _LOOPBACK or os.environ.get("STREAMLIT_SERVER_ALLOWED_HOSTS")
+    return not is_shared and Settings.from_environment().work_folder.lower() != "none"
 
 
 def _allowed_hosts(address: str) -> str | None:

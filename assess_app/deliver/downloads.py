@@ -9,7 +9,6 @@ from typing import Any
 import streamlit as st
 
 from assess_app import running, widgets
-from assess_app.settings import SETTINGS
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.analyses import recipe_for
@@ -19,7 +18,6 @@ from assess_core.study.download import data_in_the_model
 from assess_core.study.files import EXTENSION
 from assess_core.study.script import file_stem, script, script_input, usage
 from assess_core.study.study import Study
-from assess_core.wording import counted
 
 
 def has_its_fits(study: Study) -> bool:
@@ -53,11 +51,7 @@ def show(workspace: Workspace, study: Study, is_ready: bool) -> None:
         st.caption("A page to sign, then the evidence. It opens offline and prints to PDF.")
     with saved:
         offer("Save the study", Study.save, f".{EXTENSION}", disabled=False)
-        kept = counted(SETTINGS.keep_minutes, "minute")
-        st.caption(
-            "Holds all your data, ignored columns too; reopen it on Data. "
-            f"The server forgets it {kept} after you leave."
-        )
+        st.caption("Holds all your data, ignored columns too; reopen it on Data.")
     with tables:
         with st.container(horizontal=True, gap="xsmall"):
             offer("Excel", Study.export, "_tables.xlsx")

@@ -13,7 +13,7 @@ from tests.app.work import run_plan, workspace_for
 
 
 def job_that(work):
-    return Job("Working", work, lambda value: None)
+    return Job("Working", work, lambda workspace, value: None)
 
 
 def waiting_job(release):
