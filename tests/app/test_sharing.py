@@ -144,6 +144,7 @@ def test_a_result_counts_towards_the_bound(example_data):
 
 
 def test_settings_come_from_the_environment(monkeypatch):
+    monkeypatch.delenv("ASSESS_WORK_FOLDER")
     monkeypatch.setenv("ASSESS_KEEP_MINUTES", "5")
     monkeypatch.setenv("ASSESS_SCHEDULER", "tcp://127.0.0.1:8786")
     assert Settings.from_environment() == Settings(keep_minutes=5, scheduler="tcp://127.0.0.1:8786")
