@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -15,7 +15,14 @@ from assess_core.data import date_parts
 from assess_core.data import horizon as timing
 from assess_core.data.account import Account
 from assess_core.data.arguments import COLUMN_ROLES, Roles, column_name, grades_in, names
-from assess_core.data.columns import Column, Unusable, encode, names_the_same, reason_to_set_aside
+from assess_core.data.columns import (
+    Column,
+    Unusable,
+    encode,
+    is_free_text,
+    names_the_same,
+    reason_to_set_aside,
+)
 from assess_core.data.copies import find_copies, joined_sets
 from assess_core.data.folds import REPEATS, Folds, case_column
 from assess_core.data.frames import stacked, tidied, with_test_rows
@@ -421,7 +428,11 @@ class Dataset:
     @cached_property
     def copies(self) -> Indices | None:
         """A label for each row, shared by its copies; None where no row is a copy."""
-        return find_copies([self.column(name) for name in self.predictors], self.target.values)
+        every = [self.column(name) for name in self.predictors]
+        # A record that is entered again often gets a new date or remark.
+        plain = [each for each in every if each.name not in self.parts and not is_free_text(each)]
+        views = (every, plain) if len(plain) < len(every) else (every,)
+        return reduce(joined_sets, (find_copies(view, self.target.values) for view in views))
 
     @cached_property
     def units(self) -> Indices | None:

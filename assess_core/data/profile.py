@@ -8,10 +8,12 @@ import pandas as pd
 from assess_core.arrays import Floats
 from assess_core.cells import as_label, as_labels, as_numbers, is_number
 from assess_core.data.cleaning import part_of
+from assess_core.data.columns import encode, is_free_text, spread_sample
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend
 from assess_core.reading import Table
 from assess_core.wording import counted, listed, shortened
+from assess_core.words import words_in
 
 _BARS = 16
 _LETTERS = 42
@@ -31,6 +33,9 @@ def _describe(column: "pd.Series") -> tuple[str, float, list[int], str]:
         commonest = ", ".join(as_label(label) for label in counts.index[:_LETTERS])
         commonest = shortened(commonest, _LETTERS)
         values = f"{counted(len(counts), 'category', 'categories')}: {commonest}" if len(counts) else ""
+        if is_free_text(encode(column)):
+            n_words = spread_sample(column.dropna()).astype("str").map(words_in).map(len).median()
+            values = f"Free text, of about {counted(int(n_words), 'word')}"
         return "category", 1 - counts.sum() / len(column), counts.iloc[:_BARS].tolist(), values
     numbers = as_numbers(column)
     present = numbers[~np.isnan(numbers)]

@@ -137,3 +137,11 @@ def test_the_download_holds_common_words_and_no_text_and_loads_without_the_packa
     np.testing.assert_allclose(np.array(printed.split(), float), scored.frame["probability_yes"], atol=1e-12)
     assert "unseen_category" not in {each.code for each in scored.findings}
     assert not study.final.cautions
+
+
+def test_a_record_that_is_entered_again_with_a_new_date_and_remark_is_still_a_copy():
+    first, later = flights(200), flights(200, seed=1)
+    again = later.assign(fare=first["fare"], late=first["late"])
+    frame = pd.concat([first, again]).assign(miles=np.tile(np.arange(200) * 1.7, 2)).drop(columns="id")
+    units = ac.Dataset(frame, "late").units
+    assert (units[:200] == units[200:]).all()
