@@ -18,7 +18,7 @@ _ROLE_FLAGS = {"ignored": "--exclude", "existing score": "--scores"}
 
 
 def add_mending_arguments(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("mending the table (each may be given more than once)")
+    group = parser.add_argument_group("cleaning up the table (each may be given more than once)")
 
     def add(name: str, meaning: str, *values: str) -> None:
         group.add_argument(name, action="append", default=[], nargs=len(values), metavar=values, help=meaning)

@@ -39,7 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--strict",
         action="store_true",
-        help=f"exit with {_ALARMED}, after writing the scores, on any warning or a broken promise",
+        help=f"exit with {_ALARMED}, after writing the scores, on any warning or on worse performance "
+        "than expected",
     )
     parser.add_argument("--period", metavar="COLUMN", help="the dates by which the model is watched")
     parser.add_argument("--json", action="store_true", help="print the figures as JSON; it needs -o")
@@ -66,6 +67,9 @@ def run(arguments: argparse.Namespace) -> int:
         condition.check_against(study, has_new_rows=True)
     files = [study.score(file, **reading_options(arguments)) for file in paths]
     scored = stacked_rows(files)
+    own = scored.frame.drop(columns=list(scored.added))
+    if arguments.period and not columns_by_name(own, [arguments.period]):
+        raise InputError(unknown("column", arguments.period, own.columns))
     if output:
         with writing(output) as file:
             is_csv = output.suffix.lower() == ".csv"
@@ -73,8 +77,6 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         sys.stdout.buffer.write(csv_bytes(scored.frame).removeprefix(b"\xef\xbb\xbf"))
         sys.stdout.flush()
-    if arguments.period and not columns_by_name(scored.frame, [arguments.period]):
-        raise InputError(unknown("column", arguments.period, scored.frame.columns))
     watch, gate = watch_of(files), rulings(study, conditions, scored.trial)
     if arguments.json:
         print(scored_as_json(study, scored, watch, gate), flush=True)

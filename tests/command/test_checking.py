@@ -61,6 +61,12 @@ def test_a_mistake_is_refused_before_any_fit(line, cause, monkeypatch, capsys, t
     assert not list(tmp_path.glob("out.*"))
 
 
+def test_scoring_by_a_period_that_the_file_lacks_writes_nothing(capsys, tmp_path):
+    assert main(["score", "saved.assess", "main.csv", "-o", "out.csv", "--period", "nosuch"]) == 2
+    assert "no column 'nosuch'" in capsys.readouterr().err
+    assert not list(tmp_path.glob("out.*"))
+
+
 def test_the_period_may_be_a_column_of_the_cohort_alone():
     assert main(f"{RUN} --validate dated.csv --period month --case 90 --coverage 0.8".split()) == 0
     assert "over_time" in ac.load_study("out.assess").analyses
