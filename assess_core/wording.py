@@ -80,8 +80,10 @@ def figure(value: float, decimals: int = 3) -> str:
 
 
 def three_digits(value: float) -> str:
-    """For a number of any size. Thousands keep all their digits."""
-    return f"{value:,.0f}" if 999.5 <= abs(value) < 1e9 else f"{value + 0.0:#.3g}".rstrip(".")
+    """For a number of any size. Thousands keep all their digits, and four take no comma: it may be a year."""
+    if 999.5 <= abs(value) < 1e9:
+        return f"{value:.0f}" if abs(value) < 9999.5 else f"{value:,.0f}"
+    return f"{value + 0.0:#.3g}".rstrip(".")
 
 
 def round_number(size: float) -> float:
@@ -136,7 +138,7 @@ def percent(share: float) -> str:
         return "undefined"
     margin = min(share, 1 - share)
     decimals = 0 if margin < 1e-9 or margin >= 0.095 else min(-math.floor(math.log10(margin)) - 1, 4)
-    return f"{round(share * 100, decimals):g}%"
+    return f"{round(share * 100, decimals) + 0.0:g}%"
 
 
 def exact(number: float) -> str:

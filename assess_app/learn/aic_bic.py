@@ -3,7 +3,7 @@
 from assess_app.learn.lesson import Choice, Lesson, Slider, View, steps
 from assess_core.teaching import criteria
 from assess_core.teaching.charts import criteria as charts
-from assess_core.wording import counted
+from assess_core.wording import counted, percent
 
 LESSON = Lesson("AIC and BIC")
 _ROWS = Slider("Rows", criteria.SIZES, 100)
@@ -85,11 +85,11 @@ def _posterior(n: int, true: int, effect: float, seed: int) -> View:
     truth = (
         "That is the true model."
         if best == true
-        else f"The true model, with {true}, gets {posterior[true]:.0%}."
+        else f"The true model, with {true}, gets {percent(posterior[true])}."
     )
     return View(
         f"After {n:,} rows, the model with the best BIC has {counted(best, 'predictor')} and a posterior "
-        f"probability of {posterior[best]:.0%}. {truth}",
+        f"probability of {percent(posterior[best])}. {truth}",
         [charts.posteriors(table, true)],
     )
 
@@ -112,7 +112,7 @@ def _recovery(n: int, true: int, effect: float, seed: int) -> View:
     aic, bic = (shares[name].loc[n].to_numpy() for name in ("AIC", "BIC"))
     return View(
         f"In {criteria.N_TABLES:,} simulated tables of {n:,} rows, AIC finds the true model in "
-        f"{aic[true]:.0%} and BIC in {bic[true]:.0%}. AIC takes too many predictors in "
-        f"{aic[true + 1 :].sum():.0%}, and BIC too few in {bic[:true].sum():.0%}.",
+        f"{percent(aic[true])} and BIC in {percent(bic[true])}. AIC takes too many predictors in "
+        f"{percent(aic[true + 1 :].sum())}, and BIC too few in {percent(bic[:true].sum())}.",
         [charts.success_by_size(shares, true, n), charts.sizes_chosen(shares, n)],
     )

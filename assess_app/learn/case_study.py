@@ -11,7 +11,7 @@ from assess_core.teaching.bias_variance import twins
 from assess_core.teaching.charts import bias_variance as twin_charts
 from assess_core.teaching.charts import case_study as charts
 from assess_core.teaching.digits import with_ci
-from assess_core.wording import figure, p_value_text
+from assess_core.wording import figure, p_value_text, percent
 
 LESSON = Lesson("Case study")
 _TABLE = Choice("Table", {"simulated": "Direct mail (simulated)", OWN_TABLE: "Mine, from the Data page"})
@@ -94,9 +94,9 @@ def _models(table: str, cutoff: float) -> View:
     lda, logistic = (figure(estimate.value) for estimate in scored.evidence("auc").estimates.values())
     return View(
         f"Fitted to all {fitted.data.n_rows:,} rows of {_named(table)}, the two models agree on "
-        f"{case_study.agreement(fitted, cutoff):.1%} of them at a cut-off of {cutoff:g}. The apparent AUC is "
-        f"{lda} for LDA and {logistic} for logistic regression. Saporta and Niang reported {_PUBLISHED} on "
-        "their data.",
+        f"{percent(case_study.agreement(fitted, cutoff))} of them at a cut-off of {cutoff:g}. The apparent "
+        f"AUC is {lda} for LDA and {logistic} for logistic regression. Saporta and Niang reported "
+        f"{_PUBLISHED} on their data.",
         [charts.two_scores(fitted, cutoff), charts.two_curves(scored)],
     )
 
@@ -111,8 +111,8 @@ def _models(table: str, cutoff: float) -> View:
 
     The paper's two AUCs are quoted, and its intervals are computed from them with 1,079 rows a class. It
     judges their difference by one model's SE; both models score the same rows, so the paired SE is the
-    one that counts. Even that is only a guide here, since the models were fitted to these rows. With
-    groups or weights, the intervals here come from a bootstrap.""",
+    one that counts. Even that is only a guide here, since the models were fitted to these rows. Hanley and
+    McNeil's formula does not allow for groups, copied rows or weights, so such a table gets DeLong's.""",
     table=_TABLE,
     level=Slider("Confidence level", (0.8, 0.9, 0.95, 0.99), 0.95, ".0%"),
     method=Choice("Standard error here", {"hanley_mcneil": "Hanley and McNeil", "delong": "DeLong"}),
@@ -120,12 +120,13 @@ def _models(table: str, cutoff: float) -> View:
 def _table1(table: str, level: float, method: str) -> View:
     _, scored = _fitted(table)
     published, evidence = case_study.table_one(level), scored.evidence("auc")
-    applies = auc_methods(evidence.rows, evidence.metric)
-    here = scored.summary("auc", level=level, method=method if applies else None)
+    applies = method in auc_methods(evidence.rows, evidence.metric)
+    here = scored.summary("auc", level=level, method=method if applies else "delong")
+    instead = "" if applies else ", with DeLong's intervals since it has groups, copies or weights"
     aucs = " and ".join(map(figure, here["estimate"]))
     return View(
         f"The paper's AUCs, {_PUBLISHED}, each have a standard error of {published['se'].iloc[0]:.3f}. "
-        f"On {_named(table)} they are {aucs}. {_gap(scored, level, held_out=False)}",
+        f"On {_named(table)} they are {aucs}{instead}. {_gap(scored, level, held_out=False)}",
         [charts.beside_the_paper(published, here)],
     )
 
@@ -232,8 +233,8 @@ def _occam(columns: int, negligible: float, seed: int) -> View:
 def _understanding(correlation: float, n: int, seed: int) -> View:
     regressions = twins(n, correlation, seed)
     return View(
-        "One predictor causes the outcome and a bystander merely resembles it. In "
-        f"{regressions.blames_wrong_one:.0%} of samples the regression gives the bystander the larger "
+        f"One predictor causes the outcome, and a bystander has a correlation of {correlation:g} with it. In "
+        f"{percent(regressions.blames_wrong_one)} of samples the regression gives the bystander the larger "
         f"coefficient. Its RMSE on new rows is on average {regressions.rmse.mean() - 1:.1%} above "
         "the best possible.",
         [twin_charts.twin_slopes(regressions), twin_charts.twin_errors(regressions)],

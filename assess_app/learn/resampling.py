@@ -95,10 +95,16 @@ def _holdout(n: int, prevalence: float, repeats: int, seed: int) -> View:
         effect = f"makes no real difference here ({stratified:.1f})"
     else:
         effect = f"{'lowers' if stratified < plain else 'raises'} it to {stratified:.1f}"
+    rounding = ""
+    if round(lottery.tested_share, 2) != prevalence:
+        rounding = (
+            f" Rounding to whole rows gives a stratified test part {lottery.tested_share:.0%} events, not "
+            f"{prevalence:.0%}, which can shift those dots."
+        )
     return View(
-        "A hundred analysts share one table and one model. With one holdout each, they report error rates "
-        f"from {single.min():.0%} to {single.max():.0%}; the SD is {plain:.1f} points. Stratifying {effect}, "
-        f"and averaging {repeats} stratified splits lowers it to {repeated:.1f}.",
+        f"With one holdout each, 100 analysts of one table report error rates from {single.min():.0%} to "
+        f"{single.max():.0%}; the SD is {plain:.1f} points. Stratifying {effect}, and averaging {repeats} "
+        f"stratified splits lowers it to {repeated:.1f}.{rounding}",
         [charts.lottery(lottery)],
     )
 

@@ -138,8 +138,8 @@ def _consistency(n: int, noise: float, seed: int) -> View:
 @LESSON.idea(
     "srm",
     "Structural risk minimisation",
-    try_this="Go from 100 rows to 20,000: the star moves right, as data earn capacity. Then change α a "
-    "hundredfold. How little does it matter?",
+    try_this="Go from 100 rows to 20,000: the star moves right, since more rows allow more capacity. "
+    "Then change α a hundredfold. How little does it matter?",
     formula=r"""With probability $1-\alpha$, for 0-1 error,
     $$R < R_\text{emp} + \sqrt{\frac{h\big(\ln(2n/h)+1\big) - \ln(\alpha/4)}{n}}$$
 
@@ -162,8 +162,8 @@ def _srm(h: int, n: int, alpha: float, seed: int) -> View:
     else:
         bound = "there is no bound, since h is not below n"
     return View(
-        f"With {counted(h, 'cell')}, {bound}. The true error is {row['true']:.1%}. SRM (the star) picks "
-        f"h = {structure.risks['bound'].idxmin()}; the true error is lowest at "
-        f"h = {structure.risks['true'].idxmin()}.",
+        f"With {counted(h, 'cell')} (a VC dimension of {h:,}), {bound}. The true error is {row['true']:.1%}. "
+        f"SRM takes the lowest bound, so it picks h = {structure.risks['bound'].idxmin()}; the true error is "
+        f"lowest at h = {structure.risks['true'].idxmin()}.",
         [charts.cell_rule(structure, h), charts.structural_risk(structure, h)],
     )

@@ -85,6 +85,8 @@ class Lottery:
     theirs come from N_SHUFFLES."""
     truth: float
     """The error on new rows of the fit to the whole table."""
+    tested_share: float
+    """Of events in a stratified test part, which must hold a whole number of them."""
 
 
 def split_errors(x: Floats, y: Floats, tests: Mask) -> Floats:
@@ -138,6 +140,7 @@ def holdout_lottery(n_rows: int, prevalence: float, n_repeats: int, seed: int) -
         {name: values[:N_ANALYSTS] for name, values in estimates.items()},
         {name: float(values.std(ddof=1)) for name, values in estimates.items()},
         true_error(slopes[0], intercepts[0], shift, n_events / n_rows),
+        events_tested / n_tested,
     )
 
 

@@ -18,6 +18,8 @@ IDEAS = {slug: idea for lesson in LESSONS.values() for slug, idea in lesson.idea
 N_DRAWS = 10
 REPORTED = {
     "tradeoff": {"degree": "12", "n": "15"},
+    "threshold": {"threshold": "-2.25"},
+    "shapes": {"separation": "0.75", "n": "10"},
     "bootstrap": {"seed": "3"},
     "holdout": {"n": "400", "prevalence": "0.5"},
     "occam": {"columns": "35", "negligible": "0.002"},
@@ -103,6 +105,7 @@ def threshold(shown, **_):
     tp, fn, fp, tn = (
         value_of(re.search("<b>(.*)</b>", note.text)[1]) for note in shown.figures[0].layout.annotations
     )
+    assert ("catches 100%" in shown, "alarm on 0%" in shown) == (fn == 0, fp == 0)
     assert (tp / (tp + fn), fp / (fp + tn)) == pytest.approx((*point.y, *point.x))
 
 
@@ -147,8 +150,11 @@ def space(shown, **_):
 
 @claim
 def shapes(shown, **_):
-    shown.quotes("population's AUC is #", area_under(shown.trace("Population")), slack=THINNING)
+    shown.quotes("with an AUC of #", area_under(shown.trace("Population")), slack=THINNING)
     shown.quotes("cases gives #", area_under(shown.trace("This sample")), slack=THINNING)
+    luck = shown.read("cases gives #")[0] - shown.read("an AUC of #")[0]
+    assert "looks better" in shown if luck > 0.051 else "looks better" not in shown or luck > 0.049
+    assert "looks worse" in shown if luck < -0.051 else "looks worse" not in shown or luck < -0.049
 
 
 @claim

@@ -5,9 +5,10 @@ from assess_app.learn.roc.drawing import SEPARATION
 from assess_core.teaching import scores
 from assess_core.teaching.charts import roc as charts
 from assess_core.teaching.scores import Binormal, normal_scores
-from assess_core.wording import listed
+from assess_core.wording import listed, percent
 
 IDEAS = Lesson("Comparing curves")
+_MUCH_LUCK = 0.05
 
 
 @IDEAS.idea(
@@ -53,17 +54,19 @@ def _space(tpr: float, fpr: float) -> View:
 def _shapes(separation: float, n: int, seed: int) -> View:
     sample, population = normal_scores(separation, n, n, seed), Binormal(separation)
     shape = (
-        "The classes overlap completely, so the true curve is the diagonal"
+        "overlap completely, so the true curve is the diagonal"
         if not separation
-        else "The classes overlap heavily, so the curve stays near the diagonal"
+        else "overlap heavily, so the true curve bows only a little"
         if separation < 1
-        else "The classes overlap in part, so the curve bows towards the top left"
+        else "overlap in part, so the true curve bows towards the top left"
         if separation < 2.5
-        else "The classes barely overlap, so the curve hugs the top left corner"
+        else "barely overlap, so the true curve hugs the top left corner"
     )
+    luck = sample.roc().auc - population.auc
+    looks = f", so by chance the score looks {'better' if luck > 0 else 'worse'} than it is"
     return View(
-        f"{shape}. The population's AUC is {population.auc:.3f}; this sample of {2 * n:,} cases gives "
-        f"{sample.roc().auc:.3f}.",
+        f"In the population the classes {shape}, with an AUC of {population.auc:.3f}. This sample "
+        f"of {2 * n:,} cases gives {sample.roc().auc:.3f}{looks if abs(luck) >= _MUCH_LUCK else ''}.",
         [charts.histograms(sample), charts.sample_and_population(sample.roc(), population)],
     )
 
@@ -93,8 +96,8 @@ def _crossing(a: float, b: float, spread: float) -> View:
             "you can bear."
         )
         sentence = (
-            f"The curves cross at a false positive rate of {fpr:.0%}. Below it {early} catches more events, "
-            f"and above it {late} does. {moral}"
+            f"The curves cross at a false positive rate of {percent(fpr)}. Below it {early} catches more "
+            f"events, and above it {late} does. {moral}"
         )
     elif a == b:
         sentence = "The two curves are the same, so no threshold can tell the models apart."

@@ -6,7 +6,7 @@ from assess_app.learn.lesson import Lesson, Settings, Slider, Typed, View, steps
 from assess_core.teaching import scores
 from assess_core.teaching.charts import roc as charts
 from assess_core.teaching.scores import Confusion, Pairs, normal_scores, sample_of, typed_scores
-from assess_core.wording import counted, figure, listed
+from assess_core.wording import counted, figure, listed, percent
 
 IDEAS = Lesson("Drawing a curve")
 SEPARATION = Slider("Separation of the classes", steps(0, 5, 0.25), 1.5)
@@ -35,8 +35,8 @@ def _threshold(threshold: float, separation: float, seed: int) -> View:
     sample = normal_scores(separation, 1000, 1000, seed, step=scores.BIN)
     table = Confusion.at(sample, threshold)
     return View(
-        f"A threshold of {threshold:g} catches {table.sensitivity:.0%} of the events (sensitivity) and "
-        f"raises a false alarm on {table.fpr:.0%} of the non-events (1 − specificity). That pair is one "
+        f"A threshold of {threshold:g} catches {percent(table.sensitivity)} of the events (sensitivity) and "
+        f"raises a false alarm on {percent(table.fpr)} of the non-events (1 − specificity). That pair is one "
         "point; all thresholds together draw the curve.",
         [
             charts.four_areas(sample, threshold),

@@ -12,7 +12,7 @@ from assess_core.teaching.charts import follow_up as follow_up_charts
 from assess_core.teaching.charts import roc as charts
 from assess_core.teaching.discriminant import EVENT_SHARES, class_ratios
 from assess_core.teaching.scores import Confusion, normal_scores
-from assess_core.wording import counted, figure
+from assess_core.wording import counted, figure, percent
 
 IDEAS = Lesson("What moves a curve")
 _LOSSES = steps(0, 0.8, 0.1)
@@ -80,12 +80,12 @@ def _prevalence(prevalence: float, threshold: float, seed: int) -> View:
     contrast = (
         "Both will move if you change the share."
         if prevalence == 0.5
-        else f"With equal classes they are {even.precision:.0%} and {even.accuracy:.0%}."
+        else f"With equal classes they are {percent(even.precision)} and {percent(even.accuracy)}."
     )
     return View(
         f"With {prevalence:.0%} events, AUC is {weighted.roc().auc:.3f} and sensitivity "
-        f"{even.sensitivity:.0%}, as at any other share. Precision is {table.precision:.0%} and "
-        f"accuracy {table.accuracy:.0%}. {contrast}",
+        f"{percent(even.sensitivity)}, as at any other share. Precision is {percent(table.precision)} and "
+        f"accuracy {percent(table.accuracy)}. {contrast}",
         [
             class_shares.metrics_by_prevalence(
                 scores.over_prevalence(sample, threshold, _PREVALENCES), prevalence
@@ -118,8 +118,8 @@ def _priors(share: float, how: str, seed: int) -> View:
     slopes = f"the slopes {verb} {first:.2f} and {second:.2f}"
     return View(
         f"With {share:.0%} events the intercept is {figure(ratios.intercepts[chosen], 2)} and {slopes}. This "
-        f"yes-or-no rule catches {table.sensitivity:.0%} of the events at a false positive rate of "
-        f"{table.fpr:.0%}. Together, the rules for all the ratios trace the ROC curve.",
+        f"yes-or-no rule catches {percent(table.sensitivity)} of the events at a false positive rate of "
+        f"{percent(table.fpr)}. Together, the rules for all the ratios trace the ROC curve.",
         [class_shares.boundaries(ratios, chosen), class_shares.traced_curve(ratios, chosen)],
     )
 
