@@ -1,6 +1,7 @@
 """The Complexity page's controls, and the fits behind each of its sections."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -11,11 +12,11 @@ import streamlit as st
 from assess_app import analyses, inputs, running, widgets
 from assess_app.binding import view
 from assess_app.plan.models import add_model
-from assess_app.text import literal
 from assess_app.workspace import Workspace
-from assess_core.analyses.blocks import Block
+from assess_core.analyses.blocks import Block, note
 from assess_core.analyses.complexity import cost
 from assess_core.analyses.complexity import words as sweeps
+from assess_core.analyses.complexity.bias_variance import BiasVariance
 from assess_core.analyses.complexity.curve import ComplexityCurve, Measured, run_sweep
 from assess_core.analyses.complexity.families import FAMILIES
 from assess_core.analyses.complexity.sweep import Wanted, read_values
@@ -23,6 +24,7 @@ from assess_core.analyses.complexity.vc_dimension import measuring_obstacle
 from assess_core.data.columns import expand_ranges
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
+from assess_core.metrics.catalogue import metrics_for
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.wording import listed
 
@@ -35,35 +37,43 @@ _JOBS = {
 }
 
 
-def choose_family(data: Dataset) -> Wanted:
-    left, middle, right = st.columns([5, 5, 2], vertical_alignment="bottom")
-    with left:
-        explanation = FAMILIES[view("complexity.family", "forward").value].explanation
-        labels = {key: each.label for key, each in FAMILIES.items()}
-        key = inputs.setting("What to vary", "complexity.family", labels, "forward", help=explanation)
-    family, picked, in_order = FAMILIES[key], view("complexity.columns", []), key == "variables"
-    with middle:
-        # A column that has taken another role since it was picked is left out.
-        withdrawn = set(data.frame.columns) - set(data.predictors)
-        texts = inputs.several(
-            st.multiselect,
-            "Predictors, in the order they enter" if in_order else "Predictors",
-            data.predictors,
-            replace(picked, value=[text for text in picked.value if text not in withdrawn]),
-            placeholder=f"All {len(data.predictors):,}{', in the order of the table' if in_order else ''}",
-            accept_new_options=True,
-            help="Pick some, or type a range such as v1-v20.",
-        )
+def choose_family(data: Dataset) -> tuple[Wanted, str]:
+    """The family, and the metric that judges it. Only what to vary is in view."""
+    labels = {key: each.label for key, each in FAMILIES.items()}
+    key = inputs.setting("What to vary", "complexity.family", labels, "forward", **inputs.BARE, width=380)
+    family = FAMILIES[key]
+    metrics = {metric.key: metric.label for metric in metrics_for(data.target)}
     models = {key: CATALOGUE[key].label for key in family.models if data.target.offers(CATALOGUE[key].needs)}
-    with right.popover("More", icon=":material/settings:", width="stretch"):
+    with st.popover("Settings", icon=":material/settings:"):
+        st.caption(family.explanation)
+        metric = inputs.setting("Metric", "complexity.metric", metrics, data.target.fit_loss)
         model = inputs.setting("Model", f"complexity.model.{key}", models, family.default_model(data))
+        columns = _choose_columns(data, in_order=key == "variables")
         hint, example = "A range that suits the table", "Numbers with spaces between, such as 1 2 5 10."
         typed = inputs.text(
             "Values to try", view(f"complexity.values.{key}", ""), placeholder=hint, help=example
         )
-    named = (name for text in texts for name in expand_ranges(text, data.frame.columns))
-    columns = tuple(name for name in named if name not in withdrawn)
-    return Wanted(family.key, model, columns or None, read_values(typed))
+    named = (name for text in columns for name in expand_ranges(text, data.frame.columns))
+    usable = tuple(name for name in named if name not in _withdrawn(data))
+    return Wanted(family.key, model, usable or None, read_values(typed)), metric
+
+
+def _withdrawn(data: Dataset) -> set[str]:
+    """A column that has taken another role since it was picked is left out."""
+    return set(data.frame.columns) - set(data.predictors)
+
+
+def _choose_columns(data: Dataset, *, in_order: bool) -> Iterable[str]:
+    picked, withdrawn = view("complexity.columns", []), _withdrawn(data)
+    return inputs.several(
+        st.multiselect,
+        "Predictors, in the order they enter" if in_order else "Predictors",
+        data.predictors,
+        replace(picked, value=[text for text in picked.value if text not in withdrawn]),
+        placeholder=f"All {len(data.predictors):,}{', in the order of the table' if in_order else ''}",
+        accept_new_options=True,
+        help="Pick some, or type a range such as v1-v20.",
+    )
 
 
 def fitted_family(data: Dataset, wanted: Wanted, seed: int) -> ComplexityCurve | None:
@@ -72,9 +82,12 @@ def fitted_family(data: Dataset, wanted: Wanted, seed: int) -> ComplexityCurve |
     return running.computed((data, wanted, seed), lambda on: run_sweep(sweep(), on), *job, seconds=seconds)
 
 
-def _draw_chart_first(blocks: Iterable[Block]) -> None:
-    """So that two charts side by side are level."""
-    analyses.draw(sorted(blocks, key=lambda block: block.role != "figure"))
+def _figures(blocks: Iterable[Block]) -> list[Block]:
+    return [block for block in blocks if block.role == "figure"]
+
+
+def _without(role: str, blocks: Iterable[Block]) -> list[Block]:
+    return [block for block in blocks if block.role != role]
 
 
 @dataclass(frozen=True)
@@ -90,25 +103,53 @@ class Sections:
 
     @property
     def measured(self) -> Measured | None:
-        """The VC dimensions, if they have been measured and the SRM tab asks for them."""
+        """The VC dimensions, if they have been measured and are asked for in the SRM bound."""
         is_wanted = view("complexity.measured", False).value
         return self.workspace.computed.get((self.curve, "vc_dimension")) if is_wanted else None
 
     def show_answer(self) -> None:
-        analyses.draw_with_answer(sweeps.held_out_blocks(self.curve, self.metric))
+        analyses.draw_with_answer(analyses.opening_of(sweeps.held_out_blocks(self.curve, self.metric))[0])
+
+    def show_charts(self) -> None:
+        """Side by side. Where there is no SRM bound, the first tab says why."""
+        bound: list[Block] = []
+        with suppress(InputError):
+            bound = _figures(sweeps.srm_blocks(self.curve, self.alpha, self.measured))
+        held_out, split, *last = st.columns(2 + len(bound))
+        with held_out:
+            analyses.draw(_figures(sweeps.held_out_blocks(self.curve, self.metric)))
+        with split, widgets.errors_shown("info"):
+            if parts := self._fitted("bias_variance", self.curve.bias_variance, cost.bias_variance_seconds):
+                analyses.draw(_figures(sweeps.bias_variance_blocks(self.curve, parts)))
+        for column in last:
+            with column:
+                analyses.draw(bound)
+
+    def show_remarks(self, value: float) -> None:
+        """The words that go with the three charts."""
+        parts = self.workspace.computed.get((self.curve, "bias_variance"))
+        if isinstance(parts, BiasVariance):
+            analyses.draw(_without("figure", sweeps.bias_variance_blocks(self.curve, parts)))
+            self._offer_for_report("bias_variance")
+        with widgets.errors_shown("info"):
+            self._show_srm()
+        notes = analyses.opening_of(_without("figure", sweeps.held_out_blocks(self.curve, self.metric)))[1]
+        if self.curve.sweep.family.parameter is None or self.wanted.family == "forward":
+            used = listed(self.curve.predictors(value), most=30) or "no column"
+            notes.append(note(f"Fitted to all rows, your choice uses {used}."))
+        analyses.draw([*notes, *map(note, self.curve.notes(self.metric))])
 
     def show_choices(self) -> None:
         analyses.draw(sweeps.choices_blocks(self.curve, self.metric, self.alpha, self.measured))
-        self._offer_for_report("complexity", metric=self.metric, alpha=self.alpha)
 
     def choose_member(self) -> float:
         """The member that the visitor may add to the plan, and that the tabs look at."""
         members, recommended = self.curve.sweep.members, self.curve.choice(self.metric).recommended
         names = inputs.marking(recommended, {each: model.name for each, model in members.items()})
         choices = self.workspace.choices
-        with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(horizontal=True, vertical_alignment="center"):
             name = f"complexity.member.{self.wanted.family}.{recommended}"
-            value: float = inputs.setting("Your choice", name, names, recommended, width=420)
+            value: float = inputs.setting("Your choice", name, names, recommended, width=420, **inputs.BARE)
             model = members[value]
             if model.columns in (choices.data.predictors, ()):
                 model = replace(model, columns=None)  # So that it drops a column that is ignored later.
@@ -119,9 +160,7 @@ class Sections:
                 meaning = "Having been picked on these rows, it will look a little better there than it is."
                 add = partial(add_model, self.workspace, model)
                 inputs.button("Add to the plan", add, type="primary", icon="add", help=meaning)
-        if self.curve.sweep.family.parameter is None or self.wanted.family == "forward":
-            used = listed(self.curve.predictors(value), most=30) or "no column"
-            st.caption(literal(f"Fitted to all rows, it uses {used}."))
+            self._offer_for_report("complexity", metric=self.metric, alpha=self.alpha)
         return value
 
     def show_learning(self, value: float) -> None:
@@ -130,13 +169,8 @@ class Sections:
             analyses.draw(sweeps.learning_blocks(curve, self.metric))
             self._offer_for_report("learning_curve", value=value, metric=self.metric)
 
-    def show_bias_variance(self) -> None:
-        if parts := self._fitted("bias_variance", self.curve.bias_variance, cost.bias_variance_seconds):
-            _draw_chart_first(sweeps.bias_variance_blocks(self.curve, parts))
-            self._offer_for_report("bias_variance")
-
-    def show_srm(self) -> None:
-        _draw_chart_first(sweeps.srm_blocks(self.curve, self.alpha, self.measured))
+    def _show_srm(self) -> None:
+        analyses.draw(_without("figure", sweeps.srm_blocks(self.curve, self.alpha, self.measured)))
         if self.curve.counts_errors:
             with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
                 meaning = "The chance that the bounds of all the family's models hold at once."
@@ -150,9 +184,6 @@ class Sections:
         if measured := self._fitted("vc_dimension", self.curve.measure_vc_dimensions, cost.measuring_seconds):
             analyses.draw(sweeps.dimension_blocks(self.curve, measured, value))
             self._offer_for_report("vc_dimension", value=value)
-
-    def show_notes(self) -> None:
-        st.markdown(widgets.bullets(self.curve.notes(self.metric)) or "Every fit ran without trouble.")
 
     def _fitted(self, name: str, fit: Callable[..., Any], seconds: Callable[..., float], *more: float) -> Any:
         key, estimate = (self.curve, name, *more), partial(seconds, self.curve.sweep.plan)

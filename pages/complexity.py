@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from assess_app import inputs, widgets
+from assess_app import widgets
 from assess_app.shell import open_page
 
 workspace = open_page()
@@ -16,27 +16,21 @@ if not data.predictors:
 # These load scikit-learn, which an empty page has no need of.
 from assess_app import analyses, complexity  # noqa: E402
 from assess_core.analyses.complexity.words import likelihood_blocks  # noqa: E402
-from assess_core.metrics.catalogue import metrics_for  # noqa: E402
 
 with header:
-    metrics = {metric.key: metric.label for metric in metrics_for(data.target)}
-    default = data.target.fit_loss
-    metric = inputs.setting("Metric", "complexity.metric", metrics, default, **inputs.METRIC_BOX)
-wanted = complexity.choose_family(data)
+    wanted, metric = complexity.choose_family(data)
 if (curve := complexity.fitted_family(data, wanted, workspace.choices.seed)) is None:
     st.stop()
 
 page = complexity.Sections(workspace, wanted, curve, metric)
 page.show_answer()
-for column, show in zip(st.columns(2, gap="medium"), (page.show_bias_variance, page.show_srm), strict=True):
-    with column, widgets.errors_shown("info"):
-        show()
+page.show_charts()
 value = page.choose_member()
 sections = {
+    "About the charts": lambda: page.show_remarks(value),
     "What each criterion chooses": page.show_choices,
     "Would more rows help?": lambda: page.show_learning(value),
     "AIC and BIC": lambda: analyses.draw(likelihood_blocks(page.curve)),
     "Measured VC dimension": lambda: page.show_dimensions(value),
-    "Notes on the fits": page.show_notes,
 }
 widgets.lazy_tabs(sections, "complexity.tab")

@@ -6,7 +6,7 @@ from assess_app import running
 from assess_core.examples import EXAMPLES
 from tests.app.work import workspace_for
 
-TABS = ["Bias and variance", "AIC and BIC", "SRM bound", "Measured VC dimension", "Notes on the fits"]
+ABOUT = "About the charts"
 
 
 @pytest.fixture
@@ -49,14 +49,14 @@ def test_the_choice_joins_the_plan_as_that_very_model(page):
 @pytest.mark.parametrize(
     ("example", "family", "answer", "tab", "detail"),
     [
-        ("direct_mail", "variables", "variables", "Notes on the fits", "h is exact"),
-        ("penguins", "tree", "leaves", "What each criterion chooses", "cannot be told apart"),
+        ("direct_mail", "variables", "variables", ABOUT, "h is exact"),
+        ("penguins", "tree", "leaves", ABOUT, "Name an event class"),
     ],
 )
 def test_other_families_reach_the_plan(page, example, family, answer, tab, detail):
     shown = page(example, family)
     assert answer in shown.answer
-    assert len(shown.charts[0]["data"]) == 6
+    assert ["Recommended"] in [trace.get("text") for trace in shown.charts[0]["data"]]
     assert detail in on_tab(shown, tab)
     buttons = shown.click("Add to the plan").go("plan").app.button
     assert [button.label for button in buttons].count("Remove") == 1
@@ -64,14 +64,15 @@ def test_other_families_reach_the_plan(page, example, family, answer, tab, detai
 
 def test_every_tab_draws_for_two_classes(page):
     shown = page("heart", "ridge", values="1 100 10000")
-    assert "training rows" in shown.text
-    bias, _, srm, dimensions, _ = (on_tab(shown, title) for title in TABS)
-    assert "cannot be told apart" in bias
+    assert len(shown.charts) == 3
+    assert "training rows" in on_tab(shown, "Would more rows help?")
+    about, dimensions = (on_tab(shown, title) for title in (ABOUT, "Measured VC dimension"))
+    assert "cannot be told apart" in about
     assert "no such count" in shown.open_tab("complexity", "AIC and BIC").app.info[0].value
-    assert "h is a proxy" in srm
-    assert "a guide and not a guarantee" in srm
+    assert "h is a proxy" in about
+    assert "a guide and not a guarantee" in about
     assert "The measured h is" in dimensions
-    on_tab(shown, "SRM bound")
+    on_tab(shown, ABOUT)
     assert "h is measured" in shown.set("toggle", "Use the measured h", True).text
 
 
@@ -84,7 +85,7 @@ def test_forward_selection_withholds_the_tests(page):
     shown = page("auto", "forward", values="0 1 2")
     assert "likelihood-ratio tests are withheld" in on_tab(shown, "AIC and BIC")
     assert "Test against the row above" not in shown.app.table[-1].value
-    assert "practical form" in on_tab(shown, "SRM bound")
+    assert "practical form" in on_tab(shown, ABOUT)
     assert "Measuring the VC dimension is for" in on_tab(shown, "Measured VC dimension")
 
 

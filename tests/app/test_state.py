@@ -208,7 +208,7 @@ def test_complexity_goes_on_without_a_predictor_that_is_ignored(small):
 def test_what_complexity_shows_can_join_the_report(small):
     small.workspace.view |= {"complexity.family": "ridge", "complexity.values.ridge": "1 1000"}
     offers = [each for each in small.go("complexity").app.checkbox if each.label == "In the report"]
-    offers[-1].set_value(True)
+    offers[0].set_value(True)
     assert "complexity" in analyses.in_the_report(small.settle().workspace.study)
     assert small.workspace.study.analysis("complexity").blocks[0].content in small.text
     small.go("deliver").set("pills", "Evidence after the first page", [])

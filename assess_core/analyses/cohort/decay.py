@@ -18,7 +18,7 @@ from assess_core.analyses.measures import Measures, parts_of, supporting, table_
 from assess_core.arrays import Floats, Indices
 from assess_core.data.psi import FEWEST_ROWS, Shift, binned, counts_of, shift
 from assess_core.errors import InputError
-from assess_core.inference.normal_scale import NormalScale, on_a_normal_scale
+from assess_core.inference.normal_scale import on_a_normal_scale
 from assess_core.memory import remembered
 from assess_core.metrics.types import MetricType
 from assess_core.preparation.matching import columns_by_name
@@ -39,6 +39,7 @@ class Change:
     since: str
     before: float
     after: float
+    """Each is the mean of its periods' figures, weighted by their rows."""
     predictions_rose: bool
     """Against the outcomes."""
 
@@ -188,22 +189,23 @@ def _change(usable: dict[str, Measures], key: str) -> Change | None:
     found = [part.estimate(key) for part in usable.values()]
     samples = [part.population for part in usable.values()]
     metric, first = found[0].metric, samples[0]
-    scale, direction = NormalScale(metric), -metric.sign if metric.picks_winner else 0
-    step = change_point(
-        np.array([on_a_normal_scale(each) for each in found]), [each.n_rows for each in samples], direction
-    )
+    sizes, direction = [each.n_rows for each in samples], -metric.sign if metric.picks_winner else 0
+    step = change_point(np.array([on_a_normal_scale(each) for each in found]), sizes, direction)
     if step is None:
         return None
-    place, before, after = step[0], scale.back(step[1]), scale.back(step[2])
+    # The test moves a figure such as an O/E of 0 off the end of its scale, so its means are not quoted.
+    place, values = step[0], [each.value for each in found]
+    before, after = (
+        float(np.average(values[side], weights=sizes[side])) for side in (slice(place), slice(place, None))
+    )
     if metric.picks_winner:
         smallest = metric.negligible or _SMALLEST_SHARE * before
     else:
         smallest = SLIGHT * (before if metric.target else first.outcome.unit(first.predicted))
     errors = [each.mean(each.predicted - each.observed) for each in samples]
     rose = bool(np.mean(errors[place:]) > np.mean(errors[:place]))
-    return (
-        Change(metric, list(usable)[place], before, after, rose) if abs(after - before) >= smallest else None
-    )
+    size = (after - before) * np.sign(step[2] - step[1])
+    return Change(metric, list(usable)[place], before, after, rose) if size >= smallest else None
 
 
 def change_point(figures: Floats, sizes: Sequence[int], direction: int) -> tuple[int, float, float] | None:

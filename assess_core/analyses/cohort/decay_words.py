@@ -10,6 +10,8 @@ from assess_core.analyses.writing import about_the_event, colour_of, needs_a_mod
 from assess_core.metrics.catalogue import METRICS
 from assess_core.wording import counted, three_digits
 
+_MOST_NAMED = 5
+
 
 @analysis("Over time", needs_a_model, time_obstacle, refits=True)
 def over_time(study: Study) -> Blocks:
@@ -45,6 +47,8 @@ def over_time(study: Study) -> Blocks:
 def _has_it_decayed(study: Study, line: Timeline) -> str:
     if line.periods is None:
         return f"There are no outcomes in {line.trial.cohort.name} yet, so only drift can be measured."
+    if constant := line.trial.about_constant_predictions:
+        return sentences(constant, *(described(study, change) for change in line.changes))
     if not (line.is_tested or line.changes):
         return "The periods have too few rows to show whether the model has decayed."
     if not line.changes:
@@ -62,8 +66,8 @@ def described(study: Study, change: Change) -> str:
         return f"{study.model} has decayed since {change.since}: its {metric.noun} went {step}."
     side = "higher" if change.predictions_rose else "lower"
     return (
-        f"Since {change.since}, its predictions have run {side} against the outcomes: the {metric.noun} "
-        f"went {step}."
+        f"Since {change.since}, its predictions have been {side} relative to the outcomes: the "
+        f"{metric.noun} went {step}."
     )
 
 
@@ -72,5 +76,14 @@ def what_drifted(line: Timeline) -> str:
     where = f" in {line.drifted_in}, which has no outcomes yet" if line.drifted_in else ""
     if moved.empty:
         return f"No predictor is shown to have drifted{where}." if len(line.shifts) else ""
-    columns = moved.groupby("column")["psi"].max().sort_values(ascending=False).index
-    return f"There is drift in {shifted_names(columns)}, first seen in {moved['period'].iloc[0]}{where}."
+    opening = f"In {line.drifted_in}, which has no outcomes yet, there is" if where else "There is"
+    worst = moved.groupby("column")["psi"].max().nlargest(_MOST_NAMED).index
+    firsts = moved.groupby("column")["period"].first()[worst]
+    starts = [
+        f"drift in {shifted_names(worst[firsts == period])}, first seen in {period}"
+        for period in moved["period"].unique()
+        if period in firsts.to_list()
+    ]
+    n_others = moved["column"].nunique() - len(worst)
+    others = f" There is less in {counted(n_others, 'other column')}." if n_others else ""
+    return f"{opening} {'; and '.join(starts)}.{others}"

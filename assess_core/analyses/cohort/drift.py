@@ -42,7 +42,7 @@ def drift(
             names = shifted_names(moved["column"], most=8)
             message = (
                 f"There is a {change} shift from the study's rows in {names} "
-                f"(PSI up to {moved['psi'].max():.2f}), so the promised performance may not hold."
+                f"(PSI up to {moved['psi'].max():.2f}), so the expected performance may not hold."
             )
             findings.append(Finding("drift", "warning", message, tuple(moved["column"])))
     return table, findings

@@ -22,7 +22,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import make_plan
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
-from assess_core.inference.estimates import shortage
+from assess_core.inference.estimates import FEWEST_ROWS, shortage
 from assess_core.memory import remembered
 from assess_core.metrics.sample import Sample
 from assess_core.preparation.matching import Matched, columns_by_name
@@ -97,6 +97,16 @@ class Trial:
     def is_a_test(self) -> bool:
         """Whether it has enough new rows with outcomes to say if the model holds."""
         return self.labelled is not None and self.are_new and not shortage(self.labelled)
+
+    @property
+    def about_constant_predictions(self) -> str:
+        """Such predictions rank nothing, and their figures have no interval, however many the rows."""
+        if len(self.values) < FEWEST_ROWS or (self.values != self.values[0]).any():
+            return ""
+        return (
+            f"{self.developed.model} gives every row of {self.cohort.name} the same prediction, so it does "
+            "not tell them apart."
+        )
 
     def as_judged(self, values: Floats) -> Floats:
         """Numbers, or values that rise with the event, at any prevalence that was given."""

@@ -70,11 +70,15 @@ def _answer(study: Study, line: Timeline) -> str:
         return f"There are no outcomes yet, so it is not known whether {study.model} is still as good."
     if not line.trial.are_new:
         return f"These rows repeat the study's, so they cannot show whether {study.model} is still as good."
+    if constant := line.trial.about_constant_predictions:
+        return constant
     # Periods that scatter widely can hide a step that all of them together show.
     against, steps = against_expectation(line.trial), [described(study, change) for change in line.changes]
     if against.standing == "worse" and not any(change.metric.picks_winner for change in line.changes):
         found, expected = (three_digits(each.estimate) for each in (against.found, against.expected))
-        steps.insert(0, f"Over all periods its {against.metric.noun} is {found}, against {expected}.")
+        steps.insert(
+            0, f"Over all periods its {against.metric.noun} is {found}, where {expected} was expected."
+        )
     if steps:
         return sentences(f"{study.model} no longer does as expected.", *steps)
     if not line.is_tested:

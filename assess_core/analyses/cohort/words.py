@@ -36,9 +36,8 @@ def cohort(study: Study) -> Blocks:
     trial = trial_of(study)
     outside, table, colour = trial.external.population, side_by_side(trial), colour_of(study)
     yield Text(_does_it_hold(trial), "answer")
-    yield Text(
-        sentences(calibration_there(trial), _usefulness(trial), about_the_event(study, *table.index[1:]))
-    )
+    calibration = trial.about_constant_predictions or calibration_there(trial)
+    yield Text(sentences(calibration, _usefulness(trial), about_the_event(study, *table.index[1:])))
     yield from finding_blocks(each for each in trial.findings if each.severity != "info")
     if (smooth := smooth_calibration(outside, study.level)) is not None:
         draw = partial(smooth_calibration_chart, smooth, outside, colour)
@@ -91,8 +90,10 @@ def _does_it_hold(trial: Trial) -> str:
     now = with_interval(*against.found, level=trial.developed.level)
     if not trial.are_new:
         verdict = f"Since {place} repeats rows of the study, it is no test of {model}"
-    elif against.standing == "unknown":
+    elif against.standing == "unknown" and not trial.is_a_test:
         verdict = f"There are too few rows in {place} to say whether {model} holds"
+    elif against.standing == "unknown":
+        verdict = f"Without an interval, it cannot be said whether {model} holds on {place}"
     elif against.standing == "consistent":
         verdict = f"{model} {'ranks' if metric.ranks else 'does'} as well on {place}, within chance"
     else:

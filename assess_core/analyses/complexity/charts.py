@@ -30,9 +30,8 @@ from assess_core.charts.style import (
 from assess_core.metrics.types import MetricType
 
 _HELD_OUT, _TRAINING = LineStyle(BLUE), LineStyle(ORANGE, "dash")
-_PLAIN = {"mode": "lines", "hovertemplate": None, **NO_HOVER}
-_HEIGHT = 360
-_MOST_TICKS = 14
+_HEIGHT = 340
+_MOST_TICKS = 8
 _CRITERIA = {"AIC": LineStyle(BLUE), "AIC3": LineStyle(GREEN, "dot"), "BIC": LineStyle(ORANGE, "dash")}
 
 
@@ -40,10 +39,10 @@ def curve_chart(curve: ComplexityCurve, metric: str | None = None) -> Chart:
     table, choice, described = curve.summary(metric), curve.choice(metric), curve.evidence(metric).metric
     traces = [
         *_held_out_and_training(table),
-        _line(pd.Series(choice.limit, table.index[[0, -1]]), "Negligibly behind the best", GUIDE) | _PLAIN,
-        _mark(table["estimate"], choice.best, "Best", PINK, "diamond", size=11),
-        _mark(table["estimate"], choice.recommended, "Recommended", GREEN),
+        _labelled(table["estimate"], choice.recommended, "Recommended", GREEN, "top"),
     ]
+    if choice.best != choice.recommended:
+        traces.append(_labelled(table["estimate"], choice.best, "Best", PINK, "bottom"))
     return _along(
         curve.sweep.family, traces, table, titled(described), yaxis_range=_in_view(table, described)
     )
@@ -64,18 +63,18 @@ def bias_variance_chart(curve: ComplexityCurve, parts: BiasVariance) -> Chart:
 def srm_chart(curve: ComplexityCurve, srm: Srm) -> Chart:
     table = srm.table.replace(np.inf, np.nan)
     traces = [
-        _line(table["bound"], "Bound (the sum)", _HELD_OUT),
-        _line(table["empirical_risk"], "Training error (empirical risk)", _TRAINING),
-        _line(table["capacity"], "Capacity term", LineStyle(PINK, "dot")),
+        _line(table["bound"], "Bound", _HELD_OUT),
+        _line(table["empirical_risk"], "Training", _TRAINING),
+        _line(table["capacity"], "Capacity", LineStyle(PINK, "dot")),
     ]
     if srm.choice is not None:
-        traces.append(_mark(table["bound"], srm.choice, "Lowest bound", GREEN))
+        traces.append(_mark(table["bound"], srm.choice, GREEN, "Lowest"))
     title = "Mean squared error" if srm.alpha is None else "Error rate"
     chart = _along(curve.sweep.family, traces, srm.table, title, yaxis=FROM_ZERO)
     if srm.alpha is not None:
-        label = {"text": "Tossing a coin", "font": {"color": GREY}}
+        label = {"text": "Coin toss", "font": {"color": GREY}}
         chart.figure.add_hline(
-            COIN_TOSS, line=GUIDE.line(1.5), annotation=label, annotation_position="top right"
+            COIN_TOSS, line=GUIDE.line(1.5), annotation=label, annotation_position="bottom right"
         )
     return chart
 
@@ -85,7 +84,7 @@ def criteria_chart(curve: ComplexityCurve, table: pd.DataFrame) -> Chart:
     traces = []
     for name, style in _CRITERIA.items():
         excess = table[name.lower()] - table[name.lower()].min()
-        traces += [_line(excess, name, style), _mark(excess, excess.idxmin(), "", style.colour, size=16)]
+        traces += [_line(excess, name, style), _mark(excess, excess.idxmin(), style.colour)]
     return _along(curve.sweep.family, traces, table, "Above its lowest (lower is better)")
 
 
@@ -135,17 +134,17 @@ def learning_chart(curve: LearningCurve, metric: str | None = None) -> Chart:
 def _along(family: Family, traces: Iterable[Mark], table: pd.DataFrame, y: str, **layout: Any) -> Chart:
     values, axis = table.index, dict[str, Any](showgrid=False, hoverformat=",~g")
     if family.logarithmic:
-        axis["type"] = "log"
+        axis |= {"type": "log", "tickformat": ",~g"}
     if family.simpler_when_larger:
         axis["autorange"] = "reversed"
     if len(values) <= _MOST_TICKS and (family.logarithmic or np.ptp(values) < 2 * _MOST_TICKS):
         axis |= {"tickvals": values, "ticktext": [f"{value:,.10g}" for value in values]}
-    title = f"← simpler  ·  {family.axis}  ·  more complex →"
+    title = f"{family.axis}<br>← simpler  ·  more complex →"
     return new_chart(traces, table, title, y, _HEIGHT, hovermode="x unified", xaxis=axis, **layout)
 
 
 def _held_out_and_training(table: pd.DataFrame) -> list[Mark]:
-    held_out = _line(table["estimate"], "Held-out, with its 95% band", _HELD_OUT)
+    held_out = _line(table["estimate"], "Held-out", _HELD_OUT)
     return [_band(table), held_out, _line(table["training"], "Training", _TRAINING)]
 
 
@@ -158,10 +157,15 @@ def _line(values: "pd.Series", name: str, style: LineStyle) -> Mark:
     return marks.curve(values.index, values, style, name, marker={"size": 6}, hovertemplate="%{y:,.4~g}")
 
 
-def _mark(
-    values: "pd.Series", at: Any, name: str, colour: str, symbol: str = "circle-open", size: int = 20
-) -> Mark:
-    return dots([at], [values.loc[at]], colour, name, symbol=symbol, size=size, **NO_HOVER)
+def _mark(values: "pd.Series", at: Any, colour: str, name: str = "") -> Mark:
+    return dots([at], [values.loc[at]], colour, name, symbol="circle-open", size=16, **NO_HOVER)
+
+
+def _labelled(values: "pd.Series", at: Any, label: str, colour: str, side: str) -> Mark:
+    """In the plot and not in the legend, which would crowd a narrow chart. The label leans inwards."""
+    lean = ("right", "center", "left")[3 * list(values.index).index(at) // len(values)]
+    text = {"text": [label], "textposition": f"{side} {lean}", "textfont": {"color": colour, "size": 13}}
+    return _mark(values, at, colour) | text | {"mode": "markers+text", "cliponaxis": False}
 
 
 def _in_view(table: pd.DataFrame, metric: MetricType) -> list[float] | None:

@@ -18,11 +18,11 @@ RECOMMENDED, BEST, ONE_SE = "Recommended", "Best held-out", "One standard error"
 _ROUNDING = 1e-10
 _AIMS = {
     RECOMMENDED: "The simplest model that is shown to be as good as the best.",
-    ONE_SE: "The simplest within one standard error of the best. On few rows it gives up a lot.",
+    ONE_SE: "The simplest model within one standard error of the best.",
     BEST: "The best figure on held-out rows, which owes a little to luck.",
-    "AIC": "Aims at prediction, and charges 2 for each parameter.",
-    "AIC3": "Charges 3 for each parameter.",
-    "BIC": "Aims at the true model, and charges more as the rows grow.",
+    "AIC": "Aims at prediction, with a penalty of 2 for each parameter.",
+    "AIC3": "Has a penalty of 3 for each parameter.",
+    "BIC": "Aims at the true model, with a penalty that grows with the rows.",
     "SRM": "Guards against the worst case.",
 }
 
@@ -33,19 +33,16 @@ class HeldOutChoice:
     recommended: float
     """The simplest value that is as good as the best, by the verdict's rule."""
     within_one_se: float
-    limit: float
-    """The best figure, less the negligible difference."""
     headline: str
     detail: str
-    has_signal: bool
-    """Whether the best model is shown to beat one that ignores the predictors."""
 
     @property
     def text(self) -> str:
         return f"{self.headline} {self.detail}"
 
 
-def held_out_choice(sweep: Sweep, evidence: Evidence) -> HeldOutChoice:
+def held_out_choice(sweep: Sweep, evidence: Evidence, signal: Evidence) -> HeldOutChoice:
+    """`signal` sets the best model against one that ignores the predictors."""
     metric, phrase = evidence.metric, sweep.family.phrase
     estimates = {value: evidence.estimates[model.name] for value, model in sweep.members.items()}
     losses = {
@@ -60,12 +57,15 @@ def held_out_choice(sweep: Sweep, evidence: Evidence) -> HeldOutChoice:
     places = {sweep.members[value].name: place for place, value in enumerate(losses)}
     rule = Rule.of(evidence, float(np.nanmax([negligible_for(evidence, None), rounding])), 0.95, places)
     recommended = list(losses)[places[rule.recommended]]
-    gain = evidence.between(sweep.members[best].name, "baseline")
-    has_signal = bool(metric.sign * gain.value > gain.margin(0.95))
+    gain = signal.between(sweep.members[best].name, "baseline")
+    has_signal = bool(signal.metric.sign * gain.value > gain.margin(0.95))
     figure = with_interval(*estimates[recommended].interval(0.95))
     sentences = [f"Its held-out {metric.noun} is {figure}."]
     if not has_signal:
-        headline = f"No model of this family clearly beats ignoring the predictors on {metric.noun}."
+        subject = "No model of this family clearly beats"
+        if signal is not evidence:
+            subject = f"The model with the best {metric.noun} does not clearly beat"
+        headline = f"{subject} ignoring the predictors on {signal.metric.noun}."
         sentences = [f"The simplest that is as good as the best has {phrase(recommended)}.", *sentences]
     elif recommended == best:
         headline = f"Use {phrase(best)}: it does best on held-out rows."
@@ -79,13 +79,12 @@ def held_out_choice(sweep: Sweep, evidence: Evidence) -> HeldOutChoice:
     if has_signal and (
         losses[last] > one_se or abs(excess.value) > max(excess.margin(0.95), rule.negligible)
     ):
-        sentences.append(f"By {phrase(last)} the model overfits: it does worse on held-out rows.")
+        sentences.append(f"With {phrase(last)} the model overfits: it does worse on held-out rows.")
     elif has_signal and within_one_se == last:
         sentences.append(
             "The curve is still improving at its most complex end, so a richer model might do better still."
         )
-    limit = -metric.sign * (losses[best] + rule.negligible)
-    return HeldOutChoice(best, recommended, within_one_se, limit, headline, " ".join(sentences), has_signal)
+    return HeldOutChoice(best, recommended, within_one_se, headline, " ".join(sentences))
 
 
 Picks = dict[str, tuple[float | None, str]]
@@ -103,23 +102,18 @@ def why_they_differ(sweep: Sweep, table: pd.DataFrame) -> str:
     place = {str(name): order.index(value) for name, value in table["value"].dropna().items()}
     if len(set(place.values())) == 1:
         return f"The criteria that apply all agree on {sweep.family.phrase(order[place[BEST]])}."
-    n, reasons = sweep.plan.data.n_rows, []
+    penalty, reasons = math.log(sweep.plan.data.n_rows), []
     if "BIC" in place and place["BIC"] < place["AIC"]:
-        reasons.append(f"BIC stops before AIC because it charges {math.log(n):.1f} for a parameter, not 2")
+        reasons.append(f"BIC stops before AIC because its penalty for a parameter is {penalty:.1f}, not 2.")
     if place.get("SRM", math.inf) < place[BEST]:
-        reasons.append("SRM stops early because it allows for the worst data possible")
+        reasons.append("SRM stops early because it allows for the worst possible data.")
     elif place.get("SRM", -1) > place[BEST]:
-        reasons.append("SRM goes further because the training error falls faster than its charge for h rises")
-    if place[ONE_SE] < place[BEST]:
-        reasons.append(
-            "the one-standard-error rule stops early, since it asks for no proof that nothing is lost"
-        )
-    if not reasons:
-        reasons.append(
-            "AIC and BIC judge the likelihood of all rows, and the others judge held-out predictions"
-        )
-    sentence = "; ".join(reasons)
-    return f"{sentence[0].upper()}{sentence[1:]}."
+        reasons.append("SRM goes further because the training error falls faster than its penalty rises.")
+    if place[ONE_SE] < place[RECOMMENDED]:
+        reasons.append("The one-standard-error rule stops early: it needs no proof that nothing is lost.")
+    if not reasons and any(place.get(name, place[BEST]) != place[BEST] for name in ("AIC", "AIC3", "BIC")):
+        reasons.append("AIC and BIC judge the likelihood of all rows, and not held-out predictions.")
+    return " ".join(reasons) or "A simpler model is nearly as good as the best."
 
 
 def by_likelihood(criteria: Callable[[], pd.DataFrame], is_nested_in_advance: bool) -> Picks:
@@ -132,7 +126,7 @@ def by_likelihood(criteria: Callable[[], pd.DataFrame], is_nested_in_advance: bo
     # A choice between one model and nothing is no choice.
     if len(defined) < 2:
         return dict.fromkeys(names, (None, next(filter(None, table["note"]))))
-    caveat = "" if is_nested_in_advance else " Optimistic here: the search for columns is not charged."
+    caveat = "" if is_nested_in_advance else " It ignores the search for columns, so it is optimistic."
     if len(defined) < len(table):
         caveat += f" Among the {len(defined)} models whose likelihood has a maximum."
     values = defined.index.tolist()

@@ -121,7 +121,10 @@ class ComplexityCurve:
 
     def choice(self, metric: str | None = None) -> criteria.HeldOutChoice:
         """By held-out performance: .best, .recommended (by the verdict's rule) and .text."""
-        return criteria.held_out_choice(self.sweep, self.evidence(metric))
+        evidence = self.evidence(metric)
+        # A baseline that calls no event has no precision, and so cannot be beaten on it.
+        has_a_baseline = not math.isnan(evidence.estimates["baseline"].value)
+        return criteria.held_out_choice(self.sweep, evidence, evidence if has_a_baseline else self.evidence())
 
     def choices(
         self, metric: str | None = None, *, alpha: float = 0.05, measured: Measured | None = None

@@ -110,7 +110,7 @@ _FAMILIES = (
         "forward",
         "Number of variables, by forward selection",
         "Adds the most useful column at each step, choosing anew in every split. Each category's level "
-        "is a column, and so is the marker of a number's gaps.",
+        "is a column, and so is the flag for a number's missing values.",
         "Selected columns",
         UNPENALISED,
         "forward_steps",
@@ -214,7 +214,7 @@ _FAMILIES = (
         "svm",
         "SVM margin",
         "A higher cost narrows the margin, so the fit follows the rows more closely.",
-        "Cost (a higher cost narrows the margin)",
+        "Cost",
         ("svm",),
         "C",
         lambda value: f"cost {value:,.10g}",

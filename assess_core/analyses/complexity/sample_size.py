@@ -49,7 +49,10 @@ def sample_size(study: Study) -> Blocks:
     else:
         yield Text(f"There are too few rows: {has}.", "answer")
         yield Text(
-            "Expect some overfitting. Use fewer predictors or a penalised model, or collect more rows."
+            "That figure is for a regression without a penalty. The penalty limits overfitting, but is "
+            "itself uncertain on so few rows. Use fewer predictors, or collect more rows."
+            if study.candidate.traits.is_penalised
+            else "Expect some overfitting. Use fewer predictors or a penalised model, or collect more rows."
         )
     yield from planned(needed, n_rows, colour_of(study))
     name = METRICS[data.target.strength_metric].label
@@ -67,11 +70,7 @@ def sample_size(study: Study) -> Blocks:
             if study.candidate.traits.is_linear
             else f" {study.model} is more flexible than a regression, so it needs more."
         )
-        + (
-            ""
-            if data.follow_up is None
-            else " The rows are raised to make up for the events that censoring hides."
-        )
+        + ("" if data.follow_up is None else " The figures allow for the events that censoring hides.")
         + ("" if data.groups is None else " Rows of one group count for less than independent ones.")
     )
 

@@ -44,7 +44,7 @@ class Srm:
 
     @property
     def text(self) -> str:
-        """What the lowest bound promises."""
+        """What the lowest bound says."""
         if self.choice is None:
             return "Every bound is infinite, and so vacuous: h is too large for this many rows."
         if self.alpha is None:
@@ -55,13 +55,13 @@ class Srm:
         if self.vacuous:
             return (
                 f"Even that bound, {self.lowest:.3f}, is vacuous: tossing a coin has an error rate of 0.5. "
-                "It can rank the models, but it promises nothing."
+                "It can rank the models, but it guarantees nothing."
             )
         level = f"{100 * (1 - self.alpha):g}%"
-        promise = f"With {level} confidence, its error rate on new rows is below {self.lowest:.3f}"
+        claim = f"With {level} confidence, its error rate on new rows is below {self.lowest:.3f}"
         if self.h_kind == "exact":
-            return f"{promise}, whatever the distribution of the data."
-        return f"{promise} if h is right. Since {_KINDS[self.h_kind]}, that is a guide and not a guarantee."
+            return f"{claim}, whatever the distribution of the data."
+        return f"{claim} if h is right. Since {_KINDS[self.h_kind]}, that is a guide and not a guarantee."
 
 
 def srm_obstacle(data: Dataset) -> str | None:

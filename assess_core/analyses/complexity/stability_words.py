@@ -1,5 +1,6 @@
 """What is said of how much a model changes when it is refitted on resamples."""
 
+from collections.abc import Callable
 from functools import partial
 from numbers import Integral
 
@@ -13,10 +14,34 @@ from assess_core.analyses.explanation.model_words import needs_a_refit, needs_pr
 from assess_core.analyses.threshold.words import needs_a_cut_off
 from assess_core.analyses.writing import about_the_event, colour_of, needs_a_model, sentences
 from assess_core.errors import InputError
-from assess_core.wording import counted, listed, percent, three_digits
+from assess_core.wording import counted, exact, listed, percent, three_digits
 
 _MOST_RESAMPLES = 2000
-_MANY_FLIPS, _WIDE_RANGE = 0.1, 0.5
+_MANY_FLIPS = 0.1
+_LARGE = 2
+"""In standard deviations between rows. With a 95% range this wide, refits vary half as much as rows do."""
+
+
+def _in_points(share: float) -> str:
+    return f"{exact(float(f'{100 * share:.2g}'))} percentage points"
+
+
+def _what_it_means(rows: pd.DataFrame, flips: float, write: Callable[[float], str]) -> str:
+    """Variation from refitting is large or small only beside the differences between rows."""
+    if rows["prediction"].nunique() == 1:
+        return "The model gives every row the same prediction, so it does not tell them apart."
+    width, spread = (rows["upper"] - rows["lower"]).mean(), rows["prediction"].std(ddof=0)
+    figures = (
+        f"A row's predictions span {write(width)} on average, against a standard deviation of "
+        f"{write(spread)} between rows."
+    )
+    if width >= _LARGE * spread:
+        return f"{figures} So how one row compares with another owes much to chance. More rows would help."
+    if width >= spread:
+        return f"{figures} So rows with similar predictions could change places in another sample."
+    if flips >= _MANY_FLIPS:
+        return f"{figures} So the predictions are steady, but many lie near the cut-off."
+    return f"{figures} So the variation from refitting is small."
 
 
 @analysis("Stability", needs_a_model, needs_a_refit, needs_predictors, on_request=True)
@@ -40,22 +65,17 @@ def stability(study: Study, *, n_resamples: int | None = None) -> Blocks:
     rows = pd.DataFrame(
         {"prediction": original, "lower": lower, "upper": upper}, pd.Index(found.rows + 1, name="row")
     )
-    moves = float(np.abs(values - original).mean())
     is_risk = study.sample.is_probability
-    amount = f"{100 * moves:.1f} percentage points" if is_risk else three_digits(moves)
-    text = f"Refitted on other samples, {study.model} moves a typical prediction by {amount}"
-    is_steady = np.median(upper - lower) < 2 * _WIDE_RANGE * original.std()
+    write = _in_points if is_risk else three_digits
+    moves = write(float(np.abs(values - original).mean()))
+    text, flips = f"Refitted on other samples, {study.model} moves a typical prediction by {moves}", 0.0
     if has_calls:
         calls = study.decision.call(found.original)
         rows["flips"] = np.mean([study.decision.call(each) != calls for each in found.values], axis=0)
-        text += f", and changes {percent(rows['flips'].mean())} of its calls"
-        is_steady = is_steady and rows["flips"].mean() < _MANY_FLIPS
+        flips = rows["flips"].mean()
+        text += f", and changes {percent(flips)} of its calls"
     yield Text(f"{text}.", "answer")
-    yield Text(
-        "That is small beside the differences between rows."
-        if is_steady
-        else "So a single row's prediction owes much to chance. More rows or a simpler model would steady it."
-    )
+    yield Text(_what_it_means(rows, flips, write))
     outcome = None if is_risk else "score" if has_calls else data.target.rate_name
     meaning = f"Each row has two points, between which lie {study.level * 100:g}% of its predictions."
     yield Figure(
@@ -68,8 +88,8 @@ def stability(study: Study, *, n_resamples: int | None = None) -> Blocks:
         chosen = found.chosen.rename_axis("predictor").to_frame("share")
         unsure = int(found.chosen.between(0.2, 0.8).sum())
         yield Text(
-            f"{unsure:,} of the {counted(len(chosen), 'predictor')} come and go: they are in 20% to 80% of "
-            "the refits."
+            f"Of {counted(len(chosen), 'predictor')}, {counted(unsure, 'is', 'are')} chosen in only 20% to "
+            "80% of the refits."
         )
         yield Figure(
             "chosen", "How often each predictor is chosen", partial(charts.chosen_chart, chosen, colour)

@@ -18,7 +18,7 @@ from assess_core.assessment import Assessment
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.memory import remembered
-from assess_core.wording import decimals_for, figure, listed, p_value_text
+from assess_core.wording import decimals_for, figure, listed, p_value_text, percent
 
 
 def _needs_predictors(study: Study) -> str | None:
@@ -74,21 +74,18 @@ def held_out_blocks(curve: ComplexityCurve, metric: str | None) -> Blocks:
     yield Text(choice.headline, "answer")
     yield Text(choice.detail)
     draw = partial(charts.curve_chart, curve, described.key)
-    title = f"{described.label} by complexity"
-    yield Figure("complexity_curve", title, draw, described.explanation, "overfitting")
+    title = f"Held-out {described.noun}"
+    meaning = f"{described.explanation} The band is the held-out figure's 95% interval."
+    yield Figure("complexity_curve", title, draw, meaning, "overfitting")
     yield Download("curve", "Complexity curve", curve.summary(metric))
-    yield note(
-        f"{curve.sweep.base.name}, judged by {curve.sweep.plan.description}. Held-out rows were not used in "
-        "the fit, and training rows were."
-    )
+    yield note(f"{curve.sweep.base.name}, judged by {curve.sweep.plan.description}.")
 
 
 def choices_blocks(
     curve: ComplexityCurve, metric: str | None, alpha: float, measured: Measured | None
 ) -> Blocks:
     table = curve.choices(metric, alpha=alpha, measured=measured)
-    among = f"Each criterion chooses among the {len(curve.sweep.members)} models in the chart."
-    yield Text(f"{among} {why_they_differ(curve.sweep, table)}")
+    yield Text(why_they_differ(curve.sweep, table))
     interval = curve.summary(metric).loc[curve.choice(metric).recommended]
     decimals = decimals_for(*interval[["lower", "upper"]].to_numpy(float))
     # Criteria that are withheld for one reason share a row.
@@ -114,11 +111,11 @@ def likelihood_blocks(curve: ComplexityCurve) -> Blocks:
     yield Text(
         f"Of the {len(defined)} models{which}, BIC gives the one with "
         f"{phrase(defined.index.tolist()[int(defined['bic'].argmin())])} a probability of "
-        f"{defined['bic_posterior'].max():.0%}. That assumes one of them is true."
+        f"{percent(defined['bic_posterior'].max())}. That assumes that one of them is true."
     )
     if not curve.is_nested_in_advance:
         yield Text(
-            "The columns were chosen by looking at the outcome. AIC and BIC do not charge for that search, "
+            "The columns were chosen by looking at the outcome. AIC and BIC do not allow for that search, "
             "so they are optimistic, and the likelihood-ratio tests are withheld."
         )
     draw = partial(charts.criteria_chart, curve, table)
@@ -139,9 +136,10 @@ def likelihood_blocks(curve: ComplexityCurve) -> Blocks:
 def srm_blocks(curve: ComplexityCurve, alpha: float, measured: Measured | None) -> Blocks:
     srm = curve.srm(alpha=alpha, measured=measured)
     phrase = curve.sweep.family.phrase
-    lowest = "" if srm.choice is None else f"The bound is lowest with {phrase(srm.choice)}. "
+    lowest = "" if srm.choice is None else f"The SRM bound is lowest with {phrase(srm.choice)}. "
     yield Text(lowest + srm.text)
-    yield Figure("structural_risk", "The SRM bound", partial(charts.srm_chart, curve, srm), lesson="srm")
+    meaning = "Structural risk minimisation: the bound is the training error plus a term for capacity."
+    yield Figure("structural_risk", "The SRM bound", partial(charts.srm_chart, curve, srm), meaning, "srm")
     yield Download("srm", "SRM bound", srm.table)
     yield note(f"The capacity term grows with h, the VC dimension. {srm.h_text}")
     if srm.choice is not None and math.isinf(srm.table["bound"].max()):
@@ -149,20 +147,27 @@ def srm_blocks(curve: ComplexityCurve, alpha: float, measured: Measured | None) 
 
 
 def bias_variance_blocks(curve: ComplexityCurve, parts: BiasVariance) -> Blocks:
-    yield Text(
+    if len(totals := parts.table["total"].dropna()):
+        lowest = totals.index.tolist()[int(totals.argmin())]
+        share = parts.table["variance"][lowest] / totals[lowest] if totals[lowest] else 0
+        yield Text(
+            f"For fits to {parts.n_train:,} rows, the total error is lowest with "
+            f"{curve.sweep.family.phrase(lowest)}, where {percent(share)} of it is variance."
+        )
+    meaning = (
         "A model that is too simple misses the pattern: that is bias. One that is too complex changes with "
         "the sample: that is variance."
     )
     draw = partial(charts.bias_variance_chart, curve, parts)
-    yield Figure("bias_and_variance", "Bias and variance", draw, lesson="tradeoff")
+    yield Figure("bias_and_variance", "Bias and variance", draw, meaning, "tradeoff")
     yield Download("bias_variance", "Bias and variance", parts.table)
     if len(lost := parts.table.index[parts.table["noise_and_bias"].isna() & parts.table["total"].notna()]):
         members = listed(map(curve.sweep.family.phrase, lost), most=4)
         yield note(f"With {members} the fits are too unstable to split their error: nearly all is variance.")
     yield note(
-        "On real data, noise and bias² cannot be told apart, so their sum is shown. Noise is the same for "
-        f"every model, so any fall in that line is bias. From {parts.n_pairs} pairs of fits on separate sets "
-        f"of {parts.n_train:,} rows; a fit to all {curve.assessment.data.n_rows:,} has less variance."
+        "On real data, noise and bias² cannot be told apart, so their sum is shown. The figures come from "
+        f"{parts.n_pairs} pairs of fits on separate rows. A fit to all {curve.assessment.data.n_rows:,} has "
+        "less variance, and can afford to be more complex."
     )
 
 

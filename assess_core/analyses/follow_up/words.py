@@ -55,8 +55,8 @@ def _by_risk_group(study: Study, outcome: TimeToEvent) -> Blocks:
     table, at_risk = curves.by_group(groups, study.level), curves.numbers_at_risk(groups, end)
     if len(known := table["estimate"].dropna()) == len(table) > 1:
         yield Text(
-            f"Among those that {study.model} puts at the lowest risk it is {percent(known.iloc[0])}, and "
-            f"among those at the highest {percent(known.iloc[-1])}."
+            f"Among those that {study.model} puts at the lowest risk, it is {percent(known.iloc[0])}. "
+            f"Among those at the highest, it is {percent(known.iloc[-1])}."
         )
     over_time, ticks = curves.curves(groups, end), list(map(float, at_risk.columns))
     draw = partial(charts.incidence_chart, over_time, ticks, outcome.follow_up.horizon, _axis(outcome))
@@ -99,8 +99,8 @@ def horizons(study: Study) -> Blocks:
             yield Figure(f"{key}_by_horizon", f"{label} at each horizon", draw)
     yield ResultTable("horizons", "At other horizons", table, pd.DataFrame(written))
     yield note(
-        "The model is fitted for each horizon, on the same splits. The Brier score grows with the risk, so "
-        "compare it between models and not between horizons."
+        "The model is fitted for each horizon, on the same splits. The Brier score depends on the risk, "
+        "so compare it between models and not between horizons."
         if study.candidate.is_fitted
         else "The same predictions rank the rows at every horizon. As risks, they are for one horizon only."
     )

@@ -33,7 +33,9 @@ def lift_sentence(study: Study) -> str:
 def lift_figure(study: Study, name: str, height: int = 400) -> Figure:
     table, x = lift_table(study.sample, study.level), "Band, from the lowest predicted rate"
     draw = partial(charts.bands_chart, study.result, table, {"predicted": study.model}, x, height)
-    meaning = f"Each band holds an equal share of the {amount_of(study.sample).exposure or 'rows'}."
+    meaning = (
+        f"Ties aside, each band holds an equal share of the {amount_of(study.sample).exposure or 'rows'}."
+    )
     return Figure(name, "Lift", draw, meaning)
 
 
@@ -78,7 +80,7 @@ def double_lift(study: Study, *, other: str | None = None) -> Blocks:
     table = double_lift_table(study.sample, study.of_model(other).sample, study.level)
     models = {"predicted": study.model, "other": other}
     if len(table) == 1:
-        yield Text(f"{study.model} and {other} keep one ratio for all {study.cases}.")
+        yield Text(f"The predictions of {study.model} and {other} are in one ratio for all {study.cases}.")
     else:
         ends = (
             _at_an_end(table.iloc[place], side, models) for place, side in ((0, "lowest"), (-1, "highest"))
@@ -89,14 +91,14 @@ def double_lift(study: Study, *, other: str | None = None) -> Blocks:
     draw = partial(charts.bands_chart, study.result, table, models, x)
     yield Figure("double_lift", f"Double lift: {study.model} against {other}", draw, meaning)
     yield ResultTable("double_lift", "Double lift", table, _written(table, models))
-    yield note("The bands hold equal shares of the exposure, and all predictions are held out.")
+    yield note("Ties aside, the bands hold equal shares of the exposure. All predictions are held out.")
 
 
 def _at_an_end(band: "pd.Series", side: str, models: Mapping[str, str]) -> str:
     own, other = (f"{three_digits(band[column])} by {name}" for column, name in models.items())
     return (
-        f"Where {models['predicted']} is {side} beside {models['other']}, the observed rate is "
-        f"{cell(*band[['observed', 'lower', 'upper']])}, against {own} and {other}."
+        f"Where {models['predicted']} predicts {side} relative to {models['other']}, the observed rate "
+        f"is {cell(*band[['observed', 'lower', 'upper']])}, against {own} and {other}."
     )
 
 

@@ -17,8 +17,9 @@ _SHORTFALL_THAT_MATTERS = 0.05
 
 def drifting(study: Study) -> str:
     return (
-        f"The errors of {study.model} change with '{study.data.roles.time}', so the ranges claim no "
-        "coverage. They are widened in case the change goes on. Refit often, or use a model that follows it."
+        f"The errors of {study.model} change with '{study.data.roles.time}', so the ranges may hold fewer "
+        "outcomes than intended. They are widened in case the change goes on. Refit often, or use a model "
+        "that follows it."
     )
 
 
@@ -30,7 +31,7 @@ def about_the_ranges(trial: Trial) -> Iterator[Finding]:
     if ranges_for(study.sample, coverage).drift.is_clear:
         yield Finding("no_coverage", "warning", drifting(study))
     elif reason := _missed(trial, coverage) or _extrapolated(trial):
-        yield Finding("no_coverage", "warning", f"{reason}, so the ranges claim no coverage here.")
+        yield Finding("no_coverage", "warning", f"{reason}, so the ranges cannot be relied on here.")
 
 
 def _missed(trial: Trial, coverage: float) -> str | None:

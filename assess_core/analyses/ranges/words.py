@@ -70,7 +70,7 @@ def tolerance(study: Study) -> Blocks:
         "Within the tolerance",
         pd.DataFrame([{"tolerance": limit, **within._asdict(), "baseline": without}]),
     )
-    yield note("All are held-out predictions. The mean error is predicted less observed.")
+    yield note("All are held-out predictions. The mean error is predicted minus observed.")
 
 
 @analysis("Prediction intervals", needs_a_model, _needs_enough_errors, needs=Prediction.MEAN)

@@ -27,9 +27,8 @@ def _about_the_level(by_centre: Centres) -> str:
     if ratios.max() < _NOTABLE_RATIO * ratios.min():
         return ""
     return (
-        f"Its risks do not travel as well: the groups had from {ratios.min():.2f} to {ratios.max():.2f} "
-        "times the "
-        "events that it predicted. Recalibrate in each new group."
+        f"Its calibration differs between groups: one had {ratios.min():.2f} times the events that it "
+        f"predicted, and another {ratios.max():.2f} times. Recalibrate in each new group."
     )
 
 
@@ -90,5 +89,5 @@ def _headline(study: Study, by_centre: Centres, key: str) -> str:
             f"'{column}'. {average}"
         )
     span = figure_and_range(*row[["estimate", "new_lower", "new_upper"]])[1]
-    few = " So few groups leave that range wide." if n_groups < _FEW_GROUPS else ""
+    few = " With so few groups, that range is rough." if n_groups < _FEW_GROUPS else ""
     return f"In a new '{column}', expect the {noun} of {study.model} to be from {span}. {average}{few}"

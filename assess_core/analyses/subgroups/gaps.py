@@ -1,6 +1,8 @@
 """How the calls, the errors and the calibration differ between the groups of one column."""
 
 from dataclasses import dataclass, replace
+from itertools import combinations
+from math import comb
 
 import pandas as pd
 
@@ -15,12 +17,23 @@ MEASURES = {
     "false_negative_rate": "False negative rate",
     "false_positive_rate": "False positive rate",
     "precision": "Precision",
-    "calibration": "Predicted less observed",
+    "calibration": "Predicted minus observed",
     "mae": "Mean absolute error",
     "bias": "Mean error",
 }
 _FROM_SEGMENTS = {"selection_rate": "flagged", "precision": "precision", "mae": "mae", "bias": "bias"}
 _COMPLEMENTS = {"false_negative_rate": "sensitivity", "false_positive_rate": "specificity"}
+
+
+@dataclass(frozen=True)
+class Gap:
+    measure: str
+    figures: dict[str, float]
+    """Of its two groups, from the higher."""
+
+    @property
+    def size(self) -> float:
+        return max(self.figures.values()) - min(self.figures.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,22 +42,32 @@ class Gaps:
     reference: str
     """The largest group."""
     table: pd.DataFrame
-    """A row for each measure and group: estimate, lower, upper, gap, gap_lower, gap_upper and is_clear."""
+    """A row for each measure and group: estimate, lower, upper, gap, gap_lower and gap_upper."""
+    widest: Gap | None
+    """Between any two groups, of those that stand after Bonferroni's correction for all of them."""
 
 
 def gaps_between(study: Study, column: str) -> Gaps:
-    """A gap `is_clear` if it stands after Bonferroni's correction for all of them."""
     sizes, figures = _figures(study, column, study.level)
     if len(sizes) < 2:
         raise InputError(f"Every row has the same '{column}', so there are no groups to compare.")
     reference = str(sizes["rows"].idxmax())
-    strict = _figures(study, column, 1 - (1 - study.level) / len(figures) / (len(sizes) - 1))[1]
-    tables = {}
-    for key, table in figures.items():
-        sure = _against(strict[key], reference)
-        is_clear = (sure["gap_lower"] > 0) | (sure["gap_upper"] < 0)
-        tables[key] = table.join(_against(table, reference)).assign(is_clear=is_clear)
-    return Gaps(sizes, reference, pd.concat(tables, names=["measure", "group"]).reset_index())
+    tables = {key: table.join(_against(table, reference)) for key, table in figures.items()}
+    n_gaps = len(figures) * comb(len(sizes), 2)
+    strict = _figures(study, column, 1 - (1 - study.level) / n_gaps)[1]
+    clear = [gap for key, table in strict.items() for gap in _clear_gaps(key, table)]
+    widest = max(clear, key=lambda gap: gap.size, default=None)
+    return Gaps(sizes, reference, pd.concat(tables, names=["measure", "group"]).reset_index(), widest)
+
+
+def _clear_gaps(measure: str, table: pd.DataFrame) -> list[Gap]:
+    ordered = table.sort_values("estimate", ascending=False, kind="stable")
+    groups = {str(name): Interval(*row) for name, *row in ordered.itertuples()}
+    return [
+        Gap(measure, {name: groups[name].estimate for name in (higher, lower)})
+        for higher, lower in combinations(groups, 2)
+        if unpaired(groups[higher], groups[lower]).lower > 0
+    ]
 
 
 def _figures(study: Study, column: str, level: float) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:

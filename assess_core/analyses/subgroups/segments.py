@@ -51,7 +51,8 @@ class Segments:
         low, high = (
             f"{with_interval(*solid.iloc[end], level=self.level)} for '{solid.index[end]}'" for end in (0, -1)
         )
-        return f"By '{self.column}', the {METRICS[measure].noun} runs from {low} to {high}."
+        among = ", among the segments with enough rows" if self.sizes["thin"].any() else ""
+        return f"By '{self.column}', the {METRICS[measure].noun} runs from {low} to {high}{among}."
 
 
 def segment_columns(data: Dataset, given: Sequence[str] = ()) -> list[str]:

@@ -22,9 +22,9 @@ _HOW_TO_READ = {
     "auc": "A segment's AUC compares only its own rows, so it tends to fall below that of all rows when the "
     "column itself predicts the outcome.",
     "sensitivity": "All segments share one threshold.",
-    "bias": "The mean error is predicted less observed.",
+    "bias": "The mean error is predicted minus observed.",
     "observed_expected": "The O/E ratio is above 1 where a segment's predictions are too low.",
-    "deviance": "A segment with a higher rate has a higher deviance, however good the model.",
+    "deviance": "A segment with a higher rate tends to have a higher deviance, however good the model.",
 }
 
 
@@ -93,14 +93,13 @@ def gaps(study: Study, *, column: str | None = None) -> Blocks:
         raise InputError("Name the column whose groups are to be compared.")
     between, is_share = gaps_between(study, column), not needs_a_cut_off(study)
     table, write = between.table, percent if is_share else three_digits
-    if (clear := table[table["is_clear"]]).empty:
+    if (widest := between.widest) is None:
         yield Text(f"No gap between the groups of '{column}' is clearly beyond chance.", "answer")
     else:
-        widest = clear.iloc[int(clear["gap"].abs().argmax())]
+        higher, lower = (f"{write(value)} for '{group}'" for group, value in widest.figures.items())
         yield Text(
-            f"The widest clear gap is in the {_noun(widest['measure'])}: {write(widest['estimate'])} for "
-            f"'{widest['group']}', against {write(widest['estimate'] - widest['gap'])} for "
-            f"'{between.reference}'.",
+            f"By '{column}', the widest clear gap is in the {_noun(widest.measure)}: {higher}, against "
+            f"{lower}.",
             "answer",
         )
     yield Text(
@@ -110,12 +109,17 @@ def gaps(study: Study, *, column: str | None = None) -> Blocks:
     for key in (key for key in _CHARTED if key in parts):
         yield Figure(
             f"gap_{key}",
-            MEASURES[key],
+            f"{MEASURES[key]} by {column}",
             partial(charts.gaps_chart, parts[key], MEASURES[key], colour_of(study), is_share),
         )
     for name, title, heading, columns in (
-        ("groups", "Figures by group", "Each group", ["estimate", "lower", "upper"]),
-        ("gaps", "Gaps", f"Gap vs {between.reference} (reference)", ["gap", "gap_lower", "gap_upper"]),
+        ("groups", "Figures by group", f"Each group of '{column}'", ["estimate", "lower", "upper"]),
+        (
+            "gaps",
+            "Gaps",
+            f"Gap from the largest group, '{between.reference}'",
+            ["gap", "gap_lower", "gap_upper"],
+        ),
     ):
         written = {
             "Group": list(between.sizes.index),
@@ -132,8 +136,8 @@ def gaps(study: Study, *, column: str | None = None) -> Blocks:
         "All groups share the study's cut-off; the selection rate is the share that is flagged."
         if is_share
         else "",
-        "A gap is called clear only after allowing for how many were looked at.",
-        f"Read little into {quoted(thin)}: too few rows{' of one class' if is_share else ''}."
+        "Every pair of groups is compared, and a gap is called clear only after allowing for their number.",
+        f"With so few rows{' of one class' if is_share else ''}, the errors of {quoted(thin)} are uncertain."
         if len(thin)
         else "",
         about_the_event(study),
@@ -142,7 +146,7 @@ def gaps(study: Study, *, column: str | None = None) -> Blocks:
 
 
 def _noun(key: str) -> str:
-    return "predicted less the observed risk" if key == "calibration" else MEASURES[key].lower()
+    return "predicted minus the observed risk" if key == "calibration" else MEASURES[key].lower()
 
 
 @analysis("Segments", needs_a_model, _needs_a_column)

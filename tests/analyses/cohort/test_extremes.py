@@ -35,7 +35,7 @@ def test_a_collapse_of_the_event_rate_is_decay(study, n_left):
     cohort = dated(patients(730, 1), "2021-01-01", "2022-12-31")
     cohort.loc[365:, "y"] = ["yes"] * n_left + ["no"] * (365 - n_left)
     text = study.validate(cohort).decide(period="day").analysis("over_time").text
-    assert "Since 2022, its predictions have run higher" in text
+    assert "Since 2022, its predictions have been higher" in text
 
 
 def test_a_cohort_without_events_shows_that_the_risks_are_too_high(study):

@@ -107,7 +107,7 @@ def test_forward_selection_finds_nothing_in_noise():
     assert curve.choice().recommended == 0
     assert "No model of this family" in curve.choice("auc").text
     assert curve.information_criteria()["p_value"].isna().all()
-    assert "Optimistic" in curve.choices()["note"]["AIC"]
+    assert "optimistic" in curve.choices()["note"]["AIC"]
     assert curve.srm().h_kind == "proxy"
 
 

@@ -41,7 +41,7 @@ def test_forward_in_time_coverage_is_claimed_only_where_the_errors_are_steady(co
     found, said = ranges.judged(study.result, later), study.analysis("prediction_intervals")
     assert found["sound"] and found["covered"] > 0.85
     assert found["claimed"] == ("90%" in said.text) == ("coverage" in said.tables) == is_claimed
-    assert ("claim no coverage" in said.text) != is_claimed
+    assert ("may hold fewer outcomes" in said.text) != is_claimed
 
 
 def test_ranges_widen_for_errors_that_grow():
