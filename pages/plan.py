@@ -5,7 +5,7 @@ import streamlit as st
 from assess_app import running, widgets
 from assess_app.binding import refusals
 from assess_app.data.findings import show_questions
-from assess_app.plan.models import choose_models
+from assess_app.plan.models import choose_effort, choose_models
 from assess_app.plan.scheme import choose_scheme
 from assess_app.plan.scores import show_scores
 from assess_app.shell import open_page
@@ -32,7 +32,9 @@ with scheme_column:
 
 try:
     sketch = workspace.sketch()
-    cost = cost_of(sketch, earlier=workspace.run.result.plan if workspace.run else None)
+    questions = questions_about(sketch.start)
+    earlier = workspace.run.result.plan if workspace.run else None
+    cost = cost_of(sketch, earlier=earlier, both_ways=bool(questions))
     cost.require_room()
 except InputError as error:
     top.error(literal(error), icon=":material/error:", title="This plan cannot run")
@@ -42,13 +44,15 @@ plan = sketch.start
 with scheme_column:
     widgets.chart(splits_chart(plan, n_splits=sketch.outline.count), "splits")
 with top:
-    sentence, button = st.columns([5, 1], vertical_alignment="center")
+    sentence, effort, button = st.columns([7, 3, 2], vertical_alignment="center")
     with sentence:
         widgets.answer(cost.text)
-        st.caption(literal(f"{plan.data.description}."))
+    if data.predictors:
+        with effort:
+            choose_effort(workspace)
     is_barred = bool(workspace.job or refusals())
     run = button.button("Run", icon=":material/play_arrow:", type="primary", width=200, disabled=is_barred)
-    show_questions(workspace, data, questions_about(plan))
+    show_questions(workspace, data, questions)
     widgets.alert("warning", *cost.warnings, icon="schedule")
     widgets.alert("info", *plan.splits.notes, *default_notes())
     if run and not is_barred:

@@ -30,6 +30,7 @@ from assess_core.engine.plan import Plan, sketch_plan
 from assess_core.engine.refit import training_split
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
+from assess_core.inference.doubt import questions_about
 from assess_core.inference.estimates import AUC_METHODS
 from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.options import configured
@@ -195,7 +196,8 @@ def run(arguments: argparse.Namespace) -> int:
     cost_of(sketch, workers=1).require_room()
     plan = sketch.completed()
     rehearse(arguments, plan, decisions, source)
-    with watching(cost_of(sketch, workers=runtime.workers), sketch.start) as watcher:
+    cost = cost_of(sketch, workers=runtime.workers, both_ways=bool(questions_about(plan)))
+    with watching(cost, sketch.start) as watcher:
         watched = replace(runtime, progress=watcher.progress)
         result = carry_out_both_ways(plan, watched, provisional=watcher.provisional)
     study = Study(result, decisions, source=source, runtime=runtime)

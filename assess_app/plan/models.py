@@ -23,7 +23,6 @@ from assess_core.wording import listed
 def choose_models(workspace: Workspace, data: Dataset) -> None:
     st.subheader("Models")
     if data.predictors:
-        choose_effort(workspace)
         _pick_from_catalogue(workspace, data)
     elif not workspace.choices.models:
         st.caption("The table has no predictors, so only its existing scores are compared.")
@@ -84,7 +83,7 @@ def _pick_from_catalogue(workspace: Workspace, data: Dataset) -> None:
     offered = suited_to(data)
     inputs.several(
         st.pills,
-        "Every model is fitted on the same splits.",
+        "Models to compare",
         {model.key: model.label for model in offered},
         Bound("plan.models", [model.key for model in workspace.choices.models if _is_standard(model)], edit),
         selection_mode="multi",

@@ -133,7 +133,9 @@ class Dataset:
     ) -> None:
         from assess_core.data.checks.settling import settled  # The checks read Datasets.
 
-        frames = [tidied(frame), *([] if test is None else [tidied(test)])]
+        frames = [
+            date_parts.without_parts(tidied(each)) for each in (frame, *([] if test is None else [test]))
+        ]
         self.frame = frames[0]
         mends = read_mends(
             list(self.frame.columns),
@@ -294,6 +296,11 @@ class Dataset:
             return ()
         ends = follow_up.is_dated and follow_up.censored in self.frame
         return (follow_up.column, follow_up.censored)[: 1 + ends]
+
+    @property
+    def own_columns(self) -> list[str]:
+        """Those of the frame, less the parts of its dates."""
+        return [name for name in self.frame.columns if name not in self.parts]
 
     @property
     def own_predictors(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from assess_core.wording import listed
 
 PartKind = Literal["hour", "weekday", "month", "day of the year", "gap"]
 SECONDS_IN_A_DAY = 86_400
-_CYCLES = {"hour": 2, "weekday": 14, "month": 330, "day of the year": 350}
+_CYCLES: dict[PartKind, int] = {"hour": 2, "weekday": 14, "month": 330, "day of the year": 350}
 """The days that the dates must span. Within less, a part would only stand for the date itself."""
 _ROWS_FOR_A_LEVEL = 5
 _MOST_DATES_TO_PAIR = 4
@@ -72,10 +72,13 @@ def dates_among(frame: pd.DataFrame) -> list[str]:
 
 def possible_names(frame: pd.DataFrame) -> set[str]:
     """Of every part that the frame's dates could give."""
-    dates = dates_among(frame)
-    parts = [DatePart(kind, name) for name in dates for kind in get_args(PartKind) if kind != "gap"]
-    parts += [DatePart("gap", *pair) for pair in itertools.permutations(dates, 2)]
-    return {part.name for part in parts}
+    return {part.name for part in _possible(frame)}
+
+
+def without_parts(frame: pd.DataFrame) -> pd.DataFrame:
+    """A dataset's own frame, given to another, holds parts that a file to score will not."""
+    made = (part for part in _possible(frame) if part.name in frame)
+    return frame.drop(columns=[part.name for part in made if part(frame).equals(frame[part.name])])
 
 
 def useful_parts(frame: pd.DataFrame, dates: Sequence[str]) -> dict[DatePart, "pd.Series"]:
@@ -100,13 +103,19 @@ def in_a_sentence(column: str, parts: Sequence[DatePart]) -> str:
     return f"Of '{column}', models see {listed(own, most=len(own))}."
 
 
+def _possible(frame: pd.DataFrame) -> Iterator[DatePart]:
+    dates = dates_among(frame)
+    yield from (DatePart(kind, name) for name in dates for kind in _CYCLES)
+    yield from (DatePart("gap", *pair) for pair in itertools.permutations(dates, 2))
+
+
 def _recurring(dates: "pd.Series") -> Iterator[DatePart]:
     known = real_dates(dates).dropna()
     span = (known.max() - known.min()) / pd.Timedelta(days=1)
     # Monthly rows are dated on the first or the last day, whose weekday says nothing.
     is_monthly = known.dt.day.nunique() == 1 or known.dt.is_month_end.all()
-    for kind in get_args(PartKind)[:-1]:
-        if span >= _CYCLES[kind] and (kind == "month" or not is_monthly):
+    for kind, cycle in _CYCLES.items():
+        if span >= cycle and (kind == "month" or not is_monthly):
             yield DatePart(kind, str(dates.name))
 
 

@@ -60,8 +60,13 @@ def memory_limit() -> float:
         raise InputError(f"{MEMORY_VARIABLE} must be a number of gigabytes, not {setting!r}.") from None
 
 
-def cost_of(sketch: Sketch, *, workers: int | None = None, earlier: Plan | None = None) -> Cost:
-    """`earlier` is a plan that has been run, whose fits on the same splits are not made again."""
+def cost_of(
+    sketch: Sketch, *, workers: int | None = None, earlier: Plan | None = None, both_ways: bool = False
+) -> Cost:
+    """`earlier` is a plan that has been run, whose fits on the same splits are not made again.
+
+    While a question about the table is open, the models are fitted `both_ways`.
+    """
     plan, outline = sketch.start, sketch.outline
     done = earlier.models if earlier and sketch.has_splits_of(earlier) else []
     models = with_members([model for model in plan.models if model not in done])
@@ -78,6 +83,7 @@ def cost_of(sketch: Sketch, *, workers: int | None = None, earlier: Plan | None 
     wall = (work + POOL_START_SECONDS if in_processes else work * cores**0.5) + _judging_seconds(
         plan, outline
     )
+    wall += work * both_ways
     peak = _peak_bytes(sketch, problem, models, cores, in_processes)
     slowest = _SLOW_FOR_THOROUGH_SECONDS if effort_of(plan.candidates) == "thorough" else SLOW_SECONDS
     warnings = [
@@ -93,7 +99,9 @@ def cost_of(sketch: Sketch, *, workers: int | None = None, earlier: Plan | None 
             f"This run needs {memory_size(peak)} of memory, and there is {memory_size(memory_limit())} in "
             "all. Close other programs, or use fewer repeats or columns."
         )
-    n_fits = (outline.count + 1) * sum(1 + INNER_FOLDS * len(model.grid) for model in models)
+    n_fits = (
+        (1 + both_ways) * (outline.count + 1) * sum(1 + INNER_FOLDS * len(model.grid) for model in models)
+    )
     room = f" and {memory_size(peak)} of memory" if peak > 1e9 else ""
     effort = (
         f"{counted(n_fits, 'fit')}, in {duration(wall)}{room}" if n_fits else "there is nothing new to fit"

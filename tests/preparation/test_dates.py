@@ -150,3 +150,9 @@ def test_a_saved_study_scores_alike(tmp_path):
     study.save(tmp_path / "flights.study")
     again = ac.load_study(tmp_path / "flights.study")
     pd.testing.assert_frame_equal(again.score(frame).frame, study.score(frame).frame)
+
+
+def test_a_datasets_frame_can_be_read_again():
+    data = ac.Dataset(flights(100), "late")
+    again = ac.Dataset(data.frame, "late")
+    assert (again.parts, again.predictors) == (data.parts, data.predictors)

@@ -65,15 +65,16 @@ def too_late(data: Dataset) -> Iterator[Finding]:
 def time_order(data: Dataset) -> Iterator[Finding]:
     """It is asked about where the outcome moves with the date, and the predictors can tell the date."""
     for name in filter(lambda name: _could_order_the_rows(data, name), dates_among(data.frame)):
-        message = (
-            f"'{name}' holds dates. If the model will be used on later rows, shuffled splits let it "
-            "learn from the future and can flatter it; forward-in-time splits do not."
-        )
         fix = Fix("Split by time", (name,), role="time")
         if _lets_models_interpolate(data, name):
             question = f"Will the model be used only on rows from the period that '{name}' covers?"
+            message = f"The outcome moves with '{name}', so shuffled splits flatter a model that is meant for later rows."
             yield Finding("time_order", "warning", message, (name,), fix=fix, question=question)
         else:
+            message = (
+                f"'{name}' holds dates. If the model will be used on later rows, shuffled splits let it "
+                "learn from the future and can flatter it; forward-in-time splits do not."
+            )
             yield Finding("time_order", "info", message, (name,), fix=fix)
         return
 

@@ -80,7 +80,7 @@ def _could_be_times(values: Floats) -> bool:
 
 def follow_up_columns(data: Dataset) -> list[str]:
     """Those that could hold the times, or the start dates, from the likeliest."""
-    frame = data.frame.drop(columns=data.outcome)
+    frame = data.frame.drop(columns=[data.outcome, *data.parts])
     if not data.has_labels:
         return [name for name in frame.columns if holds_dates(frame[name])]
     hints = (_NAMES_ONLY_A_TIME.fullmatch, _NAMES_FOLLOW_UP.search, _NAMES_A_TIME.search)
