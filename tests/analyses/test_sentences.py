@@ -68,6 +68,14 @@ def test_each_column_drifts_from_its_own_period(study):
         assert re.search(rf"'{column}'[^;]*?first seen in (\w+)", found.text)[1] == moved[column]
 
 
+def test_the_drift_table_writes_a_date_as_a_date():
+    frame = dated(patients(201, 0), "2021-01-01", "2021-07-20")
+    study = ac.Study(ac.assess(ac.Dataset(frame, "y", keep=["day"]), ["logistic"], ac.KFold(3)))
+    assert (
+        study.validate(frame).analysis("drift").tables["drift"]["study"]["day"].startswith("mean 2021-04-11")
+    )
+
+
 def test_a_change_quotes_the_figures_of_its_periods(study):
     cohort = patients(730, 1)
     cohort.loc[365:, "y"] = "no"

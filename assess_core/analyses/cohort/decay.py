@@ -177,7 +177,7 @@ def _shifts(trial: Trial, dated_by: str, codes: Indices, names: list[str]) -> pd
             continue
         if trial.final.candidate.is_fitted and trial.final.columns:
             pairs[name, PREDICTIONS] = [binned(each, predicted[rows]) for each in (usual, own)]
-        for column in (each for each in trial.final.columns if each != dated_by):
+        for column in (each for each in trial.final.watched_columns if each != dated_by):
             pairs[name, column] = [counts_of(data.column(column), trial.matched.inputs[column][rows])]
     shifts = ((*key, *min(shift(*pair, len(pairs)) for pair in each)) for key, each in pairs.items())
     return pd.DataFrame(shifts, columns=["period", "column", *Shift._fields])

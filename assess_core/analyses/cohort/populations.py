@@ -28,7 +28,7 @@ def populations(trial: Trial) -> pd.DataFrame:
 
 def _described(known: Column, column: "pd.Series") -> tuple[str, str, float]:
     if not isinstance(known, CategoricalColumn):
-        return _numbers(known.values, as_numbers(column))
+        return _numbers(known.values, as_numbers(column), are_days=column.dtype.kind == "M")
     labels = [level or MISSING for level in known.levels]
     before = pd.Series(np.bincount(known.values, minlength=len(labels)), labels).groupby(level=0).sum()
     after = column.astype(object).fillna(MISSING).value_counts()
@@ -38,13 +38,15 @@ def _described(known: Column, column: "pd.Series") -> tuple[str, str, float]:
     return f"{percent(b)} {level}", f"{percent(a)} {level}", _smd(a - b, a * (1 - a), b * (1 - b))
 
 
-def _numbers(before: np.ndarray, after: np.ndarray) -> tuple[str, str, float]:
+def _numbers(before: np.ndarray, after: np.ndarray, *, are_days: bool = False) -> tuple[str, str, float]:
     old, new = pd.Series(before), pd.Series(after)
 
     def typical(values: "pd.Series") -> str:
         gaps = f", {percent(values.isna().mean())} missing" if values.hasnans else ""
-        spread = three_digits(values.std(ddof=0))
-        return f"mean {three_digits(values.mean())} (SD {spread}){gaps}" if values.count() else "all missing"
+        if not values.count():
+            return "all missing"
+        mean = np.datetime64(int(values.mean()), "D") if are_days else three_digits(values.mean())
+        return f"mean {mean} (SD {three_digits(values.std(ddof=0))}{' days' * are_days}){gaps}"
 
     return typical(old), typical(new), _smd(new.mean() - old.mean(), new.std() ** 2, old.std() ** 2)
 

@@ -84,6 +84,7 @@ def test_a_file_without_outcomes_does_not_hide_the_studys_own_decay():
     later = dated(patients(600, 1), "2024-01-01", "2024-12-31").drop(columns="y")
     text = study.validate(later.assign(a=later["a"] + 2)).analysis("over_time").text
     assert "has decayed since 2023" in text and "drift in 'a'" in text and "first seen in 2024" in text
+    assert "month of day" not in text
 
 
 def test_a_new_category_is_the_one_that_the_drift_table_names(study):
