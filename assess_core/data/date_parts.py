@@ -44,6 +44,10 @@ class DatePart(Portable):
         return (self.column, self.since) if self.since else (self.column,)
 
     @property
+    def is_yearly(self) -> bool:
+        return self.kind in ("month", "day of the year")
+
+    @property
     def follows_the_calendar(self) -> bool:
         """Whether a few days' rows must differ in it from a study's."""
         return self.kind not in ("hour", "gap")

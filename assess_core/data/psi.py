@@ -46,9 +46,8 @@ def shift(before: Indices, after: Indices, n_tests: int) -> Shift:
 def counts_of(known: Column, column: "pd.Series") -> tuple[Indices, Indices]:
     if not isinstance(known, CategoricalColumn):
         return binned(known.values, as_numbers(column))
-    if is_free_text(known):  # Its texts never recur, but their lengths do.
-        lengths = as_numbers(pd.Series(known.levels, dtype="str").str.len())
-        return binned(lengths[known.values], as_numbers(as_labels(column).str.len()))
+    if is_free_text(known):
+        return binned(*text_lengths(known, column))
     before = np.bincount(known.values, minlength=len(known.levels))
     counts = column.value_counts().to_dict() | {None: int(column.isna().sum())}
     after = np.array([counts.get(level, 0) for level in known.levels])
@@ -57,6 +56,12 @@ def counts_of(known: Column, column: "pd.Series") -> tuple[Indices, Indices]:
         np.append(before[common], before.sum() - before[common].sum()),
         np.append(after[common], len(column) - after[common].sum()),
     )
+
+
+def text_lengths(known: CategoricalColumn, column: "pd.Series") -> tuple[Floats, Floats]:
+    """Texts never recur, but their lengths can be compared."""
+    lengths = as_numbers(pd.Series(known.levels, dtype="str").str.len())
+    return lengths[known.values], as_numbers(as_labels(column).str.len())
 
 
 def binned(before: Floats, after: Floats) -> tuple[Indices, Indices]:

@@ -11,6 +11,8 @@ from assess_core.memory import remembered
 _FEWEST_TIMES = 4
 _MOST_CANDIDATES = 8
 _MOST_REPEATS = 0.02
+_DAYS_TO_TELL_A_TREND = 1000
+_NOTICEABLE_TREND, _CHANCE = 0.1, 0.001
 _UNEVEN = 0.15
 """Months differ in length by less."""
 
@@ -47,6 +49,23 @@ def has_seasons(data: Dataset) -> bool:
     step = np.median(np.diff(times)) if len(times) > 1 else np.inf
     shortest_season = next((days for days in (1, 7, 365) if days > 1.5 * step), np.inf)
     return bool(np.ptp(times) >= 2 * shortest_season)
+
+
+@remembered(1)
+def has_a_trend(data: Dataset) -> bool:
+    """Whether the later rows' outcomes differ from the earlier ones', beyond what the seasons could explain.
+
+    A slope that is only noise, or that cannot be told from the time of year, runs wild when it is extended.
+    """
+    if data.times is None or data.frame[str(data.roles.time)].dtype.kind != "M":
+        return False
+    own = (part for part in data.parts.values() if part.column == data.roles.time)
+    if any(part.is_yearly for part in own) and np.ptp(data.times) < _DAYS_TO_TELL_A_TREND:
+        return False
+    rows = np.random.default_rng(0).permutation(data.n_rows)
+    is_later = data.times[rows] > np.median(data.times)
+    change = data.target.take(rows).strength(is_later.astype(int), None)
+    return change >= _NOTICEABLE_TREND and data.target.chance_of_strength(change) < _CHANCE
 
 
 def _is_regular(times: np.ndarray) -> bool:

@@ -89,7 +89,7 @@ class Evidence:
         if data.units is not None:
             method += f", taking each {'set of copied rows' if data.groups is None else 'group'} as one"
         if len(splits) > 1 and (self.plan.models or self.plan.data.roles.fold):
-            method += ", allowing for the noise that the fits share"
+            method += ", allowing for variation from refitting"
         return method
 
     def between(self, model: str, other: str) -> Difference:

@@ -5,7 +5,7 @@
 2. A unit's influences are summed, and divided by sqrt(1 - h) for its share h of its class (for a loss, of the
    weight). A class with one unit in a split takes its part from the spread between splits.
 3. The variance is the sum of squares: half from single repeats, and half from each unit's mean over them.
-4. The noise that the fits share is added; see `ModelRun.noise_share`. A fixed score has none, nor has one
+4. The variation from refitting is added; see `ModelRun.noise_share`. A fixed score has none, nor has one
    test set. A segment has it in proportion to its share of the rows, which is its say in the fits.
 
 The half in step 3 and the cap on the noise were chosen by simulation.

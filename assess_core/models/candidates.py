@@ -14,7 +14,7 @@ from assess_core.arrays import Floats
 from assess_core.data.arguments import column_name, names
 from assess_core.data.columns import CategoricalColumn, n_coefficients, within_reach
 from assess_core.data.dataset import Dataset
-from assess_core.data.series import series_columns
+from assess_core.data.series import has_a_trend, series_columns
 from assess_core.errors import InputError
 from assess_core.models.catalogue import CATALOGUE, RESHAPING, UNDECLARED, ModelType, suited_to
 from assess_core.models.default import blended_keys
@@ -360,8 +360,7 @@ def resolve(models: Iterable[Any], data: Dataset, *, is_forward: bool = False) -
 
 def usual_columns(data: Dataset, scored: Collection[str], *, is_forward: bool) -> tuple[str, ...]:
     """Those of a model that names none. Only forward in time is the date itself a fair predictor."""
-    time = data.roles.time
-    trend = [time] if is_forward and time and data.frame[time].dtype.kind == "M" else []
+    trend = [str(data.roles.time)] if is_forward and has_a_trend(data) else []
     return tuple(name for name in (*data.predictors, *trend) if name not in scored)
 
 

@@ -57,10 +57,12 @@ def with_the_loss(
 def _on_the_relative_rate(regressor: Any, training: Training) -> Any:
     """So that no tolerance or smallest step depends on the units of the outcome or of the exposure."""
     from sklearn.compose import TransformedTargetRegressor
+    from sklearn.preprocessing import FunctionTransformer
 
     mean = np.float64(_mean_rate(training))
     there, back = partial(np.multiply, 1 / mean), partial(np.multiply, mean)
-    return TransformedTargetRegressor(regressor, func=there, inverse_func=back, check_inverse=False)
+    units = FunctionTransformer(there, back, check_inverse=False)
+    return TransformedTargetRegressor(regressor, transformer=units, check_inverse=False)
 
 
 def _dispersion(training: Training) -> float:

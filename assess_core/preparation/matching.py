@@ -122,7 +122,7 @@ def _mend_the_rest(of_the_study: Sequence[Mend], matched: Matched) -> None:
         if mend.kind == "leave_out" and (rows := rows_left_out(matched.frame, mend)).any():
             message = (
                 f"The study left out rows with {mend.rule}, and this file has {rows.sum():,}. They are "
-                "scored, but the promised performance does not cover them."
+                "scored, but the expected performance does not cover them."
             )
             matched.report("left_out_of_study", "warning", message, mend.column, rows)
             matched.remark(rows, f"the study left out {mend.rule}")

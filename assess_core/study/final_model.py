@@ -126,7 +126,9 @@ class FinalModel:
         """A fitted model's predictions for one unit of any exposure."""
         blocks = (frame.iloc[at : at + _ROWS_AT_ONCE] for at in range(0, len(frame), _ROWS_AT_ONCE))
         with one_quiet_thread():
-            return np.concatenate([self.data.target.predict(self.pipeline, each) for each in blocks])
+            values = np.concatenate([self.data.target.predict(self.pipeline, each) for each in blocks])
+        # Under a log link, a cell that is far out of range can overflow.
+        return np.where(np.isinf(values), np.nan, values)
 
 
 @remembered(16)

@@ -230,3 +230,14 @@ def test_costs_in_whole_money_are_proposed_as_an_amount_beside_a_named_exposure(
         "count",
         "amount",
     ]
+
+
+@pytest.mark.parametrize("value", [1e6, 1e300])
+def test_a_row_whose_prediction_overflows_gets_none_and_spoils_no_other(value):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": rng.normal(size=200)})
+    frame["y"] = rng.poisson(np.exp(frame["x"]))
+    study = ac.Study(ac.assess(ac.Dataset(frame, "y", kind="count"), ["poisson"], ac.KFold(2)))
+    scored = study.score(frame.assign(x=frame["x"].mask(frame.index == 0, value))).frame
+    assert np.isnan(scored["predicted_y"][0]) and "out of range" in scored["remarks"][0]
+    np.testing.assert_allclose(scored["predicted_y"][1:], study.score(frame).frame["predicted_y"][1:])

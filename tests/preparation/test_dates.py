@@ -142,6 +142,8 @@ def test_the_date_itself_is_a_trend_only_forward_in_time():
     assert "when" in forward.plan.models[0].columns
     assert "when" not in shuffled.plan.models[0].columns
     assert forward.summary("rmse")["estimate"].item() < 1.3
+    steady = run(ac.Dataset(frame, "y", time="when"), ["linear"])
+    assert "when" not in steady.plan.models[0].columns
 
 
 def test_a_saved_study_scores_alike(tmp_path):

@@ -20,9 +20,8 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import LinearSVC
 
 import assess_core as ac
-from assess_core import Study
+from assess_core import Study, portable
 from assess_core.data.source import Source
-from assess_core.preparation import portable
 from assess_core.study.script import usage
 from tests.study.conftest import simulated_loans
 

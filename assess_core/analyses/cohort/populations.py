@@ -8,7 +8,8 @@ import pandas as pd
 from assess_core.analyses.cohort.drift import PREDICTIONS
 from assess_core.analyses.cohort.trial import Trial
 from assess_core.cells import as_numbers
-from assess_core.data.columns import CategoricalColumn, Column
+from assess_core.data.columns import CategoricalColumn, Column, is_free_text
+from assess_core.data.psi import text_lengths
 from assess_core.preparation.terms import MISSING
 from assess_core.wording import percent, three_digits
 
@@ -29,6 +30,9 @@ def populations(trial: Trial) -> pd.DataFrame:
 def _described(known: Column, column: "pd.Series") -> tuple[str, str, float]:
     if not isinstance(known, CategoricalColumn):
         return _numbers(known.values, as_numbers(column), are_days=column.dtype.kind == "M")
+    if is_free_text(known):  # No text is quoted.
+        study, cohort, smd = _numbers(*text_lengths(known, column))
+        return f"length: {study}", f"length: {cohort}", smd
     labels = [level or MISSING for level in known.levels]
     before = pd.Series(np.bincount(known.values, minlength=len(labels)), labels).groupby(level=0).sum()
     after = column.astype(object).fillna(MISSING).value_counts()

@@ -68,7 +68,7 @@ def time_order(data: Dataset) -> Iterator[Finding]:
         fix = Fix("Split by time", (name,), role="time")
         if _lets_models_interpolate(data, name):
             question = f"Will the model be used only on rows from the period that '{name}' covers?"
-            message = f"The outcome moves with '{name}', so shuffled splits flatter a model that is meant for later rows."
+            message = f"The outcome moves with '{name}', so shuffled splits flatter a model for later rows."
             yield Finding("time_order", "warning", message, (name,), fix=fix, question=question)
         else:
             message = (
@@ -88,9 +88,7 @@ def _could_order_the_rows(data: Dataset, name: str) -> bool:
 
 def _lets_models_interpolate(data: Dataset, name: str) -> bool:
     parts = (data.parts[each] for each in data.standing_for([name]) if each in data.parts)
-    tells_the_date = name in data.predictors or any(
-        part.kind in ("month", "day of the year") for part in parts
-    )
+    tells_the_date = name in data.predictors or any(part.is_yearly for part in parts)
     if not tells_the_date or data.roles.fold:
         return False
     drift = strength(data.column(name), data.target, sample_rows(data.target, 1))
