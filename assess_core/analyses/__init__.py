@@ -70,14 +70,6 @@ def applicable(study: Study) -> list[str]:
     return [name for name in wanted if not recipe_for(name).obstacle(study)]
 
 
-def reportable(study: Study) -> list[str]:
-    return [name for name in applicable(study) if recipe_for(name).reported_if(study)]
-
-
-def in_the_report(study: Study) -> list[str]:
-    return [name for name in reportable(study) if name == ALWAYS_REPORTED or name not in study.given.omit]
-
-
 def recipe_for(name: str) -> Recipe:
     if name not in ANALYSES:
         raise InputError(unknown("analysis", name, ANALYSES))

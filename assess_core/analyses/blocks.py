@@ -21,6 +21,8 @@ else:
 class Text:
     content: str
     role: Literal["answer", "heading", "text", "item", "note", "warning", "error"] = "text"
+    name: str = ""
+    """For a text that a page sets apart from its neighbours."""
 
 
 def note(content: str) -> Text:

@@ -18,6 +18,8 @@ class Analysis:
     name: str
     title: str
     blocks: tuple[Block, ...]
+    subject: str = ""
+    """Where a study has several of its kind, what tells it from the others, such as a column's name."""
 
     @property
     def text(self) -> str:
@@ -46,7 +48,7 @@ class Analysis:
     @property
     def as_json(self) -> dict[str, Any]:
         tables = {name: with_labels(table).to_dict("records") for name, table in self.tables.items()}
-        return {"text": self.text, "tables": tables}
+        return {"title": self.title, "text": self.text, "tables": tables}
 
     def __repr__(self) -> str:
         return f"{self.title}. {self.text}"

@@ -16,25 +16,31 @@ from assess_core.report.analysis import Analysis
 from assess_core.wording import unused
 
 _LONGEST_TITLE = 26
+_NOT_IN_A_NAME = re.compile(r'[][:*?/\\<>|"\x00-\x1f]')
+"""Of a sheet, or of a file."""
 
 
 def sheets_of(study: Study, analyses: Sequence[Analysis], *, in_a_workbook: bool) -> dict[str, pd.DataFrame]:
     """By title, with unrounded figures."""
-    about = [
-        (each.title, block.content) for each in analyses for block in each.blocks if isinstance(block, Text)
-    ]
-    tables = [
-        (block.title, block.numbers)
-        for each in analyses
-        for block in each.blocks
-        if isinstance(block, ResultTable)
-    ]
+    about: list[tuple[str, str]] = []
     sheets = {"About": pd.DataFrame()}
-    for title, table in [*tables, ("Held-out predictions", held_out_table(study))]:
+
+    def add(title: str, table: pd.DataFrame, item: str = "") -> None:
         if in_a_workbook and not fits_a_sheet(table):
             about.append((title, "This table is too large for a sheet. The zip of CSV files has it."))
-        else:
-            sheets[unused(re.sub(r"[][:*?/\\]", "", title)[:_LONGEST_TITLE], sheets)] = table
+            return
+        name = unused(_NOT_IN_A_NAME.sub("", title)[:_LONGEST_TITLE].strip("' "), sheets)
+        sheets[name] = table
+        if item:  # A name is cut short, so About says whose table it is.
+            about.append((item, f"See the table '{name}'."))
+
+    for each in analyses:
+        about += [(each.title, block.content) for block in each.blocks if isinstance(block, Text)]
+        for block in each.blocks:
+            if isinstance(block, ResultTable):
+                title = ", ".join(filter(None, [block.title, each.subject]))
+                add(title, block.numbers, item=each.title if each.subject else "")
+    add("Held-out predictions", held_out_table(study))
     return sheets | {"About": pd.DataFrame(about, columns=["item", "text"])}
 
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
+from itertools import chain
 from numbers import Real
-from typing import Any
+from typing import Any, Literal, get_args
 
 from assess_core.errors import InputError
 from assess_core.metrics.options import CostEntries, cost_entries, cost_matrix
@@ -23,6 +24,9 @@ RULES = {
 RECALIBRATIONS = {"none": "As it is", "intercept": "New intercept", "slope": "New intercept and slope"}
 _COSTS = (1e-6, 1e12)
 
+_SubjectKey = Literal["model", "event", "segment"]
+SUBJECTS: tuple[str, ...] = get_args(_SubjectKey)
+"""The decisions in which an entry of the report can differ from its study."""
 Subject = tuple[str | None, str | None]
 """A model and, with three or more classes, the one that it flags."""
 
@@ -113,8 +117,8 @@ class Decisions:
     judging: Judging = field(default_factory=Judging)
     other_thresholds: tuple[tuple[str | None, str | None, float], ...] = ()
     """Model, event and threshold, for those that were set by hand and are not in use."""
-    extra_analyses: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, hash=False)
-    """The options of the analyses that were asked for."""
+    extra_analyses: Mapping[str, tuple[Mapping[str, Any], ...]] = field(default_factory=dict, hash=False)
+    """For each analysis that was asked for, the options of each of its entries in the report."""
     notes: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """Any other keys, which are the user's own."""
 
@@ -128,6 +132,7 @@ class Decisions:
             text = " ".join(str(getattr(self, name) or "").split())
             object.__setattr__(self, name, text or getattr(Decisions, name))
         object.__setattr__(self, "omit", typed(self.omit, tuple[str, ...], "omit"))
+        object.__setattr__(self, "extra_analyses", _asked_analyses(self.extra_analyses))
         object.__setattr__(self, "costs", cost_entries(self.costs))
         for name, low, high, allowed in (
             ("margin", -1e-300, math.inf, "zero or more"),
@@ -144,7 +149,7 @@ class Decisions:
     @classmethod
     def from_mapping(cls, mapping: Mapping[str, Any] | None) -> "Decisions":
         given = {key: value for key, value in (mapping or {}).items() if key in KEYS}
-        judging, extra = given.get("judging"), given.get("extra_analyses") or {}
+        judging = given.get("judging")
         judging = dict(judging) if isinstance(judging, Mapping) else {}
         if judging.get("costs"):
             raise InputError(
@@ -156,7 +161,6 @@ class Decisions:
             )
         if isinstance(judging.get("thresholds"), Mapping):
             judging["thresholds"] = list(judging["thresholds"].items())
-        extra = {name: {} for name in extra} if isinstance(extra, list | tuple) else extra
         nested: dict[str, Any] = {
             "judging": typed(
                 {name: value for name, value in judging.items() if value is not None}, Judging, "judging"
@@ -166,14 +170,18 @@ class Decisions:
                 tuple[tuple[str | None, str | None, float], ...],
                 "other_thresholds",
             ),
-            "extra_analyses": typed(extra, dict[str, dict[str, Any]], "extra_analyses"),
         }
         notes = {key: value for key, value in (mapping or {}).items() if key not in KEYS}
         return cls(**given | nested, notes=notes)
 
     def to_mapping(self, keeping: Collection[str] = ()) -> dict[str, Any]:
         """The notes, the keys in `keeping`, and whatever is not at its default."""
-        plain, default = asdict(self) | {"judging": self.judging.arguments}, Decisions()
+        plain, default = asdict(self), Decisions()
+        plain["judging"] = self.judging.arguments
+        plain["extra_analyses"] = {
+            name: entries[0] if len(entries) == 1 else list(entries)
+            for name, entries in plain["extra_analyses"].items()
+        }
         keys = (key for key in KEYS if key in keeping or getattr(self, key) != getattr(default, key))
         return {**self.notes, **{key: plain[key] for key in keys}}
 
@@ -211,4 +219,22 @@ class Decisions:
         return self.rule == "costs" or (self.miss_cost, self.false_alarm_cost) != (1, 1)
 
 
+def _asked_analyses(given: Any) -> dict[str, tuple[dict[str, Any], ...]]:
+    """From a list of names, or from a mapping of each name to its options or to a list of them."""
+    if not given:
+        return {}
+    by_name = {name: {} for name in given} if isinstance(given, list | tuple) else given
+    checked = typed(by_name, dict[str, dict[str, Any] | list[dict[str, Any]]], "extra_analyses")
+    asked = {name: tuple(each if isinstance(each, list) else [each]) for name, each in checked.items()}
+    for options in chain.from_iterable(asked.values()):
+        typed(options.get("about", {}), dict[_SubjectKey, str], "option 'about'")
+        typed(options.get("changes") or {}, dict[str, Any], "option 'changes'")
+    return {name: entries for name, entries in asked.items() if entries}
+
+
 KEYS = tuple(item.name for item in fields(Decisions) if item.name != "notes")
+FLAGGING_NO_CLASS = {
+    key: getattr(Decisions(), key)
+    for key in ("event", "rule", "threshold", "prevalence", "miss_cost", "false_alarm_cost")
+}
+"""Of three or more classes, the changes that give up flagging one of them."""

@@ -5,68 +5,51 @@ import inspect
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-import msgspec
 import pandas as pd
 
-from assess_core.analyses import ANALYSES, applicable, in_the_report, recipe_for
+from assess_core.analyses import ANALYSES, applicable, recipe_for
 from assess_core.analyses.blocks import Block, Text
 from assess_core.analyses.calibration.recalibration import recalibrated_column
 from assess_core.analyses.comparison.leaders import MOST_SHOWN, leaders
+from assess_core.analyses.contents import Entry, contents, entries_of
 from assess_core.analyses.explanation.reasons import contributions_table, reason_columns
-from assess_core.analyses.measures import Measures
 from assess_core.analyses.points.words import with_a_card
-from assess_core.analyses.subgroups.segments import segment_columns, unasked_columns, usual_segment
-from assess_core.analyses.subject import chosen_event, chosen_model, chosen_sample, obstacle, usable_models
-from assess_core.analyses.threshold.classes import ClassDecision
-from assess_core.analyses.threshold.decision import Decision, decide
+from assess_core.analyses.subject import chosen_model
 from assess_core.assessment import Assessment
 from assess_core.data.cohort import Cohort
-from assess_core.data.dataset import Dataset
 from assess_core.data.frames import tidied
 from assess_core.data.source import Source
 from assess_core.engine.refit import training_split
-from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.files import Place, writing
-from assess_core.inference.evidence import Evidence
-from assess_core.inference.selection import AfterSelection
-from assess_core.inference.verdict import Verdict
 from assess_core.memory import remembered
-from assess_core.metrics.catalogue import METRICS
-from assess_core.metrics.sample import Sample
-from assess_core.models.candidates import Candidate
-from assess_core.models.predicted import Predicted
 from assess_core.preparation.recipes import Notation
 from assess_core.reading import Table
 from assess_core.reading.export import workbook_bytes
 from assess_core.report.analysis import Analysis
 from assess_core.report.html import Sections, card_html, notebook_html, report_html
 from assess_core.report.workbook import csv_zip_bytes, sheets_of
-from assess_core.study.alarms import alarms, lesser_warnings
-from assess_core.study.certainty import false_certainty
-from assess_core.study.decisions import KEYS, Decisions, Judging
+from assess_core.study.decisions import KEYS
 from assess_core.study.download import handed_over
-from assess_core.study.expected import Expected, expected_of
 from assess_core.study.files import decisions_as_json, read_study, write_study
-from assess_core.study.final_model import FinalModel, fit_final
+from assess_core.study.final_model import FinalModel
 from assess_core.study.provenance import (
     Recommendation,
-    Validated,
     libraries_of,
-    recommendation_of,
-    source_of,
     validation_of,
 )
+from assess_core.study.recoding import recoded
 from assess_core.study.scoring import ScoredFile, read_new_file, score_table, watch_of
 from assess_core.study.sql import sql_of
+from assess_core.study.state import StudyState
 from assess_core.wording import unknown
 
 
-class Study:
+class Study(StudyState):
     """A result with the decisions made on it. It never changes: `decide` gives a new one.
 
     Parameters
@@ -82,26 +65,6 @@ class Study:
     >>> study.analysis("threshold").tables["rates"]
     >>> study.report("credit.html")
     """
-
-    def __init__(
-        self,
-        result: Assessment,
-        decisions: Mapping[str, Any] | None = None,
-        *,
-        source: Source | str | None = None,
-        runtime: Runtime | None = None,
-    ) -> None:
-        if not isinstance(result, Assessment):
-            raise InputError(f"A study needs the result of assess(), not {type(result).__name__}.")
-        if not isinstance(decisions, Mapping | None):
-            raise InputError(
-                f"The decisions must be a mapping, such as {{'rule': 'costs'}}, not {decisions!r}."
-            )
-        self.result, self.source, self.runtime = result, source_of(result, source), runtime
-        # They are checked when they are first used, so that a study with odd ones still opens.
-        self._decisions = copy.deepcopy(dict(decisions or {}))
-        self.cohort = saved.cohort if (saved := validation_of(result)) else None
-        self._leaders: list[str] | None = None
 
     @property
     def decisions(self) -> dict[str, Any]:
@@ -140,6 +103,8 @@ class Study:
             chosen_model(self.result, name)
         if "omit" in changes and (strangers := set(changed.given.omit) - ANALYSES.keys()):
             raise InputError(unknown("analysis", min(strangers), ANALYSES))
+        if "extra_analyses" in changes:
+            self._check_requests(changed.given.extra_analyses)
         changed.given.check_against(self.data.target)
         if changed.given.fit_on == "training":
             training_split(self.result.plan)
@@ -162,13 +127,13 @@ class Study:
         decided = replace(changed.given, **follows).with_thresholds(thresholds, now.subject)
         return self.with_decisions(decided.to_mapping(keeping=changed.decisions))
 
-    def obstacle(self, name: str) -> str | None:
-        """Why an analysis does not apply, if it does not. Internal."""
-        return recipe_for(name).obstacle(self)
-
-    def require(self, name: str) -> None:
-        if reason := self.obstacle(name):
-            raise InputError(reason)
+    def _check_requests(self, asked: Mapping[str, Iterable[Mapping[str, Any]]]) -> None:
+        """Only the new ones, since the others may have been made on another run."""
+        for name, entries in asked.items():
+            for stored in entries:
+                if stored not in self.given.extra_analyses.get(name, ()):
+                    entry = Entry.of(self, name, stored)
+                    _arguments_for(self.looking_at(**entry.about), name, entry.options)
 
     def analysis(self, name: str, **options: Any) -> Analysis:
         """One analysis: its `.text`, `.tables` and `.figures`. Raises InputError where it does not apply.
@@ -176,38 +141,49 @@ class Study:
         Parameters
         ----------
         name : one of `analyses`, or one that is made on request, such as "importance" or "stability".
-        options : the analysis's own, as docs/api.md lists them.
+        options : the analysis's own, as docs/api.md lists them. By default, the first in `extra_analyses`.
 
         Examples
         --------
         >>> study.analysis("gaps", column="sex").tables["gaps"]
         """
         self.require(name)
-        blocks = self._blocks(name, options) if options else self._usual_blocks(name)
-        return Analysis(name, recipe_for(name).title, blocks)
-
-    @remembered(len(ANALYSES))
-    def _usual_blocks(self, name: str) -> tuple[Block, ...]:
-        """Made once for the report, the workbook and the JSON."""
-        return self._blocks(name, {})
-
-    def _blocks(self, name: str, options: Mapping[str, Any]) -> tuple[Block, ...]:
-        recipe, stored = recipe_for(name), self.given.extra_analyses.get(name)
-        try:
-            call = inspect.signature(recipe.make).bind(self, **(options or stored or {}))
-        except TypeError as error:
-            raise InputError(f"The analysis '{name}' {error}.") from None
-        try:
-            return tuple(recipe.make(*call.args, **call.kwargs))
-        except InputError as error:
-            if options or (stored is None and (recipe.on_request or not recipe.refits)):
-                raise
-            # A refit that fails, or what was asked for on another run, must not cost this one its report.
-            return (Text(f"This analysis cannot be made. {error}", "warning"),)
+        if options:
+            return Analysis(name, recipe_for(name).title, self._blocks(name, options))
+        if name not in self.given.extra_analyses and recipe_for(name).on_request:
+            return Analysis(name, recipe_for(name).title, self.blocks_of(Entry(name)))
+        entry = next((each for each in entries_of(self, name) if not each.about), Entry(name))
+        return Analysis(name, entry.title, self._listed(entry))
 
     def every_analysis(self) -> list[Analysis]:
-        """Internal."""
-        return [self.analysis(name) for name in self.analyses]
+        """One for each entry. Later entries of an analysis are named gaps_2, gaps_3 and so on. Internal."""
+        made = []
+        for name in ANALYSES:
+            entries = entries_of(self, name)
+            for place, entry in enumerate(entries, 1):
+                key, subject = name if place == 1 else f"{name}_{place}", entry.subject * (len(entries) > 1)
+                made.append(Analysis(key, entry.title, self._listed(entry), subject))
+        return made
+
+    @remembered(2 * len(ANALYSES))
+    def blocks_of(self, entry: Entry) -> tuple[Block, ...]:
+        """Made once for a page, the report, the workbook and the JSON. Internal."""
+        study = self.looking_at(**entry.about)
+        study.require(entry.name)
+        return study._blocks(entry.name, entry.options)
+
+    def _blocks(self, name: str, options: Mapping[str, Any]) -> tuple[Block, ...]:
+        call = _arguments_for(self, name, options)
+        return tuple(recipe_for(name).make(*call.args, **call.kwargs))
+
+    def _listed(self, entry: Entry) -> tuple[Block, ...]:
+        """A refit that fails, or what was asked for on another run, must not cost this one its report."""
+        try:
+            return self.blocks_of(entry)
+        except InputError as error:
+            if not (entry.name in self.given.extra_analyses or recipe_for(entry.name).refits):
+                raise
+            return (Text(f"This analysis cannot be made. {error}", "warning"),)
 
     def final_model(self) -> Any:
         """The chosen model as a scikit-learn pipeline, fitted to all rows unless `fit_on` is "training".
@@ -291,8 +267,8 @@ class Study:
         """Each predictor's share of each row's prediction, and "base", the prediction for a typical row.
 
         A row sums to its log odds for a linear, additive or boosted model of two classes, and otherwise to
-        its prediction. Of three or more classes, that is the probability of the `event`, or else of the
-        row's likeliest class.
+        its prediction. Of three or more classes, that is the probability of the event that is flagged, or
+        else of the class that the row is called.
 
         Parameters
         ----------
@@ -308,20 +284,29 @@ class Study:
         inputs = self.final.match(frame.reset_index(drop=True).rename(columns=str)).inputs
         return contributions_table(self, inputs, self.final.predict(inputs)).set_axis(frame.index)
 
-    def validate(self, source: pd.DataFrame | Table | Place, **options: Any) -> Self:
+    def validate(
+        self,
+        source: pd.DataFrame | Table | Place,
+        *,
+        outcome: str | None = None,
+        labels: Mapping[Any, Any] | None = None,
+        **options: Any,
+    ) -> Self:
         """A new study that also holds a second file, on which the frozen model is judged.
 
         Parameters
         ----------
         source : a frame, a path or a binary file with the model's columns. Without outcomes, only drift
             is measured.
+        outcome : the file's name for the outcome, if it is not the study's.
+        labels : the study's label for each that the file codes otherwise, such as {1: "yes", 0: "no"}.
         options : as for `score`.
 
         Examples
         --------
         >>> study.validate("other_hospital.csv").analysis("cohort").text
         """
-        validated = self.with_cohort(self.read_cohort(source, **options))
+        validated = self.with_cohort(recoded(self.read_cohort(source, **options), self.data, outcome, labels))
         _ = validated.validated  # Refuses a file that the model cannot score.
         return validated
 
@@ -386,174 +371,21 @@ class Study:
     def _repr_html_(self) -> str:
         return notebook_html(self._sections())
 
-    # What the analyses read. None of it is public.
+    # For the pages and the analyses. None of it is public.
 
-    def with_decisions(self, decisions: Mapping[str, Any]) -> Self:
-        return self._changed(decisions, self.runtime, self.cohort)
+    def obstacle(self, name: str) -> str | None:
+        """Why an analysis does not apply, if it does not."""
+        return recipe_for(name).obstacle(self)
 
-    def on(self, runtime: Runtime) -> Self:
-        return self._changed(self._decisions, runtime, self.cohort)
+    def require(self, name: str) -> None:
+        if reason := self.obstacle(name):
+            raise InputError(reason)
 
-    def with_cohort(self, cohort: Cohort | None) -> Self:
-        return self._changed(self._decisions, self.runtime, cohort)
-
-    def _changed(self, decisions: Mapping[str, Any], runtime: Runtime | None, cohort: Cohort | None) -> Self:
-        changed = type(self)(self.result, decisions, source=self.source, runtime=runtime)
-        changed.cohort = cohort
-        return changed
-
-    @cached_property
-    def given(self) -> Decisions:
-        return Decisions.from_mapping(self._decisions)
-
-    @cached_property
-    def choices(self) -> Decisions:
-        """With the model, the event and the segments named. Raises InputError where every model failed."""
-        given = self.given
-        self.data.require(filter(None, [given.segment]))
-        named = replace(
-            given,
-            model=chosen_model(self.result, given.model or self.recommendation.model),
-            event=chosen_event(self.result, given.event),
-            segment=given.segment or usual_segment(self.data, tuple(self.unasked_columns)),
-        )
-        return (
-            named
-            if given.threshold is not None
-            else replace(named, threshold=given.thresholds.get(named.subject))
-        )
-
-    @property
-    def data(self) -> Dataset:
-        return self.result.data
-
-    @property
-    def judging(self) -> Judging:
-        judging, metric = self.given.judging, METRICS.get(self.given.judging.metric or "")
-        if metric and metric.target is not None:
-            raise InputError(
-                f"{metric.label} is best at {metric.target:g}, so it cannot pick a model. See Metrics."
-            )
-        return replace(
-            judging, costs=self.given.costs_for(self.data.classes) if metric and metric.uses_costs else ()
-        )
-
-    @property
-    def segment_columns(self) -> list[str]:
-        """Those that can be asked for."""
-        brought = (item for item in self.result.plan.scores if isinstance(item, Predicted))
-        return segment_columns(self.data, [column for item in brought for column in item.all_columns])
-
-    @property
-    def unasked_columns(self) -> list[str]:
-        """Those of them whose values an analysis may print of its own accord."""
-        named = (self.given.segment, *self.result.plan.given_columns)
-        return unasked_columns(self.data, self.segment_columns, named)
-
-    @property
-    def shown_models(self) -> list[str]:
-        """All of them, except in a report on many."""
-        return self._leaders or self.result.names
-
-    @property
-    def shows_every_model(self) -> bool:
-        return len(self.shown_models) == len(self.result.names)
-
-    @property
-    def cases(self) -> str:
-        return self.given.cases
-
-    @property
-    def level(self) -> float:
-        return self.judging.level
-
-    @property
-    def evidence(self) -> Evidence:
-        return self.result.evidence(**self.judging.options)
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.result.verdict(**self.judging.arguments, cases=self.cases)
-
-    @property
-    def after_selection(self) -> AfterSelection:
-        return _after_selection(self.result, self.judging)
-
-    @property
-    def recommendation(self) -> Recommendation:
-        """As it was saved, while the judging is the same, so that no later release picks another."""
-        saved, judging = (
-            recommendation_of(self.result),
-            msgspec.json.decode(msgspec.json.encode(self.judging.arguments)),
-        )
-        return (
-            saved if saved and saved.judging == judging else Recommendation(self.verdict.recommended, judging)
-        )
-
-    @property
-    def has_model(self) -> bool:
-        return bool(usable_models(self.result))
-
-    @property
-    def model(self) -> str:
-        return str(self.choices.model)
-
-    @property
-    def candidate(self) -> Candidate:
-        return self.result.runs[self.model].candidate
-
-    @property
-    def final(self) -> FinalModel:
-        """Raises InputError where the model cannot be fitted again."""
-        return fit_final(
-            self.result, self.model, self.given.fit_on, Notation.of(self.source), runtime=self.runtime
-        )
-
-    @property
-    def n_fitted(self) -> int:
-        """The rows that the final model learns from."""
-        is_part = self.given.fit_on == "training"
-        return len(training_split(self.result.plan).train) if is_part else self.data.n_rows
-
-    @property
-    def validated(self) -> Validated | None:
-        """The cohort's predictions: those that were saved, while they are this model's."""
-        saved, wanted = validation_of(self.result), (self.cohort, self.model, self.given.fit_on)
-        if saved and (saved.cohort, saved.model, saved.fit_on) == wanted:
-            return saved
-        return _validated(self.final, self.cohort, self.given.fit_on) if self.cohort else None
-
-    @property
-    def alarms(self) -> list[str]:
-        """What no one should hand over unawares: every error, any sign of a leak, and false certainty."""
-        certain = false_certainty(self.result.runs[self.model]) if self.has_model else ()
-        return [*alarms(self.result.findings), *certain]
-
-    @property
-    def warnings(self) -> list[str]:
-        return lesser_warnings(self.result.findings)
-
-    @property
-    def cut_off_was_chosen(self) -> bool:
-        return self.choices.rule != "fixed" or self.choices.threshold is not None
-
-    @property
-    def has_a_default_cut_off(self) -> bool:
-        """Whether it makes calls that neither the user nor the model's own labels have settled."""
-        has_labels = self.sample.is_label or self.sample.labels is not None
-        return self.makes_calls and not (self.cut_off_was_chosen or has_labels)
-
-    @property
-    def makes_calls(self) -> bool:
-        """Whether rows are flagged. With three or more classes, only once something was decided about one."""
-        if obstacle(self.result):
-            return False
-        asked = self.cut_off_was_chosen or self.given.event or self.given.prevalence or self.given.has_costs
-        return self.choices.event is None or bool(asked)
-
-    @property
-    def has_predictions_from_elsewhere(self) -> bool:
-        return any(isinstance(item, Predicted) for item in self.result.plan.scores)
+    @remembered(8)
+    def looking_at(self, model: str | None = None, **others: str) -> "Study":
+        """The study as it would be with another model, event or segment. Nothing is decided by that."""
+        study = self.of_model(model) if model else self
+        return study.decide(**others) if others else study
 
     @remembered(64)
     def of_model(self, name: str) -> "Study":
@@ -569,32 +401,6 @@ class Study:
             if is_shared
             else other
         )
-
-    @property
-    def sample(self) -> Sample:
-        return chosen_sample(self.result, self.choices)
-
-    @cached_property
-    def class_decision(self) -> ClassDecision:
-        """For three or more classes."""
-        return ClassDecision(self.result.runs[self.model].held_out, self.given.costs, self.level)
-
-    @cached_property
-    def decision(self) -> Decision:
-        """The cut-off. Raises InputError where there can be none."""
-        return decide(self.result, self.choices, level=self.level)
-
-    @cached_property
-    def measures(self) -> Measures:
-        """Any metric on the chosen model's held-out rows."""
-        whole, judged = self.result.runs[self.model].held_out, self.evidence.metric
-        if obstacle(self.result):
-            return Measures(whole, whole, whole, self.choices, self.level, judged)
-        return replace(self.decision.measures, whole=whole, judged=judged)
-
-    @cached_property
-    def expected(self) -> Expected:
-        return expected_of(self.model, self.evidence, self.after_selection, self.level, self.cases)
 
     def _new_table(
         self, source: pd.DataFrame | Table | Place, options: dict[str, Any]
@@ -613,7 +419,7 @@ class Study:
         if len(self.result.names) > MOST_SHOWN:
             reported = self.with_decisions(self._decisions)
             reported._leaders = leaders(self)
-        return [(each.title, each.blocks) for each in map(reported.analysis, in_the_report(reported))]
+        return [(entry.title, reported._listed(entry)) for entry in contents(reported)]
 
 
 def save_study(
@@ -658,6 +464,13 @@ def load_study(path: Place) -> Study:
     return Study(*read_study(path))
 
 
+def _arguments_for(study: Study, name: str, options: Mapping[str, Any]) -> inspect.BoundArguments:
+    try:
+        return inspect.signature(recipe_for(name).make).bind(study, **options)
+    except TypeError as error:
+        raise InputError(f"The analysis '{name}' {error}.") from None
+
+
 def _name_of(source: object, options: Mapping[str, Any]) -> str | None:
     return options.get("name") or (Path(source).name if isinstance(source, str | os.PathLike) else None)
 
@@ -668,13 +481,3 @@ def _recommendation(study: Study) -> Recommendation | None:
         return study.recommendation
     except InputError:
         return None
-
-
-@remembered(1)
-def _validated(final: FinalModel, cohort: Cohort, fit_on: str) -> Validated:
-    return Validated(cohort, final.candidate.name, fit_on, final.predict(final.match(cohort.frame).inputs))
-
-
-@remembered(8)
-def _after_selection(result: Assessment, judging: Judging) -> AfterSelection:
-    return result.after_selection(**judging.arguments)

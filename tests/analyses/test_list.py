@@ -16,8 +16,9 @@ from plotly.offline import get_plotlyjs
 
 import assess_core as ac
 from assess_app.command import main, printing
-from assess_core.analyses import ANALYSES, recipe_for, reportable
+from assess_core.analyses import ANALYSES, recipe_for
 from assess_core.analyses.blocks import Download, ResultTable, Text
+from assess_core.analyses.contents import contents
 from assess_core.reading.export import with_labels
 from assess_core.resampling import SCHEMES
 from tests.study.conftest import simulated_loans
@@ -70,7 +71,7 @@ def check_surfaces_agree(study):
     printed, sheets = json.loads(printing.as_json(study, [], None))["analyses"], iter(list(book.values())[1:])
     assert list(printed) == study.analyses
     assert not re.search(r"\b(nan|None|inf)\b", re.sub(r"<script.*?</script>", "", report, flags=re.S))
-    reported = reportable(study)
+    reported = [entry.name for entry in contents(study)]
     assert set(study.analyses) - set(reported) <= {"errors", "tolerance"}
     for name in study.analyses:
         analysis, documents = study.analysis(name), [notebook, report] if name in reported else []

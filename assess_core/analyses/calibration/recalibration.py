@@ -21,6 +21,7 @@ from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.sample import Sample
 from assess_core.preparation.matching import Matched
 from assess_core.study.decisions import RECALIBRATIONS
+from assess_core.wording import exact
 
 _FOLDS = 10
 
@@ -134,10 +135,22 @@ def recalibrated_column(study: Study, matched: Matched, predicted: Floats) -> di
     except InputError as error:
         matched.findings.append(Finding("not_recalibrated", "warning", f"Nothing was recalibrated. {error}"))
         return {}
+    if remark := cut_off_after(study, line, sample):
+        matched.findings.append(Finding("calls_not_recalibrated", "info", remark))
     exposures = study.final.exposures(matched.inputs)
     corrected = line.applied(sample, trial_of(study).as_judged(predicted) / exposures) * exposures
     columns = sample.outcome.scored_columns(corrected, sample.form)
     return {recalibrated_name(name): values for name, values in columns.items()}
+
+
+def cut_off_after(study: Study, line: Line, like: Sample) -> str:
+    """Why a call can seem to disagree with the recalibrated risk beside it."""
+    if not study.makes_calls or (risk := study.decision.risk) is None:
+        return ""
+    return (
+        f"The calls are made before recalibration, at a probability of {exact(study.decision.threshold)}. "
+        f"That cut-off is {line.applied(like, np.array([risk]))[0]:.3g} on the recalibrated scale."
+    )
 
 
 def recalibrated_name(column: str) -> str:

@@ -53,12 +53,20 @@ def _cell(value: float, lower: float, upper: float, is_best: bool) -> str:
 
 def _agreement(study: Study, every: list[Evidence]) -> str:
     model = study.verdict.recommended
-    leaders = dict.fromkeys(
-        each.contenders[0] for each in every if each.metric.picks_winner and each.contenders
-    )
+    judges = [each for each in every if each.metric.picks_winner and len(each.contenders) > 1]
+    if not judges:
+        return "No two models have a figure on the same metric, so none is ranked here."
+    leaders = dict.fromkeys(each.contenders[0] for each in judges)
+    if len(judges) == 1:
+        return (
+            f"Only the {judges[0].metric.noun} ranks the models here, and {judges[0].contenders[0]} has the "
+            "best figure."
+        )
     if not (rivals := [name for name in leaders if name != model]):
         rival = "model" if study.shows_every_model else "leading model"
         return f"The metrics agree: no {rival} beats {model} on any of them."
+    if model not in study.evidence.contenders:
+        return f"The best figures among the models belong to {listed(rivals)}."
     return (
         f"Some metrics favour {listed(rivals)}. Allowing for {len(every)} metrics having been tried, none of "
         f"these leads over {model} is beyond chance."

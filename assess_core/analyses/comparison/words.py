@@ -10,6 +10,7 @@ from assess_core.analyses.comparison.leaders import about_the_rest
 from assess_core.analyses.lift.words import lorenz_figure
 from assess_core.analyses.subject import events_in_order
 from assess_core.analyses.threshold.classes import ClassDecision
+from assess_core.analyses.writing import sentences
 from assess_core.charts import predictions
 from assess_core.errors import InputError
 from assess_core.inference import tables
@@ -38,8 +39,10 @@ def comparison(
     model: str | None = None,
 ) -> Blocks:
     result, evidence, verdict, level = study.result, study.evidence, study.verdict, study.level
-    yield Text(verdict.headline, "answer")
-    yield Text(" ".join(verdict.details))
+    yield Text(_as_advice(study, verdict.headline), "answer")
+    if _is_overruled(study):
+        yield Text(f"The model that is delivered is {study.model}, which was chosen instead.")
+    yield Text(_as_advice(study, " ".join(verdict.details)), name="details")
     serious = (item for item in result.findings if item.severity != "info")
     warnings = (item.message for item in serious if item.code not in _IN_THE_VERDICT)
     yield from (Text(caution, "warning") for caution in (*verdict.cautions, *warnings))
@@ -65,6 +68,25 @@ def comparison(
         written, title = tables.ladder(evidence, chosen, level), "What to expect"
         heading = f"{title} of {chosen.model} on new rows"
         yield ResultTable("after_selection", title, figures, written, heading, "selection", is_headline=True)
+
+
+def in_brief(study: Study) -> Text:
+    """What a page says in place of the verdict's details."""
+    verdict, doubt = study.verdict, study.result.doubt
+    is_an_order = verdict.beats_baseline and verdict.headline.startswith(f"Use {verdict.recommended}")
+    if is_an_order:
+        return Text(sentences(study.expected.sentence, doubt and doubt.text))
+    return Text(_as_advice(study, " ".join(verdict.details[:2])))
+
+
+def _is_overruled(study: Study) -> bool:
+    return study.has_model and study.verdict.recommended not in (None, study.model)
+
+
+def _as_advice(study: Study, text: str) -> str:
+    """Only the model that is delivered is ever given as an order."""
+    name = study.verdict.recommended
+    return text.replace(f"Use {name}", f"The comparison favours {name}") if _is_overruled(study) else text
 
 
 def _distances(study: Study) -> Figure:

@@ -9,14 +9,25 @@ import numpy as np
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, Figure, Study, Text, analysis, note
+from assess_core.analyses.contents import changes_in_words
 from assess_core.analyses.explanation import charts
 from assess_core.analyses.explanation.contributions import N_REFERENCES, explainer_of
 from assess_core.analyses.explanation.model_words import needs_a_refit, needs_predictors
-from assess_core.analyses.explanation.reasons import BASE, contributions_table, explained_classes, stated
+from assess_core.analyses.explanation.reasons import (
+    BASE,
+    contributions_table,
+    explained_classes,
+    explained_name,
+    explained_values,
+    stated,
+)
+from assess_core.arrays import Floats
+from assess_core.cells import as_label, as_labels
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.outcomes.classes import class_name
-from assess_core.wording import counted, listed, percent, three_digits, unknown
+from assess_core.outcomes.labels import as_value
+from assess_core.wording import counted, listed, percent, quoted, three_digits, unknown
 
 _MOST_STEPS = 10
 
@@ -26,19 +37,44 @@ def check_row(data: Dataset, row: int) -> None:
         raise InputError(f"The row must be a whole number from 1 to {len(data.frame):,}, not {row!r}.")
 
 
+def row_of(data: Dataset, row: int | None = None, id: object = None) -> int:
+    """The row that is asked for by its number, from 1, or by its ID. By default it is the first."""
+    if id is None:
+        check_row(data, row := 1 if row is None else row)
+        return row
+    if row is not None:
+        raise InputError("Give a case's row or its ID, but not both.")
+    if not data.identifiers:
+        raise InputError("No column has the ID role, so a case can be found only by its row.")
+    labels = data.unmended[data.identifiers].apply(as_labels)
+    matches = labels.eq(as_label(id))
+    if not matches.any(axis=None):
+        matches = labels.map(as_value, "ignore").eq(as_value(id))
+    rows = np.flatnonzero(matches.any(axis=1)) + 1
+    if not len(rows):
+        raise InputError(f"No row has the ID {quoted([id])} in {quoted(data.identifiers)}.")
+    if len(rows) > 1:
+        raise InputError(f"The ID {quoted([id])} is on rows {listed(rows)}. Give the number of one of them.")
+    return int(rows[0])
+
+
 def case_inputs(study: Study, row: int, changes: Mapping[str, Any]) -> pd.DataFrame:
     """One row of the table, counted from 1, with some values changed."""
-    frame, columns = study.data.unmended, study.final.columns
-    check_row(study.data, row)
-    if strangers := changes.keys() - {*columns, study.data.roles.exposure}:
-        raise InputError(unknown("predictor", min(strangers), columns))
+    frame = study.data.unmended
+    if strangers := changes.keys() - {*frame.columns, *study.final.columns}:
+        raise InputError(unknown("predictor", min(strangers), study.final.columns))
     own = study.final.match(frame.iloc[[row - 1]].reset_index(drop=True)).inputs
-    return study.final.match(own.assign(**changes), is_mended=True).inputs if changes else own
+    used = {name: value for name, value in changes.items() if name in own}
+    return study.final.match(own.assign(**used), is_mended=True).inputs if used else own
 
 
 @analysis("One case", needs_a_refit, needs_predictors, on_request=True)
-def case(study: Study, *, row: int = 1, changes: Mapping[str, Any] | None = None) -> Blocks:
-    inputs, data, explainer = case_inputs(study, row, changes or {}), study.data, explainer_of(study.final)
+def case(
+    study: Study, *, row: int | None = None, id: object = None, changes: Mapping[str, Any] | None = None
+) -> Blocks:
+    data, changes = study.data, changes or {}
+    row = row_of(data, row, id)
+    inputs, explainer = case_inputs(study, row, changes), explainer_of(study.final)
     predicted = study.final.predict(inputs)
     parts = contributions_table(study, inputs, predicted).iloc[0]
     facts = pd.Index([stated(inputs[name])[0] for name in study.final.columns], name="predictor")
@@ -47,23 +83,23 @@ def case(study: Study, *, row: int = 1, changes: Mapping[str, Any] | None = None
     )
     code = int(explained_classes(study, predicted)[0])
     is_share = study.sample.is_probability
-    noun = data.target.prediction_name(study.sample.form, code)
+    noun = explained_name(study, predicted, code)
 
-    def written(values: np.ndarray) -> str:
-        return (percent if is_share else three_digits)(
-            float(values[0, code] if values.ndim == 2 else values[0])
+    def written(values: Floats) -> str:
+        return (percent if is_share else three_digits)(float(explained_values(study, values, code)[0]))
+
+    who = f"row {row:,}" if id is None else f"ID {as_label(id)} (row {row:,})"
+    if changes:
+        was = written(study.final.predict(case_inputs(study, row, {})))
+        yield Text(
+            f"For {who}, if {changes_in_words(changes)}, the {noun} would be {written(predicted)}. As it "
+            f"stands, it is {was}.",
+            "answer",
         )
-
-    was = (
-        f", against {written(study.final.predict(case_inputs(study, row, {})))} as it stands"
-        if changes
-        else ""
-    )
-    yield Text(
-        f"For row {row:,}{' with these changes' if changes else ''}, the {noun} is "
-        f"{written(predicted)}{was}.",
-        "answer",
-    )
+    else:
+        yield Text(f"For {who}, the {noun} is {written(predicted)}.", "answer")
+    if idle := [name for name in changes if name not in inputs]:
+        yield Text(f"{study.model} does not use {quoted(idle)}, so that change makes no difference.")
     if study.choices.prevalence and study.decision.corrects and code == study.sample.event:
         corrected, prevalence = study.decision.corrected(predicted)[0], study.decision.prevalence
         yield Text(f"At the true prevalence of {percent(prevalence)}, it is {percent(corrected)}.")

@@ -16,8 +16,9 @@ from assess_core.analyses.ranges.words import tolerance_of
 from assess_core.analyses.record import charts, worth
 from assess_core.analyses.record.risks import risks
 from assess_core.analyses.threshold import ranking
-from assess_core.analyses.threshold.sentences import rule
-from assess_core.analyses.writing import colour_of, needs_a_model
+from assess_core.analyses.threshold.sentences import assumption, rule
+from assess_core.analyses.threshold.sentences import cautions as rule_cautions
+from assess_core.analyses.writing import colour_of, needs_a_model, sentences
 from assess_core.errors import InputError
 from assess_core.wording import counted, exact, figure, listed, rounded_with_interval, three_digits
 
@@ -48,16 +49,16 @@ def overview(study: Study) -> Blocks:
     if not study.obstacle("lift"):
         yield Text(f"How well it sorts the {study.cases}", "heading")
         yield Text(lift_sentence(study))
-        yield lift_figure(study, "overview", charts.HEIGHT + 30)
     elif not needs_a_model(study):
         yield Text(f"What it is worth per {worth.PER:,} {study.cases}", "heading")
         sentence, table = _worth(study)
         yield Text(sentence)
+        yield from _about_the_rule(study)
         written = table.map(lambda count: figure(count, 0 if count >= 10 or round(count, 1) % 1 == 0 else 1))
         yield ResultTable(
             "worth", "Worth", table, written.rename(columns=_COLUMNS).rename_axis("").reset_index()
         )
-        yield _chart(study)
+    yield from _chart(study)
     yield Text("What could go wrong", "heading")
     said = risks(study)
     shown = said[: max(_MOST_RISKS - len(study.alarms), 2)]
@@ -74,10 +75,26 @@ def handover(study: Study) -> Blocks:
     if not study.obstacle("lift"):
         yield Text(lift_sentence(study))
     elif not needs_a_model(study):
-        default = " That cut-off is the default, not a choice." if study.has_a_default_cut_off else ""
+        default = " That cut-off is only the default." if study.has_a_default_cut_off else ""
         yield Text(_worth(study)[0] + default)
+        yield from _about_the_rule(study)
     yield from (block for block in rest if block.role == "error")
     yield from (Text(warning, "warning") for warning in study.warnings)
+    yield from _chart(study)
+
+
+def _about_the_rule(study: Study) -> Blocks:
+    """All that Decide says against the rule, and whatever else changes a scored file's calls or risks."""
+    cautions = []
+    if study.given.costs:
+        if study.makes_calls:
+            yield Text(f"Each is also given its cheapest class. {study.class_decision.prices}")
+        cautions.append(study.class_decision.caution)
+    if study.makes_calls:
+        cautions += rule_cautions(study.decision)
+    if study.given.recalibrate != "none" and study.cohort:
+        yield Text(f"A scored file also gets predictions that are recalibrated on {study.cohort.name}.")
+    yield from (Text(caution, "warning") for caution in cautions if caution)
 
 
 def recommendation(study: Study) -> Blocks:
@@ -183,14 +200,18 @@ def _worth(study: Study) -> tuple[str, pd.DataFrame]:
             f"given the average. Its mean error is {three_digits(error / worth.PER)}, against "
             f"{three_digits(error_without / worth.PER)}."
         ), table
-    if _is_about_every_class(study):
+    if not study.makes_calls:
         table = worth.of_calls(study.class_decision)
         right, without = table["right"]
+        calls = study.class_decision
         sentence = (
-            f"Of {per}, it gets {right:,.0f} right, against {without:,.0f} if all were called "
-            f"'{study.class_decision.without_a_model[0]}'."
+            f"{calls.rule}. Of {per}, that gets {right:,.0f} right, against {without:,.0f} if all were "
+            f"called '{calls.without_a_model[0]}'."
         )
-        return sentence + _saving(table), table
+        if study.data.grades:
+            near = worth.PER * calls.sample.mean(abs(calls.calls - calls.sample.codes) <= 1)
+            sentence += f" It is at most one grade off for {near:,.0f}."
+        return sentences(sentence, calls.has_costs and calls.prices) + _saving(table), table
     table = worth.of_flags(decision := study.decision)
     flagged, caught, missed, *_ = table.iloc[0]
     sentence = (
@@ -198,17 +219,12 @@ def _worth(study: Study) -> tuple[str, pd.DataFrame]:
         f"{caught + missed:,.0f} that are '{decision.event}'."
     )
     if "cost" not in table:
-        return f"{sentence} Flagging as many at random would find {table['found'].iloc[1]:,.0f}.", table
+        return sentences(sentence, *assumption(decision)), table
     costs = (
         f" A miss costs {exact(decision.decisions.miss_cost)} and a false alarm "
         f"{exact(decision.decisions.false_alarm_cost)}."
     )
-    return sentence + costs + _saving(table), table
-
-
-def _is_about_every_class(study: Study) -> bool:
-    """The share of grades that are exactly right would hide how near the others come."""
-    return not study.makes_calls and bool(study.given.costs or not study.data.grades)
+    return sentences(sentence + costs + _saving(table), *assumption(decision)), table
 
 
 def _saving(table: pd.DataFrame) -> str:
@@ -225,7 +241,14 @@ def _saving(table: pd.DataFrame) -> str:
     )
 
 
-def _chart(study: Study) -> Figure:
+def _chart(study: Study) -> Blocks:
+    if not study.obstacle("lift"):
+        yield lift_figure(study, "overview", charts.HEIGHT + 30)
+    elif not needs_a_model(study):
+        yield _worth_chart(study)
+
+
+def _worth_chart(study: Study) -> Figure:
     colour, sample = colour_of(study), study.sample
     if not study.obstacle("tolerance"):
         limit = tolerance_of(study)
@@ -238,7 +261,7 @@ def _chart(study: Study) -> Figure:
             charts.HEIGHT + 30,
         )
         return Figure("overview", "How near the predictions come", draw)
-    if _is_about_every_class(study):
+    if not study.makes_calls:
         found = study.class_decision.by_class["sensitivity"].dropna().sort_values()
         title = (
             "How much of each class it finds"

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from assess_core.analyses import in_the_report
+from assess_core.analyses import ANALYSES
 from assess_core.analyses.blocks import Study
+from assess_core.analyses.contents import reported
 from assess_core.analyses.threshold.operating import finite_threshold
 from assess_core.analyses.threshold.rules import N_FOLDS
 from assess_core.cells import is_known
@@ -247,7 +248,7 @@ def _choice(study: Study) -> Iterator[str]:
 def _further(study: Study) -> Iterator[str]:
     if len(study.data.target.counts) > 1 and study.result.plan.models:
         yield "No class was over- or under-sampled in fitting."
-    yield from (_FURTHER[name] for name in in_the_report(study) if name in _FURTHER)
+    yield from (_FURTHER[name] for name in ANALYSES if name in _FURTHER and reported(study, name))
 
 
 def _software(study: Study) -> str:

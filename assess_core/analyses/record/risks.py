@@ -91,16 +91,12 @@ def _from_the_data(study: Study) -> Iterator[str]:
 
 
 def _in_its_figures(study: Study) -> Iterator[str]:
-    if study.given.costs and (caution := study.class_decision.caution):
-        yield caution
     if not segments_search.obstacle(study):
         weak = weak_segments(study.sample, tuple(study.unasked_columns), study.level)
         for name, share in weak["share"][weak["confirmed"].astype(bool)].head(1).items():
             yield f"It does worse where {name}, which is {percent(share)} of {study.cases}."
-    if study.makes_calls and (prevalence := study.choices.prevalence):
-        yield f"The counts assume that {percent(prevalence)} of {study.cases} have the event, as was given."
     if study.has_a_default_cut_off:
-        yield "The cut-off is a default, not a choice. If one kind of mistake costs more, choose it by costs."
+        yield "The cut-off is only the default. If one kind of mistake costs more, choose it by costs."
 
 
 def _in_other_places(study: Study) -> Iterator[str]:

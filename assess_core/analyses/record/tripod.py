@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from assess_core.analyses import in_the_report, recipe_for
+from assess_core.analyses import recipe_for
 from assess_core.analyses.blocks import Blocks, ResultTable, Study, Text, analysis, note
+from assess_core.analyses.contents import reported
 
 ANSWERED, PARTLY, AUTHOR = "Answered", "In part", "Left to the author"
 _ITEMS = (
@@ -55,9 +56,9 @@ _ITEMS = (
 
 @analysis("TRIPOD+AI checklist")
 def tripod(study: Study) -> Blocks:
-    reported, rows = in_the_report(study), []
+    rows = []
     for item, topic, sources, to_add in _ITEMS:
-        titles = [recipe_for(name).title for name in sources.split() if name in reported]
+        titles = [recipe_for(name).title for name in sources.split() if reported(study, name)]
         status = AUTHOR if not titles else PARTLY if to_add else ANSWERED
         lacking = "Not in this study: report it if it applies." if sources and not titles else ""
         rows.append((item, topic, status, "; ".join(titles), to_add or lacking))

@@ -15,7 +15,7 @@ from assess_core.metrics.formulas import cheapest_calls, usual_calls
 from assess_core.metrics.options import CostEntries, configured, cost_matrix
 from assess_core.metrics.sample import Sample
 from assess_core.metrics.types import Costs, MetricType, Options
-from assess_core.wording import decimals_for, figure, percent, with_interval
+from assess_core.wording import decimals_for, exact, figure, listed, percent, with_interval
 
 CLASS_RATES = ("sensitivity", "specificity", "precision", "f1")
 
@@ -81,12 +81,18 @@ class ClassDecision:
         return self.classes[int(means.argmin())], float(means.min())
 
     @property
-    def headline(self) -> str:
-        model, right = self.sample.origin.name, percent(self.sample.mean(self.calls == self.sample.codes))
+    def rule(self) -> str:
+        """Without its full stop."""
+        model = self.sample.origin.name
         if self.sample.is_label or (self.sample.labels is not None and not self.has_costs):
-            return f"Use the class that {model} predicts: {right} of its calls are right."
+            return f"Use the class that {model} predicts"
         which = "with the lowest expected cost under" if self.has_costs else "that is likeliest under"
-        return f"Give each row the class {which} {model}: {right} of the calls are right."
+        return f"Give each row the class {which} {model}"
+
+    @property
+    def headline(self) -> str:
+        right = self.sample.mean(self.calls == self.sample.codes)
+        return f"{self.rule}: {percent(right)} of the calls are right."
 
     @property
     def cost_of_the_likeliest(self) -> float:
@@ -100,6 +106,14 @@ class ClassDecision:
             "Weighing the costs did worse here than calling the likeliest class. That rule needs accurate "
             "probabilities, so try the model with the best log loss."
         )
+
+    @property
+    def prices(self) -> str:
+        """The cost matrix in a sentence."""
+        clauses = [
+            f"calling '{observed}' '{call}' costs {exact(cost)}" for observed, call, cost in self.given_costs
+        ]
+        return f"Each mistake costs 1, except that {listed(clauses, most=4)}."
 
     @property
     def details(self) -> str:

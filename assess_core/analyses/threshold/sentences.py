@@ -39,15 +39,7 @@ def headline(decision: Decision) -> str:
 
 def details(decision: Decision) -> list[str]:
     said = _costs(decision) if decision.decisions.has_costs else []
-    if decision.decisions.prevalence is not None:
-        said.append(
-            f"The figures are for a population with {percent(decision.prevalence)} of events, not the "
-            f"{percent(decision.sample.event_share)} in the tested rows."
-        )
-        if decision.corrects and 0 < decision.threshold < 1:
-            said.append(
-                f"There the threshold means a probability of {decision.corrected(decision.threshold):.3g}."
-            )
+    said += assumption(decision)
     if decision.sample.is_label:
         said.append(f"{decision.model} gives labels, so it has no threshold to move.")
     elif decision.has_own_labels:
@@ -58,9 +50,25 @@ def details(decision: Decision) -> list[str]:
         said.append(f"On these rows the threshold {aim(decision)}{_as_chosen(decision)}.")
     elif not said:
         said.append(
-            "A threshold of 0.5 suits only mistakes that cost the same. Where they do not, choose by costs."
+            "If one kind of mistake costs more than the other, choose the threshold by costs."
             if decision.sample.is_probability and decision.threshold == 0.5
             else "The threshold was set by hand. If it is the best of many tries, its figures flatter it."
+        )
+    return said
+
+
+def assumption(decision: Decision) -> list[str]:
+    """That a prevalence was assumed, and what the threshold means at it."""
+    if decision.decisions.prevalence is None:
+        return []
+    said = [
+        f"The figures assume a population with {percent(decision.prevalence)} of events, and not the "
+        f"{percent(decision.sample.event_share)} in the tested rows."
+    ]
+    if decision.risk is not None:
+        said.append(
+            f"In that population, the threshold of {exact(decision.threshold)} means a probability of "
+            f"{decision.risk:.3g}."
         )
     return said
 

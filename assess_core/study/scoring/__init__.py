@@ -15,6 +15,7 @@ from assess_core.analyses.cohort.watch import dating_column, watch_blocks
 from assess_core.analyses.points.card import totals_of
 from assess_core.analyses.ranges.claim import about_the_ranges
 from assess_core.analyses.ranges.intervals import ranges_for
+from assess_core.analyses.threshold.sentences import assumption
 from assess_core.arrays import Floats, Mask
 from assess_core.cells import lacking
 from assess_core.data.checks.finding import Finding, first_rows, worst_first
@@ -211,3 +212,5 @@ def _about_the_outputs(study: Study) -> Iterator[Finding]:
     if study.has_a_default_cut_off:
         message = f"No cut-off was chosen, so the calls use the default of {study.decision.threshold:g}."
         yield Finding("default_cut_off", "info", message)
+    if study.makes_calls and study.decision.corrects:
+        yield Finding("assumed_prevalence", "info", " ".join(assumption(study.decision)))

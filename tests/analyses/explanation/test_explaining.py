@@ -131,9 +131,8 @@ def test_a_changed_case_is_scored_as_such_a_row_is_and_reasons_are_its_largest_p
     ]
     scored = study.decide(reasons=2).score(changed).frame.iloc[0]
     assert expit(parts.sum()) == pytest.approx(scored["probability_yes"])
-    assert scored["reason_1"] == "a = 3 raises the chance of y = yes" and scored["reason_2"].startswith(
-        parts.index[1]
-    )
+    assert scored["reason_1"] == "a = 3 raises the chance of y = yes"
+    assert scored["reason_2"].startswith(parts[parts > 0].index[1])
 
 
 @pytest.mark.parametrize("kind", ["numeric", "binary"])
