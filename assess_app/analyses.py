@@ -1,6 +1,7 @@
 """A study's analyses on a page. Pages say where each stands; what it holds comes from the core."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby, takewhile
 from typing import Any, cast
 
@@ -12,26 +13,38 @@ from assess_app.glossary import explain, lesson_link
 from assess_app.text import literal
 from assess_core.analyses import recipe_for
 from assess_core.analyses.blocks import Block, Download, Figure, ResultTable, Text
+from assess_core.analyses.contents import ABOUT, Entry, reported, with_entry
+from assess_core.study.decisions import SUBJECTS
 from assess_core.study.study import Study
 
 _MOST_ROWS_IN_FULL = 30
+_QUICK = ("case", "effects", "gaps")
+"""These need no fit but the final one, so they follow their controls without a wait in the queue."""
 
 
 def show(study: Study, name: str, **options: Any) -> None:
-    draw(study.analysis(name, **options).blocks)
+    if blocks := blocks_of(study, name, **options):
+        draw(blocks)
+        offer_for_report(study, name, options)
+
+
+def show_section(study: Study, name: str, **options: Any) -> None:
+    if blocks := blocks_of(study, name, **options):
+        draw_with_answer(blocks, name)
+        offer_for_report(study, name, options)
 
 
 def blocks_of(study: Study, name: str, **options: Any) -> Sequence[Block]:
     """Any fits are made in the queue, and the blocks are empty until then."""
     study.require(name)
-    if recipe_for(name).refits:
-        key = (name, study.result, study.model, study.cohort, study.given.fit_on, study.given.period)
-        title = recipe_for(name).title
+    recipe, entry = recipe_for(name), Entry.of(study, name, options)
+    if recipe.refits and name not in _QUICK:
+        key = (entry, study.result, study.model, study.cohort, study.given.fit_on, study.given.period)
         if not running.computed(
-            key, lambda runtime: bool(study.on(runtime).analysis(name, **options)), title, "Work it out"
+            key, lambda runtime: bool(study.on(runtime).blocks_of(entry)), recipe.title, "Work it out"
         ):
             return ()
-    return study.analysis(name, **options).blocks
+    return study.blocks_of(entry)
 
 
 def show_opening(study: Study, name: str) -> list[Block]:
@@ -41,8 +54,15 @@ def show_opening(study: Study, name: str) -> list[Block]:
     return rest
 
 
-def show_section(study: Study, name: str, **options: Any) -> None:
-    draw_with_answer(blocks_of(study, name, **options), name)
+def show_rest(study: Study, name: str, blocks: Sequence[Block]) -> None:
+    """What is left of the analysis that opened the page. It shows on arrival, so its notes are folded."""
+    notes = [block for block in blocks if block.role == "note"]
+    draw(block for block in blocks if block not in notes)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        offer_for_report(study, name, {})
+        if notes:
+            with st.popover("Method", type="tertiary", icon=":material/info:"):
+                draw(notes)
 
 
 def opening_of(blocks: Iterable[Block]) -> tuple[list[Text], list[Block]]:
@@ -134,27 +154,33 @@ def _table(block: ResultTable) -> None:
 
 
 def in_report(name: str, options: Mapping[str, Any]) -> Bound:
-    """Whether the study's list has an analysis that is made only on request."""
+    """Whether the report has this analysis with these options."""
+    entry = Entry.of(session.current().study, name, options)
+    return replace(entry_in_report(entry), name=f"report.{name}", about=entry)
+
+
+def entry_in_report(entry: Entry) -> Bound:
     workspace = session.current()
 
     def edit(is_wanted: bool) -> None:
-        others = {key: value for key, value in workspace.study.given.extra_analyses.items() if key != name}
-        extra = others | {name: options} if is_wanted else others
-        workspace.decide(f"the report's {name.replace('_', ' ')}", extra_analyses=extra)
+        label = f"the change to the report's '{entry.title}'"
+        workspace.decide(label, **with_entry(workspace.study, entry, is_wanted))
 
-    return Bound(f"report.{name}", workspace.study.given.extra_analyses.get(name) == options, edit)
+    return Bound(f"report.{entry}", entry in reported(workspace.study, entry.name), edit)
+
+
+def offer_for_report(study: Study, name: str, options: Mapping[str, Any]) -> None:
+    """Nothing else on a page adds to the report. `study` is the one in view, perhaps of another model."""
+    about = {key: getattr(study.choices, key) for key in SUBJECTS} if study.has_model else {}
+    inputs.tick("In the report", in_report(name, {**options, ABOUT: about}))
 
 
 def show_on_request(study: Study, name: str, basis: object, options: Mapping[str, Any], **job: Any) -> None:
-    """An analysis that needs further fits. Once it has been made, the report has it too."""
-    workspace, wanted = session.current(), in_report(name, options)
-    made = running.computed(
-        (name, study.result, basis, repr(options)),
-        lambda runtime: study.on(runtime).analysis(name, **options),
-        is_optional=True,
-        then=lambda: workspace.run and workspace.run.result is study.result and wanted.edit(True),
-        **job,
-    )
-    if made:
-        draw_with_answer(made.blocks, name) if made.blocks[0].role == "answer" else draw(made.blocks)
-        inputs.tick("In the report", wanted)
+    """An analysis that needs many further fits, and so waits for a click."""
+    entry = Entry.of(study, name, options)
+    key = (entry, study.result, basis)
+    if made := running.computed(
+        key, lambda runtime: study.on(runtime).blocks_of(entry), is_optional=True, **job
+    ):
+        draw_with_answer(made, name) if made[0].role == "answer" else draw(made)
+        offer_for_report(study, name, options)

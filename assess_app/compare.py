@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import streamlit as st
@@ -13,7 +14,9 @@ from assess_app.glossary import explain
 from assess_app.plan.scores import change_score
 from assess_app.text import literal
 from assess_app.workspace import Workspace
+from assess_core.analyses.blocks import Block
 from assess_core.analyses.comparison.champion_words import champion_of
+from assess_core.analyses.comparison.words import in_brief
 from assess_core.analyses.subject import events_in_order
 from assess_core.engine.cost import cost_of
 from assess_core.inference.cautions import runs_backwards
@@ -97,7 +100,8 @@ def _set_own_threshold(workspace: Workspace, name: str, value: float | None) -> 
     workspace.decide("the change of threshold", judging=replace(judging, thresholds=thresholds).arguments)
 
 
-def show_comparison(workspace: Workspace, study: Study) -> None:
+def show_comparison(workspace: Workspace, study: Study) -> dict[str, list[Block]]:
+    """Draw the answer and its charts, and return the other blocks by the tab in which they stand."""
     data, splits = study.data, study.result.plan.splits
     rivals = {label: data.target.event_words(label) for label in events_in_order(study.result)}
     event = view("compare.class", study.choices.event if study.has_model else None, rivals)
@@ -114,15 +118,25 @@ def show_comparison(workspace: Workspace, study: Study) -> None:
             inputs.tick("Spectrum of resamples" if resamples else "Each split", each, st.toggle)
 
     options = {"bands": bands.value, "each_split": each.value and len(splits) > 1, "model": model.value}
-    blocks = study.analysis("comparison", event=event.value, **options).blocks
-    opening, rest = analyses.opening_of(blocks)
-    analyses.draw_with_answer(opening)
+    opening, rest = analyses.opening_of(study.analysis("comparison", event=event.value, **options).blocks)
+    details = [text for text in opening if text.name == "details"]
+    analyses.draw_with_answer(in_brief(study) if text in details else text for text in opening)
     with st.container(horizontal=True, key="unless_empty_reverse"):
         _offer_to_reverse(workspace, study)
         if study.data.roles.horizon and not study.data.follow_up and not workspace.is_stale:
             offer_to_run_again(workspace)
-    of_one_model, _ = analyses.by_name(rest, "predicted_against_observed")
-    analyses.draw(rest, controls=partial(_choose_model, study, model) if of_one_model else curve_controls)
+    distances, rest = analyses.by_name(rest, "distance_from_best")
+    expectation, rest = analyses.by_name(rest, "after_selection")
+    charts = list(takewhile(lambda block: block.role != "table", rest))
+    of_one_model, _ = analyses.by_name(charts, "predicted_against_observed")
+    analyses.draw(charts, controls=partial(_choose_model, study, model) if of_one_model else curve_controls)
+    return {"leaderboard": rest[len(charts) :], "certainty": [*details, *expectation, *distances]}
+
+
+def show_certainty(study: Study, blocks: list[Block]) -> None:
+    analyses.draw(blocks)
+    if not study.obstacle("selection"):
+        analyses.show(study, "selection")
 
 
 def _offer_to_reverse(workspace: Workspace, study: Study) -> None:
@@ -135,7 +149,9 @@ def _offer_to_reverse(workspace: Workspace, study: Study) -> None:
 
 
 def _model_on_show(study: Study) -> Bound:
-    return view("compare.model", study.verdict.recommended, study.verdict.standings)
+    own = study.model if study.has_model else None
+    default = own if own in study.verdict.standings else study.verdict.recommended
+    return view(f"compare.model.{default}", default, study.verdict.standings)
 
 
 def _choose_model(study: Study, bound: Bound) -> None:
@@ -171,21 +187,23 @@ def show_champion(workspace: Workspace, study: Study) -> None:
             help=meaning,
             width=140,
         )
-    analyses.draw_with_answer(study.analysis("champion").blocks, "champion")
+    analyses.show_section(study, "champion")
 
 
 def show_differences(study: Study) -> None:
     pairs = view("compare.pairs", False)
     toggle = partial(inputs.tick, "Every pair", pairs, st.toggle)
-    blocks = study.analysis("differences", all_pairs=pairs.value).blocks
+    options = {"all_pairs": True} if pairs.value else {}
+    blocks = analyses.blocks_of(study, "differences", **options)
     analyses.draw(blocks, controls=toggle if len(study.verdict.standings) > 2 else None)
+    analyses.offer_for_report(study, "differences", options)
 
 
 def show_errors(study: Study) -> None:
     model = replace(_model_on_show(study), name="compare.model.errors")
-    analyses.draw(
-        study.analysis("errors", model=model.value).blocks, controls=partial(_choose_model, study, model)
-    )
+    viewed = study.looking_at(model.value)
+    analyses.draw(analyses.blocks_of(viewed, "errors"), controls=partial(_choose_model, study, model))
+    analyses.offer_for_report(viewed, "errors", {})
 
 
 def show_tests(study: Study) -> None:
@@ -204,6 +222,11 @@ def show_tests(study: Study) -> None:
         button="Run the test",
         seconds=lambda: count * cost_of(study.result.plan.sketch).work_seconds,
     )
+
+
+def show_checks(study: Study) -> None:
+    analyses.show(study, "checks")
+    analyses.show(study, "data")
 
 
 def show_follow_up(study: Study) -> None:

@@ -1,5 +1,6 @@
 """The Decide page's controls. Each shows one of the study's decisions, and sends an edit to it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -7,16 +8,19 @@ from typing import Any
 import streamlit as st
 
 from assess_app import analyses, inputs, session, widgets
-from assess_app.binding import Bound
+from assess_app.binding import Bound, view
 from assess_app.glossary import explain
 from assess_app.text import literal
+from assess_app.viewing import event_labels
+from assess_app.workspace import Notice, Workspace
 from assess_core.analyses.ranges.intervals import USUAL_COVERAGE
 from assess_core.analyses.ranges.words import tolerance_of
-from assess_core.analyses.subject import events_in_order, tested_classes, usable_models
+from assess_core.analyses.subject import usable_models
 from assess_core.analyses.threshold.operating import finite_threshold, scale_of
+from assess_core.errors import InputError
 from assess_core.metrics.catalogue import METRICS
 from assess_core.parameters import Parameter, parameters_of
-from assess_core.study.decisions import RULES, Decisions
+from assess_core.study.decisions import FLAGGING_NO_CLASS, RULES, Decisions
 from assess_core.study.study import Study
 from assess_core.wording import counted
 
@@ -51,15 +55,32 @@ def _in_per_cent(bound: Bound) -> Bound:
 
 
 def choose_model(study: Study) -> None:
-    names = inputs.marking(study.verdict.recommended, usable_models(study.result))
-    inputs.select("Model", names, bound_to(study, "model"), width=310, **inputs.BARE)
+    names = {name: f"Use {name}" for name in usable_models(study.result)}
+    marked = inputs.marking(study.verdict.recommended, names)
+    inputs.select("Model", marked, bound_to(study, "model"), width=290, **inputs.BARE)
 
 
-def choose_event(study: Study) -> None:
-    if study.choices.event is not None:
-        events = (label for label in events_in_order(study.result) if label in tested_classes(study.result))
-        labels = {label: study.data.target.event_words(label) for label in events}
-        inputs.select("The event", labels, bound_to(study, "event"), width=240, **inputs.BARE)
+def choose_calls(workspace: Workspace, study: Study) -> None:
+    """Of three or more classes. One rule is in force at a time, so the other's settings go."""
+
+    def edit(flags_one: bool) -> None:
+        before = workspace.study
+        changes = {"event": before.choices.event, "costs": ()} if flags_one else FLAGGING_NO_CLASS
+        workspace.decide(f"the change to '{ways[flags_one]}'", **changes)
+        if before.given.costs if flags_one else before.cut_off_was_chosen or before.given.has_costs:
+            lost = "cost matrix" if flags_one else "cut-off"
+            workspace.notice = Notice(f"Your {lost} is no longer used.", offers="Undo")
+
+    grades = study.data.grades
+    ways = {
+        False: "Call every grade" if grades else "Call every class",
+        True: "Flag from a grade up" if grades else "Flag one class",
+    }
+    with st.container(horizontal=True):
+        if inputs.segments("Decision", ways, Bound("decide.calls", study.makes_calls, edit), **inputs.BARE):
+            inputs.select(
+                "The event", event_labels(study), bound_to(study, "event"), width=240, **inputs.BARE
+            )
 
 
 def choose_fit(study: Study) -> None:
@@ -69,12 +90,23 @@ def choose_fit(study: Study) -> None:
 
 
 def show_classes(study: Study) -> None:
-    opening, rest = analyses.opening_of(study.analysis("classes").blocks)
-    analyses.draw_with_answer(opening)
-    with st.expander("What does each mistake cost?"):
+    charts, rest = analyses.by_name(analyses.show_opening(study, "classes"), "confusion_matrix")
+    with st.expander("What does each mistake cost?", expanded=bool(study.given.costs)):
         _choose_cost_matrix(study)
     _, without_the_costs = analyses.by_name(rest, "costs")
-    analyses.draw(without_the_costs)
+    analyses.draw(charts)
+    sections = {
+        "Each class": partial(analyses.show_rest, study, "classes", without_the_costs),
+        "Calibration": partial(_show_for_an_event, study, _show_calibration),
+        "Segments": partial(_show_for_an_event, study, show_segments),
+    }
+    widgets.lazy_tabs(sections, "decide.classes.tab")
+
+
+def _show_for_an_event(study: Study, show: Callable[[Study], None]) -> None:
+    own = study.choices.event
+    event = inputs.setting("For", "decide.event", event_labels(study), own, width=240)
+    show(study if event == own else study.looking_at(event=event))
 
 
 def _choose_cost_matrix(study: Study) -> None:
@@ -98,13 +130,19 @@ def _choose_cost_matrix(study: Study) -> None:
 
 def show_numbers(study: Study) -> None:
     rest = analyses.show_opening(study, "tolerance")
-    with st.container(horizontal=True):
+    near, rest = analyses.by_name(rest, "tolerance")
+    fit, rest = analyses.by_name(rest, "predicted_observed")
+    controls, chart = st.columns([1, 3], gap="medium")
+    with controls:
         bound = replace(bound_to(study, "tolerance"), value=tolerance_of(study))
         meaning = "The largest error that you can live with, in the outcome's units."
-        inputs.optional_number("Tolerance", bound, width=_WIDTH, help=meaning)
+        inputs.optional_number("Tolerance", bound, width=200, help=meaning)
         choose_coverage(study)
+    with chart:
+        analyses.draw(near)
     sections = {
-        "Errors": partial(analyses.draw, rest),
+        "Errors": partial(analyses.show_rest, study, "tolerance", rest),
+        "Predicted against observed": partial(analyses.draw, fit),
         "Prediction intervals": partial(analyses.show_section, study, "prediction_intervals"),
         "Segments": partial(show_segments, study),
     }
@@ -112,12 +150,12 @@ def show_numbers(study: Study) -> None:
 
 
 def show_rates(study: Study) -> None:
-    opening, rest = analyses.opening_of(study.analysis("lift").blocks)
-    charts, tables = analyses.by_name(rest, "lift", "lorenz")
-    analyses.draw_with_answer(opening)
-    analyses.draw(charts)
+    lift, rest = analyses.by_name(analyses.show_opening(study, "lift"), "lift")
+    bands, rest = analyses.by_name(rest, "bands")
+    analyses.draw(lift)
     sections = {
-        "Figures": partial(analyses.draw, tables),
+        "Bands": partial(analyses.show_rest, study, "lift", bands),
+        "Gini and calibration": partial(analyses.draw, rest),
         "Double lift": partial(_show_double_lift, study),
         "Prediction intervals": partial(_show_ranges, study),
         "Segments": partial(show_segments, study),
@@ -128,7 +166,8 @@ def show_rates(study: Study) -> None:
 def _show_double_lift(study: Study) -> None:
     study.require("double_lift")
     rivals = [name for name in study.evidence.contenders if name != study.model]
-    analyses.show(study, "double_lift", other=inputs.setting("Against", "decide.rival", rivals, width=260))
+    other = inputs.setting("Against", "decide.rival", rivals, width=260)
+    analyses.show(study, "double_lift", **({} if other == rivals[0] else {"other": other}))
 
 
 def _show_ranges(study: Study) -> None:
@@ -154,23 +193,28 @@ def choose_additions(study: Study) -> None:
 
 
 def show_cut_off(study: Study) -> None:
-    opening, rest = analyses.opening_of(study.analysis("threshold").blocks)
-    charts, rates = analyses.by_name(rest, "trade_off", "threshold_roc", "score_distributions", "confusion")
-    analyses.draw_with_answer(opening)
-    if not study.sample.is_label:
-        _choose_rule(study)
-        _move_threshold(study)
-    if study.obstacle("gains"):
-        analyses.draw(charts)
-    else:
-        hint = partial(st.markdown, ":gray[:small[Click the curve to set it.]]", width="content")
-        analyses.draw(charts, controls=hint, on_click=lambda point: _decide("threshold", float(point[0])))
+    rest = analyses.show_opening(study, "threshold")
+    curve, rest = analyses.by_name(rest, "trade_off", "threshold_roc")
+    scores, rest = analyses.by_name(rest, "score_distributions")
+    confusion, rates = analyses.by_name(rest, "confusion")
+    controls, chart = st.columns([6, 5], gap="medium")
+    with controls:
+        if not study.sample.is_label:
+            _choose_rule(study)
+            _move_threshold(study)
+    with chart:
+        if study.obstacle("gains"):
+            analyses.draw(curve)
+        else:
+            hint = partial(st.markdown, ":gray[:small[Click the curve to set it.]]", width="content")
+            analyses.draw(curve, controls=hint, on_click=lambda point: _decide("threshold", float(point[0])))
     sections = {
+        "Counts": partial(analyses.show_rest, study, "threshold", [*confusion, *scores]),
         "Rates": partial(analyses.draw, rates),
         "Costs": partial(_show_costs, study),
         "All models": partial(analyses.show, study, "cut_offs"),
         "Gains and lift": partial(analyses.show, study, "gains"),
-        "Precision-recall and hull": partial(analyses.show, study, "precision_recall"),
+        "Precision-recall": partial(analyses.show, study, "precision_recall"),
         "Calibration": partial(_show_calibration, study),
         "Segments": partial(show_segments, study),
     }
@@ -188,9 +232,10 @@ def _choose_rule(study: Study) -> None:
         else:
             _decide("rule", chosen)
 
+    inputs.segments(
+        "Choose the threshold", RULES, replace(bound_to(study, "rule"), edit=edit), help=_RULE_HELP
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        bound = replace(bound_to(study, "rule"), edit=edit)
-        inputs.segments("Choose the threshold", RULES, bound, help=_RULE_HELP)
         if rule == "costs":
             _choose_costs(study)
         elif share := _PARAMETERS.get(rule):
@@ -203,23 +248,29 @@ def _choose_rule(study: Study) -> None:
 
 def _move_threshold(study: Study) -> None:
     sample, scale = study.decision.sample, scale_of(study.decision.sample)
-    slider, population = st.columns([4, 1], gap="medium", vertical_alignment="center")
     bound = _threshold(study, "slider", float(scale.clipped(study.decision.threshold)))
     low, high, written = float(scale.low), float(scale.high), f"%.{max(scale.decimals, 0)}f"
-    slider.slider("Threshold", low, high, bound.value, scale.step, written, bound.key(scale))
+    st.slider("Threshold", low, high, bound.value, scale.step, written, bound.key(scale))
     if study.data.follow_up:  # Follow-up gives the risk itself.
         return
-    with population:
-        inputs.optional_number(
-            "True prevalence (%)",
-            replace(_in_per_cent(bound_to(study, "prevalence")), about=bound.about),
-            placeholder=f"{100 * sample.event_share:.3g} in the table",
-            help=explain(
-                "prevalence",
-                "If events were over- or under-sampled, give their share in the population. It corrects "
-                "probabilities, precision, lift and costs, and leaves the ROC curve alone.",
-            ),
-        )
+    prevalence = _in_per_cent(bound_to(study, "prevalence"))
+
+    def edit(per_cent: float | None) -> None:
+        if per_cent is not None and not 0 < per_cent < 100:
+            raise InputError("The true prevalence must be above 0% and below 100%.")
+        prevalence.edit(per_cent)
+
+    inputs.optional_number(
+        "True prevalence (%)",
+        replace(prevalence, edit=edit, about=bound.about),
+        placeholder=f"{100 * sample.event_share:.3g} in the table",
+        width=200,
+        help=explain(
+            "prevalence",
+            "If events were over- or under-sampled, give their share in the population. It corrects "
+            "probabilities, precision, lift and costs, and leaves the ROC curve alone.",
+        ),
+    )
 
 
 def _choose_costs(study: Study) -> None:
@@ -241,15 +292,17 @@ def _show_calibration(study: Study) -> None:
 
 
 def show_segments(study: Study) -> None:
-    columns = {name: name or "Choose a column" for name in [*study.segment_columns, study.choices.segment]}
-    if study.segment_columns and not study.choices.segment:
-        inputs.select("Segments of", columns, bound_to(study, "segment"), width=280)
+    own = study.choices.segment
+    columns = {name: name or "Choose a column" for name in [*study.segment_columns, own]}
+    row = st.container(horizontal=True)
+    with row:
+        column = inputs.select("Segments of", columns, view("decide.segment", own, columns), width=280)
+    if study.segment_columns and not column:
         return
-    study.require("segments")
-    measures = study.measures.available(study.data.target.subgroup_metrics)
-    with st.container(horizontal=True):
-        inputs.select("Segments of", columns, bound_to(study, "segment"), width=280)
-        measure = inputs.setting(
-            "Figure", "decide.measure", {key: METRICS[key].label for key in measures}, width=200
-        )
-    analyses.show(study, "segments", measure=measure)
+    viewed = study if column == own else study.looking_at(segment=column)
+    viewed.require("segments")
+    measures = viewed.measures.available(study.data.target.subgroup_metrics)
+    with row:
+        labels = {key: METRICS[key].label for key in measures}
+        measure = inputs.setting("Figure", "decide.measure", labels, width=200)
+    analyses.show(viewed, "segments", **({} if measure == next(iter(labels)) else {"measure": measure}))

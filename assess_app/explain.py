@@ -12,11 +12,12 @@ from assess_app.binding import Bound, view
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.analyses.blocks import Block
-from assess_core.analyses.explanation.case import case_inputs
+from assess_core.analyses.explanation.case import case_inputs, row_of
 from assess_core.analyses.explanation.importance import seconds_for
 from assess_core.analyses.explanation.words import importance_metric, ranked_drivers
 from assess_core.data.columns import CategoricalColumn
 from assess_core.study.study import Study
+from assess_core.wording import quoted
 
 _MOST_EDITABLE, _MOST_LEVELS = 12, 200
 
@@ -26,39 +27,28 @@ def show(workspace: Workspace, study: Study) -> None:
     with st.container(key="unless_empty_answer"), widgets.errors_shown("info"):
         if reason := study.obstacle("importance"):
             widgets.alert("info", f"{reason} Its errors can still be examined.")
-        elif blocks := _drivers(workspace, study):
+        elif blocks := _drivers(study):
             opening, rest = analyses.opening_of(blocks)
             analyses.draw_with_answer(opening)
-            sections["Drivers"] = partial(_show_drivers, rest)
+            sections["Drivers"] = partial(analyses.show_rest, study, "importance", rest)
             sections["Effects"] = partial(_show_effects, study)
             if not study.obstacle("coefficients"):
                 sections["Coefficients"] = partial(_show_coefficients, study)
             sections["One case"] = partial(_show_case, workspace, study)
     sections["Weak segments"] = partial(analyses.show_section, study, "weak_segments")
     sections["Gaps between groups"] = partial(_show_gaps, study)
-    widgets.lazy_tabs(sections, f"explain.tab.{len(sections)}")
+    widgets.lazy_tabs(sections, "explain.tab" if "Drivers" in sections else "explain.errors.tab")
 
 
-def _drivers(workspace: Workspace, study: Study) -> tuple[Block, ...]:
+def _drivers(study: Study) -> tuple[Block, ...]:
     def work(runtime: Any) -> bool:
         study.on(runtime.stage(0, 0.85)).analysis("importance")
         return bool(study.on(runtime.stage(0.85, 1)).final)
 
-    def report() -> None:
-        if workspace.run and workspace.run.result is study.result:
-            analyses.in_report("importance", {}).edit(True)
-
     key = ("drivers", study.result, study.model, importance_metric(study), study.given.fit_on)
     seconds = partial(seconds_for, study.result, study.model)
-    is_ready = running.computed(
-        key, work, "Shuffling the predictors", "Find what drives it", seconds=seconds, then=report
-    )
+    is_ready = running.computed(key, work, "Shuffling the predictors", "Find what drives it", seconds=seconds)
     return study.analysis("importance").blocks if is_ready else ()
-
-
-def _show_drivers(blocks: list[Block]) -> None:
-    analyses.draw(blocks)
-    inputs.tick("In the report", analyses.in_report("importance", {}))
 
 
 def _show_coefficients(study: Study) -> None:
@@ -79,16 +69,35 @@ def _show_effects(study: Study) -> None:
         max_selections=12,
         **inputs.BARE,
     )
-    _show_with_tick(study, "effects", {"columns": chosen} if chosen else {})
+    analyses.show_section(study, "effects", **({"columns": chosen} if chosen else {}))
+
+
+def _find_case(study: Study) -> dict[str, Any]:
+    """The options that name the case on show: its row or its ID, whichever was typed last."""
+    data, first = study.data, {"row": int(study.data.rows[0]) + 1}
+    kept = view(f"explain.case.{id(data)}", first)
+
+    def edit(key: str, typed: Any) -> None:
+        found = first if typed == "" else {key: typed}
+        row_of(data, **found)  # Refuses one that is not there.
+        kept.edit(found)
+
+    with st.container(horizontal=True):
+        if data.identifiers:
+            by_id = Bound("explain.id", kept.value.get("id", ""), lambda typed: edit("id", typed.strip()))
+            inputs.text("ID", by_id, help=literal(f"As in {quoted(data.identifiers)}."))
+        row = Bound("explain.row", row_of(data, **kept.value), partial(edit, "row"))
+        inputs.number("Row of the table", row, step=1)
+    return dict(kept.value)
 
 
 def _show_case(workspace: Workspace, study: Study) -> None:
-    first = view("explain.row", int(study.data.rows[0]) + 1)
     controls, shown = st.columns([1, 2], gap="medium")
     with controls:
-        inputs.number("Row of the table", first, step=1)
-        own = case_inputs(study, first.value, {}).iloc[0]
-        about = (id(study.result), study.model, first.value)
+        case = _find_case(study)
+        row = row_of(study.data, **case)
+        own = case_inputs(study, row, {}).iloc[0]
+        about = (id(study.result), study.model, row)
         kept_for, changes = workspace.view.get("explain.changes", (None, {}))
         changes = changes if kept_for == about else {}
 
@@ -122,7 +131,7 @@ def _show_case(workspace: Workspace, study: Study) -> None:
             disabled=not changes,
         )
     with shown:
-        _show_with_tick(study, "case", {"row": first.value} | ({"changes": changes} if changes else {}))
+        analyses.show_section(study, "case", **case, **({"changes": changes} if changes else {}))
 
 
 def _plain(value: Any) -> Any:
@@ -146,15 +155,8 @@ def _edit_value(study: Study, name: str, bound: Bound) -> None:
 
 def _show_gaps(study: Study) -> None:
     study.require("gaps")
-    stored = study.given.extra_analyses.get("gaps", {}).get("column")
-    default = stored if stored in study.segment_columns else study.choices.segment
-    _show_with_tick(
-        study,
-        "gaps",
-        {"column": inputs.setting("Groups of", "explain.groups", study.segment_columns, default, width=280)},
+    columns, own = study.segment_columns, study.choices.segment
+    column = inputs.setting(
+        "Groups of", "explain.groups", columns, own if own in columns else None, width=280
     )
-
-
-def _show_with_tick(study: Study, name: str, options: dict[str, Any]) -> None:
-    analyses.draw_with_answer(study.analysis(name, **options).blocks, name)
-    inputs.tick("In the report", analyses.in_report(name, options))
+    analyses.show_section(study, "gaps", column=column)

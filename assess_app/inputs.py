@@ -79,7 +79,8 @@ def optional_number(label: str, bound: Bound, **more: Any) -> None:
 
     def edit(typed: str) -> None:
         try:
-            value = float(typed) if typed.strip() else None
+            digits = typed.strip().removesuffix("%") if label.endswith("(%)") else typed
+            value = float(digits) if typed.strip() else None
         except ValueError:
             raise InputError(f"{label}: '{typed[:60]}' is not a number. Use a point for decimals.") from None
         bound.edit(int(value) if value is not None and value.is_integer() else value)

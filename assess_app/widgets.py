@@ -49,6 +49,12 @@ def link(page: str, label: str) -> None:
     st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:")
 
 
+def next_step(page: str) -> None:
+    """The page's one primary button."""
+    if st.button(f"Next: {page.capitalize()}", type="primary", icon=":material/arrow_forward:"):
+        st.switch_page(f"pages/{page}.py")
+
+
 @contextmanager
 def errors_shown(severity: str = "error", **more: Any) -> Iterator[None]:
     """Around a page, and around any part of one that can fail alone."""

@@ -15,7 +15,7 @@ from benchmarks.driver import ROOT, Visitor, chromium, serving
 
 _NAVIGATION = ["Data", "Plan", "Compare", "Decide", "Deliver"]
 _COUNT_WORDS = """main => {
-    const unread = '.canvas, style, [data-testid="stDataFrame"], [data-testid="stIconMaterial"], [role="img"]';
+    const unread = '.canvas, style, [data-testid=stDataFrame], [data-testid=stIconMaterial], [role=img]';
     const walker = document.createTreeWalker(main, NodeFilter.SHOW_TEXT);
     const texts = [...main.querySelectorAll("input:is([type=text], [type=number])")]
         .filter(box => box.checkVisibility())

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from assess_app import widgets
+from assess_app import canvas, widgets
 from assess_app.data import predictions, reading, rows, start
 from assess_app.data.columns import show_columns
 from assess_app.data.findings import show_findings
 from assess_app.data.mending import show_mends
 from assess_app.data.outcome import choose_outcome
 from assess_app.shell import open_page
+from assess_core.analyses.record.outcome_chart import outcome_chart
 from assess_core.data.profile import question
 
 workspace = open_page()
@@ -26,18 +27,21 @@ if not workspace.steps:
 data = workspace.choices.data
 with widgets.heading("Data"):
     start.another_table(workspace)
-    if st.button("Continue to Plan", type="primary", icon=":material/arrow_forward:"):
-        st.switch_page("pages/plan.py")
+    start.offer_next_step(workspace)
 
 with st.container():
     start.settle_waiting(workspace)
     widgets.answer(question(data, len(workspace.choices.scores)))
     start.provenance(workspace)
-    choose_outcome(workspace, data)
+    controls, chart = st.columns([2, 1], gap="medium")
+    with controls:
+        choose_outcome(workspace, data)
+    with chart:
+        canvas.draw(outcome_chart(data).figure, "outcome")
     show_findings(workspace, data)
 
 columns, preview, account, mends, read, test, more = st.tabs(
-    ["Columns", "Preview", "Rows", "Mend", "How it was read", "Test file", "Predictions"]
+    ["Columns", "Preview", "Rows", "Clean up", "How it was read", "Test file", "Predictions"]
 )
 with columns:
     show_columns(workspace, data)

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from assess_app import inputs, widgets
-from assess_app.binding import view
+from assess_app import widgets
 from assess_app.shell import fragment, open_page
 
 workspace = open_page()
@@ -22,17 +21,10 @@ if reason and study.obstacle("tolerance"):
 
 with header:
     decide.choose_model(study)
-    noun = "grade" if study.data.grades else "class"
-    ways = {
-        False: f"Call every {noun}",
-        True: "Flag from a grade up" if study.data.grades else "Flag one class",
-    }
-    is_one = study.choices.event is None or inputs.segments(
-        "Decision", ways, view("decide.one", study.makes_calls), **inputs.BARE
-    )
-    if is_one:
-        decide.choose_event(study)
-if not is_one:
+    widgets.next_step("deliver")
+if study.choices.event is not None:
+    decide.choose_calls(workspace, study)
+if study.choices.event is not None and not study.makes_calls:
     decide.show_classes(study)
 elif not study.obstacle("lift"):
     fragment(lambda: decide.show_rates(workspace.study))

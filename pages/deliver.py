@@ -12,12 +12,11 @@ study = widgets.require_study(workspace)
 # These load scikit-learn, which an empty page has no need of.
 from assess_app import analyses, decide  # noqa: E402
 from assess_app.deliver import downloads, production, report, scoring  # noqa: E402
-from assess_core.analyses.record.overview import handover  # noqa: E402
 
 if study.has_model:
     with header:
         decide.choose_model(study)
-    analyses.draw_with_answer(handover(study))
+    report.show_handover(study)
 else:
     widgets.alert("info", "Every model failed, so there is no final model. The report says why.")
     widgets.link("plan", "Change the plan")

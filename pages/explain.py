@@ -13,9 +13,10 @@ if not study.has_model:
     st.stop()
 
 # These load scikit-learn, which an empty page has no need of.
-from assess_app import decide, explain  # noqa: E402
+from assess_app import explain, viewing  # noqa: E402
 
 with header:
-    decide.choose_model(study)
-    decide.choose_event(study)
-explain.show(workspace, study)
+    viewed = viewing.choose(study)
+    widgets.next_step("deliver")
+viewing.say_if_another(study, viewed)
+explain.show(workspace, viewed)

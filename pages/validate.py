@@ -9,7 +9,7 @@ workspace = open_page()
 header = widgets.heading("Validate")
 
 # These load SciPy, which the shell has no need of.
-from assess_app import decide, planner, validate  # noqa: E402
+from assess_app import planner, validate, viewing  # noqa: E402
 
 if workspace.run is None:
     opening = st.container()
@@ -22,6 +22,7 @@ if not study.has_model:
     widgets.alert("info", "Every model failed, so there is nothing to validate.")
     st.stop()
 with header:
-    decide.choose_model(study)
-    decide.choose_event(study)
-validate.show(workspace, study, planner.show)
+    viewed = viewing.choose(study)
+    widgets.next_step("deliver")
+viewing.say_if_another(study, viewed)
+validate.show(workspace, viewed, planner.show)

@@ -104,7 +104,7 @@ def _take_as_corrected(workspace: Workspace, file: File) -> bool:
     ):
         return False
     try:
-        carried = _carried_over(choices, file)
+        carried = _carried_over(choices, _read_like(file, choices.file))
     except InputError:
         return False
     if carried.question[1:] == choices.question[1:]:
@@ -120,6 +120,12 @@ def _take_as_corrected(workspace: Workspace, file: File) -> bool:
     workspace.edit(f"loading {file.name}", carried, notice=f"{notice} {_RENUMBERED * is_renumbered}".strip())
     workspace.waiting = None
     return True
+
+
+def _read_like(file: File, earlier: File) -> File:
+    """With the types, the missing codes and the spellings that were settled for an earlier file."""
+    settled = {name: value for name, value in _some(earlier.options, *_SHARED_WITH_TEST).items() if value}
+    return replace(file, options=replace(file.options, **settled)) if settled else file
 
 
 def take_test_file(workspace: Workspace, file: File) -> None:
@@ -182,12 +188,12 @@ def leave_as_is(workspace: Workspace, finding: Finding) -> None:
 def mend(workspace: Workspace, *mends: Mend) -> None:
     after = workspace.choices.with_roles(workspace.choices.roles_and_scores.mending(mends))
     effects = mend_effects(after.data)
-    workspace.edit("the mend", after, notice=" ".join(effects[each] for each in mends[:3]))
+    workspace.edit("the clean-up", after, notice=" ".join(effects[each] for each in mends[:3]))
 
 
 def unmend(workspace: Workspace, mend: Mend) -> None:
     after = workspace.choices.with_roles(workspace.choices.roles_and_scores.unmending(mend))
-    workspace.edit("the removal of a mend", after, notice="The mend is removed.")
+    workspace.edit("the removal of a clean-up", after, notice="The clean-up is removed.")
 
 
 def change_roles(workspace: Workspace, wanted: RolesAndScores) -> None:
@@ -224,6 +230,12 @@ def _side_effects(before: Choices, after: Choices) -> str:
 
 def read_again(workspace: Workspace, file: File, options: ReadOptions) -> None:
     """Read a file with other overrides, keeping the roles and the plan if its outcome is still there."""
+    if file.table and options.types and options.sheet != file.options.sheet:
+        # A type that was set for a column of one sheet must not bar the way to another.
+        columns = replace(file, options=replace(options, types=None)).frame.columns
+        options = replace(
+            options, types={name: options.types[name] for name in options.types if name in columns} or None
+        )
     choices, fresh = workspace.choices, replace(file, options=options)
     same_sheet = [step for step in workspace.steps if step.choices.file.sheet == fresh.sheet]
     notice = f"The sheet {fresh.sheet[1]} is now in use." if fresh.sheet != file.sheet else ""

@@ -72,11 +72,13 @@ def _change_many(workspace: Workspace, names: list[str]) -> None:
         st.text_input(
             "Names or ranges of columns",
             key=f"{form}.names",
-            placeholder="Type or paste, for example: age, v1-v61, score_*",
+            placeholder="age, v1-v61, score_*",
             help="A range follows the order of the table, and `*` stands for any text.",
         )
         options = [_ONLY, *ROLES, *_TYPES]
-        st.selectbox("Make them", options, None, key=f"{form}.to", width=220, help=_ROLES_HELP)
+        st.selectbox(
+            "Make them", options, None, key=f"{form}.to", placeholder="", width=220, help=_ROLES_HELP
+        )
         state, keys = st.session_state, (f"{form}.names", f"{form}.to")
         st.form_submit_button("Apply", on_click=lambda: act(apply, *(state[key] for key in keys)))
 

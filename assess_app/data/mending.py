@@ -29,7 +29,7 @@ def show_mends(workspace: Workspace, data: Dataset) -> None:
         "Column type": _column_type,
         "Part of a label": _part,
     }
-    chosen = inputs.segments("What to mend", list(forms), view("data.mend", next(iter(forms)), forms))
+    chosen = inputs.segments("What to clean up", list(forms), view("data.mend", next(iter(forms)), forms))
     forms[chosen](workspace, data)
     _in_force(workspace, data)
 
@@ -39,10 +39,10 @@ def _in_force(workspace: Workspace, data: Dataset) -> None:
     effects = {mend: effect for mend, effect in mend_effects(data).items() if mend in asked}
     if not effects:
         st.caption(
-            "Your file is never changed. Mends are saved with the study, and hold for a test file too."
+            "Your file is never changed. Clean-ups are saved with the study, and hold for a test file too."
         )
         return
-    st.markdown("**Mends in force**")
+    st.markdown("**Clean-ups in force**")
     for mend, effect in list(effects.items())[:_MOST_LISTED]:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(literal(effect))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -22,7 +23,8 @@ from assess_core.outcomes.follow_up import MOST_STATUSES
 from assess_core.outcomes.labels import class_key
 from assess_core.outcomes.reading import outcome_choices
 
-_GUESSED = ":orange-badge[Guessed] :small[Change it if it is wrong.]"
+_WIDTH = 190
+_GUESSED = ":orange-badge[Guessed]"
 
 
 @remembered(1)
@@ -45,7 +47,8 @@ def choose_outcome(workspace: Workspace, data: Dataset) -> None:
 
         return Bound(f"data.{name}", value, edit, data.outcome)
 
-    cells = (cell.container(gap="xsmall") for cell in st.columns(3))
+    row = st.container(horizontal=True)
+    cells = (row.container(gap="xsmall", width=_WIDTH) for _ in count())
     with next(cells):
         outcome = bound("outcome", data.outcome, lambda roles, name: roles.giving("outcome", [name]))
         meaning = "The column to predict. It is guessed from the names, values and order of the columns."

@@ -17,7 +17,7 @@ from assess_core.wording import counted
 
 def preview(data: Dataset) -> None:
     widgets.rows(data.frame)
-    mended = " and mended" if data.mend_notes else ""
+    mended = " and cleaned up" if data.mend_notes else ""
     n_rows, n_columns = data.frame.shape
     rows = f"The first {PREVIEW_ROWS} of {n_rows:,} rows" if n_rows > PREVIEW_ROWS else f"All {n_rows} rows"
     columns = f" and {PREVIEW_COLUMNS} of {n_columns:,} columns" if n_columns > PREVIEW_COLUMNS else ""

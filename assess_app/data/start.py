@@ -1,5 +1,6 @@
 """Ways in: a file, a saved study or an example; and a file that cannot be used yet."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 import streamlit as st
 
 from assess_app import inputs, running, widgets
-from assess_app.binding import Bound, view
+from assess_app.binding import Bound, refusals, view
 from assess_app.data import changes, reading
 from assess_app.text import literal
 from assess_app.workspace import Waiting, Workspace
+from assess_core.engine.cost import cost_of
+from assess_core.errors import InputError
 from assess_core.examples import EXAMPLES, Example
 from assess_core.reading import limits
 
@@ -33,19 +36,36 @@ _TASKS = {
 def welcome(workspace: Workspace) -> None:
     st.subheader("Start with your own table")
     _table_uploader(workspace)
-    st.caption(f"One row for each case, and a column with the outcome. {FORMATS}", help=reading.limits_text())
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("One row for each case, and a column with the outcome.", width="content")
+        with st.popover("Formats and limits", type="tertiary"):
+            st.write(f"{FORMATS} {reading.limits_text()}")
+            _allow_a_large_study()
     settle_waiting(workspace)
-    st.subheader("Or see a finished example")
-    cards = [column for _ in range(0, len(EXAMPLES), 3) for column in st.columns(3, border=True)]
+    st.subheader("Or run an example")
+    cards = [column for _ in range(0, len(EXAMPLES), 3) for column in st.columns(3)]
     for card, example in zip(cards, EXAMPLES.values(), strict=False):
         with card:
-            st.markdown(f"**{example.title}** &nbsp; :gray[:small[{_TASKS.get(example.key, '')}]]")
-            st.caption(example.description)
-            with st.container(horizontal=True, vertical_alignment="center"):
-                kind = "primary" if example.key == "credit" else "secondary"
-                _offer_run(workspace, example, "See the results", icon=":material/play_arrow:", type=kind)
-                load = partial(changes.load_example, workspace, example)
-                inputs.button("Look at the data", load, key=f"look.{example.key}", type="tertiary")
+            label = f"**{example.title}** &nbsp; :small[{_TASKS.get(example.key, '')}]"
+            kind = "primary" if example.key == "credit" else "secondary"
+            _offer_run(
+                workspace, example, label, help=example.description, type=kind, width="stretch", wrap=True
+            )
+
+
+def offer_next_step(workspace: Workspace) -> None:
+    """The plan suits the table, so it can be run from here. One that needs a look first is shown instead."""
+    if st.button("See the plan"):
+        st.switch_page("pages/plan.py")
+    if workspace.run and not (workspace.is_stale or workspace.run.unfinished):
+        widgets.next_step("compare")
+    elif st.button(
+        "Compare the models", type="primary", icon=":material/play_arrow:", disabled=bool(workspace.job)
+    ):
+        with suppress(InputError):
+            if not (refusals() or cost_of(workspace.sketch()).warnings):
+                running.start_assessment(workspace)
+        st.switch_page("pages/plan.py")
 
 
 def another_table(workspace: Workspace) -> None:
@@ -54,6 +74,7 @@ def another_table(workspace: Workspace) -> None:
     key = f"data.another.{token}.{st.session_state.get('uploads', 0)}"
     with st.popover("Load another table", icon=":material/upload_file:", key=key):
         _table_uploader(workspace)
+        _allow_a_large_study()
         st.caption(f"{FORMATS} Undo brings back your present work.")
         st.markdown("**Or run an example**")
         with st.container(horizontal=True):
@@ -62,7 +83,7 @@ def another_table(workspace: Workspace) -> None:
 
 
 def provenance(workspace: Workspace) -> None:
-    """An example's question and credit, and where the results are."""
+    """An example's question and credit, and whether its models are being fitted."""
     if example := workspace.choices.file.example:
         credit = f"[{example.credit}]({example.source})" if example.source else example.credit
         st.caption(f"{example.description} {credit}; {example.licence}.")
@@ -70,8 +91,6 @@ def provenance(workspace: Workspace) -> None:
         widgets.alert(
             "info", "The models are being fitted. The results will open by themselves.", icon="hourglass_top"
         )
-    elif workspace.run and not workspace.is_stale:
-        widgets.link("compare", "See the results for this table")
 
 
 def settle_waiting(workspace: Workspace) -> None:
@@ -112,7 +131,11 @@ def _table_uploader(workspace: Workspace) -> None:
         if workspace.run is not earlier:
             st.switch_page("pages/compare.py")
         st.rerun()
-    inputs.tick(f"It is a saved study of more than {limits.max_upload_mb():,} MB", is_large)
+
+
+def _allow_a_large_study() -> None:
+    label = f"It is a saved study of more than {limits.max_upload_mb():,} MB"
+    inputs.tick(label, view("data.large_study", False))
 
 
 def _offer_run(workspace: Workspace, example: Example, label: str, **more: Any) -> None:

@@ -53,7 +53,7 @@ def show_card(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Card to print", page, f"{stem}_card.html", type="primary")
         if not study.candidate.traits.has_points:
-            inputs.tick("In the report", analyses.in_report("points", {}))
+            analyses.offer_for_report(study, "points", {})
             name = with_a_card(study).model
             step = "choose it as the model above" if name in study.result.names else "add it on Plan, and run"
             st.caption(f"To score files with the card, or to write it in SQL, {step}.")

@@ -1,12 +1,29 @@
 """What the report is called, who signs it, and which evidence it holds."""
 
+import math
+
 import streamlit as st
 
-from assess_app import inputs, session
-from assess_app.binding import Bound
+from assess_app import analyses, inputs
 from assess_app.decide import bound_to
-from assess_core.analyses import ALWAYS_REPORTED, in_the_report, recipe_for, reportable
+from assess_app.text import literal
+from assess_core.analyses import ALWAYS_REPORTED, ANALYSES
+from assess_core.analyses.contents import on_offer
+from assess_core.analyses.record.overview import handover
 from assess_core.study.study import Study
+from assess_core.wording import counted
+
+_N_COLUMNS = 3
+
+
+def show_handover(study: Study) -> None:
+    """The report's first page in brief."""
+    chart, words = analyses.by_name(list(handover(study)), "overview")
+    left, right = st.columns(2, gap="medium") if chart else (st.container(), st.container())
+    with left:
+        analyses.draw_with_answer(words)
+    with right:
+        analyses.draw(chart)
 
 
 def show(study: Study) -> None:
@@ -21,15 +38,18 @@ def show(study: Study) -> None:
     inputs.text(
         "Purpose", bound_to(study, "purpose"), placeholder="What the model will be used for", max_chars=400
     )
-    titles = {name: recipe_for(name).title for name in reportable(study) if name != ALWAYS_REPORTED}
+    _show_contents(study)
 
-    def keep_only(names: list[str]) -> None:
-        elsewhere = [name for name in session.current().study.given.omit if name not in titles]
-        omit = [*elsewhere, *(name for name in titles if name not in names)]
-        session.current().decide("the change to the report", omit=omit)
 
-    bound = Bound("deliver.evidence", [name for name in in_the_report(study) if name in titles], keep_only)
-    inputs.several(
-        st.pills, "Evidence after the first page", titles, bound, selection_mode="multi", wrap=True
-    )
-    st.caption("What you work out on Complexity, Validate and Explain joins this list.")
+def _show_contents(study: Study) -> None:
+    entries = [entry for name in ANALYSES if name != ALWAYS_REPORTED for entry in on_offer(study, name)]
+    bounds = [analyses.entry_in_report(entry) for entry in entries]
+    label = f"What goes into the report: {counted(sum(bound.value for bound in bounds), 'section')}"
+    has_additions = bool(study.given.extra_analyses)
+    with st.expander(label, expanded=has_additions, key="deliver.contents"):
+        per_column = math.ceil(len(entries) / _N_COLUMNS)
+        columns = [column.container(gap="xxsmall") for column in st.columns(_N_COLUMNS)]
+        for place, (entry, bound) in enumerate(zip(entries, bounds, strict=True)):
+            with columns[place // per_column]:
+                inputs.tick(literal(entry.title), bound, wrap=True)
+        st.caption("To add a section, tick *In the report* under it, on any page.")

@@ -6,7 +6,7 @@ from assess_core.examples import EXAMPLES
 from assess_core.metrics.catalogue import metrics_for
 from tests.app.work import workspace_for
 
-TABS = ["Differences", "How firm the choice is", "Further tests", "Checks and notes", "The data"]
+TABS = ["Differences", "How sure?", "Tests", "Checks", "Leaderboard"]
 
 
 def open_tab(page, title):
@@ -24,8 +24,9 @@ def test_the_page_shows_the_cores_own_numbers(dashboard):
         f"{best.lower:.3f} to {best.upper:.3f}",
         f"{best.apparent:.4f}",
     ]
-    assert page.app.metric[-1].value == f"{result.after_selection().estimate:.3f}"
     assert [trace["name"] for trace in page.charts[0]["data"] if trace.get("name")] == result.names
+    assert open_tab(page, "How sure?").app.metric[-1].value == f"{result.after_selection().estimate:.3f}"
+    assert " ".join(page.workspace.study.verdict.details) in page.text
 
 
 @pytest.mark.parametrize("example", ["heart", "markers", "auto", "penguins"])
@@ -48,9 +49,7 @@ def test_every_tab_draws_under_every_scheme(dashboard, example_data, scheme):
     )
     for title in TABS:
         open_tab(page, title)
-        assert ("McNemar's test counts" in page.text) == (
-            title == "Further tests" and scheme.key == "holdout"
-        )
+        assert ("McNemar's test counts" in page.text) == (title == "Tests" and scheme.key == "holdout")
         assert "F test" not in page.text
     assert ("gives no ROC curve" in page.text) == scheme.key.startswith("leave")
 
@@ -66,7 +65,7 @@ def test_other_outcomes_get_their_own_charts(dashboard, example, tab, axis):
 
 def test_a_larger_negligible_difference_makes_rivals_as_good(dashboard):
     page = dashboard("compare", "credit").set("text_input", "Negligible difference", "0")
-    assert "What to expect of Additive" in page.text
+    assert "Use Additive." in page.answer
     assert "as good as Additive, and simpler" in page.set("text_input", "Negligible difference", "0.05").text
 
 
@@ -93,10 +92,12 @@ def test_a_failed_model_is_shown_as_failed(dashboard, example_data, others):
 def test_the_permutation_test_runs_on_request(dashboard, example_data):
     page = open_tab(
         dashboard("compare", workspace=workspace_for(example_data("heart"), ["lda"], ac.KFold(5))),
-        "Further tests",
+        "Tests",
     )
     assert "permutation_test" not in page.workspace.study.analyses
     assert "0 of 19 shuffles" in page.set("selectbox", "Shuffles", 19).click("Run the test").text
+    assert "permutation_test" not in page.workspace.study.analyses
+    page.set("checkbox", "In the report", True)
     assert "0 of 19 shuffles" in page.workspace.study.analysis("permutation_test").text
     assert "permutation_test" not in page.set("checkbox", "In the report", False).workspace.study.analyses
 

@@ -243,7 +243,7 @@ def test_every_kind_of_mend_is_made_on_the_page_and_can_be_removed(dashboard, he
     page = dashboard("data", "heart", run=False)
 
     def mend(kind, column, button, *entries):
-        page.set("button_group", "What to mend", kind)
+        page.set("button_group", "What to clean up", kind)
         if column:
             page.set("selectbox", "Leave out the rows where" if "condition" in kind else "Column", column)
         for widget, label, value in entries:

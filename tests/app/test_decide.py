@@ -6,7 +6,7 @@ import assess_core as ac
 from assess_core.analyses.threshold.decision import decide
 from tests.app.work import reopened
 
-TABS = ["Rates", "Costs", "Gains and lift", "Precision-recall and hull", "Calibration", "Segments"]
+TABS = ["Rates", "Costs", "Gains and lift", "Precision-recall", "Calibration", "Segments"]
 
 
 @pytest.fixture
@@ -61,6 +61,7 @@ def test_a_true_prevalence_changes_precision_only_until_it_is_cleared(credit):
     def shown():
         return [credit.widget("metric", label).value for label in ("Sensitivity", "Precision")]
 
+    credit.open_tab("decide", "Rates")
     before = shown()
     credit.set("text_input", "True prevalence (%)", "1")
     assert credit.workspace.study.decisions["prevalence"] == 0.01
@@ -115,7 +116,6 @@ def test_a_numeric_outcome_has_segments(open_on, example_data):
     page = open_on(example_data("auto"), ["linear"], ac.KFold(3))
     page.open_tab("decide.numbers", "Segments").set("selectbox", "Segments of", "weight")
     assert "By 'weight', the RMSE runs from" in page.text
-    assert page.workspace.study.decisions["segment"] == "weight"
 
 
 def test_an_excluded_column_makes_segments_only_once_it_is_chosen(open_on, example_data):
@@ -127,8 +127,7 @@ def test_an_excluded_column_makes_segments_only_once_it_is_chosen(open_on, examp
 
 def test_one_class_is_judged_against_the_rest(open_on, example_data):
     page = open_on(example_data("penguins"), ["lda"], ac.KFold(3))
-    page.workspace.view["decide.one"] = True
-    page.settle().set("selectbox", "The event", "Adelie")
+    page.set("button_group", "Decision", True).set("selectbox", "The event", "Adelie")
     assert "Flag cases as 'Adelie'" in every_tab(page)["Segments"]
 
 

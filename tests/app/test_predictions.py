@@ -12,7 +12,8 @@ from tests.imported import files
 def test_a_long_file_reaches_the_champions_answer_and_a_report_with_no_option_typed(dashboard, kind, tool):
     answer = "Switch: boost is better than production."
     page = upload(dashboard("data"), tool(files.long_table(kind))).click("Judge these predictions")
-    assert answer in page.go("compare").text and "the file's own" in page.text
+    assert answer in page.go("compare").text
+    assert "the file's own" in page.open_tab("compare", "Leaderboard").text
     study = page.go("deliver").workspace.study
     study.report(report := io.BytesIO())
     assert answer in report.getvalue().decode()

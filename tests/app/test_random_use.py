@@ -1,7 +1,9 @@
 """Random edits, undos, runs and reloads on the real pages, beside a plain record of what was chosen."""
 
+import html
 import io
 import random
+import re
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -14,7 +16,9 @@ from assess_app.choices import File
 from assess_app.data import changes
 from assess_app.text import literal
 from assess_app.workspace import Workspace
-from assess_core.analyses.threshold.sentences import headline
+from assess_core.analyses.contents import contents
+from assess_core.analyses.threshold.sentences import headline, rule
+from assess_core.report import html as html_report
 from tests.app.conftest import Dashboard
 from tests.app.test_data import make
 from tests.app.work import run_plan, workspace_for
@@ -48,11 +52,11 @@ class Record:
     planned: Planned = Planned()
     ran: Planned = Planned()
     decided: dict = field(default_factory=dict)
-    """By outcome: metric, level, rule and miss_cost, and a threshold under the name of each model."""
+    """By outcome: the keys of `decisions`, and a threshold under the name of each model."""
 
     @property
     def decisions(self):
-        defaults = {"metric": "auc", "level": 0.95, "rule": "fixed", "miss_cost": 1.0}
+        defaults = {"metric": "auc", "level": 0.95, "rule": "fixed", "miss_cost": 1.0, "gaps": (), "omit": ()}
         return defaults | self.decided.get(self.ran.outcome, {})
 
     def deciding(self, **changes):
@@ -133,8 +137,35 @@ class Visit:
         self.set("decide", "slider", "Threshold", value)
         return self.record.deciding(rule="fixed", model=model, **{model: value})
 
+    def gap(self):
+        """Tick or untick the gaps by one column, under the delivered model."""
+        column, gaps = self.rng.choice("abc"), self.record.decisions["gaps"]
+        self.page.go("explain").set("selectbox", "Look at", self.page.workspace.study.model)
+        self.page.open_tab("explain", "Gaps between groups").set("selectbox", "Groups of", column)
+        assert self.page.widget("checkbox", "In the report").value == (column in gaps)
+        self.page.set("checkbox", "In the report", column not in gaps).tab.clear()
+        kept = [each for each in gaps if each != column]
+        return self.record.deciding(gaps=tuple(kept if column in gaps else [*gaps, column]))
+
+    def prune(self):
+        was_omitted = bool(self.record.decisions["omit"])
+        self.set("deliver", "checkbox", "Calibration", was_omitted)
+        return self.record.deciding(omit=() if was_omitted else ("calibration",))
+
+    def look_around(self):
+        """None of this is a decision, so the record stays as it is."""
+        self.set(
+            self.rng.choice(["explain", "validate"]),
+            "selectbox",
+            "Look at",
+            self.rng.choice(["LDA", "Ridge"]),
+        )
+        self.page.go("decide").open_tab("decide", "Segments")
+        self.page.set("selectbox", "Segments of", self.rng.choice("abc")).tab.clear()
+
     def edit(self):
         edits = (self.outcome, self.role, self.models, self.folds, self.seed, self.metric, self.level)
+        edits += (self.gap, self.gap, self.prune)
         self.record = self.rng.choice([*edits, *2 * (self.costs, self.model, self.threshold)])()
 
     def edit_and_undo(self):
@@ -167,7 +198,8 @@ class Visit:
         result = result_of(self.record.ran)
         judging = {name: decisions[name] for name in ("metric", "level")}
         model = decisions.get("model") or result.verdict(**judging).recommended
-        wanted = {name: decisions[name] for name in ("rule", "miss_cost")}
+        wanted = {name: decisions[name] for name in ("rule", "miss_cost", "omit")}
+        wanted["extra_analyses"] = {"gaps": [{"column": column} for column in decisions["gaps"]]}
         expected = ac.Study(
             result, wanted | {"judging": judging, "model": model, "threshold": decisions.get(model)}
         )
@@ -182,25 +214,47 @@ class Visit:
                 )
                 assert f"the event is {planned.outcome} = yes" in page.text
             case "compare":
-                assert literal(" ".join(expected.verdict.details)) in page.go("compare").text
+                assert f"Use {model}" in page.go("compare").answer or f"delivered is {model}," in page.text
+                assert literal(expected.expected.sentence) in page.text
                 assert ("stale" in page.text) == (planned != self.record.ran)
             case "decide":
                 assert literal(headline(expected.decision)) in page.go("decide").text
                 assert page.widget("button_group", "Choose the threshold").value == decisions["rule"]
             case "deliver":
                 assert literal(expected.expected.text) in page.go("deliver").text
+                assert page.answer == f"Use {model}." and literal(rule(expected.decision)) in page.text
+                ticked = [box.label for box in page.app.checkbox if box.value]
+                assert ticked == [literal(entry.title) for entry in contents(expected)[1:]]
+
+        study = page.workspace.study
+        study.report(written := io.BytesIO())
+        report = html.unescape(written.getvalue().decode())
+        first_page = report.split("</section>")[0]
+        assert set(re.findall(r"Use (LDA|Ridge|Logistic)", report)) == {model}
+        assert expected.expected.sentence in first_page and rule(expected.decision) in first_page
+        assert headline(expected.decision) in report
+        assert re.findall("<h2>(.*)</h2>", report) == [entry.title for entry in contents(expected)[1:]]
 
         page.workspace.study.save(saved := io.BytesIO())
         changes.load_upload(reopened := Workspace(), File("saved.assess", saved.getvalue()))
         pd.testing.assert_frame_equal(reopened.study.result.summary(), result.summary())
         assert reopened.study.analysis("overview").text == expected.analysis("overview").text
-        pd.testing.assert_frame_equal(page.workspace.study.score(FRAME).frame, expected.score(FRAME).frame)
+        assert contents(reopened.study) == contents(expected)
+        scored = study.score(FRAME)
+        assert f"scored with {model};" in scored.headline
+        pd.testing.assert_frame_equal(scored.frame, expected.score(FRAME).frame)
+        is_flagged = scored.frame["probability_yes"] >= expected.decision.threshold
+        assert list(scored.frame["call"] == "yes") == list(is_flagged)
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_what_is_shown_run_and_delivered_follows_the_choices(seed):
+def test_what_is_shown_run_and_delivered_follows_the_choices(seed, monkeypatch):
+    # Drawing a report's charts would take most of the time, and only its words and tables are read.
+    monkeypatch.setitem(html_report._TEMPLATES.filters, "drawn", lambda figure: {})
+    monkeypatch.setattr(html_report, "get_plotlyjs", str)
     visit = Visit(seed)
     moves = [*5 * [visit.edit], visit.edit_and_undo, visit.wrong_file, visit.run, visit.run, visit.reload]
-    for move in visit.rng.sample(3 * moves, 3 * len(moves)):
+    moves.append(visit.look_around)
+    for move in visit.rng.sample(2 * moves, 2 * len(moves)):
         move()
         visit.check()

@@ -9,7 +9,7 @@ import assess_core as ac
 from assess_app.data import changes
 from assess_app.plan.models import add_model
 from assess_app.workspace import MOST_STEPS, Run
-from assess_core import analyses
+from assess_core.analyses.contents import reported
 from assess_core.assessment import carry_out
 from assess_core.examples import EXAMPLES
 from tests.app.test_data import make, read_again, upload
@@ -209,10 +209,10 @@ def test_what_complexity_shows_can_join_the_report(small):
     small.workspace.view |= {"complexity.family": "ridge", "complexity.values.ridge": "1 1000"}
     offers = [each for each in small.go("complexity").app.checkbox if each.label == "In the report"]
     offers[0].set_value(True)
-    assert "complexity" in analyses.in_the_report(small.settle().workspace.study)
+    (entry,) = reported(small.settle().workspace.study, "complexity")
     assert small.workspace.study.analysis("complexity").blocks[0].content in small.text
-    small.go("deliver").set("pills", "Evidence after the first page", [])
-    assert "complexity" not in analyses.in_the_report(small.workspace.study)
+    small.go("deliver").set("checkbox", entry.title, False)
+    assert not reported(small.workspace.study, "complexity")
 
 
 def test_the_way_back_is_bounded_and_moves_of_one_control_are_one_step(small):

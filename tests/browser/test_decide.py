@@ -22,7 +22,7 @@ def sensitivity(visitor):
 
 
 def test_a_click_on_the_roc_curve_and_the_slider_move_one_threshold(visit):
-    visitor = visit().run_example("markers").go("Decide")
+    visitor = visit().run_example("markers").go("Decide").tab("Rates")
     answer, slider = visitor.page.locator(".st-key-answer"), visitor.page.get_by_role("slider")
 
     for along in (0.2, 0.7, 0.2):

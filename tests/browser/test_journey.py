@@ -32,10 +32,10 @@ def test_from_an_upload_to_the_charts(visit, tmp_path):
     assert area["width"] == pytest.approx(area["height"], abs=2)
     visitor.page.mouse.move(area["x"] + 0.3 * area["width"], area["y"] + 0.1 * area["height"], steps=4)
     expect(roc.locator(".hovertext")).to_contain_text(re.compile(r"Threshold: 0\.\d+"))
-    assert visitor.page.locator(".st-key-distance_from_best .point").count() == 5
+    assert visitor.tab("How sure?").page.locator(".st-key-distance_from_best .point").count() == 5
 
     visitor.choose("Metric", "Brier score")
-    visitor.page.get_by_role("tab", name="How firm the choice is").click()
+    visitor.page.get_by_role("tab", name="Differences").click()
     assert visitor.settle().page.locator(".st-key-metric_by_split .point").count() >= 6 * 10
     expect(visitor.page.locator(".st-key-metric_by_split .xtitle")).to_have_text(
         "Brier score (lower is better)"
@@ -91,7 +91,7 @@ def test_a_cold_link_works_and_leads_to_each_page(browser):
 
 
 def test_a_refresh_keeps_the_work_and_a_link_gives_none_away(visit):
-    owner = visit().run_example("markers").choose("Metric", "Gini")
+    owner = visit().run_example("markers").choose("Metric", "Gini").tab("How sure?")
     before = owner.page.get_by_text("has the best Gini").text_content()
     stranger = visit()
     stranger.page.goto(owner.page.url)
@@ -99,7 +99,8 @@ def test_a_refresh_keeps_the_work_and_a_link_gives_none_away(visit):
     stranger.run_example("heart")
 
     owner.page.reload()
-    expect(owner.page.get_by_text("Gini behind the best")).to_be_visible()
+    expect(owner.page.get_by_text("Expect a Gini")).to_be_visible()
+    owner.tab("How sure?")
     assert before in owner.settle().text
     assert "concavity" in before
     assert "concavity" not in stranger.text
@@ -126,7 +127,7 @@ def test_a_run_leaves_the_pages_usable_and_cancel_reaches_only_its_owner(visit):
     ).click()
     first.page.get_by_role("button", name="Cancel").click()
     # The quicker models may have finished by now, and are then kept.
-    leaderboard = first.settle().text.split("Leaderboard")[1]
+    leaderboard = first.settle().text.split("Leaderboard")[-1]
     assert "Ridge" in leaderboard
     assert "Forest" not in leaderboard
     second.page.wait_for_url("**/compare")

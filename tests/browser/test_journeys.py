@@ -35,6 +35,7 @@ def test_a_credit_analyst_goes_from_a_messy_workbook_to_a_report_and_reasons(vis
     visitor = run(visit().open().upload(book))
     visitor.go("Decide").pick("Costs").type("Cost of a miss", "5")
     assert "relies most on" in seen(visitor.go("Explain"), "drivers")
+    visitor.page.get_by_text("In the report").click()
     for tab, words in (
         ("Effects", "runs from"),
         ("Weak segments", "segment"),
@@ -43,7 +44,7 @@ def test_a_credit_analyst_goes_from_a_messy_workbook_to_a_report_and_reasons(vis
         assert words in seen(visitor.tab(tab), tab)
     before = seen(visitor.tab("One case"), "case")
     assert (
-        "with these changes" in visitor.type("duration_months", "60").text and "these changes" not in before
+        "if duration_months were 60" in visitor.type("duration_months", "60").text and " were " not in before
     )
     visitor.go("Deliver").type("What the rows are", "loans").type("Title", "Loan review")
     assert "Of 1,000 loans" in seen(visitor, "deliver")
@@ -54,7 +55,8 @@ def test_a_credit_analyst_goes_from_a_messy_workbook_to_a_report_and_reasons(vis
     visitor.tab("Score a new file").choose("For each row", "3 reasons").upload(tmp_path / "next.csv")
     assert "100 rows scored" in seen(visitor, "scored")
     scored = pd.read_csv(downloaded(visitor, "Scored CSV", tmp_path / "scored.csv"))
-    assert scored["reason_3"].str.contains("the chance of 'bad'").all()
+    assert scored["reason_1"].str.contains("the chance of 'bad'").all()
+    assert list(scored["reason_1"].str.contains("raises")) == list(scored["call"] == "bad")
 
 
 def test_a_clinical_researcher_validates_on_a_second_cohort(visit, tmp_path):
@@ -76,6 +78,8 @@ def test_a_clinical_researcher_validates_on_a_second_cohort(visit, tmp_path):
     assert "new intercept" in seen(visitor.tab("Recalibration").pick("New intercept"), "recalibration")
     assert "drifted" in seen(visitor.tab("Populations"), "populations")
     assert "bootstrap refits" in seen(visitor.tab("Stability").click("Check the stability"), "stability")
+    visitor.page.get_by_text("In the report").click()
+    visitor.settle()
     report = downloaded(visitor.go("Deliver"), "Report", tmp_path / "report.html").read_text()
     assert all(
         words in report for words in ("In a separate test on validation.csv", "Stability</h2>", "TRIPOD")

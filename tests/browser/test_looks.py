@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 def test_tabs_stay_in_place_and_cards_are_whole_on_a_small_laptop(visit):
     visitor = visit(width=1024).run_example("markers")
-    for name in ("Metrics", "Checks and notes", "Differences"):
+    for name in ("Metrics", "Checks", "Differences"):
         tab = visitor.page.get_by_role("tab", name=name)
         tab.evaluate("tab => tab.scrollIntoView({ block: 'center' })")
         top = tab.bounding_box()["y"]
@@ -14,7 +14,7 @@ def test_tabs_stay_in_place_and_cards_are_whole_on_a_small_laptop(visit):
         visitor.settle()
         assert tab.bounding_box()["y"] == pytest.approx(top, abs=2)
 
-    texts = visitor.go("Decide").page.locator("[class*=st-key-cards_] :is(p, div)")
+    texts = visitor.go("Decide").tab("Rates").page.locator("[class*=st-key-cards_] :is(p, div)")
     assert texts.count()
     assert (
         texts.evaluate_all("all => all.filter(text => text.scrollWidth > text.clientWidth + 1).length") == 0
