@@ -124,11 +124,9 @@ def _curves(
         if event not in (events := events_in_order(result) or classes):
             raise InputError(unknown("class", event, events))
         each = result.plan.splits.traits.draws_with_replacement if each_split is None else each_split
-        place, against = (
-            (1, "")
-            if study.data.positive
-            else (classes.index(event), f": {study.data.target.event_words(str(event))}")
-        )
+        place, against = 1, ""
+        if events_in_order(result):
+            place, against = classes.index(event), f": {study.data.target.event_words(str(event))}"
         draw = partial(
             charts.roc_chart,
             result,

@@ -1,10 +1,12 @@
 """A report's first page, which stands alone: what to use, what to expect, its worth, and the risks."""
 
+from contextlib import suppress
 from functools import partial
 
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Study, Text, analysis, note
+from assess_core.analyses.calibration.recalibration import cut_off_after, recalibration_in_force
 from assess_core.analyses.cohort.side_by_side import against_expectation
 from assess_core.analyses.cohort.trial import outcomes_obstacle, trial_of
 from assess_core.analyses.comparison import champion_words as champion
@@ -93,7 +95,10 @@ def _about_the_rule(study: Study) -> Blocks:
     if study.makes_calls:
         cautions += rule_cautions(study.decision)
     if study.given.recalibrate != "none" and study.cohort:
-        yield Text(f"A scored file also gets predictions that are recalibrated on {study.cohort.name}.")
+        with suppress(InputError):  # Then the scored file is not recalibrated either.
+            remark = cut_off_after(study, *recalibration_in_force(study))
+            gains = f"A scored file also gets predictions that are recalibrated on {study.cohort.name}."
+            yield Text(sentences(gains, remark))
     yield from (Text(caution, "warning") for caution in cautions if caution)
 
 
