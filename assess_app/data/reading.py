@@ -10,7 +10,6 @@ from assess_app import widgets
 from assess_app.binding import act
 from assess_app.choices import File
 from assess_app.data import changes
-from assess_app.settings import SETTINGS
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.reading import ReadOptions, Table, limits
@@ -24,8 +23,7 @@ def limits_text() -> str:
     return (
         f"A file may have up to {limits.max_upload_mb():,} MB "
         f"({limits.max_unpacked_bytes() // limits.MEGABYTE:,} MB unpacked), {limits.MAX_ROWS:,} rows, "
-        f"{limits.MAX_COLUMNS:,} columns and {limits.max_cells():,} cells. It is kept in the server's memory "
-        f"only, until {SETTINGS.keep_minutes} minutes after you leave."
+        f"{limits.MAX_COLUMNS:,} columns and {limits.max_cells():,} cells."
     )
 
 

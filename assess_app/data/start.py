@@ -15,6 +15,7 @@ from assess_app.workspace import Waiting, Workspace
 from assess_core.engine.cost import cost_of
 from assess_core.errors import InputError
 from assess_core.examples import EXAMPLES, Example
+from assess_core.inference.doubt import questions_about
 from assess_core.reading import limits
 
 FORMATS = (
@@ -63,7 +64,9 @@ def offer_next_step(workspace: Workspace) -> None:
         "Compare the models", type="primary", icon=":material/play_arrow:", disabled=bool(workspace.job)
     ):
         with suppress(InputError):
-            if not (refusals() or cost_of(workspace.sketch()).warnings):
+            sketch = workspace.sketch()
+            cost = cost_of(sketch, both_ways=bool(questions_about(sketch.start)))
+            if not (refusals() or cost.warnings):
                 running.start_assessment(workspace)
         st.switch_page("pages/plan.py")
 

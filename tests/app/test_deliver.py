@@ -21,10 +21,9 @@ def test_without_a_result_it_offers_the_way_to_one(dashboard):
     assert dashboard("deliver").widget("button", "Run the credit example")
 
 
-def test_it_opens_with_the_promise_and_the_odds_ratios(dashboard, heart):
+def test_it_opens_with_the_expected_performance_and_the_odds_ratios(dashboard, heart):
     page = dashboard("deliver", workspace=reopened(heart))
     assert f"Expect an AUC of {heart.after_selection().estimate:.2f}"[:-1] in page.text
-    assert "60 minutes" in page.text
     assert "refitted on all 303 rows" in page.open_tab("deliver", "The final model").text
     assert "Odds ratio" in page.app.table[0].value
     page.set("selectbox", "Model", "tree")
