@@ -48,11 +48,11 @@ def choose_follow_up(workspace: Workspace, data: Dataset, follow_up: FollowUp) -
             "column", follow_up.column, lambda name: follow(horizon_for(data.frame, data.roles, name))
         )
         label = "Follow-up starts at" if follow_up.is_dated else "Time of follow-up"
-        inputs.select(label, follow_up_columns(data), column, width=220)
+        inputs.select(label, follow_up_columns(data), column, width=190)
         meaning = "The risk by this time is predicted. The one proposed leaves enough rows still followed."
         unit = f" ({follow_up.unit}s)" if follow_up.unit else ""
         horizon = bound("horizon", follow_up.horizon, move_the_horizon)
-        inputs.optional_number(f"Horizon{unit}", horizon, width=160, help=meaning)
+        inputs.optional_number(f"Horizon{unit}", horizon, width=190, help=meaning)
         censored = bound("censored", follow_up.censored, lambda label: follow(censored=label))
         if follow_up.is_dated:
             meaning = "A row without a date was followed until this day. Type another, or a column's name."
@@ -60,8 +60,8 @@ def choose_follow_up(workspace: Workspace, data: Dataset, follow_up: FollowUp) -
             return
         labels = [follow_up.event, follow_up.censored, *follow_up.competing]
         event = bound("event", follow_up.event, lambda label: follow(event=label))
-        inputs.select("The event", sorted(labels), event, width=200)
+        inputs.select("The event", sorted(labels), event, width=190)
         meaning = "The status of a row whose follow-up ended with nothing having happened yet."
-        inputs.select("Censored", sorted(labels), censored, width=200, help=meaning)
+        inputs.select("Censored", sorted(labels), censored, width=190, help=meaning)
     if follow_up.competing:
         st.caption(literal(f"'{data.outcome}' {follow_up.reading}, and rules the event out."))

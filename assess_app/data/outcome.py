@@ -112,7 +112,10 @@ def _choose_order(workspace: Workspace, data: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for place, (label, grade) in enumerate(zip(labels, data.grades, strict=True)):
             bound = Bound(f"data.grade.{place}", grade, partial(move, place), data.outcome)
-            inputs.select(label, sorted(data.grades), bound, width=120)
+            inputs.select(label, sorted(data.grades), bound, width=115)
         inputs.button(
-            "Reverse", lambda: put_in_order(workspace.choices.data.classes[::-1]), icon="swap_horiz"
+            "Reverse",
+            lambda: put_in_order(workspace.choices.data.classes[::-1]),
+            icon="swap_horiz",
+            type="tertiary",
         )

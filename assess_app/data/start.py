@@ -1,6 +1,5 @@
 """Ways in: a file, a saved study or an example; and a file that cannot be used yet."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,7 +14,6 @@ from assess_app.workspace import Waiting, Workspace
 from assess_core.engine.cost import cost_of
 from assess_core.errors import InputError
 from assess_core.examples import EXAMPLES, Example
-from assess_core.inference.doubt import questions_about
 from assess_core.reading import limits
 
 FORMATS = (
@@ -63,12 +61,22 @@ def offer_next_step(workspace: Workspace) -> None:
     elif st.button(
         "Compare the models", type="primary", icon=":material/play_arrow:", disabled=bool(workspace.job)
     ):
-        with suppress(InputError):
-            sketch = workspace.sketch()
-            cost = cost_of(sketch, both_ways=bool(questions_about(sketch.start)))
-            if not (refusals() or cost.warnings):
-                running.start_assessment(workspace)
+        if _needs_no_look(workspace):
+            running.start_assessment(workspace)
         st.switch_page("pages/plan.py")
+
+
+def _needs_no_look(workspace: Workspace) -> bool:
+    """Whether the plan can run, and will not take long."""
+    from assess_core.inference.doubt import questions_about  # It loads SciPy, which a first visit can skip.
+
+    try:
+        sketch = workspace.sketch()
+        cost = cost_of(sketch, both_ways=bool(questions_about(sketch.start)))
+        cost.require_room()
+    except InputError:
+        return False
+    return not (cost.warnings or refusals())
 
 
 def another_table(workspace: Workspace) -> None:

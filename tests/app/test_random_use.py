@@ -221,7 +221,7 @@ class Visit:
                 assert literal(headline(expected.decision)) in page.go("decide").text
                 assert page.widget("button_group", "Choose the threshold").value == decisions["rule"]
             case "deliver":
-                assert literal(expected.expected.text) in page.go("deliver").text
+                assert literal(expected.expected.sentence) in page.go("deliver").text
                 assert page.answer == f"Use {model}." and literal(rule(expected.decision)) in page.text
                 ticked = [box.label for box in page.app.checkbox if box.value]
                 assert ticked == [literal(entry.title) for entry in contents(expected)[1:]]

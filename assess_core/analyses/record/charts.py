@@ -35,7 +35,7 @@ def tenths_chart(deciles: pd.DataFrame, overall: float, colour: str, event: str,
 
 
 def shares_chart(shares: "pd.Series", colour: str, x: str) -> Chart:
-    texts = [percent(round(share, 3)) for share in shares]
+    texts = [percent(share) for share in shares]
     mark = row_bars(shares, colour, text=texts, textfont_size=13, hoverinfo="skip")
     labels = (short(str(name), 30) for name in shares.index)
     across = FINE_PERCENT | {"range": [0, 1.08]}

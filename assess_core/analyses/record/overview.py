@@ -73,7 +73,7 @@ def handover(study: Study) -> Blocks:
     """The overview in brief, which needs no fit."""
     answer, *rest = recommendation(study)
     yield answer
-    yield Text(study.expected.text)
+    yield Text(study.expected.sentence if study.model == study.verdict.recommended else study.expected.text)
     if not study.obstacle("lift"):
         yield Text(lift_sentence(study))
     elif not needs_a_model(study):

@@ -21,7 +21,11 @@ def rule(decision: Decision) -> str:
         return f"Flag {cases} when {model} predicts '{event}'"
     side = "more" if decision.higher_is_positive else "less"
     verb = "gives a probability of" if sample.is_probability else "is"
-    return f"Flag {cases} as '{event}' when {model} {verb} {exact(decision.threshold)} or {side}"
+    order = f"Flag {cases} as '{event}' when {model} {verb} {exact(decision.threshold)} or {side}"
+    follow_up = sample.origin.plan.data.follow_up
+    if follow_up and sample.is_probability:
+        return f"{order} by {follow_up.written(follow_up.horizon)}"
+    return order
 
 
 def headline(decision: Decision) -> str:
