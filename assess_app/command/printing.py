@@ -15,6 +15,7 @@ from assess_core.analyses.cohort.side_by_side import side_by_side
 from assess_core.data.checks import Finding
 from assess_core.inference import tables
 from assess_core.inference.permutation import PermutationTest
+from assess_core.inference.tuning_advice import worth_tuning
 from assess_core.report.analysis import Analysis
 from assess_core.study.gate import Ruling
 from assess_core.study.scoring import ScoredFile
@@ -39,6 +40,7 @@ def as_text(study: Study, reading_notes: list[str]) -> str:
         _wrapped(study.analysis("drift" if study.obstacle("cohort") else "cohort").answer)
         if study.cohort
         else "",
+        _wrapped(f"{advice} Add --effort thorough.") if (advice := worth_tuning(evidence, verdict)) else "",
         _wrapped(f"{result.data.description}. {method}"),
     ]
     notes = [*reading_notes, *result.data.other_notes, *result.run_notes]
