@@ -42,32 +42,25 @@ def show(workspace: Workspace, study: Study, is_ready: bool) -> None:
             write(workspace.study, file := io.BytesIO())
             return file.getvalue()
 
-        more = {"width": "stretch", "disabled": not is_ready, **more}
-        widgets.download(label, make, file_stem(study) + ending, **more)
+        widgets.download(label, make, file_stem(study) + ending, **{"disabled": not is_ready, **more})
 
-    report, saved, tables, model = st.columns(4, border=True, gap="xsmall")
-    with report:
-        offer("Report", Study.report, "_report.html", type="primary")
-        st.caption("A page to sign, then the evidence. It opens offline and prints to PDF.")
-    with saved:
-        offer("Save the study", Study.save, f".{EXTENSION}", disabled=False)
-        st.caption("Holds all your data, ignored columns too; reopen it on Data.")
-    with tables:
+    identifier = study.data.roles.identifier
+    named = f"number, {literal(identifier)}" if identifier else "number"
+    tables = f"The tables, unrounded, and each row's {named}, outcome and held-out predictions."
+    rows = "all rows" if study.given.fit_on == "all" else "the training rows"
+    pipeline = f"A scikit-learn pipeline, fitted on {rows}. It loads without this product."
+    has_file = study.has_model and study.candidate.is_fitted and not study.candidate.refit_obstacle
+    with st.container(gap="xsmall"):
         with st.container(horizontal=True, gap="xsmall"):
-            offer("Excel", Study.export, "_tables.xlsx")
-            offer("CSV", partial(Study.export, format="zip"), "_tables.zip")
-        identifier = study.data.roles.identifier
-        named = f"number, {literal(identifier)}" if identifier else "number"
-        st.caption(f"The tables, unrounded, and each row's {named}, outcome and held-out predictions.")
-    with model:
-        has_file = study.has_model and study.candidate.is_fitted and not study.candidate.refit_obstacle
-        offer("Model", _write_model, "_model.pkl", disabled=not (is_ready and has_file))
-        is_score = study.has_model and not study.candidate.is_fitted
-        rows = "all rows" if study.given.fit_on == "all" else "the training rows"
-        pipeline = f"A scikit-learn pipeline, fitted on {rows}. It loads without this product."
-        if has_file:
-            pipeline += f" {data_in_the_model(study)}"
-        st.caption("An existing score needs no model file." if is_score else pipeline)
+            offer("Report", Study.report, "_report.html", type="primary")
+            offer("Save the study", Study.save, f".{EXTENSION}", disabled=False, help="Reopen it on Data.")
+            offer("Excel", Study.export, "_tables.xlsx", help=tables)
+            offer("CSV", partial(Study.export, format="zip"), "_tables.zip", help=tables)
+            if has_file:
+                offer("Model", _write_model, "_model.pkl", help=pipeline)
+        # What a file gives away is said in the open, and not in a tooltip.
+        in_the_model = data_in_the_model(study).replace("It ", "The model ", 1) if has_file else ""
+        st.caption(f"The study holds all your data, ignored columns too. {in_the_model}")
 
 
 def _write_model(study: Study, file: io.BytesIO) -> None:
