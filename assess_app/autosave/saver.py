@@ -97,14 +97,17 @@ class Saver:
             problem = _attempt(folder, choices, run, watched.parts)  # Another launch took it meanwhile.
         watched.tried, watched.tried_at = work, time.monotonic()
         had_problem, watched.problem = bool(watched.problem), problem
-        if problem and not had_problem:
+        if bool(problem) != had_problem:
+            self._announce(watched.workspace, problem)
+
+    def _announce(self, workspace: Workspace, problem: str) -> None:
+        if problem:
             logger.warning("Work cannot be kept in %s: %s", self.root, problem)
             remedy = "It is still open here, and you can save the study on Deliver."
-            watched.workspace.notice = Notice(
-                f"Your latest work is not kept: {problem}. {remedy}", is_error=True
-            )
-        if bool(problem) != had_problem:
-            self._redraw(watched.workspace)
+            workspace.notice = Notice(f"Your latest work is not kept: {problem}. {remedy}", is_error=True)
+        else:
+            workspace.notice = Notice("Your work is being kept again.")
+        self._redraw(workspace)
 
     def is_open(self, folder: Path) -> bool:
         """Whether a tab is working on it now."""

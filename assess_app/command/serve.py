@@ -30,7 +30,10 @@ def run(arguments: argparse.Namespace) -> int:
     _check_free(arguments.address, arguments.port or 0)
     # A wheel carries the pages inside the package; a checkout has them beside it.
     site = _PACKAGE / "_site" if (_PACKAGE / "_site").is_dir() else _PACKAGE.parent
+    is_personal = _is_for_one_person(arguments.address)
     options = {
+        # Streamlit's welcome would also advertise its own tools on the page. Ours takes its place.
+        "logger.hideWelcomeMessage": "true" if is_personal else None,
         "server.address": arguments.address,
         "server.port": arguments.port,
         "server.headless": "true" if arguments.no_browser else None,
@@ -40,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     }
     flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
     threading.Thread(target=_load_libraries, name="loading", daemon=True).start()
-    if is_personal := _is_for_one_person(arguments.address):
+    if is_personal:
         LAUNCH.make_personal()
         internals.end_links(printed=f"/#key={LAUNCH.secret}", opened=f"/#key={LAUNCH.ticket}")
     internals.serve([str(site / "app.py"), *flags])

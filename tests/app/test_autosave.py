@@ -219,6 +219,7 @@ def test_a_full_disk_is_said_once_and_leaves_the_last_save(root, finished, monke
     monkeypatch.setattr("assess_app.autosave.saver._RETRY_SECONDS", 0)
     server.saver.save_all()
     assert (server.saver.problem_of(finished), Server(root).resume().study.given.author) == ("", "Grace")
+    assert "kept again" in finished.notice.text
 
 
 def damage(root, pattern):
