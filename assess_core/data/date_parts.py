@@ -144,4 +144,4 @@ def _repeats(part: "pd.Series", other: "pd.Series") -> bool:
     """Whether it is the same number, or the same category under any coding."""
     if is_number(part):
         return is_number(other) and np.array_equal(as_numbers(part), as_numbers(other), equal_nan=True)
-    return np.array_equal(pd.factorize(part)[0], pd.factorize(other)[0])
+    return np.array_equal(pd.factorize(part)[0], pd.factorize(other.astype("str"))[0])

@@ -100,9 +100,9 @@ class WordWeights:
     ) -> "WordWeights":
         """`is_first` is False where a bootstrap has drawn a row again."""
         n_rows, frequencies = int(is_first.sum()), presence.T @ is_first.astype(float)
-        kept = np.flatnonzero(
-            frequencies >= max(FEWEST_ROWS_WITH_A_WORD, n_rows / _ROWS_FOR_EACH_WITH_A_WORD)
-        )
+        fewest = max(FEWEST_ROWS_WITH_A_WORD, n_rows / _ROWS_FOR_EACH_WITH_A_WORD)
+        # What every text has says nothing.
+        kept = np.flatnonzero((frequencies >= fewest) & (frequencies < n_rows))
         rarities, held_out = 1 + np.log(n_rows / frequencies[kept]), np.zeros(responses.shape)
         if not len(kept) or len(np.unique(folds)) < 2:
             return cls(kept, rarities, np.zeros((len(kept), responses.shape[1])), held_out[0], held_out)

@@ -23,7 +23,7 @@ from assess_core.errors import InputError
 from assess_core.models.candidates import Model
 from assess_core.models.catalogue import RESHAPING
 from assess_core.models.estimators import Training
-from assess_core.models.libraries import category_parameters, is_booster
+from assess_core.models.libraries import BOOSTERS, category_parameters, is_booster, library_of
 from assess_core.models.reshaping import reshape
 from assess_core.models.splines import Splines
 from assess_core.outcomes import Outcome
@@ -55,7 +55,7 @@ def build(model: Model, training: Training, seed: int) -> Any:
     for name, value in model.estimator_params.items():
         # The catalogue wraps some estimators, so a plain name may belong to an inner one.
         paths = [path for path in known if path == name or (model.type and path.endswith(f"__{name}"))]
-        if not paths and is_booster(estimator):  # It takes more than it lists.
+        if not paths and library_of(estimator) in BOOSTERS:  # It takes more than it lists.
             paths = [name]
         if not paths:
             plain_names = {path.rpartition("__")[2] if model.type else path for path in known}

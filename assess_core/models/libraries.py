@@ -27,14 +27,19 @@ def library_obstacle(package: str | None) -> str | None:
     return None
 
 
+def library_of(estimator: Any) -> str:
+    return type(estimator).__module__.partition(".")[0]
+
+
 def is_booster(estimator: Any) -> bool:
-    return type(estimator).__module__.partition(".")[0] in _TAKING_CODES
+    """Of those that take categories as codes. CatBoost is given indicators, on which it is far quicker."""
+    return library_of(estimator) in _TAKING_CODES
 
 
 def category_parameters(estimator: Any, n_columns: int, n_coded: int) -> dict[str, Any]:
     """What tells a booster that its last columns hold the codes of categories."""
     if not n_coded:
         return {}
-    if type(estimator).__module__.startswith("lightgbm"):
+    if library_of(estimator) == "lightgbm":
         return {"categorical_column": list(range(n_columns - n_coded, n_columns))}
     return {"enable_categorical": True, "feature_types": ["q"] * (n_columns - n_coded) + ["c"] * n_coded}

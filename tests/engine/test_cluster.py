@@ -16,6 +16,7 @@ import assess_core as ac
 from assess_app.command import main
 from assess_core.engine import cluster as cluster_module
 from assess_core.engine.executors import Work
+from tests.simulated import flights
 
 MODELS = [
     "lda",
@@ -51,6 +52,15 @@ def assert_same_predictions(result, expected):
 def test_the_numbers_equal_the_local_ones(cluster, local):
     result = ac.assess(local.data, MODELS, SCHEME, runtime=ac.Runtime(scheduler=cluster.scheduler_address))
     assert_same_predictions(result, local)
+
+
+def test_tuning_a_blend_and_words_give_the_local_numbers(cluster):
+    data, models = (
+        ac.Dataset(flights(200), "late"),
+        [ac.Model("blend", params={"members": ["ridge", "tree"]})],
+    )
+    runtimes = (ac.Runtime(scheduler=cluster.scheduler_address), ac.Runtime(workers=1))
+    assert_same_predictions(*(ac.assess(data, models, ac.KFold(2), runtime=each) for each in runtimes))
 
 
 def assess_there(address, data):

@@ -177,7 +177,8 @@ def loans():
 
 @pytest.fixture(scope="module")
 def linear(loans):
-    return study_of(ac.Dataset(loans[["income", "job", "opened", "loss"]], "loss", keep=["opened"]), "linear")
+    frame = loans[["income", "job", "opened", "loss"]]
+    return study_of(ac.Dataset(frame, "loss", exclude=["weekday of opened"], keep=["opened"]), "linear")
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ def test_a_word_that_is_written_after_the_outcome_is_asked_about():
 
 def test_the_effect_of_a_text_names_its_words():
     study = ac.Study(run(ac.Dataset(REMARKS, "late", "yes"), ["ridge"], ac.KFold(2)))
-    assert "where it has 'storm'" in study.analysis("effects").text
+    assert "where remark has 'storm'" in study.analysis("effects").text
 
 
 @pytest.mark.parametrize("model", ["ridge", "lightgbm"])

@@ -17,7 +17,9 @@ from assess_core.words import is_a_phrase
 
 MOST_ROWS = 2000
 _MOST_BINS, _ROWS_IN_A_BIN, _MOST_LEVELS = 20, 15, 12
-_LEAST_SHARE_WITH_A_WORD = 0.01
+_FEWEST_ROWS_WITH_A_WORD = 10
+_CLEAR = 4
+"""In standard errors."""
 
 
 class Steps(NamedTuple):
@@ -88,10 +90,12 @@ def _of_words(
     """The words whose rows gain, or lose, most clearly by having their own text and not another row's."""
     presence = column.bag.presence[texts]
     sizes = weights @ presence
-    is_shown = np.array([is_a_phrase(piece) and " " not in piece for piece in column.bag.pieces], bool)
-    places = np.flatnonzero(is_shown & (sizes >= _LEAST_SHARE_WITH_A_WORD * weights.sum()))
+    is_a_word = np.array([is_a_phrase(piece) and " " not in piece for piece in column.bag.pieces], bool)
+    places = np.flatnonzero(is_a_word & (np.ones(len(texts)) @ presence >= _FEWEST_ROWS_WITH_A_WORD))
     effects = ((weights * gains) @ presence)[places] / sizes[places]
-    order = np.argsort(effects * np.sqrt(sizes[places]), kind="stable")
+    clarity = effects * np.sqrt(sizes[places] / weights.mean())
+    # A word that says nothing is not shown, since it may be somebody's name.
+    order = [at for at in np.argsort(clarity, kind="stable") if abs(clarity[at]) > _CLEAR * gains.std()]
     ends = np.unique([*order[: _MOST_LEVELS // 2], *order[-_MOST_LEVELS // 2 :]]).astype(int)
     predictions = [np.average(back(own - gains + effect), weights=weights) for effect in effects[ends]]
     shares = sizes[places[ends]] / weights.sum()

@@ -73,7 +73,8 @@ def effects(study: Study, *, columns: Sequence[str] | str = ()) -> Blocks:
     is_share, event = study.sample.is_probability, study.sample.event
     curves = {name: table for name in shown if len(table := ale.local_effect(final, name, event, is_share))}
     if not curves:
-        raise InputError(f"'{shown[0]}' has no values, so it has no effect.")
+        lack = "no word with a clear effect" if is_free_text(data.column(shown[0])) else "no values"
+        raise InputError(f"'{shown[0]}' has {lack}, so there is nothing to draw.")
     subject = data.target.model_output_name(study.sample.form, event)
     lead = max(curves, key=lambda name: _spread(curves[name]))
     yield Text(_described(study, lead, curves[lead], subject, is_share), "answer")
@@ -121,9 +122,11 @@ def _described(study: Study, name: str, curve: pd.DataFrame, subject: str, is_sh
             else f"{each:,.0f}"
             for each in (low, high)
         )
+    verb = "has" if is_free_text(study.data.column(name)) else "is"
+    if verb == "has" and len(curve) == 1:
+        return f"The {subject} is {write(predicted.max())} where {name} has {high}."
     if np.ptp(predicted) < 1e-9:
         return f"The {subject} does not change with {name}."
-    verb = "has" if is_free_text(study.data.column(name)) else "is"
     return (
         f"The {subject} runs from {write(predicted.min())} where {name} {verb} {low}, to "
         f"{write(predicted.max())} where it {verb} {high}."

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from assess_core.cells import is_number
 from assess_core.data.checks.finding import Finding, Fix, first_rows, ignoring
 from assess_core.data.columns import (
     CategoricalColumn,
@@ -114,9 +115,10 @@ def labels(data: Dataset) -> Iterator[Finding]:
         for name in data.own_predictors
         if name not in data.roles.keep and not counts_time(name)
     )
-    if names := tuple(
-        each.name for each in doubtful if isinstance(each, NumericColumn) and counts_evenly(each.values)
-    ):
+    numbers = (
+        each for each in doubtful if isinstance(each, NumericColumn) and is_number(data.frame[each.name])
+    )
+    if names := tuple(each.name for each in numbers if counts_evenly(each.values)):
         message = (
             f"{quoted(names)} may be an ID with gaps: whole numbers that run down the table at an even "
             "pace. If it is no measurement, it says nothing about new rows, and in a sorted file it gives "

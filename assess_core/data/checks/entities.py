@@ -224,7 +224,7 @@ def _could_be_labels(column: "pd.Series") -> bool:
     """Not where many rows have none, whether by a blank or by a label such as 'not applicable'."""
     if column.dtype.kind in "Mb" or (is_number(column) and (np.nan_to_num(as_numbers(column)) % 1).any()):
         return False
-    counts = np.bincount(pd.factorize(column, use_na_sentinel=False)[0])
+    counts = np.bincount(pd.factorize(column if is_number(column) else column.astype("str"))[0] + 1)
     return bool(counts.max() <= _MOST_WITHOUT * len(column))
 
 

@@ -10,6 +10,7 @@ from assess_core.cells import as_label
 from assess_core.data.checks.finding import Finding, Fix, first_rows
 from assess_core.data.columns import NumericColumn
 from assess_core.data.dataset import Dataset
+from assess_core.data.date_parts import dates_among
 from assess_core.data.mends import Mend
 from assess_core.outcomes import Prediction
 from assess_core.wording import counted, listed, quoted
@@ -22,7 +23,8 @@ _MOST_NAMED_SINGLY = 3
 
 def missing_codes(data: Dataset) -> Iterator[Finding]:
     outcome = [data.outcome] if data.target.offers(Prediction.MEAN) else []
-    columns = [data.column(name) for name in (*outcome, *data.own_predictors) if name not in data.roles.as_is]
+    skipped = {*data.roles.as_is, *dates_among(data.frame)}
+    columns = [data.column(name) for name in (*outcome, *data.own_predictors) if name not in skipped]
     by_column = {
         column.name: codes
         for column in columns

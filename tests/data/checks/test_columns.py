@@ -25,7 +25,7 @@ def test_infinite_values(frame, found):
 
 
 def test_columns_that_are_set_aside_are_named_by_cause(frame, found):
-    remarks = [f"rang the customer on day {number}" for number in range(400)]
+    remarks = [f"rang the customer on day {number}" if number < 30 else None for number in range(400)]
     findings = found(frame.assign(row=range(400), remark=remarks, blank=np.nan, country="UK"))
     assert {code: finding.columns for code, finding in findings.items()} == {
         "id_column": ("row",),
