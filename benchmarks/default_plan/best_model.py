@@ -25,13 +25,13 @@ CLOSE = {"quick": 0.01, "thorough": 0.005}
 
 
 def figure(data, fresh, predicted):
-    """The AUC, averaged over three or more classes, or R-squared."""
+    """The AUC, which is Hand and Till's for three or more classes, or R-squared."""
     observed = data.outcomes_in(fresh[data.outcome])
     if not data.classes:
         return r2_score(observed, predicted)
     if len(data.classes) == 2:
         return roc_auc_score(observed, predicted if predicted.ndim == 1 else predicted[:, 1])
-    return roc_auc_score(observed, predicted, multi_class="ovr")
+    return roc_auc_score(observed, predicted, multi_class="ovo")
 
 
 def peers(table):
