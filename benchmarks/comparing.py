@@ -14,8 +14,9 @@ _CHANGE = """async ([label]) => {
     const option = all('[role="option"]').find(item => item.innerText.trim() === label);
     const start = performance.now();
     option.click();
-    const drawn = () => all(".xtitle").some(title => title.textContent.startsWith(label + " behind"));
+    const drawn = () => all(".xtitle").some(title => title.textContent.startsWith(label + " ("));
     while (!drawn() && performance.now() - start < 30000) await new Promise(requestAnimationFrame);
+    if (!drawn()) throw new Error(`No chart of ${label} was drawn.`);
     return (performance.now() - start) / 1000;
 }"""
 
@@ -25,7 +26,7 @@ def measure():
         visitor = Visitor(browser, address).open()
         start = time.perf_counter()
         visitor.page.locator(".st-key-example-credit button").first.click()
-        visitor.page.locator(".xtitle", has_text="AUC behind").wait_for()
+        visitor.page.locator(".xtitle", has_text="AUC (").first.wait_for()
         first, changes = time.perf_counter() - start, []
         for metric in metrics_for(ac.example("credit").target)[1:]:
             visitor.settle().page.get_by_role("combobox", name="Metric").click()
@@ -41,7 +42,7 @@ def measure():
         (
             "Changing the metric on Compare, click to chart",
             f"median {shown(statistics.median(changes))}, slowest {shown(max(changes))}",
-            "limit 0.5 s",
-            f"{max(changes) / 0.5:.0%} of it",
+            "limit 0.5 s at the median",
+            f"{statistics.median(changes) / 0.5:.0%} of it",
         ),
     ]

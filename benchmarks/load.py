@@ -85,7 +85,7 @@ async def analyst(address, example, until, record):
             trigger_value=True,
         )
         await client.wait_for_job()
-        while time.monotonic() < until:
+        while True:  # At least once, so that even a short round has a verdict to check.
             seed = random.randrange(1000)
             await client.open("plan")
             await client.set(
@@ -97,6 +97,8 @@ async def analyst(address, example, until, record):
             await client.wait_for_job()
             record.verdicts.append((example, seed, client.text))
             record.crossed += sees_others(client, example)
+            if time.monotonic() >= until:
+                return
 
 
 async def one_round(address, seconds, students):
