@@ -95,6 +95,7 @@ async def analyst(address, example, until, record):
             await client.set(client.widget("number_input", "Seed"), double_value=seed)
             await client.set(client.widget("button", "Run"), trigger_value=True)
             await client.wait_for_job()
+            await client.open_tab("How sure?")
             record.verdicts.append((example, seed, client.text))
             record.crossed += sees_others(client, example)
             if time.monotonic() >= until:

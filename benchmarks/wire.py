@@ -15,7 +15,7 @@ _FINISHED = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_
 class Client:
     def __init__(self, socket):
         self._socket, self._states, self._page_hash, self._poll = socket, {}, "", None
-        self._query = ""
+        self._query, self._tabs = "", None
         self.elements, self.errors = [], []
 
     async def open(self, page, query=""):
@@ -28,6 +28,9 @@ class Client:
         if "trigger_value" not in value:
             self._states[widget.id] = state
         return await self._rerun(state, page_script_hash=self._page_hash)
+
+    async def open_tab(self, title):
+        return await self.set(self._tabs, string_value=title)
 
     async def wait_for_job(self):
         """Poll the progress, as the browser does, until the job is done."""
@@ -78,5 +81,7 @@ class Client:
                 self._query = message.page_info_changed.query_string
             case "auto_rerun":
                 self._poll = message.auto_rerun
+            case "delta" if message.delta.add_block.tab_container.id:
+                self._tabs = message.delta.add_block.tab_container
             case "delta" if message.delta.HasField("new_element"):
                 self.elements.append(message.delta.new_element)
