@@ -145,3 +145,10 @@ def test_a_record_that_is_entered_again_with_a_new_date_and_remark_is_still_a_co
     frame = pd.concat([first, again]).assign(miles=np.tile(np.arange(200) * 1.7, 2)).drop(columns="id")
     units = ac.Dataset(frame, "late").units
     assert (units[:200] == units[200:]).all()
+
+
+def test_a_subject_in_words_is_a_predictor_and_a_subjects_number_is_the_group():
+    codes = np.random.default_rng(0).integers(len(FILLERS), size=500)
+    topics = ac.Dataset(REMARKS.assign(subject=[f"About {FILLERS[code]}" for code in codes]), "late")
+    assert "subject" in topics.predictors
+    assert ac.Dataset(REMARKS.assign(subject=codes), "late").roles.group == "subject"

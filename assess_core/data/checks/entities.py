@@ -11,7 +11,7 @@ from assess_core.arrays import Floats, Indices, Mask
 from assess_core.cells import as_numbers, is_number
 from assess_core.data.checks.finding import Finding, Fix
 from assess_core.data.cleaning import part_of
-from assess_core.data.columns import CategoricalColumn, Column, names_a_person, names_an_entity
+from assess_core.data.columns import CategoricalColumn, Column, in_words, names_a_person, names_an_entity
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend, part_name
 from assess_core.outcomes import Prediction
@@ -151,7 +151,9 @@ def _is_prose(column: "pd.Series") -> bool:
 
 def _is_marked_as_entity(data: Dataset, name: str, column: "pd.Series", pairs: _Pairs) -> bool:
     """Whether it is named or coded like an ID, and repeats."""
-    is_named = name == data.roles.identifier or names_an_entity(name)
+    # A subject that is written in words is that of a course or a message, and no person.
+    is_a_topic = in_words(name) == "subject" and _is_prose(column)
+    is_named = name == data.roles.identifier or (names_an_entity(name) and not is_a_topic)
     if not is_named and (is_number(column) or not column.dropna().astype(str).str.fullmatch(_CODE).all()):
         return False
     present = (column if pairs.is_whole else data.series(name)).dropna()
