@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from assess_app import canvas, widgets
+from assess_app import widgets
 from assess_app.data import predictions, reading, rows, start
 from assess_app.data.columns import show_columns
 from assess_app.data.findings import show_findings
@@ -37,7 +37,7 @@ with st.container():
     with controls:
         choose_outcome(workspace, data)
     with chart:
-        canvas.draw(outcome_chart(data).figure, "outcome")
+        widgets.chart(outcome_chart(data), "outcome")
     show_findings(workspace, data)
 
 columns, preview, account, mends, read, test, more = st.tabs(

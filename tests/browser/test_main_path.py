@@ -1,8 +1,9 @@
 from benchmarks.driver import ROOT
 from benchmarks.main_path import take_main_path
+from tests.browser.test_predictions import downloaded
 
 
-def test_a_report_is_five_clicks_away_and_the_curves_are_in_view_on_arrival(visit):
+def test_a_report_is_five_clicks_away_and_the_curves_are_in_view_on_arrival(visit, tmp_path):
     visitor, bottoms = visit(), []
 
     def look(title):
@@ -15,3 +16,12 @@ def test_a_report_is_five_clicks_away_and_the_curves_are_in_view_on_arrival(visi
     assert sum(words.values()) < 660
     assert len(bottoms) == 2 and max(bottoms) <= 720
     assert "Use Ridge." in report.path().read_text()
+
+    contents = (
+        visitor.unfold("What goes into the report").page.locator("details").filter(has_text="Calibration")
+    )
+    for title in ("Calibration", "Gains and lift"):  # The list stays open while it is pruned.
+        contents.get_by_text(title, exact=True).click(timeout=20_000)
+        visitor.settle()
+    pruned = downloaded(visitor, "Report", tmp_path / "report.html").read_text()
+    assert "<h2>Calibration" in report.path().read_text() and "<h2>Calibration" not in pruned

@@ -173,7 +173,7 @@ def distance_chart(
             )
         )
         text = (
-            "<b>Use this</b>"
+            "<b>Recommended</b>"
             if name == verdict.recommended and verdict.beats_baseline
             else STANDING_LABELS[standing]
         )

@@ -8,7 +8,7 @@ from assess_core.charts.marks import bars
 from assess_core.charts.style import BLUE, Chart, new_chart, short
 from assess_core.data.dataset import Dataset
 
-_HEIGHT, _MOST_BARS, _N_BINS = 190, 12, 30
+_HEIGHT, _MOST_BARS, _N_BINS = 165, 12, 30
 
 
 def outcome_chart(data: Dataset) -> Chart:
