@@ -54,9 +54,9 @@ def show_opening(study: Study, name: str) -> list[Block]:
     return rest
 
 
-def show_rest(study: Study, name: str, blocks: Sequence[Block]) -> None:
+def show_rest(study: Study, name: str, blocks: Sequence[Block], *, folds_notes: bool = True) -> None:
     """What is left of the analysis that opened the page. It shows on arrival, so its notes are folded."""
-    notes = [block for block in blocks if block.role == "note"]
+    notes = [block for block in blocks if folds_notes and block.role == "note"]
     draw(block for block in blocks if block not in notes)
     with st.container(horizontal=True, vertical_alignment="center"):
         offer_for_report(study, name, {})

@@ -55,9 +55,10 @@ def _in_per_cent(bound: Bound) -> Bound:
 
 
 def choose_model(study: Study) -> None:
-    names = {name: f"Use {name}" for name in usable_models(study.result)}
-    marked = inputs.marking(study.verdict.recommended, names)
-    inputs.select("Model", marked, bound_to(study, "model"), width=290, **inputs.BARE)
+    names = {name: name for name in usable_models(study.result)}
+    if study.verdict.beats_baseline:
+        names = inputs.marking(study.verdict.recommended, {name: f"Use {name}" for name in names})
+    inputs.select("Model", names, bound_to(study, "model"), width=290, **inputs.BARE)
 
 
 def choose_calls(workspace: Workspace, study: Study) -> None:

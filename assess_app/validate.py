@@ -42,7 +42,9 @@ def show(workspace: Workspace, study: Study, planner: Callable[[], None]) -> Non
     with st.container(key="unless_empty_answer"), widgets.errors_shown("info"):
         if opening:
             rest = analyses.show_opening(study, opening)
-            sections[_LABELS[opening]] = partial(analyses.show_rest, study, opening, rest)
+            # A cohort's notes say which of its rows were used, and how they were read.
+            folds = study.cohort is None
+            sections[_LABELS[opening]] = partial(analyses.show_rest, study, opening, rest, folds_notes=folds)
     with st.container(key="unless_empty_cohort"):
         with st.container(horizontal=True, vertical_alignment="center"):
             cohort.offer_upload(workspace, workspace.study)

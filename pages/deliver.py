@@ -35,7 +35,7 @@ def show_model() -> None:
     widgets.link("explain", "What drives it, and where it fails")
 
 
-if study.has_model and is_ready:
+if study.has_model:
     sections = {
         "The report": lambda: report.show(study),
         "The final model": show_model,
@@ -46,4 +46,6 @@ if study.has_model and is_ready:
     }
     if study.obstacle("points"):
         del sections["Points card"]
+    if not is_ready:  # The report's list needs no fit, so a slow entry can be pruned meanwhile.
+        sections |= dict.fromkeys(list(sections)[1:], lambda: st.caption("This needs the final model."))
     widgets.lazy_tabs(sections, "deliver.tab")

@@ -212,7 +212,7 @@ class Visit:
                     planned.seed,
                     set(planned.models),
                 )
-                assert f"the event is {planned.outcome} = yes" in page.text
+                assert f"whether {planned.outcome} is" in page.go("data").answer
             case "compare":
                 assert f"Use {model}" in page.go("compare").answer or f"delivered is {model}," in page.text
                 assert literal(expected.expected.sentence) in page.text

@@ -25,7 +25,7 @@ def press_tool(visitor, plot, name):
 
 
 def test_a_chart_is_updated_in_place_and_resets_to_its_present_axes(visit):
-    visitor = visit().run_example("markers")
+    visitor = visit().run_example("markers").tab("Differences")
     # A handle, unlike a locator, would not follow a chart that had been built afresh.
     plot = visitor.page.get_by_role("figure", name="differences")
     element, first = plot.element_handle(), x_range(plot)

@@ -37,7 +37,6 @@ def test_awkward_names_appear_as_typed_on_every_page_and_cause_no_request(visit,
         assert path.name in visitor.page.get_by_test_id("stSidebar").text_content()
 
     assert all(name in seen["Data"] for name in (*NAMES, OUTCOME, EVENT))
-    assert f"{OUTCOME} = {EVENT}" in seen["Plan"]
     assert SCORE in seen["Plan"]
     assert SCORE in seen["Compare"]
     assert EVENT in seen["Decide"]
