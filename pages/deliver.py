@@ -1,5 +1,7 @@
 """Deliver: what do I hand over, and how do I score next month's file?"""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from assess_app import widgets
@@ -36,7 +38,7 @@ def show_model() -> None:
 
 
 if study.has_model:
-    sections = {
+    sections: dict[str, Callable[[], object]] = {
         "The report": lambda: report.show(study),
         "The final model": show_model,
         "Score a new file": lambda: scoring.show(workspace, study),
