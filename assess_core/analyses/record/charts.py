@@ -38,6 +38,6 @@ def shares_chart(shares: "pd.Series", colour: str, x: str) -> Chart:
     texts = [percent(share) for share in shares]
     mark = row_bars(shares, colour, text=texts, textfont_size=13, hoverinfo="skip")
     labels = (short(str(name), 30) for name in shares.index)
-    across = FINE_PERCENT | {"range": [0, 1.08]}
+    across = FINE_PERCENT | {"range": [0, 1.15]}
     height = min(90 + 30 * len(shares), HEIGHT + 40)
     return rows_chart([mark], shares.to_frame("share"), labels, literal(x), height, xaxis=across)
