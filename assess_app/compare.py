@@ -11,11 +11,13 @@ from assess_app import analyses, inputs, running
 from assess_app.binding import Bound, view
 from assess_app.data.findings import offer_to_run_again
 from assess_app.glossary import explain
+from assess_app.plan.models import set_effort
 from assess_app.plan.scores import change_score
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.analyses.blocks import Block
 from assess_core.analyses.comparison.champion_words import champion_of
+from assess_core.analyses.comparison.tuning_advice import thorough_seconds, worth_tuning
 from assess_core.analyses.comparison.words import in_brief
 from assess_core.analyses.subject import events_in_order
 from assess_core.engine.cost import cost_of
@@ -28,6 +30,7 @@ from assess_core.metrics.options import AVERAGES
 from assess_core.models.candidates import Score
 from assess_core.study.decisions import Judging
 from assess_core.study.study import Study
+from assess_core.wording import duration
 
 
 def choose_judging(workspace: Workspace, study: Study) -> None:
@@ -130,6 +133,7 @@ def show_comparison(workspace: Workspace, study: Study) -> dict[str, list[Block]
     charts = list(takewhile(lambda block: block.role != "table", rest))
     of_one_model, _ = analyses.by_name(charts, "predicted_against_observed")
     analyses.draw(charts, controls=partial(_choose_model, study, model) if of_one_model else curve_controls)
+    _offer_thorough(workspace, study)
     return {"leaderboard": rest[len(charts) :], "certainty": [*details, *expectation, *distances]}
 
 
@@ -145,6 +149,17 @@ def _offer_to_reverse(workspace: Workspace, study: Study) -> None:
         score = study.result.runs[name].candidate
         if isinstance(score, Score) and st.button(literal(f"Reverse {name}"), icon=":material/swap_vert:"):
             change_score(workspace, score.column, higher_is_positive=not score.higher_is_positive)
+            running.start_assessment(workspace)
+
+
+def _offer_thorough(workspace: Workspace, study: Study) -> None:
+    advice = worth_tuning(study.evidence, study.verdict)
+    if not advice or workspace.is_stale or workspace.job:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(literal(f"{advice} It takes {duration(thorough_seconds(study.result))}."), width="content")
+        if st.button("Run thoroughly", icon=":material/tune:"):
+            set_effort(workspace, "thorough")
             running.start_assessment(workspace)
 
 

@@ -15,7 +15,7 @@ from assess_core.analyses.blocks import Block
 from assess_core.analyses.explanation.case import case_inputs, row_of
 from assess_core.analyses.explanation.importance import seconds_for
 from assess_core.analyses.explanation.words import importance_metric, ranked_drivers
-from assess_core.data.columns import CategoricalColumn
+from assess_core.data.columns import CategoricalColumn, is_free_text
 from assess_core.study.study import Study
 from assess_core.wording import quoted
 
@@ -144,10 +144,10 @@ def _plain(value: Any) -> Any:
 
 def _edit_value(study: Study, name: str, bound: Bound) -> None:
     column = study.data.column(name)
-    if isinstance(column, CategoricalColumn):
+    if isinstance(column, CategoricalColumn) and not is_free_text(column):
         levels = {level: level or "(missing)" for level in [*column.levels[:_MOST_LEVELS], bound.value]}
         inputs.select(literal(name), levels, bound)
-    elif study.data.frame[name].dtype.kind == "M":
+    elif is_free_text(column) or study.data.frame[name].dtype.kind == "M":
         inputs.text(literal(name), Bound(bound.name, bound.value or "", bound.edit, bound.about))
     else:
         inputs.optional_number(literal(name), bound, placeholder="Missing")

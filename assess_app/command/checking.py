@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from assess_app.command.outputs import asked_analyses
+from assess_app.command.outputs import asked_analyses, cases_asked_for
 from assess_app.command.requiring import conditions_in
 from assess_core.analyses import recipe_for
 from assess_core.analyses.cohort.decay import check_period
 from assess_core.analyses.cohort.trial import trial_obstacle
-from assess_core.analyses.explanation.case import check_row
+from assess_core.analyses.explanation.case import row_of
 from assess_core.analyses.ranges.intervals import ranges_for
 from assess_core.assessment import Assessment
 from assess_core.data.source import Source
@@ -68,10 +68,9 @@ def check_requests(arguments: argparse.Namespace, study: Study) -> None:
         raise InputError(reason)
     if arguments.period:
         check_period(study)
-    if arguments.gaps:
-        study.data.require([arguments.gaps])
-    if "case" in asked:
-        check_row(study.data, asked["case"].get("row", 1))
+    study.data.require(arguments.gaps)
+    for case in cases_asked_for(arguments):
+        row_of(study.data, **case)
     if arguments.added_value and isinstance(study.candidate, Model):
         resolve([replace(study.candidate, columns=asked["added_value"]["columns"])], study.data)
 

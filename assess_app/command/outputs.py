@@ -26,8 +26,15 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> Any:
     add("--added-value", metavar="A,B", help="test what these columns add to the model")
     add("--validate", metavar="FILE", help="judge the frozen model on a second table")
     add("--period", metavar="COLUMN", help="the dates by which performance is followed over time")
-    add("--gaps", metavar="COLUMN", help="report the gaps between this column's groups")
-    add("--case", type=int, metavar="ROW", help="explain this row's prediction, counting from 1")
+    add(
+        "--gaps",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="report the gaps between this column's groups",
+    )
+    add("--case", action="append", default=[], type=int, metavar="ROW", help="explain this row, from 1")
+    add("--case-id", action="append", default=[], metavar="ID", help="explain the case with this ID")
     for name, meaning in _WORDS.items():
         add(f"--{name}", metavar="TEXT", help=meaning)
     add("--omit", action="append", choices=ANALYSES, metavar="ANALYSIS", help="leave one out of the report")
@@ -55,10 +62,14 @@ def asked_analyses(arguments: argparse.Namespace, extra: Mapping[str, Any] | Non
     if arguments.added_value:
         asked["added_value"] = {"columns": [name.strip() for name in arguments.added_value.split(",")]}
     if arguments.gaps:
-        asked["gaps"] = {"column": arguments.gaps}
-    if arguments.case is not None:
-        asked["case"] = {"row": arguments.case}
+        asked["gaps"] = [{"column": name} for name in arguments.gaps]
+    if cases := cases_asked_for(arguments):
+        asked["case"] = cases
     return asked
+
+
+def cases_asked_for(arguments: argparse.Namespace) -> list[dict[str, Any]]:
+    return [*({"row": row} for row in arguments.case), *({"id": each} for each in arguments.case_id)]
 
 
 def report_decisions(arguments: argparse.Namespace, extra: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,10 +12,10 @@ import numpy as np
 
 from assess_app.command.mending import as_flags, as_is_flags
 from assess_core.analyses.cohort.side_by_side import side_by_side
+from assess_core.analyses.comparison.tuning_advice import worth_tuning
 from assess_core.data.checks import Finding
 from assess_core.inference import tables
 from assess_core.inference.permutation import PermutationTest
-from assess_core.inference.tuning_advice import worth_tuning
 from assess_core.report.analysis import Analysis
 from assess_core.study.gate import Ruling
 from assess_core.study.scoring import ScoredFile

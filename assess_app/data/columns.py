@@ -14,7 +14,7 @@ from assess_core.data.columns import expand_ranges
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend, mended
 from assess_core.data.profile import profile
-from assess_core.data.roles import ROLE_MEANINGS, ROLES
+from assess_core.data.roles import ROLE_MEANINGS, ROLES, Role, RolesAndScores
 from assess_core.errors import InputError
 from assess_core.memory import remembered
 from assess_core.reading.options import COLUMN_TYPES
@@ -39,13 +39,14 @@ def show_columns(workspace: Workspace, data: Dataset) -> None:
         choices.roles_and_scores.by_column(data),
     )
     notes = {name: f"Set aside: it {reason}" for name, reason in data.set_aside_columns.items()}
+    notes |= data.notes_on_dates
     table = table.assign(
         role=table["column"].map(roles),
         values=table["values"].mask(table["column"].isin(notes), table["column"].map(notes)),
         missing=100 * table["missing"],
     )
-    _change_many(workspace, list(data.frame.columns))
-    counts = Counter(roles.values())
+    _change_many(workspace, data.own_columns)
+    counts = Counter(table["role"])
     tally = (counted(counts[role], role, _PLURALS.get(role)) for role in ROLES if counts[role])
     st.caption(f"{listed(tally, most=9)}. Double-click a role or a type to change it.")
     _editor(workspace, table)
@@ -64,7 +65,9 @@ def _change_many(workspace: Workspace, names: list[str]) -> None:
             changes.retype(workspace, dict.fromkeys(chosen, _TYPES[wanted]))
         else:
             changed = (
-                roles.predicting_from(chosen, names) if wanted == _ONLY else roles.giving(wanted, chosen)
+                roles.predicting_from(chosen, names)
+                if wanted == _ONLY
+                else _giving(roles, wanted, chosen, workspace.choices.data)
             )
             changes.change_roles(workspace, changed)
 
@@ -83,6 +86,14 @@ def _change_many(workspace: Workspace, names: list[str]) -> None:
         st.form_submit_button("Apply", on_click=lambda: act(apply, *(state[key] for key in keys)))
 
 
+def _giving(roles: RolesAndScores, role: Role, columns: list[str], data: Dataset) -> RolesAndScores:
+    """A date that is made a predictor again gives its parts. It enters whole only if it has none to give."""
+    is_a_date = len(columns) == 1 and data.frame[columns[0]].dtype.kind == "M"
+    if role == "predictor" and is_a_date and columns[0] not in (*data.set_aside_columns, data.outcome):
+        return roles.without(columns)
+    return roles.giving(role, columns)
+
+
 def _editor(workspace: Workspace, table: pd.DataFrame) -> None:
     def not_in_force(sent: Any) -> list[tuple[str, str, Any]]:
         return [
@@ -98,7 +109,11 @@ def _editor(workspace: Workspace, table: pd.DataFrame) -> None:
             changes.retype(workspace, types)
         wanted = workspace.choices.roles_and_scores
         for name, field, value in edits:
-            wanted = wanted.giving(value, [name]) if field == "role" and value else wanted
+            wanted = (
+                _giving(wanted, value, [name], workspace.choices.data)
+                if field == "role" and value
+                else wanted
+            )
         changes.change_roles(workspace, wanted)
 
     # The editor keeps its edits, and its scroll position, until one is refused or overruled elsewhere.

@@ -75,7 +75,7 @@ def _column(data: Dataset, label: str = "Column") -> str:
 
 def _by_number(workspace: Workspace, data: Dataset) -> None:
     def apply(typed: str) -> None:
-        changes.mend(workspace, read_rule(typed, list(data.frame.columns)))
+        changes.mend(workspace, read_rule(typed, data.own_columns))
 
     with st.form("mend.rows", clear_on_submit=True, border=False), _row():
         meaning = "Rows are numbered from 1, as under Preview. A test file's rows follow the main file's."

@@ -52,7 +52,7 @@ def choose_outcome(workspace: Workspace, data: Dataset) -> None:
     with next(cells):
         outcome = bound("outcome", data.outcome, lambda roles, name: roles.giving("outcome", [name]))
         meaning = "The column to predict. It is guessed from the names, values and order of the columns."
-        inputs.select("Outcome", data.frame.columns, outcome, help=meaning)
+        inputs.select("Outcome", data.own_columns, outcome, help=meaning)
         if workspace.choices.outcome_is_guessed:
             st.markdown(_GUESSED)
     if data.positive and not data.follow_up:

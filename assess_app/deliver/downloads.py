@@ -3,6 +3,7 @@
 import io
 import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -12,8 +13,10 @@ from assess_app import running, widgets
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.analyses import recipe_for
+from assess_core.analyses.contents import contents
 from assess_core.analyses.record.paper import methods, references, results
 from assess_core.engine.runtime import Runtime
+from assess_core.errors import InputError
 from assess_core.study.download import data_in_the_model
 from assess_core.study.files import EXTENSION
 from assess_core.study.script import file_stem, script, script_input, usage
@@ -22,12 +25,13 @@ from assess_core.study.study import Study
 
 def has_its_fits(study: Study) -> bool:
     """Make the fits that the report needs, in the queue. The study keeps them."""
-    slow = [name for name in study.analyses if recipe_for(name).refits]
+    slow = [entry for entry in contents(study) if recipe_for(entry.name).refits]
 
     def work(runtime: Runtime) -> bool:
         _ = study.result.findings  # A reopened study has yet to run its checks.
-        for done, name in enumerate(slow):
-            study.on(runtime.stage(done / len(slow), (done + 1) / len(slow))).analysis(name)
+        for done, entry in enumerate(slow):
+            with suppress(InputError):  # The report then gives the reason in its place.
+                study.on(runtime.stage(done / len(slow), (done + 1) / len(slow))).blocks_of(entry)
         return True
 
     extra, model = study.given.extra_analyses, study.model if study.has_model else None

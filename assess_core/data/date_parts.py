@@ -103,8 +103,8 @@ def useful_parts(frame: pd.DataFrame, dates: Sequence[str]) -> dict[DatePart, "p
 
 def in_a_sentence(column: str, parts: Sequence[DatePart]) -> str:
     """What models see of one date."""
-    own = [f"the days since '{part.since}'" if part.since else f"its {part.kind}" for part in parts]
-    return f"Of '{column}', models see {listed(own, most=len(own))}."
+    own = [f"days since '{part.since}'" if part.since else part.kind for part in parts]
+    return f"Of '{column}', models see the {listed(own, most=len(own))}."
 
 
 def _possible(frame: pd.DataFrame) -> Iterator[DatePart]:

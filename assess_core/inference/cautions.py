@@ -105,7 +105,7 @@ def _badly_calibrated(evidence: Evidence, choice: str, level: float) -> list[str
     if not gap.value > max(gap.margin(level), 0.05 * least):
         return []
     return [
-        f"{choice} ranks well, but its {name} are badly calibrated: its {loss.noun} is {figure(own)}, "
+        f"The {name} of {choice} are badly calibrated: its {loss.noun} is {figure(own)}, "
         f"against {figure(least)} for {other}. Recalibrate it, or judge by {loss.noun}, if the {name} "
         "will be used."
     ]

@@ -23,7 +23,6 @@ STANDING_LABELS: dict[Standing, str] = {
     "worse": "Ruled out",
 }
 _MOST_NAMED = 4
-_CONSTANT = "the baseline, which ignores the predictors"
 
 
 @dataclass(frozen=True)
@@ -43,8 +42,17 @@ class Verdict:
     """The most that the recommended model can be behind the truly best of these, at the level."""
     rows_to_settle: float | None = None
     """About how many tested rows would leave no model open, if the gaps stay. None if none is open."""
-    baseline: str = _CONSTANT
-    """What a model had to beat, in words."""
+    naive_rival: str | None = None
+    """The forecast from earlier outcomes that a model had to beat, where it does better than a constant."""
+    given_up: str = ""
+    """A sentence on what the recommended model loses by being simpler than the best."""
+
+    @property
+    def baseline(self) -> str:
+        """What a model had to beat, in words."""
+        if self.naive_rival:
+            return f"{self.naive_rival}, which only repeats earlier outcomes"
+        return "the baseline, which ignores the predictors"
 
     @property
     def not_shown_to_differ(self) -> list[str]:
@@ -67,7 +75,7 @@ class Bar(NamedTuple):
 
     evidence: Evidence
     estimate: Estimate
-    words: str = _CONSTANT
+    naive: str | None = None
 
     @classmethod
     def highest(cls, evidence: Evidence, constant: Estimate) -> "Bar":
@@ -77,7 +85,7 @@ class Bar(NamedTuple):
         )
         if naive is None or evidence.metric.sign * (evidence.estimates[naive].value - constant.value) <= 0:
             return cls(evidence, constant)
-        return cls(evidence, evidence.estimates[naive], f"{naive}, which only repeats earlier outcomes")
+        return cls(evidence, evidence.estimates[naive], naive)
 
 
 def verdict(
@@ -108,7 +116,8 @@ def verdict(
         beats_baseline=bool(with_signal),
         loss_bound=contest.distance(choice)[2],
         rows_to_settle=float(f"{max(growth) * evidence.n_tested:.2g}") if growth else None,
-        baseline=bar.words,
+        naive_rival=bar.naive,
+        given_up=_given_up(evidence, best, choice),
     )
     headline = _headline(evidence, ruling, bar.evidence.metric.noun)
     details = [_lead(evidence, level)]
@@ -231,6 +240,12 @@ def _headline(evidence: Evidence, ruling: Verdict, noun: str) -> str:
     return f"{opening} {'; '.join(clauses)}." if clauses else opening
 
 
+def _given_up(evidence: Evidence, best: str, choice: str) -> str:
+    if not (gap := abs(evidence.between(best, choice).value) if choice != best else 0):
+        return ""
+    return f"Against {best}, {choice} gives up {figure(gap, decimals_for(0, gap))} of {evidence.metric.noun}."
+
+
 def _figure_of_the_best(evidence: Evidence, level: float) -> str:
     return with_interval(*evidence.estimates[evidence.ranked[0]].interval(level), level=level)
 
@@ -276,13 +291,7 @@ def _prospects(
         expected = expectation(evidence, (picked.estimate, picked.lower, picked.upper), level, cases)
         whose = expected if picked.model == ruling.best else f"With {picked.model}, e{expected[1:]}"
         sentences = [whose, allowance(evidence, picked)]
-    if ruling.recommended and ruling.best and ruling.recommended != ruling.best:
-        gap = evidence.between(ruling.best, ruling.recommended)
-        size, margin = abs(gap.value), gap.margin(level)
-        sentences.append(
-            f"For its simplicity, {ruling.recommended} gives up "
-            f"{with_interval(size, size - margin, size + margin, level=level)} of {evidence.figure_name}."
-        )
+    sentences.append(ruling.given_up)
     if ruling.loss_bound > 0:
         places = decimals_for(0, ruling.loss_bound)
         most = figure(math.ceil(ruling.loss_bound * 10**places) / 10**places, places)

@@ -30,7 +30,8 @@ def with_effort(models: Iterable[Any] | None, data: Dataset, effort: str) -> lis
 def thorough(models: Sequence[Model], data: Dataset, *, by_label: bool = False) -> list[Model]:
     """The boosted and penalised models tuned, with any that the blend needs besides, and their blend."""
     tuned = [replace(each, tune=each.tune or each.traits.gains_from_tuning) for each in models]
-    present = {name for each in models for name in (each.name, each.key if each.columns is None else None)}
+    on_all = (each for each in models if each.columns is None or set(each.columns) >= set(data.predictors))
+    present = {*(each.name for each in models), *(each.key for each in on_all)}
     absent = (key for key in (*blended_keys(data), _BLEND) if present.isdisjoint((key, CATALOGUE[key].label)))
     added = (Model(key, name=CATALOGUE[key].label if by_label else key, tune=key != _BLEND) for key in absent)
     return [*tuned, *added]

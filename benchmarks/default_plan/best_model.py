@@ -12,7 +12,7 @@ from joblib import Parallel, delayed
 from sklearn.metrics import r2_score, roc_auc_score
 
 import assess_core as ac
-from assess_core.inference.tuning_advice import worth_tuning
+from assess_core.analyses.comparison.tuning_advice import worth_tuning
 from benchmarks.default_plan import tables
 
 PEER = [Path(__file__).parents[2] / "build/skrub/bin/python", Path(__file__).with_name("skrub_peer.py")]

@@ -10,10 +10,10 @@ import pytest
 
 import assess_core as ac
 from assess_app.command import main
+from assess_core.analyses.comparison.tuning_advice import worth_tuning
 from assess_core.engine.fitter import Fitter
 from assess_core.engine.plan import sketch_plan
 from assess_core.engine.problem import Problem
-from assess_core.inference.tuning_advice import worth_tuning
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.models.effort import quick, thorough
 from tests.simulated import ONE_CORE, dataset, raw_table, run

@@ -87,7 +87,7 @@ def test_explanations_name_the_part():
     study = ac.Study(run(ac.Dataset(frame, "late"), ["lightgbm"], ac.KFold(2))).decide(reasons=1)
     assert "relies most on hour of departs" in study.analysis("importance").text
     assert study.score(frame.head(50)).frame["reason_1"].str.startswith("hour of departs = ").mean() > 0.5
-    assert "Of 'departs', models see its hour, its weekday" in " ".join(study.data.notes)
+    assert "Of 'departs', models see the hour, weekday" in " ".join(study.data.notes)
 
 
 def test_a_model_that_names_a_date_gets_its_parts():

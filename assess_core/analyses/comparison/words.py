@@ -75,7 +75,7 @@ def in_brief(study: Study) -> Text:
     verdict, doubt = study.verdict, study.result.doubt
     is_an_order = verdict.beats_baseline and verdict.headline.startswith(f"Use {verdict.recommended}")
     if is_an_order:
-        return Text(sentences(study.expected.sentence, doubt and doubt.text))
+        return Text(sentences(study.expected.sentence, verdict.given_up, doubt and doubt.text))
     return Text(_as_advice(study, " ".join(verdict.details[:2])))
 
 

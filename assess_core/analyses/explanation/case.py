@@ -77,7 +77,7 @@ def case(
     inputs, explainer = case_inputs(study, row, changes), explainer_of(study.final)
     predicted = study.final.predict(inputs)
     parts = contributions_table(study, inputs, predicted).iloc[0]
-    facts = pd.Index([stated(inputs[name])[0] for name in study.final.columns], name="predictor")
+    facts = pd.Index([stated(inputs[name], data)[0] for name in study.final.columns], name="predictor")
     table = pd.DataFrame({"contribution": parts.to_numpy()[:-1]}, facts).sort_values(
         "contribution", key=abs, ascending=False
     )

@@ -9,6 +9,8 @@ from assess_core.analyses.blocks import Study
 from assess_core.analyses.explanation.contributions import contributions_for
 from assess_core.arrays import Floats, Indices
 from assess_core.data.checks.finding import Finding
+from assess_core.data.columns import is_free_text
+from assess_core.data.dataset import Dataset
 from assess_core.preparation.matching import Matched
 from assess_core.wording import shortened, unused
 
@@ -68,7 +70,7 @@ def reason_columns(study: Study, matched: Matched, predicted: Floats) -> dict[st
     for rank, places in enumerate(np.argsort(-support, axis=1, kind="stable").T[:count], 1):
         facts = np.empty(len(parts), object)
         for place in np.unique(places):
-            facts[places == place] = stated(matched.inputs.iloc[places == place, place])
+            facts[places == place] = stated(matched.inputs.iloc[places == place, place], study.data)
         words = pd.Series(facts + _verbs(parts[every_row, places]) + subjects, dtype="str")
         columns[f"reason_{rank}"] = words.where(support[every_row, places] > _ROUNDING)
     if sides is not None:
@@ -88,8 +90,13 @@ def _verbs(changes: Floats) -> np.ndarray:
     return np.where(changes > 0, " raises ", " lowers ").astype(object)
 
 
-def stated(column: "pd.Series") -> list[str]:
-    """Each cell with its column's name."""
+def stated(column: "pd.Series", data: Dataset) -> list[str]:
+    """Each cell with its column's name. Free text is not quoted, since it may say anything of anyone."""
+    if is_free_text(data.column(str(column.name))):
+        return [
+            f"a missing {column.name}" if is_blank else f"the wording of {column.name}"
+            for is_blank in column.isna()
+        ]
 
     def written(value: Any) -> str:
         if isinstance(value, pd.Timestamp):

@@ -110,6 +110,11 @@ def recommendation(study: Study) -> Blocks:
         yield Text(doubt.text, "answer")
         advice = f"Use {study.model}" if verdict.beats_baseline else "Do not use a model yet"
         yield Text(f"Settle that first. The rest of this page takes the answer to be yes. If so: {advice}.")
+    elif verdict.naive_rival and not verdict.beats_baseline:
+        yield Text(f"Forecast with {verdict.naive_rival} for now.", "answer")
+        yield Text(
+            f"It only repeats earlier outcomes, and no model is shown to do better. The rest of this page is about {study.model}."
+        )
     elif not verdict.beats_baseline:
         yield Text("Do not use a model yet.", "answer")
         yield Text(

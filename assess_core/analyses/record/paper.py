@@ -13,8 +13,8 @@ from assess_core.data.arguments import names
 from assess_core.data.folds import REPEATS
 from assess_core.engine.problem import Problem
 from assess_core.inference.from_rows import is_pooled
-from assess_core.models.candidates import Candidate, Model, Score
-from assess_core.models.catalogue import RESHAPING
+from assess_core.models.candidates import MEMBERS, Candidate, Model, Score
+from assess_core.models.catalogue import CATALOGUE, RESHAPING
 from assess_core.models.libraries import BOOSTERS
 from assess_core.models.predicted import Predicted
 from assess_core.wording import counted, exact, listed, p_value_text, with_interval
@@ -144,13 +144,16 @@ def _models(study: Study) -> Iterator[str]:
         encoded = (model for model in plan.models if not model.takes_raw_columns)
         if large := names(name for model in encoded for name in problem.predictors_of(model).large):
             yield f"Rare categories of {listed(large)} were target-encoded, with shrinkage and cross-fitting."
+        if worded := names(name for model in plan.models for name in model.worded_columns(plan.data)):
+            yield f"The words of {listed(worded)} entered as a cross-fitted ridge score of their TF-IDF weights."
+        yield from plan.data.notes_on_dates.values()
         used = names(name for model in plan.models for name in model.columns or ())
         gaps = {name: int((~is_known(plan.data.series(name))).sum()) for name in used}
         if lacking := [f"{name} ({counted(count, 'row')})" for name, count in gaps.items() if count]:
             yield f"Values were missing in {listed(lacking)}."
-    if any(model.grid for model in plan.models):
+    if any(model.is_tuned for model in plan.models):
         inner = "forward-in-time validation" if plan.splits.traits.is_ordered else "cross-validation"
-        yield f"Tuning minimised the squared error in an inner {inner} of each training part."
+        yield f"Tuning minimised the loss in an inner {inner} of each training part."
 
 
 def _described(item: Candidate, n_predictors: int) -> str:
@@ -158,6 +161,11 @@ def _described(item: Candidate, n_predictors: int) -> str:
         return f"{item.name} (predictions made elsewhere)"
     if isinstance(item, Score):
         return f"{item.name} (an existing score{'' if item.higher_is_positive else ', reversed'})"
+    if item.traits.is_blend:
+        members = listed(CATALOGUE[key].label for key in item.params[MEMBERS])
+        return f"{item.name} (a mean of {members}, with weights from the inner held-out predictions)"
+    if item.traits.is_naive:
+        return f"{item.name} (a forecast that repeats earlier outcomes)"
     facts = [*_kind(item)]
     tuned = list(item.grid[0]) if item.grid else []
     parameters = item.traits.parameters

@@ -1,7 +1,12 @@
 """Whether, after a quick run, a thorough one is likely to find a better model."""
 
+from assess_core.assessment import Assessment
+from assess_core.engine.cost import cost_of
+from assess_core.engine.plan import sketch_plan
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.verdict import Verdict
+from assess_core.memory import remembered
+from assess_core.resampling.default import recommend
 
 
 def worth_tuning(evidence: Evidence, verdict: Verdict) -> str | None:
@@ -13,3 +18,12 @@ def worth_tuning(evidence: Evidence, verdict: Verdict) -> str | None:
     if best not in candidates or not candidates[best].traits.is_boosted:
         return None
     return f"A thorough run is likely to do better: {best} leads, and boosting gains most from tuning."
+
+
+@remembered(1)
+def thorough_seconds(result: Assessment) -> float:
+    """For the same models, and for the same scheme if the user chose it."""
+    plan = result.plan
+    scheme = None if plan.scheme == recommend(plan.data).scheme else plan.scheme
+    sketch = sketch_plan(plan.data, plan.candidates, scheme, seed=plan.seed, effort="thorough")
+    return cost_of(sketch, both_ways=result.doubt is not None).seconds
