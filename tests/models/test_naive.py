@@ -52,6 +52,7 @@ def test_no_model_beats_the_baseline_unless_it_beats_them(tmp_path):
     assert not verdict.beats_baseline
     assert verdict.headline.startswith("linear is not shown to beat last_season")
     study = ac.Study(result)
+    assert study.analysis("overview").text.startswith("Forecast with last_season for now.")
     study.report(tmp_path / "report.html")
     future = pd.DataFrame({"day": frame["day"].max() + pd.Timedelta(days=7), "shop": ["south", "new"]})
     expected = [frame[frame["shop"] == "south"].sort_values("day")["y"].iloc[-1], frame["y"].mean()]

@@ -137,3 +137,10 @@ def test_the_command_takes_the_effort(tmp_path, capsys):
     flags = ["--outcome", "y", "--effort", "thorough", "--scheme", "holdout", "--workers", "1", "--json"]
     assert main(["run", str(tmp_path / "bent.csv"), *flags]) == 0
     assert "blend" in json.loads(capsys.readouterr().out)["verdict"]["standings"]
+
+
+def test_the_verdict_says_what_a_simpler_model_gives_up():
+    result = run(ac.Dataset(bent(), "y"), ["linear", "lightgbm"], ac.KFold(3))
+    verdict, errors = result.verdict(negligible=1), result.summary()["estimate"]
+    assert (verdict.best, verdict.recommended) == ("lightgbm", "linear")
+    assert f"linear gives up {errors['linear'] - errors['lightgbm']:.2f}" in verdict.text

@@ -113,7 +113,8 @@ def recommendation(study: Study) -> Blocks:
     elif verdict.naive_rival and not verdict.beats_baseline:
         yield Text(f"Forecast with {verdict.naive_rival} for now.", "answer")
         yield Text(
-            f"It only repeats earlier outcomes, and no model is shown to do better. The rest of this page is about {study.model}."
+            "It only repeats earlier outcomes, and no model is shown to do better. "
+            f"The rest of this page is about {study.model}."
         )
     elif not verdict.beats_baseline:
         yield Text("Do not use a model yet.", "answer")

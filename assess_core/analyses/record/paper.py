@@ -145,7 +145,7 @@ def _models(study: Study) -> Iterator[str]:
         if large := names(name for model in encoded for name in problem.predictors_of(model).large):
             yield f"Rare categories of {listed(large)} were target-encoded, with shrinkage and cross-fitting."
         if worded := names(name for model in plan.models for name in model.worded_columns(plan.data)):
-            yield f"The words of {listed(worded)} entered as a cross-fitted ridge score of their TF-IDF weights."
+            yield f"The words of {listed(worded)} entered as a cross-fitted TF-IDF ridge score."
         yield from plan.data.notes_on_dates.values()
         used = names(name for model in plan.models for name in model.columns or ())
         gaps = {name: int((~is_known(plan.data.series(name))).sum()) for name in used}
