@@ -587,7 +587,7 @@ _TYPES = (
         is_boosted=True,
         rounds_the_outcome=True,
         growth_with_classes=1,
-        size=lambda n, p, params: params["n_estimators"] * 2 ** params["depth"],
+        # It has no size: without SQL or exact reasons, it is no simpler to use than a blend.
     ),
     ModelType(
         "svm",
