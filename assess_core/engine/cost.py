@@ -24,9 +24,10 @@ SLOW_SECONDS = 60
 _SLOW_FOR_THOROUGH_SECONDS = 600
 MEMORY_VARIABLE = "ASSESS_MAX_MEMORY_GB"
 _HEAVY_SHARE_OF_MEMORY = 0.25
-_SHARE_OF_STAGES = 0.7
+_SHARE_OF_STAGES = 0.9
 """Of the work in a boosted model's grid, whose longest fits are often not needed."""
 _PROCESS_BYTES = 2.5e8
+_BYTES_FOR_A_LETTER = 70
 _BYTES_TO_JUDGE_A_PREDICTION = 60
 """Its outcome, its rank and its influence are kept beside it."""
 
@@ -144,7 +145,7 @@ def fit_seconds(problem: Problem, model: Model, n_train: int) -> float:
     fitting *= 3 if model.log_outcome and not model.traits.is_linear else 1
     n_texts = len(problem.predictors_of(model).worded)
     # Models share the weights of the words, so each is charged a part.
-    preparing = 1e-8 * n_train * width + n_texts * n_classes * (0.01 + 1.5e-5 * n_train)
+    preparing = 1e-8 * n_train * width + n_texts * n_classes * (0.01 + 4e-5 * n_train)
     return preparing + fitting * math.pow(n_classes, model.traits.growth_with_classes)
 
 
@@ -176,7 +177,9 @@ def _peak_bytes(
     fast = max((2 * encoded[model.name] for model in models if problem.is_fast(model)), default=0)
     slow = max((2 * encoded[model.name] for model in models if not problem.is_fast(model)), default=0)
     workers = cores * (slow + (_PROCESS_BYTES + 2 * table) * in_processes)
-    return _PROCESS_BYTES + table + stored + max(judging, fast + workers)
+    texts = {column for model in models for column in problem.predictors_of(model).worded}
+    letters = sum(len(text or "") for column in texts for text in column.levels)
+    return _PROCESS_BYTES + table + stored + _BYTES_FOR_A_LETTER * letters + max(judging, fast + workers)
 
 
 def _remedy(model: Model) -> str:
