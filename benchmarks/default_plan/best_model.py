@@ -59,6 +59,7 @@ def ours(table, effort):
     return {
         effort: found,
         f"{effort} model": study.model,
+        f"{effort} interval": (float(expected.lower), float(expected.upper)),
         f"{effort} holds": bool(expected.lower <= found <= expected.upper),
         **({"advised": bool(worth_tuning(study.evidence, study.verdict))} if effort == "quick" else {}),
     }
