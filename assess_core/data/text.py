@@ -46,12 +46,13 @@ def holds_names(heading: str, sample: "pd.Series", counts: Indices) -> bool:
     """Or addresses: by the heading's words, or as short texts that seldom recur and are capitalised."""
     if len(counts) < _FEWEST_NAMES:
         return False
-    if _NAMES_A_PERSON.fullmatch(heading):
-        return True
+    initials = [word[0] for text in sample for word in text.split() if word[0].isalpha()]
+    n_words = len(initials) / len(sample)
+    if _NAMES_A_PERSON.fullmatch(heading):  # A column called email may hold the messages themselves.
+        return n_words <= 2 * _MOST_WORDS_IN_AN_ADDRESS
     if len(counts) <= 0.9 * counts.sum() or _NAMES_A_TEXT.search(heading):
         return False
-    initials = [word[0] for text in sample for word in text.split() if word[0].isalpha()]
-    is_short = 1.5 <= len(initials) / len(sample) <= _MOST_WORDS_IN_AN_ADDRESS
+    is_short = 1.5 <= n_words <= _MOST_WORDS_IN_AN_ADDRESS
     return is_short and (heading == "name" or np.mean([each.isupper() for each in initials]) >= 0.75)
 
 

@@ -152,3 +152,8 @@ def test_a_subject_in_words_is_a_predictor_and_a_subjects_number_is_the_group():
     topics = ac.Dataset(REMARKS.assign(subject=[f"About {FILLERS[code]}" for code in codes]), "late")
     assert "subject" in topics.predictors
     assert ac.Dataset(REMARKS.assign(subject=codes), "late").roles.group == "subject"
+
+
+def test_a_column_called_email_is_read_where_it_holds_the_messages():
+    messages = (REMARKS["remark"] + " ") * 3
+    assert ac.Dataset(REMARKS[["late"]].assign(email=messages), "late").predictors == ("email",)
