@@ -243,7 +243,8 @@ def _headline(evidence: Evidence, ruling: Verdict, noun: str) -> str:
 def _given_up(evidence: Evidence, best: str, choice: str) -> str:
     if not (gap := abs(evidence.between(best, choice).value) if choice != best else 0):
         return ""
-    return f"Against {best}, {choice} gives up {figure(gap, decimals_for(0, gap))} of {evidence.metric.noun}."
+    places = max(decimals_for(0, gap) - 1, 0)
+    return f"Against {best}, {choice} gives up {figure(gap, places)} of {evidence.metric.noun}."
 
 
 def _figure_of_the_best(evidence: Evidence, level: float) -> str:
