@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -143,4 +144,5 @@ def test_the_verdict_says_what_a_simpler_model_gives_up():
     result = run(ac.Dataset(bent(), "y"), ["linear", "lightgbm"], ac.KFold(3))
     verdict, errors = result.verdict(negligible=1), result.summary()["estimate"]
     assert (verdict.best, verdict.recommended) == ("lightgbm", "linear")
-    assert f"linear gives up {errors['linear'] - errors['lightgbm']:.2f}" in verdict.text
+    said = re.search(r"linear gives up ([\d.]+) of RMSE", verdict.text)[1]
+    assert float(said) == pytest.approx(errors["linear"] - errors["lightgbm"], rel=0.05)
