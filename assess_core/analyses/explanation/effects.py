@@ -16,9 +16,10 @@ from assess_core.study.final_model import FinalModel
 from assess_core.words import is_a_phrase
 
 MOST_ROWS = 2000
+ANY_TEXT = "(any text)"
 _MOST_BINS, _ROWS_IN_A_BIN, _MOST_LEVELS = 20, 15, 12
 _FEWEST_ROWS_WITH_A_WORD = 10
-_CLEAR = 4
+_CLEAR = 3
 """In standard errors."""
 
 
@@ -97,11 +98,16 @@ def _of_words(
     # A word that says nothing is not shown, since it may be somebody's name.
     order = [at for at in np.argsort(clarity, kind="stable") if abs(clarity[at]) > _CLEAR * gains.std()]
     ends = np.unique([*order[: _MOST_LEVELS // 2], *order[-_MOST_LEVELS // 2 :]]).astype(int)
-    predictions = [np.average(back(own - gains + effect), weights=weights) for effect in effects[ends]]
-    shares = sizes[places[ends]] / weights.sum()
-    return pd.DataFrame(
-        {"value": column.bag.pieces[places[ends]], "prediction": predictions, "share": shares}
+    table = pd.DataFrame(
+        {
+            "value": [*column.bag.pieces[places[ends]], ANY_TEXT],
+            "prediction": [
+                np.average(back(own - gains + each), weights=weights) for each in (*effects[ends], 0)
+            ],
+            "share": [*sizes[places[ends]] / weights.sum(), 1],
+        }
     )
+    return table if len(ends) else table[:0]
 
 
 def _of_numbers(values: Floats, weights: Floats, moved: Moved) -> Steps:

@@ -111,6 +111,12 @@ def _spread(curve: pd.DataFrame) -> float:
 def _described(study: Study, name: str, curve: pd.DataFrame, subject: str, is_share: bool) -> str:
     write, predicted = percent if is_share else three_digits, curve["prediction"]
     low, high = (curve["value"].iloc[int(place)] for place in (predicted.argmin(), predicted.argmax()))
+    if is_free_text(study.data.column(name)):
+        low, high = (
+            "for a typical text" if each == ale.ANY_TEXT else f"where {name} has {quoted([each])}"
+            for each in (low, high)
+        )
+        return f"The {subject} runs from {write(predicted.min())} {low}, to {write(predicted.max())} {high}."
     if isinstance(study.data.column(name), CategoricalColumn):
         low, high = quoted([low]), quoted([high])
     else:
@@ -122,12 +128,9 @@ def _described(study: Study, name: str, curve: pd.DataFrame, subject: str, is_sh
             else f"{each:,.0f}"
             for each in (low, high)
         )
-    verb = "has" if is_free_text(study.data.column(name)) else "is"
-    if verb == "has" and len(curve) == 1:
-        return f"The {subject} is {write(predicted.max())} where {name} has {high}."
     if np.ptp(predicted) < 1e-9:
         return f"The {subject} does not change with {name}."
     return (
-        f"The {subject} runs from {write(predicted.min())} where {name} {verb} {low}, to "
-        f"{write(predicted.max())} where it {verb} {high}."
+        f"The {subject} runs from {write(predicted.min())} where {name} is {low}, to "
+        f"{write(predicted.max())} where it is {high}."
     )
