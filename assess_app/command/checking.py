@@ -20,7 +20,8 @@ from assess_core.errors import InputError
 from assess_core.inference.model_run import yardstick
 from assess_core.inference.permutation import MOST_PERMUTATIONS
 from assess_core.inference.selection import negligible_for
-from assess_core.models.candidates import Model, resolve
+from assess_core.models.candidates import Model
+from assess_core.models.resolving import resolve
 from assess_core.study.sql import sql_obstacle
 from assess_core.study.study import Study
 

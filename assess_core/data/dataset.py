@@ -312,13 +312,6 @@ class Dataset:
         behind = (self.parts[name].sources if name in self.parts else (name,) for name in columns)
         return tuple(dict.fromkeys(source for sources in behind for source in sources))
 
-    def standing_for(self, columns: Iterable[str]) -> tuple[str, ...]:
-        """The predictors that these columns are, or give."""
-        asked = set(columns)
-        return tuple(
-            name for name in self.predictors if not asked.isdisjoint((name, *self.sources_of([name])))
-        )
-
     def outcomes_in(self, cells: "pd.Series") -> Floats:
         """Other cells, coded as `target.values` are. NaN where they are not understood."""
         return self.target.read_like(cells, self.series(self.outcome))

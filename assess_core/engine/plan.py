@@ -10,8 +10,9 @@ import numpy as np
 from assess_core.cells import lacking
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
-from assess_core.models.candidates import Candidate, Model, Ready, Score, as_list, resolve
+from assess_core.models.candidates import Candidate, Model, Ready, Score, as_list
 from assess_core.models.effort import effort_of, with_effort
+from assess_core.models.resolving import resolve
 from assess_core.resampling import AllRows, Scheme
 from assess_core.resampling.default import recommend
 from assess_core.resampling.forward import ForwardInTime
@@ -132,8 +133,8 @@ def sketch_plan(
         raise InputError("The data must be a Dataset, such as Dataset(frame, outcome='y').")
     if not isinstance(seed, Integral) or not 0 <= seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed!r}.")
-    is_forward = scheme is None and isinstance(recommend(data).scheme, ForwardInTime)
-    is_forward |= isinstance(scheme, ForwardInTime)
+    is_left_to_the_time = scheme is None and data.times is not None
+    is_forward = isinstance(recommend(data).scheme if is_left_to_the_time else scheme, ForwardInTime)
     candidates = resolve(with_effort(models, data, effort), data, is_forward=is_forward)
     data = with_every_score(data, [item for item in candidates if isinstance(item, Ready)])
     fitted = [item for item in candidates if item.is_fitted]

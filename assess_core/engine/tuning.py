@@ -72,8 +72,6 @@ class Tuning:
     def best_weights(self, blend: Model, tuned: Mapping[str, Fit]) -> dict[str, float]:
         """Twenty times, the member that helps most is added to the mean (Caruana and others 2004)."""
         held_out = {key: fit.inner for key, fit in tuned.items() if fit.inner is not None}
-        if not held_out:
-            raise ValueError(next(fit.error for fit in tuned.values()))
         total: Floats | float = 0
         picks = list[str]()
         for count in range(1, _STEPS + 1):

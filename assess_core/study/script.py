@@ -14,8 +14,9 @@ from assess_core.cells import as_label
 from assess_core.data.arguments import COLUMN_ROLES
 from assess_core.data.mends import as_arguments
 from assess_core.files import stem_of
-from assess_core.models.candidates import Candidate, Score, usual_columns
+from assess_core.models.candidates import Candidate, Score
 from assess_core.models.predicted import Predicted
+from assess_core.models.resolving import usual_columns
 from assess_core.models.stand_ins import holds_unstorable
 from assess_core.parameters import parameters_of
 from assess_core.reading import ReadOptions

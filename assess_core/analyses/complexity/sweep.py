@@ -15,8 +15,9 @@ from assess_core.data.columns import NumericColumn
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import Plan, make_plan
 from assess_core.errors import InputError
-from assess_core.models.candidates import Model, Ready, resolve
+from assess_core.models.candidates import Model, Ready
 from assess_core.models.catalogue import CATALOGUE
+from assess_core.models.resolving import resolve
 from assess_core.parameters import typed
 from assess_core.preparation.encoding import Predictors
 from assess_core.resampling import KFold, Scheme

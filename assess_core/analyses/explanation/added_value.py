@@ -15,7 +15,8 @@ from assess_core.engine.runtime import Runtime
 from assess_core.errors import InputError
 from assess_core.memory import remembered
 from assess_core.metrics.catalogue import METRICS
-from assess_core.models.candidates import Model, resolve
+from assess_core.models.candidates import Model
+from assess_core.models.resolving import resolve
 from assess_core.wording import percent, quoted, with_interval
 
 WITH, WITHOUT = "the model with them", "the model without them"

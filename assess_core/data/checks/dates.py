@@ -87,7 +87,7 @@ def _could_order_the_rows(data: Dataset, name: str) -> bool:
 
 
 def _lets_models_interpolate(data: Dataset, name: str) -> bool:
-    parts = (data.parts[each] for each in data.standing_for([name]) if each in data.parts)
+    parts = (part for part in data.parts.values() if part.column == name and part.name in data.predictors)
     tells_the_date = name in data.predictors or any(part.is_yearly for part in parts)
     if not tells_the_date or data.roles.fold:
         return False
