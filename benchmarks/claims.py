@@ -1,7 +1,5 @@
 """The default plan on half a million policies, and Poisson regression beside scikit-learn's own loop."""
 
-import sys
-
 import numpy as np
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.linear_model import PoissonRegressor
@@ -11,8 +9,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import assess_core as ac
 from assess_core.examples.motor import simulate_motor
-from assess_core.models.default import default_models
-from benchmarks.timing import shown, side_by_side, time_and_memory
+from benchmarks.timing import memory_row, shown, side_by_side
 
 
 def book(n_rows):
@@ -52,13 +49,13 @@ def beside_scikit_learn():
     )
 
 
+def default_plan(outcome):
+    data = ac.Dataset(book(500_000), outcome, exclude={"claims", "cost"} - {outcome}, kind="auto")
+    assert data.roles.exposure and ac.assess(data).verdict().beats_baseline
+
+
 def measure():
     yield beside_scikit_learn()
     for outcome in ("claims", "cost"):
         work = f"The default plan and its verdict, for the {outcome} of 500,000 policies"
-        yield work, *time_and_memory(__spec__.name, outcome)
-
-
-if __name__ == "__main__":
-    data = ac.Dataset(book(500_000), sys.argv[1], exclude={"claims", "cost"} - {sys.argv[1]}, kind="auto")
-    assert data.roles.exposure and ac.assess(data, default_models(data)).verdict().beats_baseline
+        yield memory_row(work, default_plan, outcome)

@@ -6,7 +6,7 @@ import time
 import assess_core as ac
 from assess_core.metrics.catalogue import metrics_for
 from benchmarks.driver import Visitor, chromium, serving
-from benchmarks.timing import shown
+from benchmarks.timing import limit_row, shown
 
 # From the click on an option until the chart of that metric has been painted.
 _CHANGE = """async ([label]) => {
@@ -32,17 +32,6 @@ def measure():
             visitor.settle().page.get_by_role("combobox", name="Metric").click()
             visitor.page.get_by_role("option", name=metric.label, exact=True).wait_for()
             changes.append(visitor.page.evaluate(_CHANGE, [metric.label]))
-    return [
-        (
-            "One click to results on a fresh server (credit)",
-            shown(first),
-            "limit 10 s",
-            f"{first / 10:.0%} of it",
-        ),
-        (
-            "Changing the metric on Compare, click to chart",
-            f"median {shown(statistics.median(changes))}, slowest {shown(max(changes))}",
-            "limit 0.5 s at the median",
-            f"{statistics.median(changes) / 0.5:.0%} of it",
-        ),
-    ]
+    yield limit_row("One click to results on a fresh server (credit)", first, 10)
+    work = f"The median change of metric on Compare, click to chart (slowest {shown(max(changes))})"
+    yield limit_row(work, statistics.median(changes), 0.5)

@@ -1,6 +1,5 @@
-"""The speed of a sweep, and (with --validate) the complexity statistics against a simulated truth."""
+"""The speed of a sweep. Run as a module, it holds the complexity statistics against a simulated truth."""
 
-import sys
 import time
 
 import numpy as np
@@ -17,9 +16,10 @@ import assess_core as ac
 from assess_core.analyses.complexity.bias_variance import bias_variance
 from assess_core.analyses.complexity.sweep import make_sweep
 from assess_core.examples import EXAMPLES
+from benchmarks.timing import limit_row
 
 LINEAR_FAMILIES = ("variables", "forward", "degree", "ridge", "lasso", "pls", "principal_components")
-TARGET_SECONDS = 5
+LIMIT_SECONDS = 5
 SLOPES = np.array([1, 0.7, 0.5, 0.3, 0.1, 0, 0, 0])
 SIZES = (1, 4, 8)
 
@@ -36,8 +36,7 @@ def measure() -> list[tuple[str, str, str, str]]:
         seconds = {family: _sweep(data, family)[0] for family in LINEAR_FAMILIES}
         family = max(seconds, key=seconds.__getitem__)
         work = f"Slowest of {len(seconds)} linear families on {EXAMPLES[key].title} ({family})"
-        ratio = f"{seconds[family] / TARGET_SECONDS:.2f}×"
-        rows.append((work, f"{seconds[family]:.2f} s", f"target {TARGET_SECONDS} s", ratio))
+        rows.append(limit_row(work, seconds[family], LIMIT_SECONDS))
     return [*rows, _beside_scikit_learn(tables["direct_mail"])]
 
 
@@ -163,8 +162,4 @@ def validate():
 
 
 if __name__ == "__main__":
-    if "--validate" in sys.argv:
-        validate()
-    else:
-        for row in measure():
-            print(*row, sep=" | ")
+    validate()

@@ -13,7 +13,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).parents[1]
+from benchmarks import ROOT
+
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 _PATIENCE = 300_000
 """In milliseconds. Fits yield to other processes, so on a busy machine a short run can take minutes."""

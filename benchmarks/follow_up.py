@@ -2,16 +2,14 @@
 
 import io
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 import assess_core as ac
-from assess_core.models.default import default_models
-from benchmarks.timing import shown, side_by_side, time_and_memory
+from benchmarks import ROOT
+from benchmarks.timing import memory_row, shown, side_by_side
 
-ROOT = Path(__file__).parents[1]
 _LOOP = """
 import sys, time, numpy as np, pandas as pd, lifelines
 frame = pd.read_csv(sys.stdin)
@@ -58,7 +56,7 @@ def beside_lifelines():
     np.testing.assert_allclose(
         ours()[0].held_out_predictions("cox").sort_values("row")["predicted"], risks, atol=0.005
     )
-    own = side_by_side(ours, lambda: None, repeats=3)[0]
+    (own,) = side_by_side(ours, repeats=3)
     return (
         "Ten folds of Cox on 5,000 rows",
         shown(own),
@@ -68,15 +66,11 @@ def beside_lifelines():
 
 
 def default_plan():
-    work = "The default plan and its verdict, on 100,000 rows of follow-up and 20 predictors"
-    return work, *time_and_memory(__spec__.name)
+    data = ac.Dataset(table(100_000, 20), "status", horizon={"days": 365})
+    assert ac.assess(data).verdict().beats_baseline
 
 
 def measure():
     yield beside_lifelines()
-    yield default_plan()
-
-
-if __name__ == "__main__":
-    data = ac.Dataset(table(100_000, 20), "status", horizon={"days": 365})
-    assert ac.assess(data, default_models(data)).verdict().beats_baseline
+    work = "The default plan and its verdict, on 100,000 rows of follow-up and 20 predictors"
+    yield memory_row(work, default_plan)

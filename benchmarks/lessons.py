@@ -8,8 +8,9 @@ from assess_app.learn.lesson import OWN_TABLE, Choice, Marks, Slider
 from assess_app.shell import PAGES
 from benchmarks.driver import Visitor, chromium, serving
 from benchmarks.redraw import slider_moves
+from benchmarks.timing import limit_row, shown
 
-TARGET_SECONDS = 0.3
+LIMIT_SECONDS = 0.3
 LESSONS = {page: importlib.import_module(f"assess_app.learn.{page}").LESSON for page in PAGES["Learn"]}
 
 
@@ -51,9 +52,7 @@ def measure() -> list[tuple[str, str, str, str]]:
             slowest[slug] = max(redraw_seconds(idea, settings) for settings in one_step_away(idea))
         slug, seconds = max(slowest.items(), key=lambda item: item[1])
         work = f"{lesson.title}: the slowest control of {len(slowest)} ideas ({slug})"
-        rows.append(
-            (work, f"{seconds:.3f} s", f"target {TARGET_SECONDS} s", f"{seconds / TARGET_SECONDS:.2f}×")
-        )
+        rows.append(limit_row(work, seconds, LIMIT_SECONDS))
     return [*rows, in_the_browser()]
 
 
@@ -70,15 +69,5 @@ def in_the_browser():
                     if defaults[sliders[0]] == idea.controls[sliders[0]].allowed(defaults)[0]:
                         keys.reverse()
                     times.append(slider_moves(visitor.open(f"{page}?idea={slug}"), keys)[1])
-    typical, slowest = statistics.median(times), max(times)
-    return (
-        f"A slider of each of {len(times)} ideas: the whole page redrawn in Chromium",
-        f"median {typical:.2f} s, slowest {slowest:.2f} s",
-        f"target {TARGET_SECONDS} s",
-        f"{typical / TARGET_SECONDS:.2f}×",
-    )
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(*row, sep=" | ")
+    work = f"The median slider of {len(times)} ideas, redrawn in Chromium (slowest {shown(max(times))})"
+    return limit_row(work, statistics.median(times), LIMIT_SECONDS)

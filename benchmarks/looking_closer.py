@@ -4,7 +4,7 @@ import os
 from functools import partial
 
 import assess_core as ac
-from benchmarks.timing import seconds, shown
+from benchmarks.timing import limit_row, seconds
 from tests.worlds import dated, patients
 
 VALIDATE = (
@@ -18,10 +18,6 @@ VALIDATE = (
     "likelihood_ratios",
     "added_value",
 )
-
-
-def _row(work, taken, limit):
-    return work, shown(taken), f"limit {limit} s", f"{taken / limit:.0%} of it"
 
 
 def _drawn(study, name, options):
@@ -39,15 +35,15 @@ def measure():
         study, options = fresh(), {"columns": ["b"]} if name == "added_value" else {}
         times[name] = seconds(partial(_drawn, study, name, options))
     slowest = max(times, key=times.get)
-    yield _row(f"The slowest analysis of Validate ({slowest}), 5,000 rows, logistic", times[slowest], 5)
+    yield limit_row(f"The slowest analysis of Validate ({slowest}), 5,000 rows, logistic", times[slowest], 5)
     path = os.environ.get("BENCH_BANK")
     frame, label = (ac.read_table(path).frame, "bank") if path else (patients(4500, 0), "simulated")
     many = frame.drop(columns="y").sample(100_000, replace=True, random_state=0)
     for key in ("logistic", "lightgbm"):
         study = ac.Study(ac.assess(ac.Dataset(frame, "y"), [key])).decide(reasons=3)
-        yield _row(
+        yield limit_row(
             f"Explain's first answer, {label}, {key}", seconds(partial(study.analysis, "importance")), 10
         )
-        yield _row(
+        yield limit_row(
             f"100,000 rows scored with reasons, {label}, {key}", seconds(partial(study.score, many)), 60
         )

@@ -11,7 +11,8 @@ another tab, and the text inside charts and scrolling grids are not counted.
 import argparse
 from pathlib import Path
 
-from benchmarks.driver import ROOT, Visitor, chromium, serving
+from benchmarks import ROOT
+from benchmarks.driver import Visitor, chromium, serving
 
 _NAVIGATION = ["Data", "Plan", "Compare", "Decide", "Deliver"]
 _COUNT_WORDS = """main => {

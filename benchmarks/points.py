@@ -1,13 +1,12 @@
 """The points card beside logistic regression and optbinning's scorecard, on fresh rows of public tables."""
 
 import subprocess
-from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import assess_core as ac
-from benchmarks import public
+from benchmarks import ROOT, public
 
 TABLES = {
     "modeldata/credit_data": "Status",
@@ -22,7 +21,7 @@ TABLES = {
     "MASS/Pima.te": "type",
 }
 N_SPLITS = 5
-PEER = Path(__file__).parents[1] / "build/optbinning/bin/python"
+PEER = ROOT / "build/optbinning/bin/python"
 _SCORECARD = """
 import sys, numpy as np, pandas as pd
 from optbinning import BinningProcess, Scorecard

@@ -3,11 +3,11 @@
 They come from the Rdatasets collection (Arel-Bundock), and each is named by the R package that published it.
 """
 
-from pathlib import Path
-
 import pandas as pd
 
-FOLDER = Path(__file__).parents[1] / "build" / "public"
+from benchmarks import ROOT
+
+FOLDER = ROOT / "build" / "public"
 
 
 def load(name: str) -> pd.DataFrame:

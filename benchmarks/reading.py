@@ -76,8 +76,3 @@ def _compare(work: str, source: Callable[[], io.BytesIO | Path], **told: Any) ->
     pd.testing.assert_frame_equal(read_ours(), read_peer())
     ours, peer = side_by_side(read_ours, read_peer, repeats=3)
     return work, shown(ours), f"pandas.read_csv {shown(peer)}", f"{ours / peer:.2f}×"
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(*row, sep=" | ")

@@ -1,10 +1,5 @@
 """Resampling beside scikit-learn doing the same work, on simulated tables."""
 
-import json
-import resource
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer
@@ -21,7 +16,7 @@ import assess_core as ac
 from assess_core.examples import EXAMPLES
 from assess_core.metrics.auc_variance import bootstrap_aucs
 from assess_core.metrics.sample import Sample
-from benchmarks.timing import seconds, shown, side_by_side
+from benchmarks.timing import scaling_row, seconds, shown, side_by_side
 
 LINEAR = ["lda", "logistic"]
 
@@ -142,8 +137,7 @@ def bootstrap():
     )
 
 
-def at_scale(n_rows):
-    """Run in a process of its own, so that the peak of memory is this run's, its table included."""
+def time_at_size(n_rows):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({f"x{i}": rng.normal(size=n_rows) for i in range(30)}, copy=False)
     frame["y"] = (sum(frame[f"x{i}"] for i in range(10)) / 2 + rng.logistic(size=n_rows) > 1).astype(int)
@@ -151,28 +145,12 @@ def at_scale(n_rows):
         seconds(lambda: ac.assess(ac.Dataset(frame, "y", 1), LINEAR, ac.KFold(10)).summary("auc"))
         for _ in range(4)
     ]
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(json.dumps([min(times), peak]))
-
-
-def scaling():
-    code = "from benchmarks.resampling import at_scale; at_scale({})"
-    (small, _), (large, peak) = (
-        json.loads(subprocess.check_output([sys.executable, "-c", code.format(n)]))
-        for n in (100_000, 1_000_000)
-    )
-    work = "1,000,000 × 30, LDA + logistic, 10 folds"
-    return (
-        work,
-        f"{shown(large)}, peak {peak / 1e9:.2f} GB",
-        f"100,000 rows {shown(small)}",
-        f"{large / small:.1f}× the time",
-    )
+    return min(times)
 
 
 def measure():
     return [
-        scaling(),
+        scaling_row("1,000,000 × 30, LDA + logistic, 10 folds", time_at_size, "rows"),
         linear("LDA + logistic, 2,158 × 69, 100 splits", direct_mail()),
         linear("The same, 4,500 rows with categories and 5% missing", mixed_table()),
         leave_one_out(),

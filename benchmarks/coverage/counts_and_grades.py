@@ -10,11 +10,10 @@ from sklearn.metrics import cohen_kappa_score, mean_tweedie_deviance
 
 import assess_core as ac
 from assess_core.models.default import default_models
-from benchmarks.coverage.study import Figure, markdown, seed_from
+from benchmarks.coverage.study import ONE_CORE, Figure, markdown, seed_from
 
 SLOPES = np.array([0.4, -0.25, 0.15, 0.0])
 N_NEW, N_JUDGED = 2_000_000, 50_000
-ONE_CORE = ac.Runtime(workers=1)
 SEVERITIES = {
     "gamma": lambda rng, size: rng.gamma(2, 0.5, size),
     "log-normal": lambda rng, size: rng.lognormal(-0.5, 1, size),

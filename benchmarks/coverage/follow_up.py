@@ -9,7 +9,7 @@ from scipy.optimize import brentq
 from sklearn.metrics import roc_auc_score
 
 import assess_core as ac
-from benchmarks.coverage.study import Figure, markdown, seed_from
+from benchmarks.coverage.study import ONE_CORE, Figure, markdown, seed_from
 
 SLOPES = np.array([0.7, -0.4, 0.3, 0.0])
 N_NEW = 40_000
@@ -48,7 +48,7 @@ def trial(world, rng):
     times = np.array([scale * end, event, other])
     frame = frame.assign(time=times.min(axis=0), status=times.argmin(axis=0))
     data = ac.Dataset(frame, "status", 1, horizon={"time": 1}, censored=0, as_is=True)
-    study = ac.Study(ac.assess(data, ["cox"], seed=seed_from(rng), runtime=ac.Runtime(workers=1)))
+    study = ac.Study(ac.assess(data, ["cox"], seed=seed_from(rng), runtime=ONE_CORE))
     risks = study.final.predict(new)
     figures = {
         "risk": (study.analysis("follow_up").tables["risk"].iloc[0], happens.mean()),

@@ -8,7 +8,7 @@ import pandas as pd
 
 import assess_core as ac
 from assess_core.arrays import Floats
-from benchmarks.coverage.study import Figure, Study, judge_equal_pair, markdown, percent, seed_from
+from benchmarks.coverage.study import ONE_CORE, Figure, Study, judge_equal_pair, markdown, percent, seed_from
 from benchmarks.coverage.worlds import World, side_by_side
 
 WORLDS = (
@@ -56,7 +56,7 @@ def line_trial(line: Line, rng: np.random.Generator) -> dict[str, float]:
     y = (blocks[0] + blocks[1]) @ slopes + line.noise(rng)
     frame, models = side_by_side(blocks, "linear")
     data = ac.Dataset(frame.assign(y=y), "y")
-    result = ac.assess(data, models, seed=seed_from(rng), runtime=ac.Runtime(workers=1))
+    result = ac.assess(data, models, seed=seed_from(rng), runtime=ONE_CORE)
     fits = [np.linalg.lstsq(np.column_stack([np.ones(len(y)), x]), y)[0] for x in blocks]
     # To each model, the other's predictors are error too.
     truths = [float(np.sqrt(2 + ((fit - np.append(0, slopes)) ** 2).sum())) for fit in fits]

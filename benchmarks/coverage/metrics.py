@@ -9,7 +9,7 @@ import assess_core as ac
 from assess_core.metrics.sample import Sample
 from assess_core.study.final_model import fit_final
 from benchmarks.coverage.populations import SAMPLE_ROWS, sample
-from benchmarks.coverage.study import Study, markdown, seed_from
+from benchmarks.coverage.study import ONE_CORE, Study, markdown, seed_from
 
 NAMES = ("crash", "insurance", "diamonds", "marriage", "homes", "earnings", "computers")
 RANKINGS = ("auc", "ks", "average_precision", "partial_auc")
@@ -75,9 +75,7 @@ def brought(data, observed, predictions, **roles):
 def trial(name: str, rng: np.random.Generator) -> dict[str, float]:
     data, new, observed = sample(name, rng)
     boosted = ac.Model("lightgbm", params={"n_estimators": 30, "learning_rate": 0.1})
-    here = ac.assess(
-        data, ["ridge", boosted], ac.KFold(10), seed=seed_from(rng), runtime=ac.Runtime(workers=1)
-    )
+    here = ac.assess(data, ["ridge", boosted], ac.KFold(10), seed=seed_from(rng), runtime=ONE_CORE)
     tests, fresh = here.plan.splits.test, {key: fit_final(here, key).predict(new) for key in here.names}
     held_out = {key: each.test for key, each in here.predictions.items()}
     with_folds = brought(data, data.target.values[tests.rows], held_out, fold=tests.owners)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import assess_core as ac
-from benchmarks.coverage.study import Figure, Study, markdown, seed_from
+from benchmarks.coverage.study import ONE_CORE, Figure, Study, markdown, seed_from
 
 N_ROWS, N_LEVELS = 1200, 1000
 SHARES = {"quick": 0.5, "thorough": 0.1}
@@ -28,7 +28,7 @@ def trial(effort: str, rng: np.random.Generator) -> dict[str, float]:
     )
     data = ac.Dataset(frame, "y")
     assert {"town", "note", "hour of opened"} <= set(data.predictors)
-    result = ac.assess(data, effort=effort, seed=seed_from(rng), runtime=ac.Runtime(workers=1))
+    result = ac.assess(data, effort=effort, seed=seed_from(rng), runtime=ONE_CORE)
     return {"claims": result.verdict().beats_baseline}
 
 

@@ -9,9 +9,10 @@ import pandas as pd
 
 import assess_core as ac
 from assess_core.metrics.sample import Sample
+from assess_core.outcomes import Outcome
 from assess_core.study.final_model import fit_final
 from benchmarks import public
-from benchmarks.coverage.study import seed_from
+from benchmarks.coverage.study import ONE_CORE, seed_from
 
 SAMPLE_ROWS, NEW_ROWS = 400, 15_000
 SIX = ("lda", "logistic", "ridge", "tree", "knn", "naive_bayes")
@@ -123,7 +124,7 @@ def _rows_of(name: str) -> pd.DataFrame:
     return table.dropna(subset="outcome").reset_index(drop=True)
 
 
-def sample(name: str, rng: np.random.Generator) -> tuple[ac.Dataset, pd.DataFrame, np.ndarray]:
+def sample(name: str, rng: np.random.Generator) -> tuple[ac.Dataset, pd.DataFrame, Outcome]:
     """Whole groups that make up about 400 rows; then new rows, and their coded outcomes."""
     population, rows = POPULATIONS[name], _rows_of(name)
     groups = pd.factorize(rows["group"])[0]
@@ -142,7 +143,7 @@ def draw(name: str, rng: np.random.Generator) -> tuple[ac.Assessment, pd.Series]
     """The default scheme on a sample, and each model's true figure."""
     data, new, observed = sample(name, rng)
     models = [ac.Model(key, params=FLEXIBLE.get(key, {})) for key in POPULATIONS[name].models]
-    result = ac.assess(data, models, seed=seed_from(rng), runtime=ac.Runtime(workers=1))
+    result = ac.assess(data, models, seed=seed_from(rng), runtime=ONE_CORE)
     metric = result.evidence().metric
     truths = {key: metric(Sample(observed, fit_final(result, key).predict(new))) for key in result.names}
     return result, pd.Series(truths)

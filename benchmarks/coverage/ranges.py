@@ -8,7 +8,7 @@ from scipy.special import expit
 
 import assess_core as ac
 from assess_core.models.default import default_models
-from benchmarks.coverage.study import Study, markdown, percent, seed_from
+from benchmarks.coverage.study import ONE_CORE, Study, markdown, percent, seed_from
 from benchmarks.default_plan.tables import Table, divided
 
 COVERAGE, LEAST_IN_A_FIFTH = 0.9, 0.85
@@ -91,7 +91,7 @@ def judged(result: ac.Assessment, fresh: pd.DataFrame) -> dict[str, float]:
 def shape_trial(scenario: tuple[str, str, int], rng: np.random.Generator) -> dict[str, float]:
     shape, model, n_rows = scenario
     data = ac.Dataset(shaped(shape, n_rows, rng), "y")
-    result = ac.assess(data, [model], ac.KFold(10), seed=seed_from(rng), runtime=ac.Runtime(workers=1))
+    result = ac.assess(data, [model], ac.KFold(10), seed=seed_from(rng), runtime=ONE_CORE)
     return judged(result, shaped(shape, _FRESH_ROWS, rng))
 
 
@@ -99,7 +99,7 @@ def series_trial(scenario: tuple[str, str, int], rng: np.random.Generator) -> di
     course, model, n_rows = scenario
     known, later = series(course, n_rows, rng)
     data = ac.Dataset(known, "y", time="day")
-    return judged(ac.assess(data, [model], seed=seed_from(rng), runtime=ac.Runtime(workers=1)), later)
+    return judged(ac.assess(data, [model], seed=seed_from(rng), runtime=ONE_CORE), later)
 
 
 def _row(label: str, trials: pd.DataFrame) -> list[str]:

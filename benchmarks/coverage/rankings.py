@@ -10,7 +10,7 @@ import assess_core as ac
 from assess_core.metrics.sample import Sample
 from assess_core.outcomes import Binary, Numeric
 from assess_core.study.final_model import fit_final
-from benchmarks.coverage.study import Study, markdown, percent, seed_from
+from benchmarks.coverage.study import ONE_CORE, Study, markdown, percent, seed_from
 from benchmarks.coverage.worlds import distance_for
 
 RANKINGS = ("ks", "average_precision", "partial_auc")
@@ -56,7 +56,7 @@ class Scenario:
     def assess(self, rows: pd.DataFrame, models: list, seed: int) -> ac.Assessment:
         roles = {"weight": "weight"} if self.is_weighted else {"exclude": ["weight"]}
         data = ac.Dataset(rows, "y", 1 if self.event_share else None, **roles)
-        return ac.assess(data, models, seed=seed, runtime=ac.Runtime(workers=1))
+        return ac.assess(data, models, seed=seed, runtime=ONE_CORE)
 
 
 _OF_CLASSES = ("auc", *RANKINGS, "brier", "log_loss", "accuracy", "sensitivity")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import assess_core as ac
-from benchmarks.coverage.study import Figure, Study, markdown, outcome, seed_from
+from benchmarks.coverage.study import ONE_CORE, Figure, Study, markdown, outcome, seed_from
 from benchmarks.coverage.worlds import World, distance_for
 
 MOST_BIAS, LEAST_COVERAGE, MOST_BIAS_OF_COLUMNS = 0.02, 0.90, 0.03
@@ -46,9 +46,7 @@ def contest_trial(contest: Contest, rng: np.random.Generator) -> dict[str, float
 def columns_trial(shape: tuple[int, int], rng: np.random.Generator) -> dict[str, float]:
     frame = pd.DataFrame(rng.standard_normal(shape)).assign(y=np.arange(shape[0]) % 2)
     data, model = ac.Dataset(frame, "y", 1), ac.Model("lda", select=10)
-    found = (
-        ac.assess(data, [model], seed=seed_from(rng), runtime=ac.Runtime(workers=1)).summary("auc").iloc[0]
-    )
+    found = ac.assess(data, [model], seed=seed_from(rng), runtime=ONE_CORE).summary("auc").iloc[0]
     return {
         "held_out": found["estimate"],
         "apparent": found["apparent"],

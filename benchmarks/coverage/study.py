@@ -12,6 +12,8 @@ from scipy.stats import t as student
 import assess_core as ac
 
 Trial = Callable[[Any, np.random.Generator], dict[str, float]]
+ONE_CORE = ac.Runtime(workers=1)
+"""For the fits inside a trial, since the trials already share out the cores."""
 _TABLES_PER_TASK = 5
 
 

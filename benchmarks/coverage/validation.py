@@ -6,23 +6,19 @@ from scipy.special import expit, logit, ndtri
 
 import assess_core as ac
 from assess_core.analyses.cohort.decay import timeline
-from benchmarks.coverage.study import seed_from
+from benchmarks.coverage.study import ONE_CORE, markdown, seed_from
 from tests.worlds import dated, patients, with_a_weak_segment
 
-ONE_CORE = ac.Runtime(workers=1)
 MEAN_AUC = 0.75
 
 
 def _table(study, trial, scenarios, share):
-    for number, scenario in enumerate(scenarios):
-        shares = study.repeat(trial, scenario, share)
-        if number == 0:
-            yield f"| Scenario | Tables | {' | '.join(shares)} |\n|---|---|" + "---|" * shares.shape[1]
-        yield (
-            f"| {', '.join(map(str, scenario))} | {len(shares)} | "
-            + " | ".join(f"{100 * each:.1f}" for each in shares.mean())
-            + " |"
-        )
+    runs = {scenario: study.repeat(trial, scenario, share) for scenario in scenarios}
+    rows = (
+        [", ".join(map(str, scenario)), str(len(trials)), *(f"{100 * each:.1f}" for each in trials.mean())]
+        for scenario, trials in runs.items()
+    )
+    return markdown(["Scenario", "Tables", *runs[scenarios[0]]], rows)
 
 
 def centres(scenario, rng):

@@ -14,6 +14,7 @@ from assess_core.arrays import Floats
 from assess_core.models.estimators import Training
 from assess_core.models.fitting import build
 from assess_core.outcomes import Binary
+from benchmarks.coverage.study import ONE_CORE
 
 _NEW_ROWS = 25_000
 _FEWEST_OF_A_CLASS = 5
@@ -84,7 +85,7 @@ class Table:
             roles["time"], columns["time"] = "time", np.arange(len(self.y))
         frame, models = side_by_side(self.blocks, self.world.learner)
         data = ac.Dataset(frame.assign(**columns), "y", 1, **roles)
-        return ac.assess(data, models, scheme, seed=seed, runtime=ac.Runtime(workers=1))
+        return ac.assess(data, models, scheme, seed=seed, runtime=ONE_CORE)
 
     def truth(self, block: int) -> dict[str, float]:
         """The figures on new rows of scikit-learn's fit to the whole table."""

@@ -13,9 +13,10 @@ from sklearn.metrics import r2_score, roc_auc_score
 
 import assess_core as ac
 from assess_core.analyses.comparison.tuning_advice import worth_tuning
+from benchmarks import ROOT
 from benchmarks.default_plan import tables
 
-PEER = [Path(__file__).parents[2] / "build/skrub/bin/python", Path(__file__).with_name("skrub_peer.py")]
+PEER = [ROOT / "build/skrub/bin/python", Path(__file__).with_name("skrub_peer.py")]
 SETS = {
     "36 tables": (*tables.TUNING, *tables.CONFIRMING),
     "6 tables with dates, text or large categories, used to fix the defaults": tables.RICH_TUNING,

@@ -1,13 +1,16 @@
-"""One piece of work in a process of its own, under this checkout or the first release. It prints JSON."""
+"""The tables of the speed benchmark, and its pieces of work, each of which runs in a process of its own."""
 
-import json
-import sys
+import tempfile
 import time
 
 import numpy as np
 import pandas as pd
 
 import assess_core as ac
+from assess_app.command import main
+from assess_core.assessment import carry_out
+from assess_core.engine.cost import cost_of
+from assess_core.engine.plan import sketch_plan
 
 
 def many_classes():
@@ -67,87 +70,58 @@ def paper_columns(path):
 
 
 TABLES = {
-    "credit": lambda: ac.Dataset(
-        ac.read_table("assess_core/examples/credit.csv").frame, "credit_risk", "bad"
-    ),
+    "credit": lambda: ac.example("credit"),
     "bank": lambda path: ac.Dataset(ac.read_table(path).frame, "y", "yes"),
     "direct_mail": paper_columns,
     "classes": many_classes,
     "levels": levels,
     "categories": many_categories,
-    "bent": bent,
-    "tickets": tickets,
     "numbers": lambda *shape: ac.Dataset(numbers(*shape), "y"),
 }
 
 
-def default_of(data):
-    try:
-        from assess_core.models.default import default_models
-    except ImportError:
-        from assess_core.models.catalogue import default_models
-
-        return default_models(data.kind, data.n_rows)
-    return default_models(data)
+FRAMES = {"bent": bent, "tickets": tickets}
 
 
 def run(table, models=None, scheme=None):
-    """From the dataset to the verdict and the checks, with the libraries loaded."""
+    """From the dataset to a first verdict, and to the last with the checks. The libraries are loaded."""
     data = TABLES[table[0]](*table[1:])
-    models, scheme = models or default_of(data), scheme and getattr(ac, scheme[0])(*scheme[1:])
+    scheme = scheme and getattr(ac, scheme[0])(*scheme[1:])
     ac.assess(ac.Dataset(numbers(100, 10), "y"), ["lda", "tree"], ac.KFold(2)).verdict()
-    found, start = {"models": models}, time.perf_counter()
-    if hasattr(ac, "Study"):
-        from assess_core.assessment import carry_out
-        from assess_core.engine.cost import cost_of
-        from assess_core.engine.plan import sketch_plan
+    times, start = [], time.perf_counter()
 
-        def note_the_first(result):
-            _ = result.findings
-            found.setdefault("first", time.perf_counter() - start)
+    def note_a_verdict(result):
+        _ = result.findings
+        times.append(time.perf_counter() - start)
 
-        sketch = sketch_plan(data, models, scheme)
-        cost = cost_of(sketch)
-        found |= {"estimate": cost.seconds, "memory_estimate": cost.peak_bytes}
-        result = carry_out(sketch.completed(), provisional=note_the_first)
-    else:
-        result = ac.assess(data, models, scheme)
-    _ = result.verdict(), result.checks(), ac.check(data)
-    spent = time.perf_counter() - start
-    return {"first": spent, **found, "seconds": spent, "figures": result.summary()["estimate"].to_dict()}
+    sketch = sketch_plan(data, models, scheme)
+    cost = cost_of(sketch)
+    note_a_verdict(carry_out(sketch.completed(), provisional=note_a_verdict))
+    return {"first": times[0], "seconds": times[-1], **_estimates(cost)}
 
 
 def whole(table, effort):
     """From the frame, through its checks, to the verdict."""
-    from assess_core.engine.cost import cost_of
-    from assess_core.engine.plan import sketch_plan
-
-    frame = TABLES[table[0]](*table[1:])
+    frame = FRAMES[table[0]](*table[1:])
     start = time.perf_counter()
     data = ac.Dataset(frame, "y")
     cost = cost_of(sketch_plan(data, None, effort=effort))
     result = ac.assess(data, effort=effort)
     _ = result.verdict(), result.findings
-    return {
-        "seconds": time.perf_counter() - start,
-        "estimate": cost.seconds,
-        "memory_estimate": cost.peak_bytes,
-    }
+    return {"seconds": time.perf_counter() - start, **_estimates(cost)}
 
 
-def score(folder):
-    """`assess score` on a wide table, as a user would run it."""
-    from assess_app.command import main
+def _estimates(cost):
+    return {"estimate": cost.seconds, "memory_estimate": cost.peak_bytes}
 
+
+def score():
+    """The seconds of `assess score` on a wide table."""
     frame = numbers(300, 10_000)
-    frame.to_csv(f"{folder}/new.csv", index=False)
-    ac.save_study(ac.assess(ac.Dataset(frame, "y"), ["ridge"], ac.KFold(2)), f"{folder}/wide.assess")
-    start = time.perf_counter()
-    main(["score", f"{folder}/wide.assess", f"{folder}/new.csv", "-o", f"{folder}/scored.csv"])
-    spent = time.perf_counter() - start
-    return {"seconds": spent, "figures": pd.read_csv(f"{folder}/scored.csv")["probability_1"].to_dict()}
-
-
-if __name__ == "__main__":
-    name, *arguments = json.loads(sys.argv[1])
-    print(json.dumps({"run": run, "whole": whole, "score": score}[name](*arguments)))
+    with tempfile.TemporaryDirectory() as folder:
+        study, new, scored = (f"{folder}/{name}" for name in ("wide.assess", "new.csv", "scored.csv"))
+        frame.to_csv(new, index=False)
+        ac.save_study(ac.assess(ac.Dataset(frame, "y"), ["ridge"], ac.KFold(2)), study)
+        start = time.perf_counter()
+        assert main(["score", study, new, "-o", scored]) == 0
+        return time.perf_counter() - start
