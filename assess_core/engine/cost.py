@@ -20,7 +20,7 @@ from assess_core.resampling.inner import INNER_FOLDS
 from assess_core.resampling.outline import Outline
 from assess_core.wording import counted, duration, memory_size
 
-SLOW_SECONDS = 60
+_SLOW_SECONDS = 60
 _SLOW_FOR_THOROUGH_SECONDS = 600
 MEMORY_VARIABLE = "ASSESS_MAX_MEMORY_GB"
 _HEAVY_SHARE_OF_MEMORY = 0.25
@@ -53,10 +53,10 @@ class Cost:
 
 def memory_limit() -> float:
     setting = os.environ.get(MEMORY_VARIABLE)
+    if not setting:
+        return min(float(psutil.virtual_memory().total), allowed_memory())
     try:
-        return (
-            float(setting) * 1e9 if setting else min(float(psutil.virtual_memory().total), allowed_memory())
-        )
+        return float(setting) * 1e9
     except ValueError:
         raise InputError(f"{MEMORY_VARIABLE} must be a number of gigabytes, not {setting!r}.") from None
 
@@ -81,34 +81,43 @@ def cost_of(
     )
     work = sum(seconds.values())
     # Threads wait for each other wherever a fit returns to Python.
-    wall = (work + POOL_START_SECONDS if in_processes else work * cores**0.5) + _judging_seconds(
-        plan, outline
-    )
-    wall += work * both_ways
+    fitting = work + POOL_START_SECONDS if in_processes else work * cores**0.5
+    wall = fitting + _judging_seconds(plan, outline) + work * both_ways
     peak = _peak_bytes(sketch, problem, models, cores, in_processes)
-    slowest = _SLOW_FOR_THOROUGH_SECONDS if effort_of(plan.candidates) == "thorough" else SLOW_SECONDS
+    fits_in_a_split = sum(1 + INNER_FOLDS * len(model.grid) for model in models)
+    n_fits = (1 + both_ways) * (outline.count + 1) * fits_in_a_split
+    warnings = (*_time_warnings(plan, models, seconds, wall), *_memory_warnings(peak))
+    return Cost(n_fits, work, wall, peak, _text(sketch, n_fits, wall, peak), warnings)
+
+
+def _text(sketch: Sketch, n_fits: int, seconds: float, peak_bytes: float) -> str:
+    opening = f"{counted(len(sketch.start.candidates), 'model')}, judged by {sketch.description}"
+    if not n_fits:
+        return f"{opening}: there is nothing new to fit."
+    memory = f" and {memory_size(peak_bytes)} of memory" if peak_bytes > 1e9 else ""
+    return f"{opening}: {counted(n_fits, 'fit')}, in {duration(seconds)}{memory}."
+
+
+def _time_warnings(plan: Plan, models: list[Model], seconds: dict[str, float], in_all: float) -> list[str]:
+    limit = _SLOW_FOR_THOROUGH_SECONDS if effort_of(plan.candidates) == "thorough" else _SLOW_SECONDS
     warnings = [
         f"{model.name} alone takes {duration(seconds[model.name])} on {plan.data.n_rows:,} rows. "
         f"{_remedy(model)}"
         for model in models
-        if seconds[model.name] > slowest
+        if seconds[model.name] > limit
     ]
-    if wall > slowest and not warnings:
-        warnings.append(f"This run takes {duration(wall)}. Fewer splits or models would shorten it.")
-    if peak > _HEAVY_SHARE_OF_MEMORY * memory_limit():
-        warnings.append(
-            f"This run needs {memory_size(peak)} of memory, and there is {memory_size(memory_limit())} in "
-            "all. Close other programs, or use fewer repeats or columns."
-        )
-    n_fits = (
-        (1 + both_ways) * (outline.count + 1) * sum(1 + INNER_FOLDS * len(model.grid) for model in models)
-    )
-    room = f" and {memory_size(peak)} of memory" if peak > 1e9 else ""
-    effort = (
-        f"{counted(n_fits, 'fit')}, in {duration(wall)}{room}" if n_fits else "there is nothing new to fit"
-    )
-    text = f"{counted(len(plan.candidates), 'model')}, judged by {sketch.description}: {effort}."
-    return Cost(n_fits, work, wall, peak, text, tuple(warnings))
+    if in_all > limit and not warnings:
+        return [f"This run takes {duration(in_all)}. Fewer splits or models would shorten it."]
+    return warnings
+
+
+def _memory_warnings(peak_bytes: float) -> list[str]:
+    if peak_bytes <= _HEAVY_SHARE_OF_MEMORY * (limit := memory_limit()):
+        return []
+    return [
+        f"This run needs {memory_size(peak_bytes)} of memory, and there is {memory_size(limit)} in "
+        "all. Close other programs, or use fewer repeats or columns."
+    ]
 
 
 def has_closed_form(problem: Problem, model: Model, outline: Outline) -> bool:
@@ -131,10 +140,9 @@ def fit_seconds(problem: Problem, model: Model, n_train: int) -> float:
     if model.traits.is_blend:
         return sum(fit_seconds(problem, member, n_train) for member in members_of(model).values())
     if model.grid:
-        variants = [model.with_params(params) for params in model.grid]
-        inner = sum(fit_seconds(problem, variant, n_train * 4 // 5) for variant in variants)
+        inner = sum(fit_seconds(problem, variant, n_train * 4 // 5) for variant in model.variants)
         reached = _SHARE_OF_STAGES if model.stages[1:] else 1
-        return reached * inner * (INNER_FOLDS + 1 / len(variants))
+        return reached * inner * (INNER_FOLDS + 1 / len(model.grid))
     width, n_classes = problem.width_of(model), math.prod(problem.target.shape)
     if problem.is_fast(model):
         steps = 3 if model.traits.fast_fit(problem.target) == "logistic" else 1
@@ -162,16 +170,11 @@ def _peak_bytes(
     sketch: Sketch, problem: Problem, models: list[Model], cores: int, in_processes: bool
 ) -> float:
     data, outline = sketch.start.data, sketch.outline
-    table, n_classes = 8 * data.frame.size, math.prod(data.target.shape)
+    n_candidates, n_classes = len(sketch.start.candidates), math.prod(data.target.shape)
+    table = 8 * data.frame.size
     predicted = outline.n_tested + outline.n_extra + data.n_rows
-    stored = (
-        4 * (predicted + outline.n_listed_to_train) + 8 * len(sketch.start.candidates) * predicted * n_classes
-    )
-    judging = (
-        (len(sketch.start.candidates) + 1)
-        * outline.n_tested
-        * (_BYTES_TO_JUDGE_A_PREDICTION + 20 * n_classes)
-    )
+    stored = 4 * (predicted + outline.n_listed_to_train) + 8 * n_candidates * predicted * n_classes
+    judging = (n_candidates + 1) * outline.n_tested * (_BYTES_TO_JUDGE_A_PREDICTION + 20 * n_classes)
     encoded = {model.name: 8 * data.n_rows * problem.width_of(model) for model in models}
     # The fast fits share one encoding. The others make their own, and their estimators copy it.
     fast = max((2 * encoded[model.name] for model in models if problem.is_fast(model)), default=0)

@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 
 from assess_core.arrays import Indices, Mask
 from assess_core.engine.problem import Problem
-from assess_core.engine.tuning import Fit, Tuning, weighted_mean
+from assess_core.engine.tuning import Fit, Tuning
 from assess_core.memory import remembered
 from assess_core.models import fitting
 from assess_core.models.blend_model import BlendedClassifier, BlendedRegressor
@@ -27,6 +27,7 @@ from assess_core.resampling.inner import inner_folds
 from assess_core.resampling.splits import Split
 
 _DESIGNS_KEPT = 3
+_LONGEST_REASON = 300
 
 
 class Fitter:
@@ -68,8 +69,8 @@ class Fitter:
     def steps(self, model: Model, split: Split) -> tuple[Pipeline, Prepared, Mapping[str, Any]]:
         """For a model of encoded columns: the fitted steps, the columns that they take, and any tuning."""
         chosen = self._tune(model, split)
-        model, prepared = model.with_params(chosen), self.prepared(model, split)
-        return self._fit_estimator(model, split, prepared.train), prepared, chosen
+        prepared = self.prepared(model, split)
+        return self._fit_estimator(model.with_params(chosen), split, prepared.train), prepared, chosen
 
     def pipeline(self, model: Model, split: Split | None = None) -> tuple[Pipeline, Mapping[str, Any]]:
         """A scikit-learn pipeline, fitted to all rows or in one split, and what tuning chose.
@@ -105,9 +106,8 @@ class Fitter:
         return x
 
     def _fit_fast(self, models: Sequence[Model], splits: Sequence[Split]) -> dict[tuple[int, int], Fit]:
-        chosen = [
-            index for index, model in enumerate(models) if self.problem.is_fast(model) and not model.grid
-        ]
+        """By the positions of the model and the split. A fit that is declined is absent."""
+        chosen = [index for index, model in enumerate(models) if self.problem.is_one_fast_fit(model)]
         if not chosen:
             return {}
         fast = self.fast_fits(models[chosen[0]])
@@ -136,8 +136,7 @@ class Fitter:
             return self._fit_plain(model, split, shared)
         # An estimator may raise anything, and one failure must not end the run.
         except Exception as error:
-            reason = " ".join(str(error).split())[:300]
-            return Fit(None, error=reason or type(error).__name__)
+            return Fit(None, error=reason_for(error))
 
     def _fit_plain(self, model: Model, split: Split, shared: Callable[[Predictors], Prepared]) -> Fit:
         problem = self.problem
@@ -169,7 +168,8 @@ class Fitter:
         )
         if weights is not sampling and not fitting.takes_weights(model):
             drawn = _drawn_by(weights, seed)
-            outcome, used, weights = outcome.take(drawn), np.arange(len(train))[used][drawn], None
+            outcome, weights = outcome.take(drawn), None
+            used = np.arange(len(train))[used][drawn]
         inner = partial(inner_folds, train[used], problem.target, problem.units, seed=seed)
         n_coded = len(problem.predictors_of(model).categorical) if model.takes_codes else 0
         training = Training(outcome, x.shape[1], inner, n_coded)
@@ -177,24 +177,17 @@ class Fitter:
 
     def _tune(self, model: Model, split: Split) -> Mapping[str, Any]:
         """What tuning chooses in the training part; nothing for a model that is not tuned."""
-        tuning = Tuning(self.problem, split)
         if model.learns_weights:
-            return self._blend(model, split).chosen
-        return tuning.best_settings(model, self.fit).chosen if model.grid else {}
+            blend = self._blend(model, split)
+            if blend.error:
+                raise ValueError(blend.error)
+            return blend.chosen
+        return Tuning(self.problem, split).best_settings(model, self.fit).chosen if model.grid else {}
 
     def _blend(self, blend: Model, split: Split) -> Fit:
         members = members_of(blend)
-        fits = {
-            key: row[0] for key, row in zip(members, self.fit(list(members.values()), [split]), strict=True)
-        }
-        if blend.learns_weights:
-            fit = Tuning(self.problem, split).blended(blend, fits)
-        else:
-            failed = next((each for each in fits.values() if each.values is None), None)
-            fit = failed or Fit(weighted_mean(weights_of(blend), fits))
-        if fit.error:
-            raise ValueError(fit.error)
-        return fit
+        fits = [fit for (fit,) in self.fit(list(members.values()), [split])]
+        return Tuning(self.problem, split).blended(blend, dict(zip(members, fits, strict=True)))
 
     def _blended_pipeline(self, blend: Model, split: Split) -> Pipeline:
         """Each member prepares the columns in its own way."""
@@ -202,6 +195,11 @@ class Fitter:
         kind = self.problem.target.estimator(classifier=BlendedClassifier, regressor=BlendedRegressor)
         as_they_are = Raw(tuple(RawColumn(name, None) for name in blend.columns or ()))
         return Pipeline([("prepare", as_step(as_they_are)), ("model", kind(members, weights_of(blend)))])
+
+
+def reason_for(error: Exception) -> str:
+    """An estimator's message, on one short line."""
+    return " ".join(str(error).split())[:_LONGEST_REASON] or type(error).__name__
 
 
 def _drawn_by(weights: Any, seed: int) -> Indices:

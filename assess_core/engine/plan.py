@@ -10,7 +10,7 @@ import numpy as np
 from assess_core.cells import lacking
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
-from assess_core.models.candidates import Candidate, Model, Ready, Score, as_list
+from assess_core.models.candidates import Candidate, Model, Ready, Score, as_candidates
 from assess_core.models.effort import effort_of, with_effort
 from assess_core.models.resolving import resolve
 from assess_core.resampling import AllRows, Scheme
@@ -75,16 +75,15 @@ class Plan:
 
     def with_more(self, models: Iterable[Any]) -> "Plan":
         """The same splits, with more candidates."""
-        candidates = resolve([*self.candidates, *as_list(models)], self.data, is_forward=self.is_forward)
+        candidates = resolve(
+            [*self.candidates, *as_candidates(models)], self.data, is_forward=self.is_forward
+        )
         plan = replace(self, candidates=candidates)
         has_every_column = any(set(model.columns or ()) >= set(self.data.predictors) for model in self.models)
         remedy = "Assess it with the others from the start."
         for item in plan.candidates[len(self.candidates) :]:
             if isinstance(item, Model):
-                if (
-                    not item.traits.is_naive
-                    and self.data.with_copies_in([item.columns or ()]) is not self.data
-                ):
+                if _with_copies_to([item], self.data) is not self.data:
                     raise InputError(f"The splits part rows that are copies to {item.name}. {remedy}")
             elif np.isnan(item.values(self.data)).any():
                 raise InputError(f"{quoted(item.columns)} has missing values. {remedy}")
@@ -138,21 +137,23 @@ def sketch_plan(
     candidates = resolve(with_effort(models, data, effort), data, is_forward=is_forward)
     data = with_every_score(data, [item for item in candidates if isinstance(item, Ready)])
     fitted = [item for item in candidates if item.is_fitted]
-    data = data.with_copies_in(model.columns or () for model in fitted if not model.traits.is_naive)
-    chosen = (
-        recommend(data, fits=bool(fitted), effort=effort_of(candidates)).scheme
-        if scheme is None
-        else _as_scheme(scheme)
-    )
-    _check_fitting_is_allowed(candidates, chosen)
-    setting = None if chosen.is_given else chosen.repeats_in
-    asked, most = getattr(chosen, setting or "", 0), max(_MOST_ROWS_DEALT_FOR_A_SKETCH // data.n_rows, 2)
-    if setting is None or asked <= most:
-        return Plan(data, candidates, chosen, chosen.split(data, int(seed)), int(seed)).sketch
-    shorter = replace(chosen, **{setting: most})
-    start = Plan(data, candidates, shorter, shorter.split(data, int(seed)), int(seed))
-    check_size(data, asked * (2 if start.splits.traits.draws_with_replacement else 1))
-    return Sketch(start, chosen, start.splits.outline.repeated(asked))
+    data = _with_copies_to(fitted, data)
+    if scheme is None:
+        scheme = recommend(data, fits=bool(fitted), effort=effort_of(candidates)).scheme
+    scheme = _as_scheme(scheme)
+    _check_fitting_is_allowed(candidates, scheme)
+    return _sketched(data, candidates, scheme, int(seed))
+
+
+def _sketched(data: Dataset, candidates: tuple[Candidate, ...], scheme: Scheme, seed: int) -> Sketch:
+    setting = None if scheme.is_given else scheme.repeats_in
+    most_repeats = max(_MOST_ROWS_DEALT_FOR_A_SKETCH // data.n_rows, 2)
+    if setting is None or (n_repeats := getattr(scheme, setting)) <= most_repeats:
+        return Plan(data, candidates, scheme, scheme.split(data, seed), seed).sketch
+    shorter = replace(scheme, **{setting: most_repeats})
+    start = Plan(data, candidates, shorter, shorter.split(data, seed), seed)
+    check_size(data, n_repeats * (2 if start.splits.traits.draws_with_replacement else 1))
+    return Sketch(start, scheme, start.splits.outline.repeated(n_repeats))
 
 
 def with_every_score(data: Dataset, scores: Iterable[Ready]) -> Dataset:
@@ -165,6 +166,11 @@ def with_every_score(data: Dataset, scores: Iterable[Ready]) -> Dataset:
         )
         data = data.without_rows(lacking(score.values(data)), reason)
     return data
+
+
+def _with_copies_to(models: Iterable[Candidate], data: Dataset) -> Dataset:
+    """Rows that some model cannot tell apart count as copies."""
+    return data.with_copies_in(model.columns or () for model in models if not model.traits.is_naive)
 
 
 def _check_fitting_is_allowed(candidates: tuple[Candidate, ...], scheme: Scheme) -> None:

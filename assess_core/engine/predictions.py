@@ -13,6 +13,7 @@ from assess_core.memory import remembered
 from assess_core.models.candidates import Ready, Score
 from assess_core.models.predicted import Predicted
 from assess_core.resampling.splits import NO_ROWS, Splits
+from assess_core.wording import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,21 @@ class Predictions:
     def failed_splits(self) -> list[int]:
         return [number for number in self.failures if number >= 0]
 
+    @property
+    def apparent_failure(self) -> str | None:
+        """The error of the fit to all rows."""
+        return self.failures.get(-1)
+
+    @property
+    def all_notes(self) -> list[str]:
+        """With the trouble in fitting that leaves the held-out figures standing."""
+        notes = list(self.notes)
+        if self.unconverged:
+            notes.append(f"{counted(len(self.unconverged), 'fit')} stopped before converging.")
+        if self.apparent_failure and not self.failed_splits:
+            notes.append(f"The fit to all rows failed: {self.apparent_failure}")
+        return notes
+
 
 @remembered(64)
 def gives_rates(data: Dataset, score: Ready) -> bool:
@@ -51,14 +67,13 @@ def score_predictions(score: Ready, data: Dataset, splits: Splits) -> Prediction
     given = _as_given(score, data, splits)
     if not gives_rates(data, score):
         return given
-    extra = NO_ROWS if splits.extra is None else splits.extra.rows
     note = (
         f"It is taken as a rate, and multiplied by each row's '{data.roles.exposure}', which it leaves out."
     )
     return replace(
         given,
         test=data.target.take(splits.test.rows).exposed(given.test),
-        extra=data.target.take(extra).exposed(given.extra),
+        extra=data.target.take(splits.extra_rows).exposed(given.extra),
         apparent=data.target.exposed(given.apparent),
         notes=(*given.notes, note),
     )
@@ -66,9 +81,8 @@ def score_predictions(score: Ready, data: Dataset, splits: Splits) -> Prediction
 
 def _as_given(score: Ready, data: Dataset, splits: Splits) -> Predictions:
     values = score.values(data)
-    extra = NO_ROWS if splits.extra is None else splits.extra.rows
     if isinstance(score, Score):
-        return Predictions(values[splits.test.rows], values[extra], values, score.is_probability)
+        return Predictions(values[splits.test.rows], values[splits.extra_rows], values, score.is_probability)
     form, notes = score.form(data), tuple[str, ...]()
     if data.folds is not None and not _are_the_files_folds(data, splits):
         notes = ("The splits are not the file's own folds, so only each case's first prediction is used.",)
@@ -77,7 +91,12 @@ def _as_given(score: Ready, data: Dataset, splits: Splits) -> Predictions:
         notes = ("It is judged in folds of its own." if is_used else "It is judged in the table's folds.",)
     tested = score.in_every_row(data)[_tested_cells(data, splits)]
     return Predictions(
-        tested, values[extra], values, form == "probability", notes=notes, is_label=form == "label"
+        tested,
+        values[splits.extra_rows],
+        values,
+        form == "probability",
+        notes=notes,
+        is_label=form == "label",
     )
 
 
@@ -87,9 +106,9 @@ def _are_the_files_folds(data: Dataset, splits: Splits) -> bool:
 
 def _tested_cells(data: Dataset, splits: Splits) -> Indices:
     """The frame's row for each time that a row was tested."""
-    return (
-        data.folds.cells if data.folds and _are_the_files_folds(data, splits) else data.rows[splits.test.rows]
-    )
+    if data.folds and _are_the_files_folds(data, splits):
+        return data.folds.cells
+    return data.rows[splits.test.rows]
 
 
 def own_folds(model: Predicted, data: Dataset, splits: Splits) -> Indices | None:
@@ -117,21 +136,24 @@ def yardstick_predictions(data: Dataset, splits: Splits) -> Predictions:
     baseline = baseline_predictions(data, splits)
     if splits.traits.has_fixed_test_rows:
         return baseline
-    extra = NO_ROWS if splits.extra is None else splits.extra.rows
-    return replace(baseline, test=baseline.apparent[splits.test.rows], extra=baseline.apparent[extra])
+    shares = baseline.apparent
+    return replace(baseline, test=shares[splits.test.rows], extra=shares[splits.extra_rows])
 
 
 def baseline_predictions(data: Dataset, splits: Splits) -> Predictions:
     """Each training part's mean or class shares; those of all rows where nothing trains."""
-    target, (rates, weights) = data.target, data.target.per_unit(data.weights)
+    target = data.target
+    rates, weights = target.per_unit(data.weights)
     weights = np.ones(data.n_rows) if weights is None else weights
     sets = splits.test if splits.train is None else splits.train
     terms = np.column_stack([weights, rates.reshape(data.n_rows, -1) * weights[:, None]])
-    totals, sums = terms.sum(axis=0), np.add.reduceat(terms[sets.rows], sets.offsets[:-1])
-    if splits.train is None and splits.train_sizes.max() > 0:
+    totals = terms.sum(axis=0)
+    sums = np.add.reduceat(terms[sets.rows], sets.offsets[:-1])
+    trains = splits.train_sizes.max() > 0
+    if trains and splits.train is None:
         sums = totals - sums
     means = (sums[:, 1:] / sums[:, :1]).reshape(-1, *target.shape)
-    if target.weights is not None and splits.train_sizes.max() > 0:
+    if trains and target.weights is not None:
         means = np.array([_mean_on_their_own(data, split.train) for split in splits])
     test, extra = (
         means[NO_ROWS] if part is None else target.take(part.rows).exposed(means[part.owners])

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices
-from assess_core.data.columns import MAX_LEVELS, Column
+from assess_core.data.columns import MAX_LEVELS
 from assess_core.data.dataset import Dataset
 from assess_core.memory import remembered
 from assess_core.models.candidates import Model
 from assess_core.outcomes import Outcome
-from assess_core.preparation.encoding import N_KNOTS, Predictors
+from assess_core.preparation.encoding import Predictors
 from assess_core.preparation.large_categories import MANY_LEVELS, Responses
 
 _WIDEST_FOR_FAST_FITS = 1200
@@ -39,16 +39,14 @@ class Problem:
     ) -> "Problem":
         """`models` are resolved. `fast=False` sends every fit to scikit-learn, as the fast fits' oracle."""
         models = list(models)
-        raw = list(
-            dict.fromkeys(name for model in models if model.takes_raw_columns for name in _names(model))
-        )
+        raw = dict.fromkeys(name for model in models if model.takes_raw_columns for name in _names(model))
         return cls(
-            {names: Predictors(_columns(data, names), data.n_rows) for names in {*map(_names, models)}},
+            {names: Predictors.of(data, names) for names in {*map(_names, models)}},
             data.target,
             data.weights,
             data.units,
             data.times if forward else None,
-            data.frame[raw].iloc[data.rows],
+            data.frame[list(raw)].iloc[data.rows],
             seed,
             fast,
         )
@@ -87,7 +85,7 @@ class Problem:
         """The columns that the model is given."""
         predictors = self.predictors_of(model)
         if model.traits.has_splines:
-            return predictors.width + (N_KNOTS + 1) * predictors.n_curves
+            return predictors.width_with_splines
         n_codes = len(predictors.numeric) + predictors.n_effects + len(predictors.categorical)
         return n_codes if model.takes_codes else predictors.width
 
@@ -98,20 +96,19 @@ class Problem:
     def is_fast(self, model: Model) -> bool:
         """Whether the model, or each point of its grid, has a fast fit on these columns."""
         predictors = self.predictors_of(model)
-        variants = [model.with_params(params) for params in model.grid] or [model]
         return (
             self.fast
             and model.traits.fast_fit(self.target) is not None
             and not (model.select or model.takes_raw_columns or model.log_outcome)
-            and not any(variant.estimator_params or variant.reshaping for variant in variants)
+            and not any(variant.estimator_params or variant.reshaping for variant in model.variants)
             and not predictors.learns_from_the_outcome
             and predictors.width <= _WIDEST_FOR_FAST_FITS
         )
 
+    def is_one_fast_fit(self, model: Model) -> bool:
+        """Whether that is all that it needs in a split, since nothing is tuned."""
+        return self.is_fast(model) and not model.grid
+
 
 def _names(model: Model) -> tuple[str, ...]:
     return tuple(model.columns or ())
-
-
-def _columns(data: Dataset, names: tuple[str, ...]) -> tuple[Column, ...]:
-    return tuple(data.column(name) for name in names)

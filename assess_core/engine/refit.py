@@ -6,7 +6,7 @@ from typing import Any
 from sklearn.pipeline import Pipeline
 
 from assess_core.data.dataset import Dataset
-from assess_core.engine.fitter import Fitter
+from assess_core.engine.fitter import Fitter, reason_for
 from assess_core.engine.isolation import one_quiet_thread
 from assess_core.engine.plan import Plan
 from assess_core.engine.problem import Problem
@@ -38,5 +38,5 @@ def fitted(fitter: Fitter, model: Model, split: Split | None = None) -> tuple[Pi
         raise
     # An estimator may raise anything.
     except Exception as error:
-        reason = " ".join(str(error).split())[:300].rstrip(".")
+        reason = reason_for(error).rstrip(".")
         raise InputError(f"{model.name} cannot be refitted: {reason}. Choose another model.") from error

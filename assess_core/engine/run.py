@@ -1,7 +1,8 @@
 """Running a plan: sharing its fits out as tasks and gathering their predictions."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -48,46 +49,63 @@ def run_plan(
     for model in plan.models:
         check_buildable(model, data.target)
     asked = [model for model in plan.models if not model.is_plain_baseline]
+    blends = [model for model in asked if model.learns_weights]
+    members = {blend.name: members_among(blend, asked) for blend in blends}
+    blended = {member.name for of_blend in members.values() for member in of_blend.values()}
     fitted = with_members(asked)
-    blends = {model.name: members_among(model, asked) for model in asked if model.learns_weights}
-    members = {member.name for each in blends.values() for member in each.values()}
     fitter = Fitter(Problem.of(data, asked, plan.seed, forward=splits.traits.is_ordered, fast=fast))
-    stores = {model.name: _Store(fitter.problem, splits, model.name in members) for model in fitted}
+    stores = {model.name: _Store(fitter.problem, splits, model.name in blended) for model in fitted}
     with one_quiet_thread():
         quick, slow = _tasks(fitter, fitted, splits, stores)
-        if runtime.scheduler:  # One batch, so that the data goes to each worker once.
-            quick, slow = [], quick + slow
-        done = {score.name: score_predictions(score, data, splits) for score in plan.scores} | {
-            model.name: baseline_predictions(data, splits) for model in plan.models if model not in asked
-        }
+        done = _without_a_fit(plan)
         waiting = Counter(model.name for task in (*quick, *slow) for model in task.models)
-        left = sum(task.seconds for task in (*quick, *slow))
-        turn = sum(task.seconds for task in quick) / (left or 1)
-        for tasks, stage in ((quick, runtime.stage(0, turn)), (slow, runtime.stage(turn, 1))):
-            seconds = [task.seconds for task in tasks]
-            is_native = all(model.traits.frees_the_interpreter for task in tasks for model in task.models)
-            results = stage.map(
-                _run_task, fitter, tasks, seconds, in_blas=tasks is quick, is_native=is_native
-            )
-            for position, fits in results:
-                task, n_done = tasks[position], len(done)
-                left -= task.seconds
-                for model, row in zip(task.models, fits, strict=True):
-                    stores[model.name].add(task.splits, row)
-                    waiting[model.name] -= 1
-                    if not waiting[model.name] and model in asked:
-                        done[model.name] = stores[model.name].finish(fitter, model)
-                if so_far and n_done < len(done) < len(plan.candidates):
-                    so_far(dict(done), left)
-        for blend in (model for model in asked if model.name in blends):
-            own = {key: stores[member.name] for key, member in blends[blend.name].items()}
-            done[blend.name] = _blended(fitter, blend, splits, own)
+        seconds_left = _seconds(quick + slow)
+        for task, fits in _results(fitter, quick, slow, runtime):
+            n_done = len(done)
+            seconds_left -= task.seconds
+            for model, row in zip(task.models, fits, strict=True):
+                stores[model.name].add(task.splits, row)
+                waiting[model.name] -= 1
+                if not waiting[model.name] and model in asked:
+                    done[model.name] = stores[model.name].finish(fitter, model)
+            if so_far and n_done < len(done) < len(plan.candidates):
+                so_far(dict(done), seconds_left)
+        for blend in blends:
+            own = {key: stores[member.name] for key, member in members[blend.name].items()}
+            done[blend.name] = _blend_from_stores(fitter, blend, splits, own)
     runtime.report(1)
     return {item.name: done[item.name] for item in plan.candidates}
 
 
-def _blended(fitter: Fitter, blend: Model, splits: Splits, members: dict[str, "_Store"]) -> Predictions:
-    """It needs no fit of its own."""
+def _without_a_fit(plan: Plan) -> dict[str, Predictions]:
+    scores = {score.name: score_predictions(score, plan.data, plan.splits) for score in plan.scores}
+    baselines = (model for model in plan.models if model.is_plain_baseline)
+    return scores | {model.name: baseline_predictions(plan.data, plan.splits) for model in baselines}
+
+
+def _results(
+    fitter: Fitter, quick: list[Task], slow: list[Task], runtime: Runtime
+) -> Iterator[tuple[Task, list[list[Fit]]]]:
+    """The quick tasks and then the slow ones, each on the executor that suits them."""
+    if runtime.scheduler:  # One batch, so that the data goes to each worker once.
+        quick, slow = [], quick + slow
+    turn = _seconds(quick) / (_seconds(quick + slow) or 1)
+    for tasks, stage in ((quick, runtime.stage(0, turn)), (slow, runtime.stage(turn, 1))):
+        seconds = [task.seconds for task in tasks]
+        is_native = all(model.traits.frees_the_interpreter for task in tasks for model in task.models)
+        results = stage.map(_run_task, fitter, tasks, seconds, in_blas=tasks is quick, is_native=is_native)
+        for position, fits in results:
+            yield tasks[position], fits
+
+
+def _seconds(tasks: Sequence[Task]) -> float:
+    return sum(task.seconds for task in tasks)
+
+
+def _blend_from_stores(
+    fitter: Fitter, blend: Model, splits: Splits, members: dict[str, "_Store"]
+) -> Predictions:
+    """Its members have been fitted in tasks of their own, so it needs no further fit."""
     store = _Store(fitter.problem, splits, keeps_fits=False)
     for split in (Split.apparent(splits.n_rows), *splits):
         fits = {key: member.fits[split.number] for key, member in members.items()}
@@ -109,27 +127,32 @@ def _tasks(
         if has_closed_form(problem, model, splits.outline):
             values = fitter.fast_fits(model).leave_one_out(model)
             numbers = numbers if values is None else stores[model.name].add_rows(values)
-        together[model.columns, problem.is_fast(model) and not model.grid, numbers].append(model)
+        together[model.columns, problem.is_one_fast_fit(model), numbers].append(model)
     quick: list[Task] = []
     slow: list[list[Task]] = []
     n_train = splits.outline.n_train
     for (_, is_quick, numbers), group in together.items():
-        each = [Split.apparent(problem.n_rows), *(splits[number] for number in numbers)]
-        for batch in [group] if is_quick else _sharing_preparation(problem, group, n_train):
-            seconds = sum(fit_seconds(problem, model, n_train) for model in batch)
-            if is_quick:
-                size = _FAST_CELLS_PER_TASK / max(problem.n_rows, problem.predictors_of(batch[0]).width ** 2)
-            else:
-                size = _TASK_SECONDS / seconds
-            n_tasks = -(-len(each) // int(np.clip(size, 1, _MOST_SPLITS_PER_TASK)))
-            tasks = [
-                Task(tuple(batch), tuple(each[place] for place in run), seconds * len(run))
-                for run in np.array_split(np.arange(len(each)), n_tasks)
-            ]
-            quick.extend(tasks) if is_quick else slow.append(tasks)
+        to_fit = [Split.apparent(problem.n_rows), *(splits[number] for number in numbers)]
+        if is_quick:
+            quick += _shared_out(problem, group, to_fit, n_train)
+        else:
+            batches = _sharing_preparation(problem, group, n_train)
+            slow += [_shared_out(problem, batch, to_fit, n_train) for batch in batches]
     # The quickest models go first, so that there is something to show soon, and to keep after a cancel.
-    slow.sort(key=lambda tasks: sum(task.seconds for task in tasks))
+    slow.sort(key=_seconds)
     return quick, [task for tasks in slow for task in tasks]
+
+
+def _shared_out(problem: Problem, models: list[Model], splits: list[Split], n_train: int) -> list[Task]:
+    """Fast fits take as many splits at once as memory allows, and others a fraction of a second's worth."""
+    seconds = sum(fit_seconds(problem, model, n_train) for model in models)
+    if problem.is_one_fast_fit(models[0]):
+        size = _FAST_CELLS_PER_TASK / max(problem.n_rows, problem.predictors_of(models[0]).width ** 2)
+    else:
+        size = _TASK_SECONDS / seconds
+    n_tasks = math.ceil(len(splits) / int(np.clip(size, 1, _MOST_SPLITS_PER_TASK)))
+    runs = np.array_split(np.arange(len(splits)), n_tasks)
+    return [Task(tuple(models), tuple(splits[place] for place in run), seconds * len(run)) for run in runs]
 
 
 def _sharing_preparation(problem: Problem, models: list[Model], n_train: int) -> list[list[Model]]:
@@ -148,7 +171,7 @@ class _Store:
         """A blend needs its members' fits whole."""
         self.splits, self.keeps_fits = splits, keeps_fits
         self.fits: dict[int, Fit] = {}
-        sizes = (len(splits.test.rows), 0 if splits.extra is None else len(splits.extra.rows), splits.n_rows)
+        sizes = (len(splits.test.rows), len(splits.extra_rows), splits.n_rows)
         self.test, self.extra, self.apparent = (
             np.full((size, *problem.target.shape), np.nan) for size in sizes
         )

@@ -9,7 +9,7 @@ import numpy as np
 
 from assess_core.arrays import Floats, Indices
 from assess_core.engine.problem import Problem
-from assess_core.models.blending import settled_params
+from assess_core.models.blending import settled_params, weights_of
 from assess_core.models.candidates import Model
 from assess_core.resampling.inner import INNER_FOLDS, inner_folds, inner_periods
 from assess_core.resampling.splits import Split
@@ -43,13 +43,12 @@ class Tuning:
     @cached_property
     def inner_splits(self) -> list[Split]:
         problem, split, train = self.problem, self.split, self.split.train
-        pairs = (
-            []
-            if problem.times is None
-            else inner_periods(train, problem.target, problem.times, problem.units)
-        )
-        seed = problem.seed_for(split.number)
-        pairs = pairs or inner_folds(train, problem.target, problem.units, INNER_FOLDS, seed)
+        pairs = []
+        if problem.times is not None:
+            pairs = inner_periods(train, problem.target, problem.times, problem.units)
+        if not pairs:
+            seed = problem.seed_for(split.number)
+            pairs = inner_folds(train, problem.target, problem.units, INNER_FOLDS, seed)
         return [Split(split.number, split.n_rows, train[test], train[rest]) for rest, test in pairs]
 
     def best_settings(self, model: Model, fit: Fitting) -> Fit:
@@ -69,7 +68,7 @@ class Tuning:
             raise ValueError(next(iter(errors), "No setting gave a finite loss."))
         return best
 
-    def best_weights(self, blend: Model, tuned: Mapping[str, Fit]) -> dict[str, float]:
+    def _best_weights(self, blend: Model, tuned: Mapping[str, Fit]) -> dict[str, float]:
         """Twenty times, the member that helps most is added to the mean (Caruana and others 2004)."""
         held_out = {key: fit.inner for key, fit in tuned.items() if fit.inner is not None}
         total: Floats | float = 0
@@ -80,13 +79,19 @@ class Tuning:
             total = total + held_out[picks[-1]]
         return {key: picks.count(key) / _STEPS for key in held_out if key in picks}
 
-    def blended(self, blend: Model, fits: Mapping[str, Fit]) -> Fit:
-        """From its members' fits on this split, by their keys. One that failed is left out."""
-        if all(fit.values is None for fit in fits.values()):
-            return next(iter(fits.values()))
-        weights = self.best_weights(blend, fits)
-        chosen = settled_params({key: (weights.get(key, 0), fit.chosen) for key, fit in fits.items()})
-        return Fit(weighted_mean(weights, fits), chosen=chosen)
+    def blended(self, blend: Model, members: Mapping[str, Fit]) -> Fit:
+        """From its members' fits on this split, by their keys.
+
+        While the weights are learnt, a member that failed is left out. Once they are settled, each is needed.
+        """
+        failed = [fit for fit in members.values() if fit.values is None]
+        if not blend.learns_weights:
+            return failed[0] if failed else Fit(_weighted_mean(weights_of(blend), members))
+        if len(failed) == len(members):
+            return failed[0]
+        weights = self._best_weights(blend, members)
+        chosen = settled_params({key: (weights.get(key, 0), fit.chosen) for key, fit in members.items()})
+        return Fit(_weighted_mean(weights, members), chosen=chosen)
 
     @cached_property
     def _tested(self) -> Indices:
@@ -101,7 +106,7 @@ class Tuning:
         return float(losses.sum() if weights is None else losses @ weights[self._tested])
 
 
-def weighted_mean(weights: Mapping[str, float], fits: Mapping[str, Fit]) -> Floats:
+def _weighted_mean(weights: Mapping[str, float], fits: Mapping[str, Fit]) -> Floats:
     return np.asarray(sum(weight * np.asarray(fits[key].values) for key, weight in weights.items()))
 
 

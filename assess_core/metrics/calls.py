@@ -61,9 +61,8 @@ def averaged(ratio: Ratio) -> Formula:
 
 
 def balanced_accuracy(margins: Margins, _: Average) -> Shares:
-    return _divided(margins.right, margins.observed, 0).sum(axis=-1) / (margins.observed.real > 0).sum(
-        axis=-1
-    )
+    n_classes = (margins.observed.real > 0).sum(axis=-1)
+    return _divided(margins.right, margins.observed, 0).sum(axis=-1) / n_classes
 
 
 def kappa(margins: Margins, _: Average) -> Shares:

@@ -16,6 +16,13 @@ from assess_core.metrics.types import MetricType, Options
 from assess_core.outcomes import Outcome, Prediction
 
 RISK, MEAN, CLASSES = Prediction.RISK, Prediction.MEAN, Prediction.CLASSES
+_NO_SLOPE = "its predictions are constant, or part the classes perfectly"
+_NO_EVENTS = "there are no events"
+_AT_ONE_CUT_OFF = (
+    "Accuracy and F1 judge a single cut-off, and can prefer a worse model. If you know what mistakes cost, "
+    "judge by the cost."
+)
+_ONE_SIDED = "This figure counts only one kind of mistake, so a model can win by moving its cut-off alone."
 
 _unitless = partial(MetricType, negligible=0.01)
 _ranking = partial(_unitless, needs=RISK, higher_is_better=True, ranks=True, depends_on_prevalence=False)
@@ -82,19 +89,30 @@ def _ranking_of(sample: Sample, event: int) -> Sample:
     return Sample.of_events(1 - sample.observed, -sample.predicted, sample.weights)
 
 
-def _of_calls(key: str, label: str, explanation: str, **traits: Any) -> MetricType:
-    ratio = calls.RATIOS.get(key)
-    formula = calls.averaged(ratio) if ratio else getattr(calls, key)
+def _of_calls(key: str, label: str, explanation: str, formula: calls.Formula, **traits: Any) -> MetricType:
     return _call(
         key,
         label,
         explanation,
         partial(calls.value_of, formula),
         influence=partial(calls.influence_of, formula),
-        share_of_rows=ratio and partial(calls.rows_behind, ratio),
-        unseen_variance=ratio and partial(calls.unseen_variance, ratio),
-        averages=ratio is not None,
         **{"undefined": "all rows are of one class", **traits},
+    )
+
+
+def _rate(key: str, label: str, explanation: str, **traits: Any) -> MetricType:
+    """A ratio that each class has."""
+    ratio = calls.RATIOS[key]
+    return _of_calls(
+        key,
+        label,
+        explanation,
+        calls.averaged(ratio),
+        share_of_rows=partial(calls.rows_behind, ratio),
+        unseen_variance=partial(calls.unseen_variance, ratio),
+        averages=True,
+        is_share=True,
+        **{"is_proportion": True, "caveat": _ONE_SIDED, **traits},
     )
 
 
@@ -116,7 +134,7 @@ def _calibrating(
     )
 
 
-_partial = partial(
+_partial_auc = partial(
     _ranking,
     formula=lambda sample, options: sample.roc().partial_auc(options.band or (0, 1)),
     influence=lambda sample, options: influence.of_partial_auc(sample, options.band or (0, 1)),
@@ -128,15 +146,6 @@ def with_band(metric: MetricType, band: tuple[float, float]) -> MetricType:
     width = band[1] - band[0]
     return replace(metric.with_options(band=band), high=width, negligible=round(width / 100, 12))
 
-
-_NO_SLOPE = "its predictions are constant, or part the classes perfectly"
-_NO_EVENTS = "there are no events"
-_AT_ONE_CUT_OFF = (
-    "Accuracy and F1 judge a single cut-off, and can prefer a worse model. If you know what mistakes cost, "
-    "judge by the cost."
-)
-_ONE_SIDED = "This figure counts only one kind of mistake, so a model can win by moving its cut-off alone."
-_rate = partial(_of_calls, is_share=True, is_proportion=True, caveat=_ONE_SIDED)
 
 _METRICS = (
     _ranking(
@@ -171,7 +180,7 @@ _METRICS = (
         is_proper_name=True,
     ),
     with_band(
-        _partial(
+        _partial_auc(
             "partial_auc",
             "Partial AUC",
             "The area under the ROC curve within a band of specificity. At best it is the band's width.",
@@ -179,7 +188,7 @@ _METRICS = (
         (0.8, 1.0),
     ),
     with_band(
-        _partial(
+        _partial_auc(
             "central_auc",
             "Central AUC",
             "The area under the ROC curve for specificity 0.25 to 0.75: 0.25 is guessing, 0.5 is perfect.",
@@ -281,8 +290,8 @@ _METRICS = (
         "R-squared",
         "The share of the outcome's variance that is explained. Below 0 is worse than its mean.",
         lambda sample, _: formulas.r_squared(sample),
-        MEAN,
-        True,
+        needs=MEAN,
+        higher_is_better=True,
         low=-math.inf,
         influence=lambda sample, _: influence.of_r_squared(sample),
         is_pooled=True,
@@ -300,6 +309,7 @@ _METRICS = (
         "balanced_accuracy",
         "Balanced accuracy",
         "The mean of each class's share of right calls, so that a rare class counts as much as a common one.",
+        calls.balanced_accuracy,
         is_share=True,
         shows_a_signal=True,
     ),
@@ -341,6 +351,7 @@ _METRICS = (
         "mcc",
         "MCC",
         "Matthews' correlation of the calls with the outcomes: 0 is guessing.",
+        calls.mcc,
         low=-1,
         negligible=0.02,
     ),
@@ -348,6 +359,7 @@ _METRICS = (
         "kappa",
         "Kappa",
         "Cohen's agreement beyond chance: 0 is guessing, 1 is perfect.",
+        calls.kappa,
         low=-1,
         negligible=0.02,
     ),

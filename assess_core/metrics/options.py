@@ -1,10 +1,10 @@
 """A metric with its options set, checked against the outcome."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Real
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -18,6 +18,23 @@ from assess_core.wording import listed, unknown
 AVERAGES = ("macro", "weighted")
 CostEntries = tuple[tuple[str, str, float], ...]
 """The observed class, the call and its cost."""
+
+
+class MetricOptions(TypedDict, total=False):
+    threshold: float | None
+    """For a metric of calls: a row is called an event from this score up."""
+    thresholds: Mapping[str, float] | Iterable[tuple[str, float]] | None
+    """In its place, for the models that are named."""
+    band: tuple[float, float] | None
+    """For the partial AUC: the specificities that it covers."""
+    method: str | None
+    """For the AUC of one test set: "delong", "logit", "hanley_mcneil" or "bootstrap"."""
+    average: str | None
+    """For a metric that each class has: "macro", "weighted", or one class."""
+    power: float | None
+    """For the deviance: from 1, which is Poisson's, to just under 2."""
+    costs: Any
+    """For the mean cost: (miss, false alarm), or {observed class: {call: cost}}."""
 
 
 def configured(
@@ -85,8 +102,8 @@ def cost_entries(costs: Any, classes: tuple[str, ...] = ()) -> CostEntries:
 
 def cost_matrix(entries: CostEntries, classes: tuple[str, ...]) -> Costs:
     """A mistake that is not listed costs 1, and a right call nothing."""
-    for label in (label for entry in entries for label in entry[:2] if label not in classes):
-        raise InputError(unknown("class", label, classes))
+    if strangers := [label for entry in entries for label in entry[:2] if label not in classes]:
+        raise InputError(unknown("class", strangers[0], classes))
     given = {(observed, call): cost for observed, call, cost in entries}
     matrix = tuple(tuple(given.get((row, call), float(row != call)) for call in classes) for row in classes)
     if len({*sum(matrix, ())}) < 2:

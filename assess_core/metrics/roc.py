@@ -1,5 +1,6 @@
 """The ROC curve and what is read from it. A row is called an event when its score >= the threshold."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -90,13 +91,15 @@ class Roc:
 
     def tpr_at(self, fpr: Floats) -> Floats:
         """The height of the curve; its top, where it rises vertically."""
-        if not self.is_defined:
+        across, up = self.fpr, self.tpr
+        if math.isnan(across[-1] + up[-1]):
             return np.full(len(fpr), np.nan)
         before = self._point_at(fpr)
         after = np.minimum(before + 1, len(self.thresholds))
-        run = self.fpr[after] - self.fpr[before]
-        along = np.maximum(fpr - self.fpr[before], 0) / np.where(run > 0, run, 1)
-        return self.tpr[before] + along * (self.tpr[after] - self.tpr[before])
+        start, height = across[before], up[before]
+        run = across[after] - start
+        along = np.maximum(fpr - start, 0) / np.where(run > 0, run, 1)
+        return height + along * (up[after] - height)
 
     @property
     def event_share(self) -> float:
@@ -121,9 +124,10 @@ class Roc:
         )
 
     def _point_at(self, fpr: Floats) -> Indices:
-        return np.searchsorted(self.fpr, fpr + 1e-12, side="right") - 1
+        return self.fpr.searchsorted(fpr + 1e-12, side="right") - 1
 
 
 def _cumulative_share(weights: Floats) -> Floats:
-    running = np.concatenate([[0], weights.cumsum()])
+    running = np.zeros(len(weights) + 1)
+    weights.cumsum(out=running[1:])
     return running / running[-1] if running[-1] else np.full(len(running), np.nan)

@@ -185,10 +185,9 @@ class Sample:
     @cached_property
     def shares(self) -> Floats:
         """Each entry's share of the weight."""
-        weights = self.weights
-        return (
-            np.broadcast_to(1 / len(self), len(self)) if weights is None else weights / float(weights.sum())
-        )
+        if self.weights is None:
+            return np.broadcast_to(1 / len(self), len(self))
+        return self.weights / float(self.weights.sum())
 
     def mean(self, values: Floats | Mask) -> float:
         return float(values.mean() if self.weights is None else values @ self.weights / self.weights.sum())
@@ -211,9 +210,9 @@ class Sample:
 
     def part(self, members: Mask) -> "Sample":
         """Some of the entries, such as a segment's."""
-        return (
-            self if members.all() else replace(self.own_rows(members), is_part=True, has_known_shares=False)
-        )
+        if members.all():
+            return self
+        return replace(self.own_rows(members), is_part=True, has_known_shares=False)
 
     def own_rows(self, members: Mask) -> "Sample":
         """Some of the entries, with only what ties them. Within a single group, the figures are its own."""

@@ -11,15 +11,17 @@ import pandas as pd
 
 from assess_core.arrays import Floats
 from assess_core.data.arguments import column_name, names
-from assess_core.data.columns import CategoricalColumn, n_coefficients, within_reach
+from assess_core.data.columns import n_coefficients, within_reach
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
-from assess_core.models.catalogue import CATALOGUE, RESHAPING, UNDECLARED, ModelType
+from assess_core.models.catalogue import CATALOGUE, RESHAPING
 from assess_core.models.libraries import is_booster
 from assess_core.models.predicted import Predicted
 from assess_core.models.stand_ins import AbsentEstimator, holds_unstorable
+from assess_core.models.types import UNDECLARED, ModelType
 from assess_core.outcomes import Outcome, Prediction
 from assess_core.outcomes.links import LOG
+from assess_core.preparation.encoding import Predictors
 from assess_core.wording import unknown
 
 MEMBERS = "members"
@@ -146,6 +148,11 @@ class Model:
         return [dict(zip(grids, values, strict=True)) for values in choices]
 
     @property
+    def variants(self) -> list["Model"]:
+        """The model at each point of its grid; itself, without tuning."""
+        return [self.with_params(params) for params in self.grid] or [self]
+
+    @property
     def stages(self) -> list[list[dict[str, Any]]]:
         """The grid in parts. That of a boosted model of the catalogue has one for each number of rounds."""
         if self.tune is not True or not self.traits.is_boosted:
@@ -210,8 +217,8 @@ class Model:
         return not (self.traits.has_points or self.traits.is_naive)
 
     def worded_columns(self, data: Dataset) -> list[str]:
-        columns = map(data.column, self.columns or ()) if self.reads_words else ()
-        return [each.name for each in columns if isinstance(each, CategoricalColumn) and each.prose]
+        predictors = Predictors.of(data, self.columns or ())
+        return [column.name for column in predictors.worded] if self.reads_words else []
 
     def predicts_by_a_product(self, outcome: Outcome) -> bool:
         """Whether its terms add up to the logarithm of its prediction, if they add up at all."""
@@ -220,13 +227,11 @@ class Model:
     def size(self, data: Dataset) -> tuple[float, int]:
         """Sorts candidates from the simplest: by the numbers that the fit holds, then by their columns."""
         columns = [data.column(name) for name in self.columns or ()]
-        width = n_coefficients(columns)
+        width = self.fitted_width(n_coefficients(columns))
         # A tuned model may come out as large as any on its grid.
         points = ({**self.settings, **point} for point in self.grid or [{}])
         settings = ({name: value for name, value in each.items() if value is not None} for each in points)
-        return max(self.traits.size(data.n_rows, self.fitted_width(width), each) for each in settings), len(
-            columns
-        )
+        return max(self.traits.size(data.n_rows, width, each) for each in settings), len(columns)
 
     @property
     def refit_obstacle(self) -> str | None:
@@ -340,7 +345,8 @@ Candidate = Model | Ready
 """Callers ask either for its traits, columns, direction and size, and whether it is fitted."""
 
 
-def as_list(models: Iterable[Any]) -> list[Any]:
-    """A lone model counts as a list of one."""
+def as_candidates(models: Iterable[Any]) -> list[Candidate]:
+    """A key or an estimator becomes a Model, and a lone model counts as a list of one."""
     is_lone = isinstance(models, str) or hasattr(models, "fit") or not isinstance(models, Iterable)
-    return [models] if is_lone else list(models)
+    given = [models] if is_lone else models
+    return [item if isinstance(item, Candidate) else Model(item) for item in given]

@@ -1,116 +1,20 @@
 """Each model of the catalogue, described once. The order is from the simplest to the most flexible."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from assess_core.data.dataset import Dataset
-from assess_core.data.series import has_seasons
 from assess_core.models import estimators, rates
-from assess_core.models.libraries import library_obstacle
-from assess_core.outcomes import Outcome, Prediction
+from assess_core.models.types import ModelType, Params
+from assess_core.outcomes import Prediction
 from assess_core.outcomes.amount import USUAL_POWER
 from assess_core.parameters import Parameter
 
-Params = Mapping[str, Any]
 HAZARD, RATE = Prediction.HAZARD, Prediction.RATE
 _ON_A_STRAIGHT_LINE = Prediction.CLASSES | Prediction.NUMBER
 """For a model whose fit to a number can go below zero, and so suits no count or amount."""
-
-
-@dataclass(frozen=True)
-class ModelType:
-    key: str
-    label: str
-    explanation: str
-    build: Callable[..., Any]
-    """(Training, **parameters) -> an unfitted scikit-learn estimator."""
-    seconds: Callable[[int, int, Params], float]
-    """(rows, encoded columns, parameters) -> rough time of one scikit-learn fit on one core."""
-    needs: Prediction = Prediction.ANY
-    parameters: Mapping[str, Parameter] = field(default_factory=dict)
-    drops_reference: bool = False
-    """Whether each category's commonest level is left out of the encoding."""
-    takes_weights: bool = True
-    _: KW_ONLY
-    ignores_predictors: bool = False
-    is_naive: bool = False
-    """Whether it only repeats earlier outcomes, and so is a baseline too."""
-    is_blend: bool = False
-    is_linear: bool = False
-    """Whether its score is a weighted sum of the encoded columns."""
-    is_penalised: bool = False
-    has_likelihood: bool = False
-    """Whether it maximises the likelihood of the outcome, without a penalty."""
-    has_rules: bool = False
-    has_points: bool = False
-    is_sparse: bool = False
-    """Whether its fit leaves some columns out altogether."""
-    memorises: bool = False
-    """Whether it is meant to fit its own rows far better than new ones."""
-    uses_spread_within_classes: bool = False
-    fast_fits: Mapping[Prediction, str] = field(default_factory=dict)
-    """For each sort of prediction, the fit in `linear/fast.py` that gives the same numbers sooner."""
-    has_closed_leave_one_out: bool = False
-    growth_with_classes: float = 0
-    """Its time goes with this power of the number of classes, from three up."""
-    has_splines: bool = False
-    is_boosted: bool = False
-    package: str | None = None
-    """The library beyond scikit-learn that it needs."""
-    is_native: bool = False
-    """Whether it takes categories and gaps as they are."""
-    rounds_the_outcome: bool = False
-    """Whether its library loses a numeric outcome that is tiny, or far from zero."""
-    frees_the_interpreter: bool = False
-    """Whether its fits run side by side in threads."""
-    is_quadratic: bool = False
-    """Whether its time grows with the square of the rows."""
-    capacity: str | None = None
-    """What stands for its VC dimension: a key of `complexity.capacity.MEASURES`."""
-    builds: Mapping[Prediction, Callable[..., Any]] = field(default_factory=dict)
-    """In place of `build`, for an outcome that gives such predictions."""
-    shares_slopes: bool = False
-    """Whether one slope for each column serves all the classes."""
-    is_quasi: bool = False
-    """Whether the likelihood that it maximises is known only up to a constant."""
-    size: Callable[[int, int, Params], float] = lambda rows, columns, params: math.inf
-    """(rows, encoded columns, parameters) -> about how many numbers the fitted model holds."""
-
-    @property
-    def is_plain_linear(self) -> bool:
-        return self.is_linear and not self.is_penalised
-
-    @property
-    def is_baseline(self) -> bool:
-        return self.ignores_predictors or self.is_naive
-
-    @property
-    def gains_from_tuning(self) -> bool:
-        return (self.is_boosted or self.is_penalised) and any(each.grid for each in self.parameters.values())
-
-    def fast_fit(self, outcome: Outcome) -> str | None:
-        """None of them takes weights for censoring."""
-        suited = (fit for needs, fit in self.fast_fits.items() if outcome.offers(needs))
-        return next(suited, None) if outcome.weights is None else None
-
-    def build_for(self, outcome: Outcome) -> Callable[..., Any]:
-        return next((build for needs, build in self.builds.items() if outcome.offers(needs)), self.build)
-
-    def lacks(self, data: Dataset) -> str | None:
-        """What it needs of a table besides the kind of outcome, where that is absent."""
-        if self.is_naive and (data.times is None or data.follow_up):
-            return "a column with the time role, and an outcome that is known at that time"
-        if self.key == "last_season" and not has_seasons(data):
-            return "a time column of dates that cover two seasons, such as two weeks of days"
-        return None
-
-    @property
-    def obstacle(self) -> str | None:
-        """Why it cannot be fitted on this machine."""
-        return library_obstacle(self.package)
 
 
 def _moments(n: int, p: int, _: Params) -> float:
@@ -138,11 +42,26 @@ def _leaf_size(default: int, grid: tuple[int, ...] = ()) -> Parameter:
     return Parameter("Smallest leaf", "The fewest rows that a leaf may hold.", default, 1, 100_000, grid=grid)
 
 
+def _rounds(default: int, grid: tuple[int, ...] = (100, 300, 900)) -> Parameter:
+    return Parameter("Rounds", "How many trees are added.", default, 1, 5000, grid=grid)
+
+
+def _learning_rate(default: float, grid: tuple[float, ...] = ()) -> Parameter:
+    return Parameter("Learning rate", "The share of each tree that is kept.", default, 1e-4, 1, grid=grid)
+
+
 def _boosted(
-    key: str, label: str, explanation: str, leaves: str, slowness: float, poisson: str, tweedie: str
+    key: str,
+    label: str,
+    explanation: str,
+    build: Callable[..., Any],
+    *,
+    leaves: str,
+    slowness: float,
+    poisson: str,
+    tweedie: str,
 ) -> ModelType:
     """`leaves`, `poisson` and `tweedie` are the library's names for that parameter and those objectives."""
-    build = getattr(estimators, key)
 
     def n_leaves(n: int, params: Params) -> int:
         return estimators.leaves_for(n, params[leaves])
@@ -158,12 +77,8 @@ def _boosted(
         build,
         seconds,
         parameters={
-            "n_estimators": Parameter(
-                "Rounds", "How many trees are added.", 100, 1, 5000, grid=(100, 300, 900)
-            ),
-            "learning_rate": Parameter(
-                "Learning rate", "The share of each tree that is kept.", 0.07, 1e-4, 1, grid=(0.04,)
-            ),
+            "n_estimators": _rounds(100),
+            "learning_rate": _learning_rate(0.07, grid=(0.04,)),
             "colsample_bynode": Parameter(
                 "Share of columns", "Each split chooses among this share of them.", 1.0, 0.01, 1, grid=(0.4,)
             ),
@@ -248,6 +163,7 @@ _TYPES = (
         "Same season before",
         "Repeats the outcome of a day, a week or a year before, whichever forecasts best.",
         partial(estimators.naive, seasonal=True),
+        is_seasonal=True,
     ),
     ModelType(
         "linear",
@@ -534,10 +450,8 @@ _TYPES = (
         is_boosted=True,
         size=lambda n, p, params: params["max_iter"] * _tree_size(n, params),
         parameters={
-            "max_iter": Parameter("Rounds", "How many trees are added.", 100, 1, 5000, grid=(25, 100, 300)),
-            "learning_rate": Parameter(
-                "Learning rate", "The share of each tree that is kept.", 0.06, 1e-4, 1
-            ),
+            "max_iter": _rounds(100, grid=(25, 100, 300)),
+            "learning_rate": _learning_rate(0.06),
             "max_leaf_nodes": Parameter("Leaves", "The most leaves in one tree.", 8, 2, 1024, grid=(3, 8)),
         },
     ),
@@ -545,19 +459,21 @@ _TYPES = (
         "lightgbm",
         "LightGBM",
         "Fast gradient boosting that takes categories and gaps as they are.",
-        "num_leaves",
-        1,
-        "poisson",
-        "tweedie",
+        estimators.lightgbm,
+        leaves="num_leaves",
+        slowness=1,
+        poisson="poisson",
+        tweedie="tweedie",
     ),
     _boosted(
         "xgboost",
         "XGBoost",
         "Gradient boosting by XGBoost, which is installed apart.",
-        "max_leaves",
-        2,
-        "count:poisson",
-        "reg:tweedie",
+        estimators.xgboost,
+        leaves="max_leaves",
+        slowness=2,
+        poisson="count:poisson",
+        tweedie="reg:tweedie",
     ),
     ModelType(
         "catboost",
@@ -566,12 +482,8 @@ _TYPES = (
         estimators.catboost,
         lambda n, p, params: 0.02 + params["n_estimators"] * (3e-4 + 2e-5 * p + 3e-9 * n * (p + 25)),
         parameters={
-            "n_estimators": Parameter(
-                "Rounds", "How many trees are added.", 300, 1, 5000, grid=(100, 300, 900)
-            ),
-            "learning_rate": Parameter(
-                "Learning rate", "The share of each tree that is kept.", 0.06, 1e-4, 1
-            ),
+            "n_estimators": _rounds(300),
+            "learning_rate": _learning_rate(0.06),
             "depth": Parameter("Depth", "The levels of each tree.", 6, 1, 10),
         },
         package="catboost",
@@ -634,8 +546,6 @@ _TYPES = (
     ),
 )
 CATALOGUE = {model.key: model for model in _TYPES}
-
-UNDECLARED = ModelType("", "", "A score, or an estimator of the user's own.", NotImplemented, NotImplemented)
 
 
 def suited_to(data: Dataset) -> list[ModelType]:

@@ -5,7 +5,7 @@ from assess_core.data.series import series_columns
 from assess_core.memory import remembered
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.outcomes import Prediction
-from assess_core.preparation.encoding import N_KNOTS, Predictors
+from assess_core.preparation.encoding import Predictors
 
 _BOOSTED, _STAND_IN, _EXTRA = "lightgbm", "boosting", "catboost"
 _WIDEST_WITHOUT_A_PENALTY = 1000
@@ -16,7 +16,7 @@ _MOST_ROWS_FOR_SPLINES = 20_000
 @remembered(1)
 def default_models(data: Dataset) -> list[str]:
     """The baselines, the linear models, the additive one and a boosted one, less those that cannot pay."""
-    predictors = Predictors(tuple(map(data.column, data.predictors)), data.n_rows)
+    predictors = Predictors.of(data, data.predictors)
     is_wide = predictors.width > _WIDEST_WITHOUT_A_PENALTY
     plain = [key for key in data.target.usual_models if not (is_wide and CATALOGUE[key].is_plain_linear)]
     plain[1:1] = _naive_keys(data)
@@ -41,8 +41,7 @@ def _suits_splines(predictors: Predictors, data: Dataset) -> bool:
     """With no curve it is ridge, and on a large table it is slow and boosting finds the same curves."""
     if data.n_rows > _MOST_ROWS_FOR_SPLINES or not predictors.n_curves:
         return False
-    width = predictors.width + (N_KNOTS + 1) * predictors.n_curves
-    return width * data.target.n_equations <= _MOST_SPLINE_COEFFICIENTS
+    return predictors.width_with_splines * data.target.n_equations <= _MOST_SPLINE_COEFFICIENTS
 
 
 def default_notes() -> list[str]:

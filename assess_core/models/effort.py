@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
-from assess_core.models.candidates import Candidate, Model, as_list
+from assess_core.models.candidates import Candidate, Model, as_candidates
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.models.default import blended_keys, default_models
 from assess_core.wording import unknown
@@ -19,8 +19,7 @@ _BLEND = "blend"
 def with_effort(models: Iterable[Any] | None, data: Dataset, effort: str) -> list[Candidate]:
     if effort not in EFFORTS:
         raise InputError(unknown("effort", effort, EFFORTS))
-    given = as_list(default_models(data) if models is None else models)
-    candidates = [item if isinstance(item, Candidate) else Model(item) for item in given]
+    candidates = as_candidates(default_models(data) if models is None else models)
     if effort == "quick":
         return candidates
     fitted = [item for item in candidates if isinstance(item, Model)]

@@ -174,9 +174,8 @@ def qda(training: Training, *, shrinkage: float) -> Any:
 def tree(training: Training, **params: int) -> Any:
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-    return training.outcome.estimator(classifier=DecisionTreeClassifier, regressor=DecisionTreeRegressor)(
-        **params
-    )
+    estimator = training.outcome.estimator(classifier=DecisionTreeClassifier, regressor=DecisionTreeRegressor)
+    return estimator(**params)
 
 
 def knn(training: Training, *, n_neighbors: int) -> Any:

@@ -44,33 +44,38 @@ def build(model: Model, training: Training, seed: int) -> Any:
     estimator = builder(training, **settings) if model.type else clone(model.estimator)
     known = estimator.get_params()
     params = {name: seed for name, value in known.items() if name.endswith("random_state") and value is None}
-    for path, part in {"": estimator, **{f"{name}__": value for name, value in known.items()}}.items():
+    parts = {"": estimator} | {f"{name}__": value for name, value in known.items()}
+    for path, part in parts.items():
         if is_booster(part):
-            categories = category_parameters(part, training.n_columns, training.n_coded)
-            params |= {f"{path}{name}": value for name, value in categories.items()}
-        if is_booster(part) and getattr(part, "n_jobs", 1) is None:  # It would take every core.
-            params[f"{path}n_jobs"] = 1
+            params |= {f"{path}{name}": value for name, value in _booster_params(part, training).items()}
         elif hasattr(part, "get_n_splits") and getattr(part, "random_state", 0) is None:
             part.random_state = seed
-    for name, value in model.estimator_params.items():
-        # The catalogue wraps some estimators, so a plain name may belong to an inner one.
-        paths = [path for path in known if path == name or (model.type and path.endswith(f"__{name}"))]
-        if not paths and library_of(estimator) in BOOSTERS:  # It takes more than it lists.
-            paths = [name]
-        if not paths:
-            plain_names = {path.rpartition("__")[2] if model.type else path for path in known}
-            raise InputError(
-                unknown(f"'{model.name}' parameter", name, [*model.settings, *sorted(plain_names)])
-            )
-        params[min(paths, key=len)] = value
+    params |= {_path_of(name, model, estimator): value for name, value in model.estimator_params.items()}
     return estimator.set_params(**params)
+
+
+def _booster_params(booster: Any, training: Training) -> dict[str, Any]:
+    params = category_parameters(booster, training.n_columns, training.n_coded)
+    takes_every_core = getattr(booster, "n_jobs", 1) is None
+    return params | {"n_jobs": 1} if takes_every_core else params
+
+
+def _path_of(name: str, model: Model, estimator: Any) -> str:
+    """The catalogue wraps some estimators, so a parameter's plain name may belong to an inner one."""
+    known = estimator.get_params()
+    if paths := [path for path in known if path == name or (model.type and path.endswith(f"__{name}"))]:
+        return str(min(paths, key=len))
+    if library_of(estimator) in BOOSTERS:  # It takes more than it lists.
+        return name
+    plain_names = {path.rpartition("__")[2] if model.type else path for path in known}
+    raise InputError(unknown(f"'{model.name}' parameter", name, [*model.settings, *sorted(plain_names)]))
 
 
 def check_buildable(model: Model, outcome: Outcome) -> None:
     """Raise InputError for a wrong parameter name or the wrong sort of estimator, before any fit."""
     if model.traits.is_blend:
         return
-    for variant in [model.with_params(params) for params in model.grid] or [model]:
+    for variant in model.variants:
         estimator = build(variant, Training(outcome, 10, lambda folds: []), seed=0)
     is_the_wrong_sort = outcome.estimator(classifier=is_regressor, regressor=is_classifier)
     if not model.type and is_the_wrong_sort(estimator):
@@ -99,27 +104,42 @@ def fit(
     if model.log_outcome:
         return _fit_logarithm(model, x, weights, training, seed, is_final)
     outcome, y = training.outcome, training.outcome.to_fit
+    steps, x = _steps_before(model, x, weights, outcome, is_final)
+    training = replace(training, n_columns=x.shape[1], rank=partial(_rank, x), weights=weights)
+    estimator = build(model, training, seed)
+    is_built_as_usual = not any(map(outcome.offers, model.traits.builds))
+    is_rounded = model.traits.rounds_the_outcome and is_built_as_usual and is_regressor(estimator)
+    if is_rounded and is_lost_to_rounding(y.mean(), y.std()):
+        estimator = _in_safe_units(estimator)
+    _fit_estimator(model, estimator, x, y, weights)
+    if is_built_as_usual and (lowest := outcome.lowest_prediction(weights)):
+        at_least = FunctionTransformer(inverse_func=partial(np.maximum, lowest), check_inverse=False)
+        estimator = _followed_by(at_least, estimator)
+    return Pipeline([*steps, ("model", estimator)])
+
+
+def _steps_before(
+    model: Model, x: Any, weights: Floats | None, outcome: Outcome, is_final: bool
+) -> tuple[list[tuple[str, Any]], Any]:
+    """Any selection, reshaping and splines, fitted, and the columns that they make of x."""
     steps = []
-    if model.select is not None and model.select < training.n_columns:
-        selector = SelectKBest(
-            outcome.estimator(classifier=f_classif, regressor=f_regression), k=model.select
-        )
-        x, training = selector.fit_transform(x, outcome.values), replace(training, n_columns=model.select)
+    if model.select is not None and model.select < x.shape[1]:
+        f_test = outcome.estimator(classifier=f_classif, regressor=f_regression)
+        selector = SelectKBest(f_test, k=model.select)
+        x = selector.fit_transform(x, outcome.values)
         steps.append(("select", selector))
     if model.reshaping:
-        more, x = reshape(model.reshaping, np.asarray(x, float), outcome, weights)
-        steps, training = [*steps, *more], replace(training, n_columns=x.shape[1])
+        reshaping, x = reshape(model.reshaping, np.asarray(x, float), outcome, weights)
+        steps += reshaping
     if model.traits.has_splines:
         plain = np.asarray(x, float)
         splines = Splines.of(plain, model.settings["flexibility"])
         steps.append(("splines", splines.portable(plain) if is_final else splines))
         x = splines.transform(plain)
-        training = replace(training, n_columns=x.shape[1])
-    estimator = build(model, replace(training, rank=partial(_rank, x), weights=weights), seed)
-    is_built_as_usual = not any(map(outcome.offers, model.traits.builds))
-    is_rounded = model.traits.rounds_the_outcome and is_built_as_usual and is_regressor(estimator)
-    if is_rounded and is_lost_to_rounding(y.mean(), y.std()):
-        estimator = _in_safe_units(estimator)
+    return steps, x
+
+
+def _fit_estimator(model: Model, estimator: Any, x: Any, y: Any, weights: Floats | None) -> None:
     solvers = [value for name, value in estimator.get_params().items() if name.endswith("solver")]
     try:
         with _LIBLINEAR if "liblinear" in solvers else nullcontext():
@@ -127,14 +147,10 @@ def fit(
                 estimator.fit(x, y)
             else:
                 _fit_weighted(model, estimator, x, y, weights / weights.mean())
-    except UserWarning as warning:
+    except UserWarning as warning:  # A neural net turns Ctrl-C into one.
         if isinstance(warning.__context__, KeyboardInterrupt):
             raise warning.__context__ from None
         raise
-    if is_built_as_usual and (lowest := outcome.lowest_prediction(weights)):
-        at_least = FunctionTransformer(inverse_func=partial(np.maximum, lowest), check_inverse=False)
-        estimator = _followed_by(at_least, estimator)
-    return Pipeline([*steps, ("model", estimator)])
 
 
 def _followed_by(way_back: Any, fitted: Any) -> Any:

@@ -67,10 +67,8 @@ class PointsCard(Portable, ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self.cards_ = {at: card for at, card in cards.items() if card.points.any()}
         totals = self.points(x)
         centre = np.average(totals, weights=weights)
-        offsets, start = (
-            (totals - centre) * self._log_odds_per_point,
-            LOGIT.to(np.average(y, weights=weights)),
-        )
+        offsets = (totals - centre) * self._log_odds_per_point
+        start = LOGIT.to(np.average(y, weights=weights))
         (level,), _ = newton_regression(LOGIT, y.astype(float), np.ones((len(y), 1)), offsets, weights, start)
         self.even_odds_ = round(centre - level / self._log_odds_per_point)
         self.usual_totals_ = tuple(np.quantile(totals, [0.002, 0.998]))
@@ -150,14 +148,16 @@ def _roundest(low: float, high: float) -> float:
 
 def _strongest(fine: dict[int, Bands], x: Floats, y: Indices, weights: Floats) -> dict[int, Bands]:
     """Of very many columns, those whose bands tell most of the outcome by themselves."""
+    if len(fine) <= _MOST_COLUMNS_TRIED:
+        return fine
     residuals = weights * (y - np.average(y, weights=weights))
     merits = {}
-    for at, bands in fine.items() if len(fine) > _MOST_COLUMNS_TRIED else ():
+    for at, bands in fine.items():
         places = bands.places(x[:, at])
         sums, sizes = np.bincount(places, residuals), np.bincount(places, weights)
         merits[at] = (sums[sizes > 0] ** 2 / sizes[sizes > 0] - np.var(residuals)).sum()
     kept = sorted(merits, key=merits.__getitem__)[-_MOST_COLUMNS_TRIED:]
-    return {at: fine[at] for at in sorted(kept)} or fine
+    return {at: fine[at] for at in sorted(kept)}
 
 
 def _shapes(

@@ -14,7 +14,7 @@ from assess_core.data.columns import within_reach
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.memory import remembered
-from assess_core.models.catalogue import UNDECLARED, ModelType
+from assess_core.models.types import UNDECLARED, ModelType
 from assess_core.outcomes import Prediction
 from assess_core.outcomes.outcome import Form
 from assess_core.wording import quoted

@@ -9,7 +9,7 @@ from assess_core.data.arguments import names
 from assess_core.data.dataset import Dataset
 from assess_core.data.series import has_a_trend, series_columns
 from assess_core.errors import InputError
-from assess_core.models.candidates import MEMBERS, Candidate, Model, Ready, as_list
+from assess_core.models.candidates import MEMBERS, Candidate, Model, Ready, as_candidates
 from assess_core.models.catalogue import CATALOGUE, suited_to
 from assess_core.models.default import blended_keys
 from assess_core.outcomes import Prediction
@@ -18,7 +18,7 @@ from assess_core.wording import counted, listed, quoted, unknown
 
 def resolve(models: Iterable[Any], data: Dataset, *, is_forward: bool = False) -> tuple[Candidate, ...]:
     """Candidates checked against the data, each Model with its columns spelt out."""
-    candidates = [item if isinstance(item, Candidate) else Model(item) for item in as_list(models)]
+    candidates = as_candidates(models)
     if not candidates:
         raise InputError("There is nothing to assess. Choose at least one model or score.")
     if repeated := [name for name, count in Counter(item.name for item in candidates).items() if count > 1]:
@@ -51,8 +51,7 @@ def _resolved(model: Model, data: Dataset, predictors: tuple[str, ...]) -> Model
     if model.log_outcome and (n_bad := int((data.target.values <= 0).sum())):
         raise InputError(
             f"'{data.outcome}' is zero or negative in {counted(n_bad, 'row')}, so it has no logarithm for "
-            f"'{model.name}'. "
-            "Fit that model on the outcome as it is, or leave those rows out."
+            f"'{model.name}'. Fit that model on the outcome as it is, or leave those rows out."
         )
     if model.traits.ignores_predictors:
         return replace(model, columns=(), select=None, log_outcome=False)

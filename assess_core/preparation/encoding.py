@@ -1,6 +1,6 @@
 """Learning a model's encoder from the training rows, and encoding a split once for all its models."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -11,6 +11,7 @@ import pandas as pd
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.cells import as_label
 from assess_core.data.columns import MAX_LEVELS, CategoricalColumn, Column, NumericColumn, is_free_text
+from assess_core.data.dataset import Dataset
 from assess_core.preparation.encoders import Category, Codes, Indicators, Raw, RawColumn, Wording
 from assess_core.preparation.large_categories import Effects, Responses, is_large, net_of, stands_apart
 from assess_core.preparation.units import is_lost_to_rounding
@@ -32,6 +33,10 @@ class Predictors:
     responses: Responses | None = None
     """Without them, the rarer levels of a large category are only pooled, and no text is read."""
     reads_words: bool = True
+
+    @classmethod
+    def of(cls, data: Dataset, names: Iterable[str]) -> "Predictors":
+        return cls(tuple(map(data.column, names)), data.n_rows)
 
     @cached_property
     def numeric(self) -> list[NumericColumn]:
@@ -83,6 +88,10 @@ class Predictors:
         samples = (column.values[:: self.n_rows // 1000 + 1] for column in self.numeric)
         return sum(len(pd.unique(values)) >= FEWEST_VALUES_FOR_A_CURVE for values in samples)
 
+    @property
+    def width_with_splines(self) -> int:
+        return self.width + (N_KNOTS + 1) * self.n_curves
+
     def numbers(self, rows: Indices | slice) -> Floats:
         """The numeric columns of some rows, shape (rows, columns)."""
         if not self.numeric:
@@ -103,8 +112,9 @@ class Predictors:
         return text.scores(column.bag.presence[column.values[rows]][:, places])
 
     def wordings(self, train: Indices) -> Iterator[Wording]:
-        for column in self.worded if self.responses else ():
-            assert self.responses is not None
+        if self.responses is None:
+            return
+        for column in self.worded:
             learnt = self.responses.word_weights(column, train)
             vocabulary, responses = column.bag.pieces[learnt.kept], tuple(self.responses.by_name)
             yield Wording(column.name, responses, vocabulary, learnt.rarities, learnt.weights, learnt.origins)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from assess_core.arrays import Floats, Indices, Mask
+from assess_core.arrays import Floats, Mask
 from assess_core.cells import as_labels, as_numbers
 from assess_core.data.checks.finding import Finding, Severity, first_rows
 from assess_core.data.cleaning import cleaned
@@ -22,11 +22,10 @@ from assess_core.preparation.steps import (
     Recipe,
     Respell,
     columns_by_name,
-    places_among,
 )
 from assess_core.wording import counted, quoted
 
-__all__ = ["Matched", "columns_by_name", "level_positions", "match"]
+__all__ = ["Matched", "columns_by_name", "match"]
 
 _FAR_OUTSIDE = 0.25
 """A number is remarked on once it lies beyond the study's range by this share of that range."""
@@ -95,7 +94,7 @@ def _applied(recipe: Recipe, cells: "pd.Series", mends: Sequence[Mend], matched:
         if isinstance(step, Parse) and len(unread := step.unread(before, after)):
             problem = step.complaint(recipe.source, unread)
             if not (after.count() or step.drops_words):
-                raise InputError(f"{problem}. Mend that column.")
+                raise InputError(f"{problem}. Correct that column.")
             message = f"{problem} in {counted(len(unread), 'row')}, where it counts as missing."
             matched.report("not_a_number", "warning", message, recipe.name, cells.index.isin(unread.index))
         elif isinstance(step, Respell):
@@ -104,7 +103,8 @@ def _applied(recipe: Recipe, cells: "pd.Series", mends: Sequence[Mend], matched:
             mend = Mend(step.kind, recipe.source, step.value, step.into)
             _, count = cleaned(before, step.kind, step.value, step.into)
             message = f"As in the study, {mend} ({counted(count, 'row')})."
-            matched.findings += [Finding("mended", "info", message)] if mend in mends else []
+            if mend in mends:
+                matched.findings.append(Finding("mended", "info", message))
     return after
 
 
@@ -127,15 +127,6 @@ def _mend_the_rest(of_the_study: Sequence[Mend], matched: Matched) -> None:
             matched.report("left_out_of_study", "warning", message, mend.column, rows)
             matched.remark(rows, f"the study left out {mend.rule}")
             matched.left_out |= rows
-
-
-def level_positions(column: "pd.Series", levels: Sequence[str | None]) -> tuple[Indices, list[str], Indices]:
-    """Each cell's position among its own labels, those labels, and each label's among `levels`.
-
-    -1 is none. The last has one more entry, which blank cells find.
-    """
-    codes, labels = pd.factorize(as_labels(column))
-    return codes, labels.tolist(), np.append(places_among(labels.tolist(), levels), -1)
 
 
 def _respelt(before: "pd.Series", after: "pd.Series", name: str, matched: Matched) -> None:
@@ -189,8 +180,10 @@ def _gaps(rows: Mask, known: Column, is_fitted: bool, matched: Matched) -> None:
     had_gaps = None in known.levels if isinstance(known, CategoricalColumn) else np.isnan(known.values).any()
     if had_gaps or not rows.any():
         return
-    fate = "and never was in the study. Such rows are scored, but less reliably"
-    fate = fate if is_fitted else "so they have no score"
+    if is_fitted:
+        fate = "and never was in the study. Such rows are scored, but less reliably"
+    else:
+        fate = "so they have no score"
     message = f"'{known.name}' is missing in {counted(int(rows.sum()), 'row')}, {fate}."
     matched.report("new_missing", "warning", message, known.name, rows)
     matched.remark(rows, f"{known.name} missing")

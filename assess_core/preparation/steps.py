@@ -198,9 +198,8 @@ class Preparation(Portable):
     def assembled(self, made: Mapping[str, "pd.Series"], index: pd.Index) -> pd.DataFrame:
         """The model's columns, from what the recipes made."""
         every = {**made, **{part.name: part(made) for part in self.parts}}
-        return pd.DataFrame({name: every[name] for name in self.columns}, pd.RangeIndex(len(index))).set_axis(
-            index
-        )
+        columns = {name: every[name] for name in self.columns}
+        return pd.DataFrame(columns, pd.RangeIndex(len(index))).set_axis(index)
 
     def names(self, *_: Any) -> list[str]:
         return list(self.columns)

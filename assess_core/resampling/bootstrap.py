@@ -14,7 +14,7 @@ from assess_core.resampling.given import rows_in_use
 from assess_core.resampling.outline import Outline
 from assess_core.resampling.scheme import Scheme, check_size
 from assess_core.resampling.splits import RowSets, Splits, others
-from assess_core.resampling.units import Units, scarcity, unit_notes
+from assess_core.resampling.units import ATTEMPTS, Units, scarcity, unit_notes
 
 ESTIMATORS = {
     ".632+": "the .632+ estimate",
@@ -79,17 +79,16 @@ class Bootstrap(Scheme):
 
     def _draw(self, data: Dataset, rng: np.random.Generator) -> Iterator[Indices]:
         units = Units.of(data)
-        counts: Indices = np.empty(0, int)
 
         def draw() -> Indices:
-            nonlocal counts
-            counts = units.rows(
-                np.bincount(rng.integers(units.count, size=units.count), minlength=units.count)
-            )
-            return np.minimum(counts, 1)
+            """How often each row is drawn."""
+            drawn = rng.integers(units.count, size=units.count)
+            return units.rows(np.bincount(drawn, minlength=units.count))
 
         for _ in range(self.n_resamples):
-            if units.with_every_class(2, draw) is None:
+            draws = (draw() for _ in range(ATTEMPTS))
+            counts = next((each for each in draws if units.has_every_class(np.minimum(each, 1), 2)), None)
+            if counts is None:
                 raise InputError(
                     f"Too few resamples can be both fitted and tested: {scarcity(data, units)}. "
                     "Add such rows, or use cross-validation."

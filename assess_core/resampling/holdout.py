@@ -10,13 +10,12 @@ from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.parameters import setting
 from assess_core.resampling.outline import Outline
-from assess_core.resampling.scheme import Scheme, check_size
+from assess_core.resampling.scheme import STRATIFY, Scheme, check_size
 from assess_core.resampling.splits import RowSets, Splits
 from assess_core.resampling.units import Units, scarcity, unit_notes
 
 _TEST_SHARE = ("Test share", "The share of the rows that is held out for testing.", 0.01, 0.95)
 _REPEATS = ("Repeats", "How many random splits are made.", 1, 10_000)
-_STRATIFY = ("Stratify", "Give every part the same mix of classes.")
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Holdout(Scheme):
 
     test_size: float = setting(0.3, *_TEST_SHARE)
     _: KW_ONLY
-    stratify: bool = setting(True, *_STRATIFY)
+    stratify: bool = setting(True, *STRATIFY)
 
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
         return RepeatedHoldout(1, self.test_size, stratify=self.stratify)._split(data, rng)
@@ -71,7 +70,7 @@ class RepeatedHoldout(Scheme):
     n_repeats: int = setting(10, *_REPEATS)
     test_size: float = setting(0.3, *_TEST_SHARE)
     _: KW_ONLY
-    stratify: bool = setting(True, *_STRATIFY)
+    stratify: bool = setting(True, *STRATIFY)
 
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
         deals = _deal(data, [self.test_size], self.n_repeats, rng, stratify=self.stratify)
@@ -116,7 +115,7 @@ class ThreeWay(Scheme):
     )
     test_size: float = setting(0.25, *_TEST_SHARE)
     _: KW_ONLY
-    stratify: bool = setting(True, *_STRATIFY)
+    stratify: bool = setting(True, *STRATIFY)
 
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
         if self.validation_size + self.test_size > 0.95:

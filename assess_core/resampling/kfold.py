@@ -10,7 +10,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.parameters import setting
 from assess_core.resampling.outline import Outline
-from assess_core.resampling.scheme import Scheme, check_size
+from assess_core.resampling.scheme import STRATIFY, Scheme, check_size
 from assess_core.resampling.splits import RowSets, Splits
 from assess_core.resampling.units import Units, parts, scarcity, unit_notes
 
@@ -39,7 +39,7 @@ class KFold(Scheme):
     n_folds: int = setting(10, "Folds", "Each fold is tested once, on a model fitted to the others.", 2, 1000)
     n_repeats: int = setting(1, "Repeats", "How often the rows are shuffled and folded anew.", 1, 1000)
     _: KW_ONLY
-    stratify: bool = setting(True, "Stratify", "Give every part the same mix of classes.")
+    stratify: bool = setting(True, *STRATIFY)
     shuffle: bool = setting(True, "Shuffle", "Without it, each fold is a run of neighbouring rows.")
 
     def _split(self, data: Dataset, rng: np.random.Generator) -> Splits:
@@ -69,7 +69,9 @@ class KFold(Scheme):
             )
         # Folds of one row are leave-one-out, where a mean of each fold's RMSE would be the MAE.
         layout = "rows" if n_folds == data.n_rows else "folds"
-        return Splits(layout, data.n_rows, RowSets.of(tests), None, None, n_repeats, self.stratify, notes)
+        return Splits(
+            layout, data.n_rows, RowSets.of(tests), n_repeats=n_repeats, stratified=self.stratify, notes=notes
+        )
 
     def _deal(
         self, units: Units, n_folds: int, n_repeats: int, rng: np.random.Generator | None
@@ -111,11 +113,8 @@ class GroupedKFold(KFold):
         return None
 
     def describe(self, splits: Outline) -> str:
-        return (
-            f"grouped, {super().describe(splits)}"
-            if splits.stratified
-            else f"grouped {super().describe(splits)}"
-        )
+        grouped = "grouped," if splits.stratified else "grouped"
+        return f"{grouped} {super().describe(splits)}"
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ from assess_core.resampling.splits import RowSets, Splits
 from assess_core.wording import counted, listed
 
 MAX_STORED_ROWS = 200_000_000
+STRATIFY = ("Stratify", "Give every part the same mix of classes.")
+"""The label and the explanation of that setting."""
 
 
 @dataclass(frozen=True)

@@ -114,6 +114,11 @@ class Splits:
         return LAYOUTS[self.layout]
 
     @property
+    def extra_rows(self) -> Indices:
+        """Those of all splits, end to end."""
+        return NO_ROWS if self.extra is None else self.extra.rows
+
+    @property
     def per_repeat(self) -> int:
         return len(self) // self.n_repeats
 
@@ -123,16 +128,17 @@ class Splits:
 
     @cached_property
     def outline(self) -> Outline:
+        has_single_rows = len(self.test.rows) == len(self)
         return Outline(
-            len(self),
-            self.n_repeats,
-            self.stratified,
-            self.n_rows,
-            int(self.train_sizes.mean()),
-            len(self.test.rows),
-            0 if self.extra is None else len(self.extra.rows),
-            0 if self.train is None else len(self.train.rows),
-            self.traits.pools_rows and self.train is None and len(self.test.rows) == len(self),
+            count=len(self),
+            n_repeats=self.n_repeats,
+            stratified=self.stratified,
+            n_rows=self.n_rows,
+            n_train=int(self.train_sizes.mean()),
+            n_tested=len(self.test.rows),
+            n_extra=len(self.extra_rows),
+            n_listed_to_train=0 if self.train is None else len(self.train.rows),
+            leaves_out_single_rows=self.traits.pools_rows and self.train is None and has_single_rows,
         )
 
     @cached_property

@@ -11,7 +11,8 @@ from assess_core.data.dataset import Dataset
 from assess_core.outcomes import Outcome
 from assess_core.wording import counted
 
-_ATTEMPTS = 30
+ATTEMPTS = 30
+"""At a deal in which every part holds every class."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,12 +88,13 @@ class Units:
 
     def with_every_class(self, n_parts: int, deal: Callable[[], Indices]) -> Indices | None:
         """The first deal in which every part holds every class; None if many deals give none."""
-        for _ in range(_ATTEMPTS):
-            part = deal()
-            cells = np.bincount(part * self.n_classes + self.codes, minlength=n_parts * self.n_classes)
-            if cells.all():
-                return part
-        return None
+        deals = (deal() for _ in range(ATTEMPTS))
+        return next((part for part in deals if self.has_every_class(part, n_parts)), None)
+
+    def has_every_class(self, part: Indices, n_parts: int) -> bool:
+        """Whether each part does, given the part of each row."""
+        cells = np.bincount(part * self.n_classes + self.codes, minlength=n_parts * self.n_classes)
+        return bool(cells.all())
 
 
 def parts(part: Indices, n_parts: int) -> list[Indices]:

@@ -23,7 +23,7 @@ from assess_core.engine.fitter import Fitter
 from assess_core.engine.plan import make_plan, sketch_plan
 from assess_core.engine.problem import Problem
 from assess_core.engine.run import run_plan
-from assess_core.models import catalogue, libraries
+from assess_core.models import libraries, types
 from assess_core.models.default import default_models, default_notes
 from assess_core.resampling import KFold as Folds
 
@@ -88,7 +88,7 @@ def test_without_openmp_boosting_stands_in_and_the_remedy_is_given(monkeypatch):
 
     monkeypatch.setattr(libraries, "import_module", refuse)
     monkeypatch.setattr(libraries.sys, "platform", "darwin")
-    monkeypatch.setattr(catalogue, "library_obstacle", libraries.library_obstacle.__wrapped__)
+    monkeypatch.setattr(types, "library_obstacle", libraries.library_obstacle.__wrapped__)
     data = ac.Dataset(table(), "y")
     assert default_models(data)[-1] == "boosting"
     assert "brew install libomp" in default_notes()[0]

@@ -117,7 +117,7 @@ def test_catboost_learns_rates_and_is_left_out_where_it_is_absent(monkeypatch):
             data.target.values.mean(), rel=0.15
         )
     monkeypatch.setattr(
-        "assess_core.models.catalogue.library_obstacle", lambda name: name == "catboost" and "No."
+        "assess_core.models.types.library_obstacle", lambda name: name == "catboost" and "No."
     )
     plan = sketch_plan(ac.Dataset(bent(), "y"), None, effort="thorough").start
     assert plan.models[-1].params["members"] == ("ridge", "additive", "lightgbm")

@@ -28,11 +28,8 @@ class FastFits:
         return members
 
     def part(self, train: Indices, left_out: Indices | None) -> Part:
-        return (
-            self.design.whole
-            if left_out is not None and not len(left_out)
-            else Part(self.design, train, left_out)
-        )
+        is_whole = left_out is not None and not len(left_out)
+        return self.design.whole if is_whole else Part(self.design, train, left_out)
 
     def coefficients(self, models: Sequence[Model], parts: Sequence[Part]) -> list[list[Floats | None]]:
         """For each model and part, the coefficients on z, or None where the fit is declined."""
