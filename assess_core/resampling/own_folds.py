@@ -13,7 +13,7 @@ from assess_core.resampling.outline import Outline
 from assess_core.resampling.scheme import Scheme
 from assess_core.resampling.splits import RowSets, Splits
 
-_LATER_REPEAT = re.compile(r"(?i)rep(eat|etition)?\D?0*[2-9]")
+_REPEAT = re.compile(r"(?i)rep(?:eat|etition)?\D?(\d+)")
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,8 @@ class OwnFolds(Scheme):
                 f"'{data.roles.fold}' names only one fold. Remove its fold role, so that all rows test at "
                 "once."
             )
-        if data.case_column is None and any(_LATER_REPEAT.search(str(label)) for label in labels):
+        repeats = {int(found[1]) for label in labels if (found := _REPEAT.search(str(label)))}
+        if data.case_column is None and len(repeats) > 1:
             return (
                 f"'{data.roles.fold}' names several repeats, but no column says which rows are the same "
                 "case, so each would count several times. Give that column the ID role."

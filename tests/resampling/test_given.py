@@ -3,6 +3,7 @@ import pytest
 from sklearn import model_selection as sk
 
 import assess_core as ac
+from assess_core.resampling import OwnFolds
 from assess_core.resampling.given import Given
 from tests.simulated import run, two_classes
 
@@ -100,3 +101,10 @@ def test_splits_that_disregard_a_time_or_a_test_file_say_so():
     tested = ac.Dataset(DATA.frame, "y", 1, test=two_classes(40, seed=1))
     assert "test file is pooled" in " ".join(run(tested, ["lda"], ac.KFold(3)).notes())
     assert "pooled" not in " ".join(run(tested, ["lda"]).notes())
+
+
+@pytest.mark.parametrize(("repeats", "is_refused"), [((1, 2), True), ((0, 1), True), ((2, 2), False)])
+def test_a_files_folds_need_a_case_column_only_with_several_repeats(repeats, is_refused):
+    folds = [f"Fold{row // 10 % 2}.Rep{repeats[row // 20]}" for row in range(40)]
+    data = ac.Dataset(two_classes(40).assign(fold=folds), "y", 1, fold="fold")
+    assert ("names several repeats" in (OwnFolds.obstacle(data) or "")) == is_refused
