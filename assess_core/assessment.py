@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -19,46 +19,35 @@ from assess_core.engine.predictions import Predictions, score_predictions
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import Cancelled, InputError
 from assess_core.imported.checks import check_predictions, check_table
-from assess_core.inference import paired_tests, permutation, selection, tables, verdict
+from assess_core.inference import paired_tests, permutation, selection, tables
 from assess_core.inference.added_value import AddedValue, held_out_changes, ratio_test
 from assess_core.inference.checks import check_run
 from assess_core.inference.curves import RocCurve, roc_curve
 from assess_core.inference.doubt import Doubt, answered_no, questions_about
 from assess_core.inference.estimates import checked_method
-from assess_core.inference.evidence import Evidence, held_out_estimate
+from assess_core.inference.evidence import Evidence
 from assess_core.inference.model_run import runs_by_name, yardstick
-from assess_core.inference.verdict import Verdict
+from assess_core.inference.verdict import (
+    Verdict,
+    nearest_the_target,
+    verdict_on,
+    with_doubt,
+    with_scores_alone,
+)
 from assess_core.memory import MEMORY, remembered
 from assess_core.metrics.catalogue import METRICS
-from assess_core.metrics.options import configured
+from assess_core.metrics.options import MetricOptions, configured
 from assess_core.metrics.own import Metric
 from assess_core.metrics.types import MetricType
 from assess_core.models.candidates import Model
 from assess_core.models.effort import Effort
 from assess_core.parameters import check_level
 from assess_core.resampling import AllRows
-from assess_core.wording import counted, listed, unknown
+from assess_core.wording import listed, unknown
 
 _EVIDENCE_KEPT, _VERDICTS_KEPT = 16, 8
 _FOR_LABELS = "balanced_accuracy"
 _WORTH_SHOWING_SECONDS = 0.7
-
-
-class MetricOptions(TypedDict, total=False):
-    threshold: float | None
-    """For a metric of calls: a row is called an event from this score up."""
-    thresholds: Mapping[str, float] | Iterable[tuple[str, float]] | None
-    """In its place, for the models that are named."""
-    band: tuple[float, float] | None
-    """For the partial AUC: the specificities that it covers."""
-    method: str | None
-    """For the AUC of one test set: "delong", "logit", "hanley_mcneil" or "bootstrap"."""
-    average: str | None
-    """For a metric that each class has: "macro", "weighted", or one class."""
-    power: float | None
-    """For the deviance: from 1, which is Poisson's, to just under 2."""
-    costs: Any
-    """For the mean cost: (miss, false alarm), or {observed class: {call: cost}}."""
 
 
 def assess(
@@ -133,7 +122,7 @@ def carry_out(
     """
     from assess_core.engine.run import run_plan
 
-    kept, finished = reusable(plan, earlier), None
+    kept, finished = _reusable(plan, earlier), None
 
     def so_far(fresh: dict[str, Predictions], seconds_left: float) -> None:
         nonlocal finished
@@ -150,7 +139,7 @@ def carry_out(
         raise
 
 
-def reusable(plan: Plan, earlier: "Assessment | None") -> dict[str, Predictions]:
+def _reusable(plan: Plan, earlier: "Assessment | None") -> dict[str, Predictions]:
     """The predictions of an earlier run that this plan would only make again."""
     if earlier is None or not plan.has_splits_of(earlier.plan):
         return {}
@@ -255,28 +244,19 @@ class Assessment:
     def _verdict(self, evidence: Evidence, negligible: float | None, level: float, cases: str) -> Verdict:
         if evidence.metric.target is not None:
             loss = METRICS[self.data.target.fit_loss]
-            return verdict.nearest_the_target(evidence, self.verdict(loss.key, level=level), loss.noun, level)
-        # KS and average precision are above chance even for noise, so the AUC speaks for every ranking.
-        is_luck_prone = evidence.metric.ranks and self.data.target.offers(METRICS["auc"].needs)
-        signal = self.evidence("auc", method=evidence.method) if is_luck_prone else evidence
-        signal = signal if signal.metric.shows_a_signal else self.evidence()
-        # A marker's threshold means nothing for the baseline, which then calls the commonest class.
-        has_scores = not all(each.is_probability for each in self.predictions.values())
-        threshold = None if has_scores else signal.metric.options.threshold
-        baseline = held_out_estimate(
-            yardstick(self.plan),
-            signal.metric.with_options(threshold=threshold, thresholds=()),
-            signal.method,
-        )
-        ruling = verdict.verdict(
-            evidence, verdict.Bar.highest(signal, baseline), self.curve, negligible, level, cases
-        )
+            return nearest_the_target(evidence, self.verdict(loss.key, level=level), loss.noun, level)
+        found = verdict_on(evidence, self._signal(evidence), negligible, level, cases)
         if self._scores_alone is not None and evidence.metric.is_concordance:
-            ruling = verdict.with_scores_alone(
-                ruling, self._scores_alone.evidence(evidence.metric.key), level
-            )
-        ruling = replace(ruling, details=(*ruling.details, *self._whom_it_holds_for))
-        return verdict.with_doubt(ruling, self.doubt) if self.doubt else ruling
+            found = with_scores_alone(found, self._scores_alone.evidence(evidence.metric.key), level)
+        found = replace(found, details=(*found.details, *self._whom_it_holds_for))
+        return with_doubt(found, self.doubt) if self.doubt else found
+
+    def _signal(self, evidence: Evidence) -> Evidence:
+        """The evidence on which a model must beat the baseline."""
+        # KS and average precision are above chance even for noise, so the AUC speaks for every ranking.
+        if evidence.metric.ranks and self.data.target.offers(METRICS["auc"].needs):
+            return self.evidence("auc", method=evidence.method)
+        return evidence if evidence.metric.shows_a_signal else self.evidence()
 
     def after_selection(
         self,
@@ -312,9 +292,8 @@ class Assessment:
         evidences = [self.evidence(key) for key in data.target.metrics[:2]]
         if data.target.offers(METRICS["net_benefit"].needs):
             share = float(np.average(data.target.values, weights=data.target.weighted(data.weights)))
-            evidences.append(
-                self.evidence("net_benefit", threshold=share if threshold is None else threshold)
-            )
+            risk = share if threshold is None else threshold
+            evidences.append(self.evidence("net_benefit", threshold=risk))
         test = ratio_test(data, self.runs[large], self.runs[small])
         return AddedValue(*test, held_out_changes(evidences, large, small, level), test.text)
 
@@ -353,11 +332,8 @@ class Assessment:
         """Test against 'no signal' by running again on shuffled outcomes: one model, or the best of all."""
         if model is not None:
             self.require(model)
-        if self.evidence(metric, **options).metric.target is not None:
-            raise InputError("A permutation test needs a metric with a better and a worse direction.")
-        return permutation.permutation_test(
-            self.evidence(metric, **options), model, n_permutations, runtime or Runtime()
-        )
+        evidence = self.evidence(metric, **options)
+        return permutation.permutation_test(evidence, model, n_permutations, runtime or Runtime())
 
     def add(self, models: Iterable[Any], *, runtime: Runtime | None = None) -> "Assessment":
         """A new result with more models on the same splits. Only those are fitted."""
@@ -405,14 +381,8 @@ class Assessment:
         """The notes about the splits and the fits."""
         concerned = defaultdict(list)
         for name, predictions in self.predictions.items():
-            for note in predictions.notes:
+            for note in predictions.all_notes:
                 concerned[note].append(name)
-            if predictions.unconverged:
-                concerned[
-                    f"{counted(len(predictions.unconverged), 'fit')} stopped before converging."
-                ].append(name)
-            if -1 in predictions.failures and not predictions.failed_splits:
-                concerned[f"The fit to all rows failed: {predictions.failures[-1]}"].append(name)
         return [*self.plan.splits.notes, *(f"{listed(names)}: {note}" for note, names in concerned.items())]
 
     def evidence(self, metric: str | Metric | None = None, **options: Unpack[MetricOptions]) -> Evidence:
@@ -472,9 +442,8 @@ class Assessment:
         if len(scores) < 2 or self.plan.splits.traits.has_fixed_test_rows or self.data.roles.fold:
             return None
         plan = make_plan(self.data, scores, AllRows(), seed=self.plan.seed)
-        return Assessment(
-            plan, {item.name: score_predictions(item, plan.data, plan.splits) for item in scores}
-        )
+        predictions = {item.name: score_predictions(item, plan.data, plan.splits) for item in scores}
+        return Assessment(plan, predictions)
 
     def _label(self, split: int) -> str:
         return "All rows" if split < 0 else self.plan.splits.labels[split]

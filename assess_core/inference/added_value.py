@@ -56,7 +56,7 @@ def ratio_test(data: Dataset, large: ModelRun, small: ModelRun) -> RatioTest:
     for each in (large, small):
         model, predictions = each.candidate, each.predictions
         assert isinstance(model, Model)
-        error = predictions.failures.get(-1)
+        error = predictions.apparent_failure
         fit = Fit(None if error else predictions.apparent, error, -1 not in predictions.unconverged)
         capacity = Capacity(1)
         if model.columns and not error:
@@ -67,7 +67,8 @@ def ratio_test(data: Dataset, large: ModelRun, small: ModelRun) -> RatioTest:
         values.append(value)
         ranks.append(capacity.n_parameters(data.target))
     spread = data.target.overdispersion(large.predictions.apparent, ranks[0])
-    statistic, df = max(2 * (values[0] - values[1]), 0) / spread, ranks[0] - ranks[1]
+    statistic = max(2 * (values[0] - values[1]), 0) / spread
+    df = ranks[0] - ranks[1]
     if df <= 0:
         return RatioTest(reason=f"What {large.candidate.name} adds is a combination of the other columns.")
     return RatioTest(statistic, df, float(chdtrc(df, statistic)))
@@ -76,10 +77,8 @@ def ratio_test(data: Dataset, large: ModelRun, small: ModelRun) -> RatioTest:
 def held_out_changes(evidences: Iterable[Evidence], large: str, small: str, level: float) -> pd.DataFrame:
     rows = {}
     for evidence in evidences:
-        gap, values = (
-            evidence.between(large, small),
-            [evidence.estimates[name].value for name in (small, large)],
-        )
+        gap = evidence.between(large, small)
+        values = [evidence.estimates[name].value for name in (small, large)]
         if not math.isnan(gap.value):
             rows[evidence.metric.key] = (*values, *gap.interval(level), gap.p_value)
     columns = ["small", "large", "change", "lower", "upper", "p_value"]
@@ -94,9 +93,8 @@ def _not_nested(data: Dataset, large: Candidate, small: Candidate) -> str | None
                 f"and {model.name} is not one."
             )
     assert isinstance(large, Model) and isinstance(small, Model)
-    (columns, degree), (fewer, lower) = (
-        (set(model.columns or ()), model.reshaping.get("degree", 1)) for model in (large, small)
-    )
+    columns, fewer = (set(model.columns or ()) for model in (large, small))
+    degree, lower = (model.reshaping.get("degree", 1) for model in (large, small))
     if columns <= fewer and degree <= lower:
         return f"{large.name} adds nothing to {small.name}. Name the larger of two nested models first."
     if extra := sorted(fewer - columns):

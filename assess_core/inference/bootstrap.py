@@ -41,13 +41,12 @@ def corrected(sample: Sample, out_of_bag: Estimate) -> Estimate:
     if not run.candidate.is_fitted:
         # Nothing was fitted, so there is no optimism to correct; .632+ would pull a reversed score to chance.
         return replace(out_of_bag, value=run.apparent_value(metric))
-    if -1 in run.predictions.failures:
+    if run.predictions.apparent_failure:
         return Estimate(metric, note=f"has no {metric.noun}, since its fit to all rows failed")
     own = oriented(run.held_out, metric)
     figures = BootstrapFigures(run.apparent_value(metric), value, own(_crossed(run.apparent, metric)))
-    found = replace(
-        out_of_bag, value=float(np.clip(_value(run, own, figures, estimator), metric.low, metric.high))
-    )
+    estimated = _value(run, own, figures, estimator)
+    found = replace(out_of_bag, value=float(np.clip(estimated, metric.low, metric.high)))
     memorises = figures.overfitting > 0.4 and abs(figures.apparent - value) > 2 * out_of_bag.se
     note = (
         "fits its own rows far better than others, so this estimate flatters it. "

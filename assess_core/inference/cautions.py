@@ -1,11 +1,9 @@
 """What to beware of in a verdict."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from assess_core.data.dataset import Dataset
-from assess_core.inference.curves import RocCurve, crossing
+from assess_core.inference.curves import crossing, roc_curve
 from assess_core.inference.estimates import FEWEST_OF_A_CLASS
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.selection import Rule, chosen_on_validation
@@ -17,11 +15,10 @@ from assess_core.wording import counted, figure, listed
 
 _MOST_RIVALS_CROSSED = 5
 _OTHER_SCALE = 3
+_CLEARLY_MORE_LOSS = 0.05
 
 
-def cautions(
-    evidence: Evidence, rule: Rule, choice: str, curve_of: Callable[[str], RocCurve | None]
-) -> tuple[str, ...]:
+def cautions(evidence: Evidence, rule: Rule, choice: str) -> tuple[str, ...]:
     return (
         *_few_events(evidence),
         *filter(None, [evidence.plan.data.target.caution, evidence.metric.caveat]),
@@ -29,7 +26,7 @@ def cautions(
         *_on_another_scale(evidence),
         *_one_threshold_for_all(evidence),
         *_badly_calibrated(evidence, choice, rule.contest.level),
-        *_crossings(evidence, curve_of),
+        *_crossings(evidence),
         *_other_choice(evidence, rule, choice),
         *evidence.notes,
         *_made_elsewhere(evidence),
@@ -98,16 +95,15 @@ def _badly_calibrated(evidence: Evidence, choice: str, level: float) -> list[str
     if choice not in losses.ranked[1:]:
         return []
     other = losses.ranked[0]
-    gap, (own, least) = (
-        losses.between(choice, other),
-        (losses.estimates[each].value for each in (choice, other)),
-    )
-    if not gap.value > max(gap.margin(level), 0.05 * least):
+    gap = losses.between(choice, other)
+    own, least = (losses.estimates[each] for each in (choice, other))
+    if not gap.value > max(gap.margin(level), _CLEARLY_MORE_LOSS * least.value):
         return []
+    places = least.decimals(level)
     return [
-        f"The {name} of {choice} are badly calibrated: its {loss.noun} is {figure(own)}, "
-        f"against {figure(least)} for {other}. Recalibrate it, or judge by {loss.noun}, if the {name} "
-        "will be used."
+        f"The {name} of {choice} are badly calibrated: its {loss.noun} is {figure(own.value, places)}, "
+        f"against {figure(least.value, places)} for {other}. Recalibrate it, or judge by {loss.noun}, if the "
+        f"{name} will be used."
     ]
 
 
@@ -161,13 +157,13 @@ def runs_backwards(evidence: Evidence) -> list[str]:
     ]
 
 
-def _crossings(evidence: Evidence, curve_of: Callable[[str], RocCurve | None]) -> list[str]:
+def _crossings(evidence: Evidence) -> list[str]:
     contenders = evidence.contenders
     if evidence.plan.data.positive is None or not evidence.metric.ranks or len(contenders) < 2:
         return []
-    leader, cautions = curve_of(contenders[0]), []
+    leader, cautions = roc_curve(evidence.runs[contenders[0]], 1), []
     for name in contenders[1 : 1 + _MOST_RIVALS_CROSSED]:
-        rival = curve_of(name)
+        rival = roc_curve(evidence.runs[name], 1)
         if leader and rival and (rates := crossing(leader, rival)):
             cautions.append(
                 f"The ROC curves of {contenders[0]} and {name} cross: the first leads at a false positive "

@@ -27,12 +27,12 @@ def check_run(evidence: Evidence, verdict: Verdict, baseline: ModelRun) -> list[
 
 def _fits(evidence: Evidence) -> Iterator[Finding]:
     unconverged = []
-    for name, held_out in evidence.runs.items():
-        predictions = held_out.predictions
-        if held_out.failure:
-            yield Finding("failed_fits", "error", f"{name} {held_out.failure}.")
-        elif -1 in predictions.failures:
-            cause = predictions.failures[-1].rstrip(".")
+    for name, run in evidence.runs.items():
+        predictions = run.predictions
+        if run.failure:
+            yield Finding("failed_fits", "error", f"{name} {run.failure}.")
+        elif predictions.apparent_failure:
+            cause = predictions.apparent_failure.rstrip(".")
             message = f"{name} could not be fitted to all rows, so it has no apparent figure: {cause}."
             yield Finding("failed_fits", "warning", message)
         if predictions.unconverged:
@@ -57,11 +57,12 @@ def _no_signal(evidence: Evidence, verdict: Verdict) -> Iterator[Finding]:
 def _too_good(evidence: Evidence, verdict: Verdict, chance: float) -> Iterator[Finding]:
     if verdict.best is None or not verdict.beats_baseline:
         return
-    value = evidence.estimates[verdict.best].value
-    if _skill(evidence, value, chance) >= _NEAR_PERFECT:
+    best = evidence.estimates[verdict.best]
+    if _skill(evidence, best.value, chance) >= _NEAR_PERFECT:
         severity: Severity = "info" if evidence.plan.data.target.may_be_obvious else "warning"
+        shown = figure(best.value, best.decimals())
         message = (
-            f"{verdict.best} is almost perfect on held-out rows ({evidence.metric.noun} {figure(value)}). "
+            f"{verdict.best} is almost perfect on held-out rows ({evidence.metric.noun} {shown}). "
             "Unless the task is known to be easy, look for predictors that are recorded after the outcome "
             "or computed from it: new rows would not have them."
         )
@@ -76,7 +77,8 @@ def _overfitting(evidence: Evidence, verdict: Verdict, chance: float) -> Iterato
         claimed, kept = (_skill(evidence, value, chance) for value in (apparent, estimate.value))
         # Written so that an undefined figure raises nothing.
         if claimed - kept > max(0.1, claimed / 4) and abs(apparent - estimate.value) > 2 * estimate.se:
-            gaps.append(f"{model.name} ({figure(apparent)} against {figure(estimate.value)})")
+            places = estimate.decimals()
+            gaps.append(f"{model.name} ({figure(apparent, places)} against {figure(estimate.value, places)})")
             is_chosen = model.name == verdict.recommended and not model.traits.memorises
             severe |= is_chosen and kept < claimed / 2
     if gaps:

@@ -108,11 +108,8 @@ class Contest:
         i = self.names.index(name)
         room = self.leads[i, 0], negligible - self.leads[i, 0]
         margins = self.margins[i, 0], self.pair_margins[i, 0]
-        return float(
-            min(
-                (need / have) ** 2 if have > 0 else math.inf for need, have in zip(margins, room, strict=True)
-            )
-        )
+        growths = [(need / have) ** 2 for need, have in zip(margins, room, strict=True) if have > 0]
+        return float(min(growths, default=math.inf))
 
 
 @remembered(4)
@@ -126,7 +123,6 @@ def contest_of(evidence: Evidence, level: float) -> Contest:
 
 def above_the_baseline(evidence: Evidence, baseline: Estimate, level: float) -> list[str]:
     """The models that rule out a constant prediction. This allows for each having had its chance."""
-
     among = contest_of(evidence, level)
 
     def between(model: str, other: str) -> Difference:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -26,13 +27,21 @@ _SMALLEST_CROSSING = 0.02
 
 @dataclass(frozen=True, eq=False)
 class RocCurve:
-    heights: Floats
-    """The mean true positive rate over the splits, at each point of GRID."""
-    spread: Spread | None
-    rocs: list[Roc]
     held_out: ModelRun
-    n_events: int
-    """Among the rows that were tested."""
+    sample: Sample
+    """Its held-out rows, with one class as the event."""
+    rocs: list[Roc]
+    """Of the splits that hold both sides."""
+
+    @cached_property
+    def heights(self) -> Floats:
+        """The mean true positive rate over the splits, at each point of GRID."""
+        return np.asarray(np.mean([_heights(roc) for roc in self.rocs], axis=0))
+
+    @cached_property
+    def spread(self) -> Spread | None:
+        """Found only when it is asked for, since one test set needs a bootstrap."""
+        return mean_curve(self.sample, _heights)[1]
 
     def line(self) -> pd.DataFrame:
         """Columns fpr, tpr and threshold: the exact curve of one test set, or the mean curve of several."""
@@ -54,7 +63,7 @@ class RocCurve:
         if self.spread is None:
             return pd.DataFrame(columns=["fpr", "lower", "upper"])
         half_widths = t_quantile(self.spread.df, level) * self.spread.se
-        lower, upper = rising_band(self.heights, half_widths, self.n_events, level)
+        lower, upper = rising_band(self.heights, half_widths, self.sample.class_rows[1], level)
         return pd.DataFrame({"fpr": GRID, "lower": lower, "upper": upper})
 
     def splits(self) -> list[tuple[Floats, Floats]]:
@@ -76,42 +85,51 @@ def curve_obstacle(plan: Plan) -> str | None:
 
 
 @remembered(MAX_CLASSES)
-def roc_curve(held_out: ModelRun, event: int = 1) -> RocCurve | None:
+def roc_curve(run: ModelRun, event: int) -> RocCurve | None:
     """For one class against the rest. None where a fit failed or no test part holds both sides."""
-    if held_out.failure or curve_obstacle(held_out.plan):
+    if run.failure or curve_obstacle(run.plan):
         return None
-    sample = held_out.held_out.as_event(event)
-    rocs = [part.curve for part in sample.by_split.values()]
-    if not (defined := [roc for roc in rocs if roc.is_defined]):
-        return None
-    heights, spread = mean_curve(sample, lambda roc: roc.tpr_at(GRID))
-    return RocCurve(heights, spread, defined, held_out, int(sample.class_rows[1]))
+    sample = run.held_out.as_event(event)
+    rocs = [part.curve for part in sample.by_split.values() if part.curve.is_defined]
+    return RocCurve(run, sample, rocs) if rocs else None
 
 
 def mean_curve(sample: Sample, points: Callable[[Roc], Floats]) -> tuple[Floats, Spread | None]:
     """Some points that are read from each split's ROC curve: their mean, and its spread."""
-    heights, plan = np.array([points(part.curve) for part in sample.by_split.values()]), sample.origin.plan
-    if sample.splits is not None:
-        in_every_split = np.full((len(plan.splits), *heights.shape[1:]), np.nan)
-        in_every_split[list(sample.by_split)] = heights
-        spread = over_splits(in_every_split, plan.splits)
-    elif sample.class_rows.min() < 2:
-        spread = None
-    else:
-        n_resamples = resamples_for(5 * len(sample))
-        spread = over_resamples(
-            lambda drawn: points(drawn.roc()), sample, sample.groups, n_resamples, plan.seed
-        )
-    return np.nanmean(heights, axis=0), spread
+    heights = np.array([points(part.curve) for part in sample.by_split.values()])
+    if sample.splits is None:
+        return heights[0], _over_resamples(sample, points)
+    splits = sample.origin.plan.splits
+    in_every_split = np.full((len(splits), *heights.shape[1:]), np.nan)
+    in_every_split[list(sample.by_split)] = heights
+    return np.nanmean(heights, axis=0), over_splits(in_every_split, splits)
 
 
 def crossing(first: RocCurve, second: RocCurve) -> tuple[float, float] | None:
     """The false positive rates at which each curve leads most, if each leads somewhere by more than noise."""
-    if first.spread is None or second.spread is None:
-        return None
     lead = first.heights - second.heights
+    if min(lead.max(), -lead.min()) <= _SMALLEST_CROSSING or first.spread is None or second.spread is None:
+        return None
     se = Spread(first.spread.deviations - second.spread.deviations, first.spread.df).se
     clear = np.where(np.abs(lead) > np.maximum(_SMALLEST_CROSSING, 2 * se), lead, 0)
-    return (
-        (float(GRID[clear.argmax()]), float(GRID[clear.argmin()])) if clear.max() > 0 > clear.min() else None
-    )
+    if clear.max() > 0 > clear.min():
+        return float(GRID[clear.argmax()]), float(GRID[clear.argmin()])
+    return None
+
+
+def _heights(roc: Roc) -> Floats:
+    return roc.tpr_at(GRID)
+
+
+def _over_resamples(sample: Sample, points: Callable[[Roc], Floats]) -> Spread | None:
+    """Of one test set, whose scores are sorted once."""
+    if sample.class_rows.min() < 2:
+        return None
+    ranking, is_event = sample.ranking(), (sample.observed == 1).astype(np.intp)
+    weights = 1.0 if sample.weights is None else sample.weights
+
+    def of_resample(counts: Floats) -> Floats:
+        return points(ranking.roc(is_event, counts * weights))
+
+    n_resamples = resamples_for(5 * len(sample))
+    return over_resamples(of_resample, len(sample), sample.groups, n_resamples, sample.origin.plan.seed)

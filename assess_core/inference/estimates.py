@@ -31,7 +31,7 @@ from assess_core.metrics.types import MetricType
 from assess_core.outcomes import Prediction
 from assess_core.resampling.layouts import SHARED_TRAINING
 from assess_core.resampling.units import Units
-from assess_core.wording import unknown
+from assess_core.wording import decimals_for, unknown
 
 AUC_METHODS = {
     "logit": "DeLong's variance on the logit scale",
@@ -47,6 +47,7 @@ _FEWEST_FOR_PLAIN_LIMITS = 200
 _FEWEST_FOR_A_NORMAL_QUANTILE = 40
 """Of each class. With fewer, DeLong's variance is itself unsure."""
 _ESTIMATES_KEPT = 16
+_MOST_DECIMALS_OF_A_SHARE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +87,12 @@ class Estimate:
         own = Interval(self.value, *self._limits(self.spread, level))
         # The folds' thresholds can lie some way from the one that will be used.
         return own.reaching(self.recount.interval(level)) if self.recount else own
+
+    def decimals(self, level: float = 0.95) -> int:
+        """Those that its interval supports."""
+        supported = decimals_for(*self.interval(level)[1:])
+        is_bounded = math.isfinite(self.metric.high - self.metric.low)
+        return min(supported, _MOST_DECIMALS_OF_A_SHARE) if is_bounded else supported
 
     @property
     def _one_row(self) -> float:
@@ -138,9 +145,8 @@ def estimate(sample: Sample, metric: MetricType, method: str | None = None) -> E
     if found.spread is None:
         return replace(found, note="has no interval, since too few test rows or splits can be scored")
     if metric.unseen_variance and not _is_the_baseline(sample):
-        found = replace(
-            found, spread=replace(found.spread, unseen=metric.unseen_variance(sample, own.options))
-        )
+        unseen = metric.unseen_variance(sample, own.options)
+        found = replace(found, spread=replace(found.spread, unseen=unseen))
     if metric.share_of_rows and (share := metric.share_of_rows(sample, own.options)) is not None:
         found = _as_a_rate(found, sample, share)
     if metric.ranks and (metric.is_pooled or _is_uneven_within_a_class(sample)):
@@ -169,7 +175,8 @@ def shortage(sample: Sample) -> str:
     scarce = scarce_class(sample)
     of_the_class = sample.outcome.of_stratum(scarce)
     if of_the_class and counts[scarce] < FEWEST_OF_A_CLASS:
-        return f"{f'under {FEWEST_OF_A_CLASS}' if counts[scarce] else 'no'} rows{of_the_class}"
+        how_many = f"under {FEWEST_OF_A_CLASS}" if counts[scarce] else "no"
+        return f"{how_many} rows{of_the_class}"
     return f"under {FEWEST_ROWS} rows" if sample.n_rows < FEWEST_ROWS else ""
 
 
@@ -233,11 +240,10 @@ def _across_splits(sample: Sample, metric: MetricType) -> Estimate:
     if _is_the_baseline(sample) and metric.ranks and metric.is_pooled:
         sample = _constant(sample)
     assert sample.splits is not None
-    value = (
-        metric(sample)
-        if is_pooled(sample, metric)
-        else mean_over_splits(sample, in_each_split(sample, metric))
-    )
+    if is_pooled(sample, metric):
+        value = metric(sample)
+    else:
+        value = mean_over_splits(sample, in_each_split(sample, metric))
     if math.isnan(value):
         return Estimate(metric)
     if uses_influence(sample, metric):
@@ -274,11 +280,7 @@ def _of_one_fit(sample: Sample, metric: MetricType, method: str | None) -> Estim
     if metric.influence and (is_small or not (method and _has_plain_rows(sample))):
         return Estimate(metric, value, over_rows(sample, metric))
     if method is None:
-        units = sample.groups if sample.splits is None else sample.units
-        spread = spreads.over_resamples(metric, sample, units, spreads.resamples_for(len(sample)), seed)
-        if spread and sample.splits is not None:
-            spread = replace(spread, deviations=spread.deviations * math.sqrt(SHARED_TRAINING))
-        return Estimate(metric, value, spread)
+        return Estimate(metric, value, _by_bootstrap(sample, metric, seed))
     scale = metric.high - metric.low
     if method == "bootstrap":
         aucs = bootstrap_aucs(sample, AUC_RESAMPLES, np.random.default_rng(seed))
@@ -286,6 +288,17 @@ def _of_one_fit(sample: Sample, metric: MetricType, method: str | None) -> Estim
     spread, roc = Spread(scale * delong_deviations(sample), math.inf), sample.roc()
     own_se = scale * hanley_mcneil_se(roc.auc, roc.events.sum(), roc.others.sum())
     return Estimate(metric, value, spread, own_se=own_se if method == "hanley_mcneil" else None)
+
+
+def _by_bootstrap(sample: Sample, metric: MetricType, seed: int) -> Spread | None:
+    def of_resample(counts: Floats) -> float:
+        return metric(sample.reweighted(counts))
+
+    units = sample.groups if sample.splits is None else sample.units
+    spread = spreads.over_resamples(of_resample, len(sample), units, spreads.resamples_for(len(sample)), seed)
+    if spread and sample.splits is not None:
+        return replace(spread, deviations=spread.deviations * math.sqrt(SHARED_TRAINING))
+    return spread
 
 
 def _as_a_rate(found: Estimate, sample: Sample, share: float) -> Estimate:

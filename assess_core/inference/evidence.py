@@ -13,9 +13,7 @@ from assess_core.engine.plan import Plan
 from assess_core.inference.bootstrap import corrected
 from assess_core.inference.differences import Difference, paired
 from assess_core.inference.estimates import AUC_METHODS, Estimate, estimate, uses_influence
-from assess_core.inference.intervals import (
-    holm,
-)
+from assess_core.inference.intervals import holm
 from assess_core.inference.model_run import ModelRun, scheme_obstacle, yardstick
 from assess_core.inference.spread import method_of
 from assess_core.memory import remembered
@@ -134,7 +132,7 @@ class Evidence:
             difference = self.between(model, other)
             rows.append((model, other, *difference.interval(level), difference.p_value))
         table = pd.DataFrame(rows, columns=["model", "other", "difference", "lower", "upper", "p_value"])
-        return table.assign(p_adjusted=holm(table["p_value"].to_numpy(float)))
+        return with_adjusted_p(table)
 
     def adjusted_p(self, model: str, other: str) -> float:
         return self._adjusted[frozenset((model, other))]
@@ -145,7 +143,7 @@ class Evidence:
         return {frozenset(pair): p for *pair, p in rows}
 
     def per_split(self) -> pd.DataFrame:
-        values = {name: held_out.per_split(self.metric) for name, held_out in self.runs.items()}
+        values = {name: run.per_split(self.metric) for name, run in self.runs.items()}
         return pd.DataFrame(values, index=pd.Index(self.plan.splits.labels, name="split"))
 
     @property
@@ -162,18 +160,15 @@ class Evidence:
 
     @property
     def _method_notes(self) -> list[str]:
-        return (
-            []
-            if self.metric.influence
-            else [f"The intervals of {self.metric.noun} are by {self.method_text}."]
-        )
+        if self.metric.influence:
+            return []
+        return [f"The intervals of {self.metric.noun} are by {self.method_text}."]
 
     @property
     def _paradox_notes(self) -> list[str]:
-        counts_calls = (
-            self.metric.counts_calls and self.metric.shows_a_signal and not self.metric.higher_is_better
-        )
-        if not counts_calls or self.plan.splits.traits.has_fixed_test_rows:
+        metric = self.metric
+        counts_errors = metric.counts_calls and metric.shows_a_signal and not metric.higher_is_better
+        if not counts_errors or self.plan.splits.traits.has_fixed_test_rows:
             return []
         return [
             f"{name} does worse here than it would on new rows: the classes are nearly level, so holding "
@@ -181,6 +176,10 @@ class Evidence:
             for name in self.baselines
             if self.estimates[name].value > self.runs[name].apparent_value(self.metric) + 0.05
         ]
+
+
+def with_adjusted_p(pairs: pd.DataFrame) -> pd.DataFrame:
+    return pairs.assign(p_adjusted=holm(pairs["p_value"].to_numpy(float)))
 
 
 def held_out_estimate(run: ModelRun, metric: MetricType, method: str | None = None) -> Estimate:

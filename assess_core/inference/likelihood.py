@@ -37,9 +37,9 @@ class Capacity:
 
     def n_parameters(self, outcome: Outcome) -> float:
         """With shared slopes, only the intercepts are as many as the equations."""
-        return float(
-            outcome.n_parameters(1) + self.h - 1 if self.shares_slopes else outcome.n_parameters(self.h)
-        )
+        if self.shares_slopes:
+            return float(outcome.n_parameters(1) + self.h - 1)
+        return float(outcome.n_parameters(self.h))
 
 
 def linear_capacity(problem: Problem, model: Model, apparent: Floats) -> Capacity:
@@ -52,12 +52,12 @@ def linear_capacity(problem: Problem, model: Model, apparent: Floats) -> Capacit
     n_levels = sum(len(each.levels) for each in predictors.categorical if each.name in predictors.large)
     reached = problem.target.log_likelihood(apparent, independent) if model.traits.has_likelihood else None
     return Capacity(
-        len(triangle) + n_levels,
-        separated,
-        selected,
-        bool(predictors.large),
-        reached,
-        model.traits.shares_slopes,
+        h=len(triangle) + n_levels,
+        separated=separated,
+        selected=selected,
+        has_effects=bool(predictors.large),
+        log_likelihood=reached,
+        shares_slopes=model.traits.shares_slopes,
     )
 
 

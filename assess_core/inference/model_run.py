@@ -100,7 +100,7 @@ class ModelRun:
         return in_each_split(self.held_out, oriented(self.held_out, metric)).copy()
 
     def apparent_value(self, metric: MetricType) -> float:
-        if form_obstacle(self.apparent, metric) or -1 in self.predictions.failures:
+        if form_obstacle(self.apparent, metric) or self.predictions.apparent_failure:
             return np.nan
         return oriented(self.apparent, metric)(self.apparent)
 
@@ -154,9 +154,13 @@ def _yardstick_predictions(plan: Plan) -> Predictions:
     return yardstick_predictions(plan.data, plan.splits)
 
 
+def _threshold_for(sample: Sample, metric: MetricType) -> float | None:
+    return metric.options.threshold_of(sample.run.name if sample.run else "")
+
+
 def oriented(sample: Sample, metric: MetricType) -> MetricType:
     """With the model's own threshold, moved from the scale of the user's column to the sample's."""
-    threshold = metric.options.threshold_of(sample.run.name if sample.run else "")
+    threshold = _threshold_for(sample, metric)
     if threshold is None or (sample.is_label and not metric.threshold_is_a_risk):
         return metric.with_options(threshold=None, thresholds=())
     return metric.with_options(threshold=sample.oriented(threshold), thresholds=())
@@ -184,15 +188,13 @@ def form_obstacle(sample: Sample, metric: MetricType) -> str | None:
     """Why the metric does not apply to such predictions, to follow the model's name."""
     if sample.outcome.why_unknown and not metric.spans_the_follow_up:
         return f"has no {metric.noun}, since {sample.outcome.why_unknown}"
-    threshold = metric.options.threshold_of(sample.run.name if sample.run else "")
+    threshold = _threshold_for(sample, metric)
     lacking = f"gives {sample.form}s, not probabilities, so"
     if sample.has_a_scale:
         is_off_scale = threshold is not None and sample.calls is None and not 0 <= threshold <= 1
-        return (
-            f"gives probabilities, so a threshold of {threshold:g} is not on its scale"
-            if is_off_scale
-            else None
-        )
+        if is_off_scale:
+            return f"gives probabilities, so a threshold of {threshold:g} is not on its scale"
+        return None
     if sample.is_label:
         return None if metric.counts_calls else f"{lacking} it has no {metric.noun}"
     if metric.needs_probabilities or metric.threshold_is_a_risk:

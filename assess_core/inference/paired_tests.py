@@ -8,8 +8,7 @@ from scipy.special import bdtr, fdtrc
 
 from assess_core.engine.plan import Plan
 from assess_core.errors import InputError
-from assess_core.inference.evidence import Evidence
-from assess_core.inference.intervals import holm
+from assess_core.inference.evidence import Evidence, with_adjusted_p
 from assess_core.inference.model_run import oriented
 from assess_core.metrics.formulas import errors
 from assess_core.outcomes import Prediction
@@ -36,13 +35,12 @@ def mcnemar(evidence: Evidence) -> pd.DataFrame:
         right[name] = errors(sample, oriented(sample, evidence.metric).options) == 0
     rows = []
     for model, other in itertools.combinations(right, 2):
-        wins, losses = int((right[model] & ~right[other]).sum()), int((right[other] & ~right[model]).sum())
-        rows.append(
-            (model, other, wins, losses, min(2 * float(bdtr(min(wins, losses), wins + losses, 0.5)), 1.0))
-        )
-    return _adjusted(
-        pd.DataFrame(rows, columns=["model", "other", "only_model_right", "only_other_right", "p_value"])
-    )
+        wins = int((right[model] & ~right[other]).sum())
+        losses = int((right[other] & ~right[model]).sum())
+        one_sided = float(bdtr(min(wins, losses), wins + losses, 0.5))
+        rows.append((model, other, wins, losses, min(2 * one_sided, 1.0)))
+    columns = ["model", "other", "only_model_right", "only_other_right", "p_value"]
+    return with_adjusted_p(pd.DataFrame(rows, columns=columns))
 
 
 def f_test(evidence: Evidence) -> pd.DataFrame:
@@ -55,8 +53,4 @@ def f_test(evidence: Evidence) -> pd.DataFrame:
         total, within = (gaps**2).sum(), 2 * gaps.var(axis=1, ddof=1).sum()
         f = total / within if within else np.inf if total else 0.0
         rows.append((model, other, f, float(fdtrc(10, 5, f))))
-    return _adjusted(pd.DataFrame(rows, columns=["model", "other", "f", "p_value"]))
-
-
-def _adjusted(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(p_adjusted=holm(table["p_value"].to_numpy(float)))
+    return with_adjusted_p(pd.DataFrame(rows, columns=["model", "other", "f", "p_value"]))

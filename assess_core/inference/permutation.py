@@ -28,6 +28,8 @@ class PermutationTest:
     metric: MetricType
     observed: float
     shuffled: Floats
+    decimals: int
+    """Those that the interval of the observed figure supports."""
 
     @property
     def as_good(self) -> int:
@@ -39,9 +41,10 @@ class PermutationTest:
 
     @property
     def text(self) -> str:
+        observed = figure(self.observed, self.decimals)
         return (
             f"{self.as_good:,} of {counted(len(self.shuffled), 'shuffle')} of the outcome did as well as the "
-            f"{self.metric.noun} of {self.model}, {figure(self.observed)} ({p_value_text(self.p_value)})."
+            f"{self.metric.noun} of {self.model}, {observed} ({p_value_text(self.p_value)})."
         )
 
 
@@ -49,27 +52,26 @@ def permutation_test(
     evidence: Evidence, model: str | None, n_permutations: int, runtime: Runtime
 ) -> PermutationTest:
     """Tests one model or, if none is named, the best of all, allowing for its having been picked."""
+    if evidence.metric.target is not None:
+        raise InputError("A permutation test needs a metric with a better and a worse direction.")
     if not (isinstance(n_permutations, Integral) and 1 <= n_permutations <= MOST_PERMUTATIONS):
         raise InputError(f"n_permutations must be from 1 to {MOST_PERMUTATIONS:,}, not {n_permutations!r}.")
     names = [name for name in evidence.ranked if model in (None, name)]
     if not names:
         raise InputError(f"There is no held-out {evidence.metric.noun} to test. {' '.join(evidence.notes)}")
-    plan = replace(
-        evidence.plan, candidates=tuple(item for item in evidence.plan.candidates if item.name in names)
-    )
+    plan = evidence.plan.with_only(names)
     seconds = [cost_of(plan.sketch, workers=1).work_seconds + 0.02] * n_permutations
     shuffled = np.full(n_permutations, np.nan)
-    for number, value in runtime.map(
-        _best_when_shuffled, (plan, evidence.metric), range(n_permutations), seconds
-    ):
+    results = runtime.map(_best_when_shuffled, (plan, evidence.metric), range(n_permutations), seconds)
+    for number, value in results:
         shuffled[number] = value
     if np.isnan(shuffled).all():
         raise InputError(
             "No shuffle of the outcome could be assessed under this scheme. Use cross-validation."
         )
-    return PermutationTest(
-        names[0], evidence.metric, evidence.estimates[names[0]].value, shuffled[~np.isnan(shuffled)]
-    )
+    best = evidence.estimates[names[0]]
+    assessed = shuffled[~np.isnan(shuffled)]
+    return PermutationTest(names[0], evidence.metric, best.value, assessed, best.decimals())
 
 
 def _best_when_shuffled(shared: tuple[Plan, MetricType], number: int) -> float:
@@ -88,8 +90,8 @@ def _best_when_shuffled(shared: tuple[Plan, MetricType], number: int) -> float:
         plan = replace(plan, data=data, splits=plan.scheme.split(data, plan.seed))
     except InputError:
         return math.nan
-    held_out = runs_by_name(plan, run_plan(plan, Runtime(workers=1)))
-    evidence = Evidence(plan, held_out, metric)
+    runs = runs_by_name(plan, run_plan(plan, Runtime(workers=1)))
+    evidence = Evidence(plan, runs, metric)
     return evidence.estimates[evidence.ranked[0]].value if evidence.ranked else math.nan
 
 

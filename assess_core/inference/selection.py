@@ -16,12 +16,7 @@ from assess_core.inference.evidence import Evidence
 from assess_core.inference.model_run import oriented
 from assess_core.memory import remembered
 from assess_core.parameters import check_level
-from assess_core.wording import (
-    figure,
-    rounded_decimals,
-    rounded_with_interval,
-    with_article,
-)
+from assess_core.wording import figure, rounded_decimals, rounded_with_interval, with_article
 
 _REACH = 4
 """In standard errors of the best figure."""
@@ -56,14 +51,14 @@ class Rule:
                 f"{evidence.metric.label} is best at {target:g}, so it cannot pick a model. Use another "
                 "metric."
             )
-        sign, names = (
-            evidence.metric.sign,
-            [name for name in evidence.ranked if sizes is None or name in sizes],
-        )
-        contest = (
-            contest_of(evidence, level) if sizes is None else Contest.of(names, evidence.between, sign, level)
-        )
-        own = [(sizes or evidence.sizes)[name] for name in names]
+        sign = evidence.metric.sign
+        if sizes is None:
+            sizes, contest = evidence.sizes, contest_of(evidence, level)
+        else:
+            among = [name for name in evidence.ranked if name in sizes]
+            contest = Contest.of(among, evidence.between, sign, level)
+        names = contest.names
+        own = [sizes[name] for name in names]
         figures = np.array([evidence.estimates[name].value for name in names])
         ranks = np.array([sorted(own).index(size) for size in own])
         return cls(contest, figures, sign, ranks, negligible_for(evidence, negligible))
@@ -139,13 +134,8 @@ def after_selection(
         interval = expected.interval(level).reaching(own.interval(level))
     shares = np.bincount(chosen, minlength=len(rule.names)) / max(len(chosen), 1)
     apparent = evidence.runs[model].apparent_value(evidence.metric)
-    return AfterSelection(
-        model,
-        *interval,
-        own.value,
-        apparent,
-        dict(zip(rule.names, shares.tolist(), strict=True)),
-    )
+    times_chosen = dict(zip(rule.names, shares.tolist(), strict=True))
+    return AfterSelection(model, *interval, own.value, apparent, times_chosen)
 
 
 def _in_each_test_part(evidence: Evidence, names: list[str]) -> Floats:
@@ -179,10 +169,9 @@ def allowance(evidence: Evidence, picked: AfterSelection) -> str:
 def chosen_on_validation(evidence: Evidence, rule: Rule) -> Indices:
     """The position in `rule.names` of the model that each three-way split chooses."""
     metric, numbers = evidence.metric, range(len(evidence.plan.splits))
-    held_out = [evidence.runs[name] for name in rule.names]
-    return rule.choose(
-        np.array([[oriented(each.held_out, metric)(each.extra(n)) for each in held_out] for n in numbers])
-    )
+    runs = [evidence.runs[name] for name in rule.names]
+    figures = [[oriented(run.held_out, metric)(run.extra(number)) for run in runs] for number in numbers]
+    return rule.choose(np.array(figures))
 
 
 def _by_fission(evidence: Evidence, rule: Rule, own: Estimate) -> tuple[Estimate, Indices]:
@@ -207,6 +196,5 @@ def _by_fission(evidence: Evidence, rule: Rule, own: Estimate) -> tuple[Estimate
     noise = rule.contest.noise
     chosen = rule.choose(rule.figures + noise / 2)
     value = float((rule.figures - 2 * noise)[np.arange(len(noise)), chosen].mean())
-    return replace(own, value=float(np.clip(value, evidence.metric.low, evidence.metric.high))), running[
-        chosen
-    ]
+    value = float(np.clip(value, evidence.metric.low, evidence.metric.high))
+    return replace(own, value=value), running[chosen]

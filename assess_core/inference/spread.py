@@ -113,21 +113,19 @@ def over_pairs(values: Floats, pair_weights: Floats, pairs: Sample) -> Spread | 
 
 
 def over_resamples(
-    statistic: Callable[[Sample], float | Floats],
-    sample: Sample,
+    statistic: Callable[[Floats], float | Floats],
+    n_entries: int,
     units: Indices | None,
     n_resamples: int,
     seed: int,
 ) -> Spread | None:
-    """The spread of a statistic of fixed predictions, resampling whole units.
+    """The spread of a statistic of how often each entry is drawn, resampling whole units.
 
     One seed draws the same resamples for every model, so that their deviations are paired.
     """
     labels = None if units is None else np.unique(units, return_inverse=True)[1]
-    n_units = len(sample.observed) if labels is None else int(labels.max()) + 1
-    values = np.array(
-        [statistic(sample.reweighted(counts)) for counts in _counts(n_units, labels, n_resamples, seed)]
-    )
+    n_units = n_entries if labels is None else int(labels.max()) + 1
+    values = np.array([statistic(counts) for counts in _counts(n_units, labels, n_resamples, seed)])
     if n_units < 2 or _defined(values).sum() < n_resamples / 4:
         return None
     return Spread(centred(values, n_units / (n_units - 1)), n_units - 1)

@@ -8,21 +8,12 @@ from assess_core.inference.contest import contest_of
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.selection import AfterSelection
 from assess_core.inference.verdict import STANDING_LABELS, Verdict
-from assess_core.wording import decimals_for, figure
-
-_MOST_DECIMALS_OF_A_SHARE = 4
+from assess_core.wording import figure
 
 
 def decimals(evidence: Evidence, level: float = 0.95) -> int:
     """One number of decimals for all of a metric's figures, set by the best model's interval."""
-    if not evidence.ranked:
-        return 3
-    supported = decimals_for(*evidence.estimates[evidence.ranked[0]].interval(level)[1:])
-    return (
-        min(supported, _MOST_DECIMALS_OF_A_SHARE)
-        if math.isfinite(evidence.metric.high - evidence.metric.low)
-        else supported
-    )
+    return evidence.estimates[evidence.ranked[0]].decimals(level) if evidence.ranked else 3
 
 
 def leaderboard(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd.DataFrame:
@@ -31,6 +22,8 @@ def leaderboard(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd
     for name in dict.fromkeys([*evidence.ranked, *summary.index]):
         estimate, lower, upper, apparent = summary.loc[name].to_numpy()
         standing = STANDING_LABELS[verdict.standings[name]] if name in verdict.standings else "Not ranked"
+        if name == verdict.recommended and len(summary) > 1:
+            standing += "; recommended"
         rows.append(
             {
                 "Model": name,
@@ -38,9 +31,7 @@ def leaderboard(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd
                 f"{level * 100:g}% CI": _bounds(lower, upper, places),
                 # It describes these very rows exactly, so sampling error does not limit its digits.
                 "Apparent": figure(apparent, places + 1),
-                "Standing": f"{standing}; recommended"
-                if name == verdict.recommended and len(summary) > 1
-                else standing,
+                "Standing": standing,
             }
         )
     table = pd.DataFrame(rows)
@@ -52,17 +43,18 @@ def ladder(evidence: Evidence, chosen: AfterSelection, level: float = 0.95) -> p
     assert chosen.model is not None
     places, noun, interval = decimals(evidence, level), evidence.metric.noun, f"{level * 100:g}% CI"
     own = _bounds(*evidence.estimates[chosen.model].interval(level)[1:], places)
-    if not evidence.runs[chosen.model].candidate.is_fitted:
+    is_fitted = evidence.runs[chosen.model].candidate.is_fitted
+    if not is_fitted:
         basis = "Of the score as it stands"
     elif evidence.figure_name.startswith("held-out"):
         basis = "On rows that no fit saw"
     else:
         basis = "The apparent figure, corrected by the bootstrap"
-    steps = [(_titled(evidence), chosen.held_out, f"{basis}; {interval} {own}.")]
-    if evidence.runs[chosen.model].candidate.is_fitted:
-        steps.insert(
-            0, (f"Apparent {noun}", chosen.apparent, "On the rows that it was fitted to. Do not quote it.")
-        )
+    steps = []
+    if is_fitted:
+        remark = "On the rows that it was fitted to. Do not quote it."
+        steps.append((f"Apparent {noun}", chosen.apparent, remark))
+    steps.append((_titled(evidence), chosen.held_out, f"{basis}; {interval} {own}."))
     if len(chosen.times_chosen) > 1:
         bounds = _bounds(chosen.lower, chosen.upper, places)
         remark = f"Less the luck of coming first; {interval} {bounds}. Quote this one."

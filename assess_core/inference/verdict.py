@@ -1,16 +1,15 @@
 """The answer: which model to use, what to expect of it, the most that it can lose, and what is still open."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from assess_core.inference.cautions import cautions, runs_backwards
 from assess_core.inference.contest import Contest, above_the_baseline, contest_of
-from assess_core.inference.curves import RocCurve
 from assess_core.inference.doubt import Doubt
 from assess_core.inference.estimates import Estimate
-from assess_core.inference.evidence import Evidence
+from assess_core.inference.evidence import Evidence, held_out_estimate
+from assess_core.inference.model_run import yardstick
 from assess_core.inference.selection import Rule, after_selection, allowance, expectation
 from assess_core.models.candidates import Score
 from assess_core.wording import decimals_for, figure, listed, p_value_text, rows_needed, with_interval
@@ -70,73 +69,62 @@ class Verdict:
         return self.text
 
 
-class Bar(NamedTuple):
-    """What a model must beat, on the evidence that shows a signal."""
-
-    evidence: Evidence
+class _ToBeat(NamedTuple):
     estimate: Estimate
     naive: str | None = None
-
-    @classmethod
-    def highest(cls, evidence: Evidence, constant: Estimate) -> "Bar":
-        """A constant prediction or, where it does better, one that repeats earlier outcomes."""
-        naive = next(
-            (name for name in evidence.ranked if evidence.runs[name].candidate.traits.is_naive), None
-        )
-        if naive is None or evidence.metric.sign * (evidence.estimates[naive].value - constant.value) <= 0:
-            return cls(evidence, constant)
-        return cls(evidence, evidence.estimates[naive], naive)
+    """Its name, where it is a forecast from earlier outcomes."""
 
 
-def verdict(
-    evidence: Evidence,
-    bar: Bar,
-    curve_of: Callable[[str], RocCurve | None],
-    negligible: float | None = None,
-    level: float = 0.95,
-    cases: str = "cases",
+def _to_beat(signal: Evidence) -> _ToBeat:
+    """A constant prediction or, where it does better, one that repeats earlier outcomes."""
+    # A marker's threshold means nothing for the baseline, which then calls the commonest class.
+    has_scores = not all(run.predictions.is_probability for run in signal.runs.values())
+    threshold = None if has_scores else signal.metric.options.threshold
+    metric = signal.metric.with_options(threshold=threshold, thresholds=())
+    constant = held_out_estimate(yardstick(signal.plan), metric, signal.method)
+    naive = next((name for name in signal.ranked if signal.runs[name].candidate.traits.is_naive), None)
+    if naive is None or metric.sign * (signal.estimates[naive].value - constant.value) <= 0:
+        return _ToBeat(constant)
+    return _ToBeat(signal.estimates[naive], naive)
+
+
+def verdict_on(
+    evidence: Evidence, signal: Evidence, negligible: float | None, level: float, cases: str
 ) -> Verdict:
+    """`signal` is the evidence on which a model must beat the baseline."""
     rule = Rule.of(evidence, negligible, level)
     if not rule.names:
         headline = f"The {evidence.figure_name} is undefined for every model."
         return Verdict(None, None, headline, cautions=tuple(evidence.notes))
     contest, best, choice = contest_of(evidence, level), rule.names[0], rule.recommended
-    with_signal = above_the_baseline(bar.evidence, bar.estimate, level)
+    to_beat = _to_beat(signal)
+    with_signal = above_the_baseline(signal, to_beat.estimate, level)
     standings = _standings(evidence, contest, rule.negligible, best in with_signal)
-    growth = [
-        contest.growth_to_settle(name, rule.negligible) for name in standings if standings[name] == "unclear"
-    ]
-    ruling = Verdict(
+    unclear = (name for name, standing in standings.items() if standing == "unclear")
+    growth = [contest.growth_to_settle(name, rule.negligible) for name in unclear]
+    verdict = Verdict(
         best,
         choice,
         "",
-        cautions=cautions(evidence, rule, choice, curve_of),
+        cautions=cautions(evidence, rule, choice),
         standings=standings,
         negligible=rule.negligible,
         beats_baseline=bool(with_signal),
         loss_bound=contest.distance(choice)[2],
         rows_to_settle=float(f"{max(growth) * evidence.n_tested:.2g}") if growth else None,
-        naive_rival=bar.naive,
+        naive_rival=to_beat.naive,
         given_up=_given_up(evidence, best, choice),
     )
-    headline = _headline(evidence, ruling, bar.evidence.metric.noun)
+    headline = _headline(evidence, verdict, signal.metric.noun)
     details = [_lead(evidence, level)]
-    if ruling.beats_baseline:
-        details += _prospects(evidence, ruling, negligible, level, cases)
-    elif evidence.runs[choice].candidate.traits.is_naive:
-        details.append(f"Forecast with {choice} until there are more rows or better predictors.")
-    elif choice in evidence.baselines:
-        details += ["Use none of the models: more rows or better predictors are needed."] * (
-            len(standings) > 1
-        )
+    if verdict.beats_baseline:
+        details += _prospects(evidence, verdict, negligible, level, cases)
     else:
-        details.append(
-            f"More rows or better predictors are needed. If a model must be named, it is {choice}."
-        )
-    details += _gap_between_two(evidence, ruling, level)
+        details += _without_a_signal(evidence, choice)
+    details += _gap_between_two(evidence, verdict, level)
     if warning := _unfair_to_a_score(evidence, level):
         headline, details = warning, [f"As the scores stand: {headline}", *details]
-    return replace(ruling, headline=headline, details=tuple(details))
+    return replace(verdict, headline=headline, details=tuple(details))
 
 
 def nearest_the_target(evidence: Evidence, overall: Verdict, noun: str, level: float) -> Verdict:
@@ -167,19 +155,19 @@ def nearest_the_target(evidence: Evidence, overall: Verdict, noun: str, level: f
     )
 
 
-def with_scores_alone(ruling: Verdict, alone: Evidence, level: float) -> Verdict:
+def with_scores_alone(verdict: Verdict, alone: Evidence, level: float) -> Verdict:
     """Adds the usual comparison of the two best existing scores. `alone` judges them on all rows."""
     if len(alone.ranked) < 2 or runs_backwards(alone) or not (lead := _lead_of_the_best(alone, level)):
-        return ruling
+        return verdict
     sentence = f"Existing scores need no splits: on all {alone.plan.data.n_rows:,} rows, {lead}"
-    return replace(ruling, details=(*ruling.details, sentence))
+    return replace(verdict, details=(*verdict.details, sentence))
 
 
-def with_doubt(ruling: Verdict, doubt: Doubt) -> Verdict:
+def with_doubt(verdict: Verdict, doubt: Doubt) -> Verdict:
     """A question that changes the answer comes before it."""
     if not doubt.changes_the_answer:
-        return replace(ruling, details=(*ruling.details, doubt.text))
-    return replace(ruling, headline=doubt.text, details=(f"If so: {ruling.headline}", *ruling.details))
+        return replace(verdict, details=(*verdict.details, doubt.text))
+    return replace(verdict, headline=doubt.text, details=(f"If so: {verdict.headline}", *verdict.details))
 
 
 def _unfair_to_a_score(evidence: Evidence, level: float) -> str | None:
@@ -193,7 +181,7 @@ def _unfair_to_a_score(evidence: Evidence, level: float) -> str | None:
             act = "Reverse" if evidence.runs[name].candidate.higher_is_positive else "Stop reversing"
             return (
                 f"{act} {name} before you choose: it runs backwards, and the other way round its "
-                f"{evidence.metric.noun} is {figure(ends - estimate.value)}."
+                f"{evidence.metric.noun} is {figure(ends - estimate.value, estimate.decimals(level))}."
             )
     return None
 
@@ -210,16 +198,16 @@ def _standings(
     return standings
 
 
-def _headline(evidence: Evidence, ruling: Verdict, noun: str) -> str:
-    contenders, choice = evidence.contenders, ruling.recommended
+def _headline(evidence: Evidence, verdict: Verdict, noun: str) -> str:
+    contenders, choice = evidence.contenders, verdict.recommended
     if not contenders:
-        return f"Only {ruling.baseline}, has a figure for {evidence.metric.noun}."
-    if not ruling.beats_baseline:
+        return f"Only {verdict.baseline}, has a figure for {evidence.metric.noun}."
+    if not verdict.beats_baseline:
         subject = f"{contenders[0]} is not" if len(contenders) == 1 else "No model is"
-        return f"{subject} shown to beat {ruling.baseline}, on {noun}."
-    out = [name for name in ruling.standing("worse") if name in contenders]
+        return f"{subject} shown to beat {verdict.baseline}, on {noun}."
+    out = [name for name in verdict.standing("worse") if name in contenders]
     as_good, unclear = (
-        [name for name in ruling.standing(each) if name != choice] for each in ("as good", "unclear")
+        [name for name in verdict.standing(each) if name != choice] for each in ("as good", "unclear")
     )
     clauses = [
         f"{listed(names, most=_MOST_NAMED)} {one if len(names) == 1 else several}"
@@ -232,12 +220,23 @@ def _headline(evidence: Evidence, ruling: Verdict, noun: str) -> str:
     ]
     opening = (
         f"Use {choice}."
-        if choice == ruling.best
-        else f"Use {choice}: it is as good as {ruling.best}, and simpler."
+        if choice == verdict.best
+        else f"Use {choice}: it is as good as {verdict.best}, and simpler."
     )
-    if not clauses and choice == ruling.best:
-        return f"{opening} It beats {ruling.baseline}."
+    if not clauses and choice == verdict.best:
+        return f"{opening} It beats {verdict.baseline}."
     return f"{opening} {'; '.join(clauses)}." if clauses else opening
+
+
+def _without_a_signal(evidence: Evidence, choice: str) -> list[str]:
+    """What to do where no model is shown to beat the baseline."""
+    if evidence.runs[choice].candidate.traits.is_naive:
+        return [f"Forecast with {choice} until there are more rows or better predictors."]
+    if choice not in evidence.baselines:
+        return [f"More rows or better predictors are needed. If a model must be named, it is {choice}."]
+    if len(evidence.ranked) > 1:
+        return ["Use none of the models: more rows or better predictors are needed."]
+    return []
 
 
 def _given_up(evidence: Evidence, best: str, choice: str) -> str:
@@ -247,12 +246,9 @@ def _given_up(evidence: Evidence, best: str, choice: str) -> str:
     return f"Against {best}, {choice} gives up {figure(gap, places)} of {evidence.metric.noun}."
 
 
-def _figure_of_the_best(evidence: Evidence, level: float) -> str:
-    return with_interval(*evidence.estimates[evidence.ranked[0]].interval(level), level=level)
-
-
 def _lead(evidence: Evidence, level: float) -> str:
-    best, noun, shown = evidence.ranked[0], evidence.figure_name, _figure_of_the_best(evidence, level)
+    best, noun = evidence.ranked[0], evidence.figure_name
+    shown = with_interval(*evidence.estimates[best].interval(level), level=level)
     if len(evidence.ranked) == 1:
         return f"The {noun} of {best} is {shown}."
     if tied := [name for name in evidence.ranked[1:] if evidence.between(best, name).value == 0]:
@@ -260,13 +256,12 @@ def _lead(evidence: Evidence, level: float) -> str:
     return f"{best} has the best {noun}, {shown}."
 
 
-def _gap_between_two(evidence: Evidence, ruling: Verdict, level: float) -> list[str]:
+def _gap_between_two(evidence: Evidence, verdict: Verdict, level: float) -> list[str]:
     """For a single comparison, and for markers, whose users look for DeLong's test."""
-    is_wanted = len(evidence.ranked) == 2 or (
-        len(evidence.ranked) > 2 and not evidence.plan.models and evidence.method
-    )
+    are_markers = not evidence.plan.models and evidence.method is not None
+    is_wanted = len(evidence.ranked) == 2 or (len(evidence.ranked) > 2 and are_markers)
     # Small test parts can handicap the baseline, which then trails even a model without signal.
-    if not is_wanted or (evidence.ranked[1] in evidence.baselines and not ruling.beats_baseline):
+    if not is_wanted or (evidence.ranked[1] in evidence.baselines and not verdict.beats_baseline):
         return []
     return list(filter(None, [_lead_of_the_best(evidence, level)]))
 
@@ -283,30 +278,30 @@ def _lead_of_the_best(evidence: Evidence, level: float) -> str | None:
 
 
 def _prospects(
-    evidence: Evidence, ruling: Verdict, negligible: float | None, level: float, cases: str
+    evidence: Evidence, verdict: Verdict, negligible: float | None, level: float, cases: str
 ) -> list[str]:
     """What to expect, the most that the choice can lose, and what would settle the rest."""
     picked = after_selection(evidence, negligible, level)
     sentences = []
     if not math.isnan(picked.estimate):
         expected = expectation(evidence, (picked.estimate, picked.lower, picked.upper), level, cases)
-        whose = expected if picked.model == ruling.best else f"With {picked.model}, e{expected[1:]}"
+        whose = expected if picked.model == verdict.best else f"With {picked.model}, e{expected[1:]}"
         sentences = [whose, allowance(evidence, picked)]
-    sentences.append(ruling.given_up)
-    if ruling.loss_bound > 0:
-        places = decimals_for(0, ruling.loss_bound)
-        most = figure(math.ceil(ruling.loss_bound * 10**places) / 10**places, places)
+    sentences.append(verdict.given_up)
+    if verdict.loss_bound > 0:
+        places = decimals_for(0, verdict.loss_bound)
+        most = figure(math.ceil(verdict.loss_bound * 10**places) / 10**places, places)
         sentences.append(
-            f"With {level * 100:g}% confidence, {ruling.recommended} is at most {most} behind whichever of "
+            f"With {level * 100:g}% confidence, {verdict.recommended} is at most {most} behind whichever of "
             "these models is truly best."
         )
-    if ruling.rows_to_settle and ruling.loss_bound <= ruling.negligible:
+    if verdict.rows_to_settle and verdict.loss_bound <= verdict.negligible:
         sentences.append("That is negligible, so more rows would not make a better choice.")
-    elif (rows := ruling.rows_to_settle) and not math.isnan(rows):
-        unclear, now = listed(ruling.standing("unclear"), most=_MOST_NAMED), evidence.n_tested
+    elif (rows := verdict.rows_to_settle) and not math.isnan(rows):
+        unclear, now = listed(verdict.standing("unclear"), most=_MOST_NAMED), evidence.n_tested
         further = "" if evidence.plan.data.groups is None else ", in further groups"
         sentences.append(
-            f"To rule out {unclear}, or show that the gap is under {ruling.negligible:g}, would take "
+            f"To rule out {unclear}, or show that the gap is under {verdict.negligible:g}, would take "
             f"{rows_needed(rows, now)} {cases} instead of {now:,}{further}."
         )
     return list(filter(None, sentences))

@@ -38,7 +38,7 @@ def test_a_sound_run_has_no_findings_under_any_scheme(scheme):
 def test_noise_overfits_and_does_not_beat_the_baseline():
     result = ac.assess(simulated(120, 60, 0), ["lda"], FOLDS)
     assert severities(result) == {"no_better_than_baseline": "warning", "overfitting": "warning"}
-    assert f"{result.summary().apparent.item():.3f} against" in result.checks()[1].message
+    assert f"{result.summary().apparent.item():.2f} against" in result.checks()[1].message
 
 
 def test_overfitting_in_a_model_that_is_not_recommended_is_a_note():
