@@ -54,6 +54,8 @@ class Runtime:
 
     def stage(self, start: float, end: float) -> "Runtime":
         """For a step that covers this stretch of the progress."""
+        if self.progress is None:  # A step that nobody watches needs no thread or process to wait on.
+            return self
         return replace(self, progress=lambda share: self.report(start + share * (end - start)))
 
     def map(

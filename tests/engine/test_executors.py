@@ -126,7 +126,9 @@ def test_the_executor_follows_the_size_of_the_job(monkeypatch):
     assert runtime._executor(1, 0.1, True, False).func is in_threads
     assert runtime._executor(1, 0.1, False, False) is inline
     assert runtime._executor(60, 0.1, False, False).func is in_processes
-    assert ac.Runtime(workers=1)._executor(60, 0.1, False, False) is inline
+    assert ac.Runtime(workers=1).stage(0, 0.5)._executor(60, 0.1, False, False) is inline
+    watched = ac.Runtime(workers=1, progress=print).stage(0, 0.5)
+    assert watched._executor(60, 0.1, False, False).func is in_processes
     assert runtime._executor(60, 0.1, False, True).func is in_threads
     assert runtime._executor(60, 5, False, True).func is in_processes
 
