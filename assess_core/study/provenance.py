@@ -35,9 +35,10 @@ class Validated:
     """A cohort with the predictions that it was given, which a study file keeps."""
 
     cohort: Cohort
-    model: str
-    fit_on: str
-    values: Floats
+    model: str | None = None
+    """None, like `values`, where the study's model could not score the cohort."""
+    fit_on: str = "all"
+    values: Floats | None = None
 
 
 class Reopened(Assessment):
@@ -47,14 +48,12 @@ class Reopened(Assessment):
         self,
         plan: Plan,
         predictions: Mapping[str, Predictions],
-        source: Source | None,
         libraries: Mapping[str, str],
         recommendation: Recommendation | None = None,
         validated: Validated | None = None,
         doubt: Doubt | None = None,
     ) -> None:
         super().__init__(plan, predictions, doubt)
-        self.source = source
         self.libraries = libraries
         self.recommendation = recommendation
         self.validated = validated
@@ -89,9 +88,9 @@ def validation_of(result: Assessment) -> Validated | None:
 
 
 def source_of(result: Assessment, given: Source | str | None = None) -> Source | None:
-    if given is not None:
-        return given if isinstance(given, Source) else Source(str(given))
-    return result.source if isinstance(result, Reopened) else result.data.source
+    if given is None:
+        return result.data.source
+    return given if isinstance(given, Source) else Source(str(given))
 
 
 def changed_libraries(result: Assessment) -> list[str]:

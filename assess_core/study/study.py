@@ -39,6 +39,7 @@ from assess_core.study.files import decisions_as_json, read_study, write_study
 from assess_core.study.final_model import FinalModel
 from assess_core.study.provenance import (
     Recommendation,
+    Validated,
     libraries_of,
     validation_of,
 )
@@ -363,7 +364,7 @@ class Study(StudyState):
         >>> study.save("credit.assess")
         """
         decided = decisions_as_json(self.decisions)
-        write_study(self.result, path, decided, self.source, _recommendation(self), self.validated)
+        write_study(self.result, path, decided, self.source, _recommendation(self), _cohort_to_save(self))
 
     def __repr__(self) -> str:
         return f"Study({self.result!r}, decisions={self.decisions!r})"
@@ -481,3 +482,13 @@ def _recommendation(study: Study) -> Recommendation | None:
         return study.recommendation
     except InputError:
         return None
+
+
+def _cohort_to_save(study: Study) -> Validated | None:
+    """It may have been taken in for another model, and lack the columns of this one."""
+    if study.cohort is None:
+        return None
+    try:
+        return study.validated
+    except InputError:
+        return Validated(study.cohort)

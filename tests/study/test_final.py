@@ -89,10 +89,10 @@ def test_an_estimator_of_ones_own_is_refitted_until_it_has_been_through_a_study(
 
 def test_changed_versions_and_a_refit_that_differs_are_reported(dataset):
     result = final_of(dataset(), "lda").result
-    old = Reopened(result.plan, result.predictions, None, {"scikit-learn": "0.1"})
+    old = Reopened(result.plan, result.predictions, {"scikit-learn": "0.1"})
     (caution,) = fit_final(old, "lda").cautions
     assert "scikit-learn was 0.1 and is now" in caution and "still gives the stored" in caution
-    old = Reopened(result.plan, result.predictions, None, old.libraries)
+    old = Reopened(result.plan, result.predictions, old.libraries)
     old.predictions["lda"].apparent[0] += 0.05
     assert "differ from the stored ones by up to 0.05" in fit_final(old, "lda").cautions[1]
 

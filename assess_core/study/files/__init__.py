@@ -38,20 +38,20 @@ def write_study(
     plan = result.plan
     with writing(path) as file, Writer(file) as archive:
         manifest = Manifest(
-            "model-assessment-study",
-            VERSION,
-            dict(libraries_of(result)),
-            source_of(result, source),
-            plan.seed,
-            dataset.write(archive, plan.data),
-            splits.write(archive, plan),
-            [
+            format="model-assessment-study",
+            version=VERSION,
+            libraries=dict(libraries_of(result)),
+            source=source_of(result, source),
+            seed=plan.seed,
+            data=dataset.write(archive, plan.data),
+            splits=splits.write(archive, plan),
+            candidates=[
                 candidates.describe(item, **predictions.write(archive, number, result.predictions[item.name]))
                 for number, item in enumerate(plan.candidates)
             ],
-            recommended,
-            cohort.write(archive, validated) if validated else None,
-            result.doubt,
+            recommended=recommended,
+            cohort=cohort.write(archive, validated) if validated else None,
+            doubt=result.doubt,
         )
         fields = msgspec.to_builtins(manifest, enc_hook=str)
         archive.text("study.json", json.dumps(fields, indent=1, allow_nan=False))
@@ -69,7 +69,7 @@ def read_study(path: Place) -> tuple[Reopened, dict[str, Any]]:
                 f"format {VERSION}. Upgrade Model Assessment to open it."
             )
         manifest = msgspec.convert(fields, Manifest)
-        data = dataset.read(archive, manifest.data)
+        data = dataset.read(archive, manifest.data, manifest.source)
         scheme, stored = splits.read(archive, manifest.splits, data)
         plan = Plan(data, candidates.read(manifest.candidates, data), scheme, stored, manifest.seed)
         predicted = {
@@ -78,13 +78,7 @@ def read_study(path: Place) -> tuple[Reopened, dict[str, Any]]:
         }
         validated = cohort.read(archive, manifest.cohort, data) if manifest.cohort else None
         result = Reopened(
-            plan,
-            predicted,
-            manifest.source,
-            manifest.libraries,
-            manifest.recommended,
-            validated,
-            manifest.doubt,
+            plan, predicted, manifest.libraries, manifest.recommended, validated, manifest.doubt
         )
         expect(
             not manifest.recommended or manifest.recommended.model in (None, *result.names),

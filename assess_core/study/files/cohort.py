@@ -16,7 +16,8 @@ _TABLE, _PREDICTIONS = "cohort/table.parquet", "cohort/predictions.parquet"
 
 def write(archive: Writer, validated: Validated) -> StoredCohort:
     cohort = validated.cohort
-    archive.table(_PREDICTIONS, {"value": validated.values.ravel()})
+    if validated.values is not None:
+        archive.table(_PREDICTIONS, {"value": validated.values.ravel()})
     columns = frame.write(archive, cohort.frame, _TABLE)
     return StoredCohort(cohort.name, cohort.notes, columns, validated.model, validated.fit_on)
 
@@ -24,6 +25,9 @@ def write(archive: Writer, validated: Validated) -> StoredCohort:
 def read(archive: Reader, stored: StoredCohort, data: Dataset) -> Validated:
     table = frame.read(archive, stored.columns, _TABLE)
     expect(len(table), "the cohort has no rows")
+    cohort = Cohort(stored.name, table, stored.notes)
+    if stored.model is None:
+        return Validated(cohort)
     shape = (len(table), *data.target.shape)
-    values = np.asarray(archive.numbers(_PREDICTIONS, math.prod(shape))["value"], float).reshape(shape)
-    return Validated(Cohort(stored.name, table, stored.notes), stored.model, stored.fit_on, values)
+    values = archive.numbers(_PREDICTIONS, math.prod(shape))["value"]
+    return Validated(cohort, stored.model, stored.fit_on, np.asarray(values, float).reshape(shape))

@@ -4,16 +4,21 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from assess_core.cells import as_label
 from assess_core.data.arguments import COLUMN_ROLES, PROPOSED, Roles
 from assess_core.data.checks.finding import Finding, Fix
 from assess_core.data.dataset import Dataset
 from assess_core.data.date_parts import dates_among, possible_names
+from assess_core.data.source import Source
 from assess_core.outcomes import KINDS, Outcome, TimeToEvent
 from assess_core.study.files import frame
 from assess_core.study.files.archive import Reader, Writer, expect
 from assess_core.study.files.manifest import Applied, Requested, StoredData, StoredOutcome
+
+_ROWS, _ORIGINALS = "rows.parquet", "originals.parquet"
+_LABELS = ("group", "copy", "unit")
 
 
 def write(archive: Writer, data: Dataset) -> StoredData:
@@ -22,26 +27,28 @@ def write(archive: Writer, data: Dataset) -> StoredData:
     columns, settings = data.target.stored()
     real |= columns
     archive.table(
-        "rows.parquet",
+        _ROWS,
         {name: values.astype(np.int32) for name, values in whole.items() if values is not None}
         | {name: values for name, values in real.items() if values is not None},
     )
     roles = data.roles
     event, censored = (None if each is None else as_label(each) for each in (roles.positive, roles.censored))
     return StoredData(
-        frame.write(archive, data.frame),
-        data.first_test_row,
-        StoredOutcome(data.outcome, data.kind, data.classes, tuple(data.outcome_notes), **settings),
-        {role: getattr(roles, role) for role in COLUMN_ROLES},
-        data.predictors,
-        {name: str(reason) for name, reason in data.set_aside_columns.items()},
-        data.set_aside_rows,
-        Requested(event, roles.named_kind, roles.exclude, roles.keep, roles.as_is, censored, roles.order),
-        roles.mends,
-        tuple(data.mend_notes),
-        frame.write(archive, data.originals, "originals.parquet") if data.originals.size else [],
-        [_describe(finding, finding.fix) for finding in data.applied if finding.fix],
-        tuple(data.parts.values()),
+        columns=frame.write(archive, data.frame),
+        first_test_row=data.first_test_row,
+        outcome=StoredOutcome(data.outcome, data.kind, data.classes, tuple(data.outcome_notes), **settings),
+        roles={role: getattr(roles, role) for role in COLUMN_ROLES},
+        predictors=data.predictors,
+        set_aside_columns={name: str(reason) for name, reason in data.set_aside_columns.items()},
+        set_aside_rows=data.set_aside_rows,
+        requested=Requested(
+            event, roles.named_kind, roles.exclude, roles.keep, roles.as_is, censored, roles.order
+        ),
+        mends=roles.mends,
+        mend_notes=tuple(data.mend_notes),
+        originals=frame.write(archive, data.originals, _ORIGINALS) if data.originals.size else [],
+        applied=[_describe(finding, finding.fix) for finding in data.applied if finding.fix],
+        date_parts=tuple(data.parts.values()),
     )
 
 
@@ -73,6 +80,7 @@ def _finding(stored: Applied) -> Finding:
 
 
 def _as_asked(roles: Roles, applied: list[Applied]) -> Roles:
+    """Without the fixes that were made unasked."""
     added = {mend for each in applied for mend in each.mends}
     undone: dict[str, Any] = {each.role: None for each in applied if each.role}
     if any(each.kind for each in applied):
@@ -80,59 +88,24 @@ def _as_asked(roles: Roles, applied: list[Applied]) -> Roles:
     return replace(roles, **undone, mends=tuple(mend for mend in roles.mends if mend not in added))
 
 
-def read(archive: Reader, stored: StoredData) -> Dataset:
-    table, asked = frame.read(archive, stored.columns), stored.requested
-    special: dict[str, Any] = {role: stored.roles.get(role) for role in COLUMN_ROLES}
-    roles = Roles(
-        stored.outcome.column,
-        asked.event,
-        asked.exclude,
-        asked.keep,
-        asked.kind,
-        **special,
-        mends=stored.mends,
-        censored=asked.censored,
-        order=asked.order,
-        as_is=asked.as_is,
-    )
-    named = {*roles.special, *roles.exclude, *roles.keep, *stored.predictors, *stored.set_aside_columns}
-    originals = frame.read(archive, stored.originals, "originals.parquet") if stored.originals else table[[]]
-    named |= {*originals.columns, *(name for mend in stored.mends for name in mend.columns)}
-    named |= {name for each in stored.applied for name in each.columns}
-    named -= possible_names(table) - set(stored.predictors)
-    named |= {name for part in stored.date_parts for name in (part.name, *part.sources)}
-    expect(all(row < len(table) for each in stored.applied for row in each.rows), "a finding names no row")
-    expect(named <= set(table.columns), "a column that study.json names is not in the table")
-    dated = (name for part in stored.date_parts for name in part.sources)
-    expect(set(dated) <= set(dates_among(table)), "a part is taken from a column that holds no dates")
-    expect(len(originals) == len(table), "originals.parquet does not match the table")
-    expect(roles.outcome not in stored.predictors, "the outcome is among the predictors")
-    expect((stored.first_test_row or 0) < len(table), "the test file starts outside the table")
-    columns = archive.numbers("rows.parquet", len(table) - sum(stored.set_aside_rows.values()))
-    expect({"row", "outcome"} <= columns.keys(), "rows.parquet lacks a column")
-    rows = columns["row"].astype(np.intp)
-    expect(
-        len(rows) and rows[0] >= 0 and rows[-1] < len(table) and (np.diff(rows) > 0).all(),
-        "the rows in use are not rows of the table",
-    )
-    expect(all(np.isfinite(values).all() for values in columns.values()), "rows.parquet lacks a value")
-    for role in ("group", "time", "weight", "exposure"):
-        expect(
-            (role in columns) == (getattr(roles, role) is not None), f"rows.parquet contradicts the {role}"
-        )
-    expect("weight" not in columns or columns["weight"].min() > 0, "a weight is not positive")
-    labels = {name: columns[name].astype(np.intp) for name in ("group", "copy", "unit") if name in columns}
-    for name, values in labels.items():
-        expect(0 <= values.min() <= values.max() < len(rows), f"a {name} is out of range")
+def read(archive: Reader, stored: StoredData, source: Source | None) -> Dataset:
+    table = frame.read(archive, stored.columns)
+    originals = frame.read(archive, stored.originals, _ORIGINALS) if stored.originals else table[[]]
+    roles = _read_roles(stored)
+    _check_table(stored, roles, table, originals)
+    columns = archive.numbers(_ROWS, len(table) - sum(stored.set_aside_rows.values()))
+    _check_rows(columns, roles, len(table))
+    labels = {name: columns[name].astype(np.intp) for name in _LABELS if name in columns}
     return Dataset.restored(
         frame=table,
+        source=source,
         originals=originals,
         mend_notes=list(stored.mend_notes),
         roles=roles,
         asked=_as_asked(roles, stored.applied),
         applied=tuple(map(_finding, stored.applied)),
         first_test_row=stored.first_test_row,
-        rows=rows,
+        rows=columns["row"].astype(np.intp),
         set_aside_rows=stored.set_aside_rows,
         set_aside_columns=stored.set_aside_columns,
         predictors=stored.predictors,
@@ -146,6 +119,54 @@ def read(archive: Reader, stored: StoredData) -> Dataset:
         times=columns.get("time"),
         weights=columns.get("weight"),
     )
+
+
+def _read_roles(stored: StoredData) -> Roles:
+    asked = stored.requested
+    special: dict[str, Any] = {role: stored.roles.get(role) for role in COLUMN_ROLES}
+    return Roles(
+        outcome=stored.outcome.column,
+        positive=asked.event,
+        exclude=asked.exclude,
+        keep=asked.keep,
+        kind=asked.kind,
+        mends=stored.mends,
+        censored=asked.censored,
+        order=asked.order,
+        as_is=asked.as_is,
+        **special,
+    )
+
+
+def _check_table(stored: StoredData, roles: Roles, table: pd.DataFrame, originals: pd.DataFrame) -> None:
+    named = {*roles.special, *roles.exclude, *roles.keep, *stored.predictors, *stored.set_aside_columns}
+    named |= {*originals.columns, *(name for mend in stored.mends for name in mend.columns)}
+    named |= {name for each in stored.applied for name in each.columns}
+    # A part of a date can be excluded or kept even where it was not made.
+    named -= possible_names(table) - set(stored.predictors)
+    named |= {name for part in stored.date_parts for name in (part.name, *part.sources)}
+    expect(named <= set(table.columns), "a column that study.json names is not in the table")
+    expect(all(row < len(table) for each in stored.applied for row in each.rows), "a finding names no row")
+    dated = {name for part in stored.date_parts for name in part.sources}
+    expect(dated <= set(dates_among(table)), "a part is taken from a column that holds no dates")
+    expect(len(originals) == len(table), f"{_ORIGINALS} does not match the table")
+    expect(roles.outcome not in stored.predictors, "the outcome is among the predictors")
+    expect((stored.first_test_row or 0) < len(table), "the test file starts outside the table")
+
+
+def _check_rows(columns: dict[str, np.ndarray], roles: Roles, n_in_table: int) -> None:
+    expect({"row", "outcome"} <= columns.keys(), f"{_ROWS} lacks a column")
+    expect(all(np.isfinite(values).all() for values in columns.values()), f"{_ROWS} lacks a value")
+    rows = columns["row"].astype(np.intp)
+    expect(
+        len(rows) and rows[0] >= 0 and rows[-1] < n_in_table and (np.diff(rows) > 0).all(),
+        "the rows in use are not rows of the table",
+    )
+    for role in ("group", "time", "weight", "exposure"):
+        expect((role in columns) == (getattr(roles, role) is not None), f"{_ROWS} contradicts the {role}")
+    expect("weight" not in columns or columns["weight"].min() > 0, "a weight is not positive")
+    for name in (each for each in _LABELS if each in columns):
+        expect(0 <= columns[name].min() <= columns[name].max() < len(rows), f"a {name} is out of range")
 
 
 def _read_outcome(stored: StoredOutcome, columns: dict[str, np.ndarray]) -> Outcome:

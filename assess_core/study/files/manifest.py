@@ -1,9 +1,11 @@
 """The fields of study.json. msgspec checks their types and ranges.
 
 Format 1 lacks `mends`, `mend_notes`, `originals`, the role `fold`, `log_outcome`, predictions made elsewhere,
-`recommended` and `cohort`. Formats 1 and 2 lack `as_is`, `applied`, `doubt` and all that belongs
-to the time to an event, counts, amounts and grades. A `horizon` among their mends left the censored rows
-out, and their outcome is of two classes.
+`recommended` and `cohort`. Formats 1 and 2 lack `as_is`, `applied`, `date_parts`, `doubt`, `layouts`,
+a cohort without predictions, and all that belongs to the time to an event, counts, amounts and grades.
+A `horizon` among their mends left the censored rows out, and their outcome is of two classes.
+
+The fields of Source, ReadOptions, Mend, DatePart, FollowUp, Doubt and Recommendation are part of the format.
 """
 
 from typing import Annotated, Any, Literal
@@ -167,12 +169,12 @@ StoredCandidate = StoredScore | StoredPredicted | CustomModel | CatalogueModel
 
 
 class StoredCohort(Struct):
-    """`model` and `fit_on` are those behind its predictions."""
+    """`model` and `fit_on` are those behind its predictions. Without a model, it has none."""
 
     name: str
     notes: Names
     columns: list[StoredColumn]
-    model: str
+    model: str | None
     fit_on: str
 
 
