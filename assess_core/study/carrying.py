@@ -12,20 +12,20 @@ from assess_core.study.decisions import Decisions, Judging
 
 def carried_to(result: Assessment, decisions: Decisions) -> Decisions:
     """Whatever this run cannot honour gives way to its default."""
-    judging = decisions.judging
-    judging = replace(
-        judging, thresholds=tuple(each for each in judging.thresholds if each[0] in result.names)
-    )
+    judging, usable = decisions.judging, usable_models(result)
+    thresholds = tuple((name, value) for name, value in judging.thresholds if name in result.names)
+    judging = replace(judging, thresholds=thresholds)
     if judging.metric and scheme_obstacle(result.plan, METRICS[judging.metric]):
         judging = Judging(level=judging.level)
-    if judging.method not in auc_methods((evidence := result.evidence(judging.metric)).rows, evidence.metric):
+    evidence = result.evidence(judging.metric)
+    if judging.method not in auc_methods(evidence.rows, evidence.metric):
         judging = replace(judging, method=None)
     carried = replace(
         decisions,
         judging=judging,
-        model=decisions.model if decisions.model in usable_models(result) else None,
-        champion=decisions.champion if decisions.champion in usable_models(result) else None,
-        challenger=decisions.challenger if decisions.challenger in usable_models(result) else None,
+        model=decisions.model if decisions.model in usable else None,
+        champion=decisions.champion if decisions.champion in usable else None,
+        challenger=decisions.challenger if decisions.challenger in usable else None,
         fit_on=decisions.fit_on if len(result.plan.splits) == 1 else "all",
         event=decisions.event if decisions.event in tested_events(result) else None,
         segment=decisions.segment if decisions.segment in result.data.frame.columns else None,

@@ -32,7 +32,9 @@ def certainties(
     if not model.traits.has_likelihood:
         return
     is_certain, what = data.target.is_all_but_certain(predicted, _CERTAIN), data.target.what_is_ruled_out
-    for name in model.columns or () if is_certain.any() else ():
+    if not is_certain.any():
+        return
+    for name in model.columns or ():
         for level, n_rows in _lacking_a_class(data.column(name), data.target.codes).items():
             cells = inputs[name].isna() if level is None else inputs[name].astype("str") == level
             if (rows := cells.to_numpy(bool) & is_certain).any():

@@ -1,7 +1,7 @@
 """What the user has decided: how models are judged, which one to use, and the rule for its cut-off."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import chain
 from numbers import Real
@@ -23,12 +23,20 @@ RULES = {
 }
 RECALIBRATIONS = {"none": "As it is", "intercept": "New intercept", "slope": "New intercept and slope"}
 _COSTS = (1e-6, 1e12)
+_OPTIONAL_NUMBERS: dict[str, tuple[Callable[[float], bool], str]] = {
+    "margin": (lambda value: 0 <= value < math.inf, "zero or more"),
+    "threshold": (math.isfinite, "a finite number"),
+    "coverage": (lambda value: 0 < value < 1, "a share between 0 and 1, such as 0.9"),
+    "tolerance": (lambda value: 0 < value < math.inf, "above zero"),
+    "prevalence": (lambda value: 0 < value < 1, "a share between 0 and 1, such as 0.01 for 1%"),
+}
 
 _SubjectKey = Literal["model", "event", "segment"]
 SUBJECTS: tuple[str, ...] = get_args(_SubjectKey)
 """The decisions in which an entry of the report can differ from its study."""
 Subject = tuple[str | None, str | None]
 """A model and, with three or more classes, the one that it flags."""
+_OtherThresholds = tuple[tuple[str | None, str | None, float], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,7 +123,7 @@ class Decisions:
     omit: tuple[str, ...] = ()
     """The analyses that the report leaves out."""
     judging: Judging = field(default_factory=Judging)
-    other_thresholds: tuple[tuple[str | None, str | None, float], ...] = ()
+    other_thresholds: _OtherThresholds = ()
     """Model, event and threshold, for those that were set by hand and are not in use."""
     extra_analyses: Mapping[str, tuple[Mapping[str, Any], ...]] = field(default_factory=dict, hash=False)
     """For each analysis that was asked for, the options of each of its entries in the report."""
@@ -134,45 +142,21 @@ class Decisions:
         object.__setattr__(self, "omit", typed(self.omit, tuple[str, ...], "omit"))
         object.__setattr__(self, "extra_analyses", _asked_analyses(self.extra_analyses))
         object.__setattr__(self, "costs", cost_entries(self.costs))
-        for name, low, high, allowed in (
-            ("margin", -1e-300, math.inf, "zero or more"),
-            ("threshold", -math.inf, math.inf, "a finite number"),
-            ("coverage", 0, 1, "a share between 0 and 1, such as 0.9"),
-            ("tolerance", 0, math.inf, "above zero"),
-            ("prevalence", 0, 1, "a share between 0 and 1, such as 0.01 for 1%"),
-        ):
-            if (value := getattr(self, name)) is not None:
-                if not (isinstance(value, Real) and low < float(value) < high):
-                    raise InputError(f"{name} must be {allowed}, not {value!r}.")
-                object.__setattr__(self, name, float(value))
+        for name, (is_allowed, allowed) in _OPTIONAL_NUMBERS.items():
+            if (value := getattr(self, name)) is None:
+                continue
+            if not (isinstance(value, Real) and is_allowed(float(value))):
+                raise InputError(f"{name} must be {allowed}, not {value!r}.")
+            object.__setattr__(self, name, float(value))
 
     @classmethod
     def from_mapping(cls, mapping: Mapping[str, Any] | None) -> "Decisions":
         given = {key: value for key, value in (mapping or {}).items() if key in KEYS}
-        judging = given.get("judging")
-        judging = dict(judging) if isinstance(judging, Mapping) else {}
-        if judging.get("costs"):
-            raise InputError(
-                "Give the costs beside the judging: as miss_cost and false_alarm_cost, or costs."
-            )
-        if isinstance(judging.get("metric"), Metric):
-            raise InputError(
-                "A study cannot store your own metric. Give it to verdict(), and decide on its choice."
-            )
-        if isinstance(judging.get("thresholds"), Mapping):
-            judging["thresholds"] = list(judging["thresholds"].items())
-        nested: dict[str, Any] = {
-            "judging": typed(
-                {name: value for name, value in judging.items() if value is not None}, Judging, "judging"
-            ),
-            "other_thresholds": typed(
-                given.get("other_thresholds", ()),
-                tuple[tuple[str | None, str | None, float], ...],
-                "other_thresholds",
-            ),
-        }
         notes = {key: value for key, value in (mapping or {}).items() if key not in KEYS}
-        return cls(**given | nested, notes=notes)
+        given["judging"] = _judging_from(given.get("judging"))
+        others = given.get("other_thresholds", ())
+        given["other_thresholds"] = typed(others, _OtherThresholds, "other_thresholds")
+        return cls(**given, notes=notes)
 
     def to_mapping(self, keeping: Collection[str] = ()) -> dict[str, Any]:
         """The notes, the keys in `keeping`, and whatever is not at its default."""
@@ -209,14 +193,28 @@ class Decisions:
             cost_matrix(self.costs, outcome.classes)
 
     def costs_for(self, classes: tuple[str, ...]) -> CostEntries:
-        return (
-            self.costs if len(classes) > 2 else cost_entries((self.miss_cost, self.false_alarm_cost), classes)
-        )
+        if len(classes) > 2:
+            return self.costs
+        return cost_entries((self.miss_cost, self.false_alarm_cost), classes)
 
     @property
     def has_costs(self) -> bool:
         """Whether costs say more than the accuracy does."""
         return self.rule == "costs" or (self.miss_cost, self.false_alarm_cost) != (1, 1)
+
+
+def _judging_from(given: Any) -> Judging:
+    stated = given.items() if isinstance(given, Mapping) else ()
+    judging = {name: value for name, value in stated if value is not None}
+    if judging.get("costs"):
+        raise InputError("Give the costs beside the judging: as miss_cost and false_alarm_cost, or costs.")
+    if isinstance(judging.get("metric"), Metric):
+        raise InputError(
+            "A study cannot store your own metric. Give it to verdict(), and decide on its choice."
+        )
+    if isinstance(judging.get("thresholds"), Mapping):
+        judging["thresholds"] = list(judging["thresholds"].items())
+    return typed(judging, Judging, "judging")
 
 
 def _asked_analyses(given: Any) -> dict[str, tuple[dict[str, Any], ...]]:

@@ -20,7 +20,7 @@ def data_in_the_model(study: Study) -> str:
     if isinstance(candidate, Model) and (worded := candidate.worded_columns(data)):
         labels += f", and the words of {quoted(worded)} that occur in {FEWEST_ROWS_WITH_A_WORD} rows or more"
     # A model is quadratic because it sets a row against the training rows, which it must therefore keep.
-    if study.candidate.traits.is_quadratic:
+    if candidate.traits.is_quadratic:
         return (
             f"It holds training rows with their outcomes, and {labels}: share it only as you would the data."
         )

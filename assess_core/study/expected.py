@@ -23,12 +23,10 @@ def expected_of(model: str, evidence: Evidence, picked: AfterSelection, level: f
     own = evidence.estimates[model]
     figures, remark = own.interval(level), ""
     if picked.model == model and not math.isnan(picked.estimate):
-        figures, remark = (
-            Interval(picked.estimate, picked.lower, picked.upper),
-            allowance(evidence, picked),
-        )
+        figures = Interval(picked.estimate, picked.lower, picked.upper)
+        remark = allowance(evidence, picked)
     elif picked.model not in (None, model):
         remark = f"That is the {evidence.figure_name} of {model}; the verdict recommends {picked.model}."
-    if math.isnan(figures[0]):
+    if math.isnan(figures.estimate):
         return Expected(figures, f"{model} has no {evidence.figure_name}. Choose another metric.")
     return Expected(figures, expectation(evidence, figures, level, cases), remark)

@@ -122,21 +122,12 @@ def _reopening(study: Study) -> list[str]:
 
 def _refitting(study: Study) -> list[str]:
     plan, source, file = study.result.plan, study.source, script_input(study)
-    data, roles = plan.data, plan.data.asked
+    data = plan.data
     if source and source.options and file == source.name:
         reading = f"ac.read_table({_arguments(_given(asdict(source.options)), file)}).frame"
     else:
         reading = f"ac.load_study({file!r}).result.data.{'unmended' if data.roles.mends else 'frame'}"
-    positive = data.positive or (None if roles.positive is None else as_label(roles.positive))
-    arguments = {"outcome": data.outcome, "positive": positive, "exclude": roles.exclude, "keep": roles.keep}
-    arguments |= {role: getattr(roles, role) for role in ("kind", "order", *COLUMN_ROLES)} | as_arguments(
-        roles.mends
-    )
-    arguments["censored"] = None if roles.censored is None else as_label(roles.censored)
-    # A study may have been run before some fix came to be applied by default.
-    unapplied = (each.code for each in study.result.findings if each.done and each.severity != "info")
-    arguments["as_is"] = tuple(dict.fromkeys([*roles.as_is, *unapplied]))
-    arguments, frames = {name: value for name, value in arguments.items() if value}, "frame"
+    frames = "frame"
     if data.first_test_row is not None:
         frames = f"frame[:{data.first_test_row}], test=frame[{data.first_test_row}:]"
     every = usual_columns(data, plan.given_columns, is_forward=plan.is_forward)
@@ -145,12 +136,30 @@ def _refitting(study: Study) -> list[str]:
     scheme = "" if isinstance(plan.scheme, AllRows | OwnFolds) else scheme
     return [
         f"frame = {reading}",
-        f"data = ac.Dataset({frames}, {_arguments(arguments)})",
+        f"data = ac.Dataset({frames}, {_arguments(_dataset_arguments(study))})",
         "models = [",
         *(f"    {_candidate(item, every)}," for item in plan.candidates),
         "]",
         f"result = ac.assess(data, models, {scheme}seed={plan.seed})",
     ]
+
+
+def _dataset_arguments(study: Study) -> dict[str, Any]:
+    data, roles = study.data, study.data.asked
+    positive, censored = (
+        None if each is None else as_label(each) for each in (roles.positive, roles.censored)
+    )
+    # A study may have been run before some fix came to be applied by default.
+    unapplied = (each.code for each in study.result.findings if each.done and each.severity != "info")
+    arguments = {
+        "outcome": data.outcome,
+        "positive": data.positive or positive,
+        **{name: getattr(roles, name) for name in ("exclude", "keep", "kind", "order", *COLUMN_ROLES)},
+        **as_arguments(roles.mends),
+        "censored": censored,
+        "as_is": tuple(dict.fromkeys([*roles.as_is, *unapplied])),
+    }
+    return {name: value for name, value in arguments.items() if value}
 
 
 def _candidate(item: Candidate, every: tuple[str, ...]) -> str:

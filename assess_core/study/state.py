@@ -80,6 +80,11 @@ class StudyState:
         changed.cohort = cohort
         return changed
 
+    @property
+    def decisions(self) -> dict[str, Any]:
+        """As a study file holds them."""
+        return copy.deepcopy(self._decisions)
+
     @cached_property
     def given(self) -> Decisions:
         return Decisions.from_mapping(self._decisions)
@@ -95,11 +100,9 @@ class StudyState:
             event=chosen_event(self.result, given.event),
             segment=given.segment or usual_segment(self.data, tuple(self.unasked_columns)),
         )
-        return (
-            named
-            if given.threshold is not None
-            else replace(named, threshold=given.thresholds.get(named.subject))
-        )
+        if given.threshold is not None:
+            return named
+        return replace(named, threshold=given.thresholds.get(named.subject))
 
     @property
     def data(self) -> Dataset:
@@ -112,9 +115,8 @@ class StudyState:
             raise InputError(
                 f"{metric.label} is best at {metric.target:g}, so it cannot pick a model. See Metrics."
             )
-        return replace(
-            judging, costs=self.given.costs_for(self.data.classes) if metric and metric.uses_costs else ()
-        )
+        costs = self.given.costs_for(self.data.classes) if metric and metric.uses_costs else ()
+        return replace(judging, costs=costs)
 
     @property
     def segment_columns(self) -> list[str]:
@@ -160,13 +162,11 @@ class StudyState:
     @property
     def recommendation(self) -> Recommendation:
         """As it was saved, while the judging is the same, so that no later release picks another."""
-        saved, judging = (
-            recommendation_of(self.result),
-            msgspec.json.decode(msgspec.json.encode(self.judging.arguments)),
-        )
-        return (
-            saved if saved and saved.judging == judging else Recommendation(self.verdict.recommended, judging)
-        )
+        saved = recommendation_of(self.result)
+        judging = msgspec.json.decode(msgspec.json.encode(self.judging.arguments))  # As a file holds it.
+        if saved and saved.judging == judging:
+            return saved
+        return Recommendation(self.verdict.recommended, judging)
 
     @property
     def has_model(self) -> bool:

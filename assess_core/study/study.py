@@ -1,10 +1,8 @@
 """`Study`: a result with the decisions made on it, and all that can be asked of it or handed over."""
 
-import copy
 import inspect
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -18,7 +16,6 @@ from assess_core.analyses.comparison.leaders import MOST_SHOWN, leaders
 from assess_core.analyses.contents import Entry, contents, entries_of
 from assess_core.analyses.explanation.reasons import contributions_table, reason_columns
 from assess_core.analyses.points.words import with_a_card
-from assess_core.analyses.subject import chosen_model
 from assess_core.assessment import Assessment
 from assess_core.data.cohort import Cohort
 from assess_core.data.frames import tidied
@@ -33,7 +30,7 @@ from assess_core.reading.export import workbook_bytes
 from assess_core.report.analysis import Analysis
 from assess_core.report.html import Sections, card_html, notebook_html, report_html
 from assess_core.report.workbook import csv_zip_bytes, sheets_of
-from assess_core.study.decisions import KEYS
+from assess_core.study.deciding import with_changes
 from assess_core.study.download import handed_over
 from assess_core.study.files import decisions_as_json, read_study, write_study
 from assess_core.study.final_model import FinalModel
@@ -47,7 +44,6 @@ from assess_core.study.recoding import recoded
 from assess_core.study.scoring import ScoredFile, read_new_file, score_table, watch_of
 from assess_core.study.sql import sql_of
 from assess_core.study.state import StudyState
-from assess_core.wording import unknown
 
 
 class Study(StudyState):
@@ -66,11 +62,6 @@ class Study(StudyState):
     >>> study.analysis("threshold").tables["rates"]
     >>> study.report("credit.html")
     """
-
-    @property
-    def decisions(self) -> dict[str, Any]:
-        """As a study file holds them."""
-        return copy.deepcopy(self._decisions)
 
     @property
     def libraries(self) -> Mapping[str, str]:
@@ -94,39 +85,10 @@ class Study(StudyState):
         --------
         >>> study.decide(model="ridge", rule="costs", miss_cost=5, cases="loans")
         """
-        if strangers := changes.keys() - KEYS:
-            raise InputError(unknown("decision", min(strangers), KEYS))
-        by_hand = changes.get("threshold") is not None
-        changes = {"rule": "fixed", **changes} if by_hand else changes
-        changed = self.with_decisions(self._decisions | changes)
-        _ = changed.verdict
-        for name in filter(None, (changed.given.champion, changed.given.challenger)):
-            chosen_model(self.result, name)
-        if "omit" in changes and (strangers := set(changed.given.omit) - ANALYSES.keys()):
-            raise InputError(unknown("analysis", min(strangers), ANALYSES))
+        decided = with_changes(self, changes)
         if "extra_analyses" in changes:
-            self._check_requests(changed.given.extra_analyses)
-        changed.given.check_against(self.data.target)
-        if changed.given.fit_on == "training":
-            training_split(self.result.plan)
-        if not self.has_model:
-            return changed
-        was, now = self.choices, changed.choices
-        thresholds = changed.given.thresholds | {was.subject: was.threshold}
-        if "threshold" in changes:
-            thresholds[now.subject] = changed.given.threshold
-        follows: dict[str, Any] = {"model": now.model} if by_hand else {}
-        if was.event != now.event and "prevalence" not in changes:
-            follows["prevalence"] = None
-        if changed.given.judging.metric != self.given.judging.metric and "margin" not in changes:
-            follows["margin"] = None  # It was on the scale of the other metric.
-        # A threshold just over 1 is how no row is flagged.
-        if by_hand and changed.sample.is_probability and not 0 <= round(changes["threshold"], 1) <= 1:
-            raise InputError(
-                f"{now.model} gives probabilities, so its threshold must be from 0 to 1. Write 20% as 0.2."
-            )
-        decided = replace(changed.given, **follows).with_thresholds(thresholds, now.subject)
-        return self.with_decisions(decided.to_mapping(keeping=changed.decisions))
+            self._check_requests(decided.given.extra_analyses)
+        return decided
 
     def _check_requests(self, asked: Mapping[str, Iterable[Mapping[str, Any]]]) -> None:
         """Only the new ones, since the others may have been made on another run."""
@@ -162,7 +124,8 @@ class Study(StudyState):
         for name in ANALYSES:
             entries = entries_of(self, name)
             for place, entry in enumerate(entries, 1):
-                key, subject = name if place == 1 else f"{name}_{place}", entry.subject * (len(entries) > 1)
+                key = name if place == 1 else f"{name}_{place}"
+                subject = entry.subject if len(entries) > 1 else ""
                 made.append(Analysis(key, entry.title, self._listed(entry), subject))
         return made
 
@@ -397,11 +360,9 @@ class Study(StudyState):
         is_shared = other.choices.threshold is None and all(
             predictions[each].is_probability for each in (name, self.model)
         )
-        return (
-            other.with_decisions(other.decisions | {"threshold": self.choices.threshold})
-            if is_shared
-            else other
-        )
+        if not is_shared:
+            return other
+        return other.with_decisions(other.decisions | {"threshold": self.choices.threshold})
 
     def _new_table(
         self, source: pd.DataFrame | Table | Place, options: dict[str, Any]

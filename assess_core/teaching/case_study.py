@@ -61,7 +61,7 @@ def ten_splits(data: Dataset, n_splits: int, test_size: float, seed: int, runtim
 def resubstitution(fitted: Assessment) -> Assessment:
     """The fits to all rows, judged as fixed scores on those same rows: what Table 1 does."""
     data = fitted.data
-    columns = {name: held_out.apparent for name, held_out in fitted.predictions.items()}
+    columns = {name: each.apparent for name, each in fitted.predictions.items()}
     roles = {"group": data.groups, "weight": data.weights}
     given = {role: values for role, values in roles.items() if values is not None}
     names: dict[str, Any] = {role: role for role in given}
@@ -73,7 +73,7 @@ def resubstitution(fitted: Assessment) -> Assessment:
 
 def agreement(fitted: Assessment, threshold: float) -> float:
     """The share of the rows that the two models call alike."""
-    lda, logistic = (called(held_out.apparent, threshold) for held_out in fitted.predictions.values())
+    lda, logistic = (called(each.apparent, threshold) for each in fitted.predictions.values())
     return float((lda == logistic).mean())
 
 

@@ -40,12 +40,7 @@ def _table(y: Floats, **roles: str) -> Dataset:
     """An outcome to be split: two classes, or a number. The predictor only keeps the rows distinct."""
     row = np.arange(len(y))
     frame = pd.DataFrame({"y": y, "x": np.sin(row), "day": row, "customer": row // GROUP_SIZE})
-    return Dataset(
-        frame[["y", "x", *roles.values()]],
-        "y",
-        group=roles.get("group"),
-        time=roles.get("time"),
-    )
+    return Dataset(frame[["y", "x", *roles.values()]], "y", group=roles.get("group"), time=roles.get("time"))
 
 
 def most_splits(key: str, n_rows: int) -> int:

@@ -46,7 +46,7 @@ def write_study(
             data=dataset.write(archive, plan.data),
             splits=splits.write(archive, plan),
             candidates=[
-                candidates.describe(item, **predictions.write(archive, number, result.predictions[item.name]))
+                candidates.write(archive, number, item, result.predictions[item.name])
                 for number, item in enumerate(plan.candidates)
             ],
             recommended=recommended,

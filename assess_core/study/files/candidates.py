@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from assess_core.data.dataset import Dataset
+from assess_core.engine.predictions import Predictions
 from assess_core.errors import InputError
 from assess_core.models.candidates import MEMBERS, Candidate, Model, Score
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.models.predicted import Predicted
 from assess_core.models.stand_ins import AbsentEstimator
-from assess_core.study.files.archive import expect
+from assess_core.study.files import predictions
+from assess_core.study.files.archive import Writer, expect
 from assess_core.study.files.manifest import (
     CatalogueModel,
     CustomModel,
@@ -21,11 +23,13 @@ from assess_core.study.files.manifest import (
 from assess_core.study.files.values import Damage, read_parameters, write_parameters
 
 
-def describe(item: Candidate, is_label: bool, **fits: Any) -> StoredCandidate:
+def write(archive: Writer, number: int, item: Candidate, predicted: Predictions) -> StoredCandidate:
+    predictions.write(archive, number, predicted)
+    fits = predictions.describe(predicted)
     if isinstance(item, Predicted):
         source = item.source if isinstance(item.source, str) else dict(item.source)
         fits |= {"label_column": item.labels, "fold_column": item.fold}
-        return StoredPredicted(item.name, **fits, source=source, labels=is_label)
+        return StoredPredicted(item.name, **fits, source=source, labels=predicted.is_label)
     if isinstance(item, Score):
         return StoredScore(
             item.name, **fits, column=item.column, higher_is_event=bool(item.higher_is_positive)

@@ -16,19 +16,22 @@ from assess_core.study.files.values import read_parameters, write_parameters
 _ROUNDING = 1e-6
 
 
-def write(archive: Writer, number: int, predictions: Predictions) -> dict[str, Any]:
+def write(archive: Writer, number: int, predictions: Predictions) -> None:
     parts = {"test": predictions.test, "extra": predictions.extra, "apparent": predictions.apparent}
     for part, values in parts.items():
         if len(values):
             columns = np.atleast_2d(values.astype(float, copy=False).T)
             archive.table(_name(number, part), dict(zip(_columns(len(columns)), columns, strict=True)))
+
+
+def describe(predictions: Predictions) -> dict[str, Any]:
+    """The fields of StoredFits, but for the name."""
     return {
         "probabilities": bool(predictions.is_probability),
         "failures": [Failure(int(split), error) for split, error in predictions.failures.items()],
         "unconverged": tuple(map(int, predictions.unconverged)),
         "tuned": [Tuned(int(split), write_parameters(each)) for split, each in predictions.chosen.items()],
         "notes": predictions.notes,
-        "is_label": predictions.is_label,
     }
 
 

@@ -29,7 +29,7 @@ from assess_core.reading.export import workbook_bytes
 from assess_core.report.analysis import Analysis
 from assess_core.study.certainty import certainties
 from assess_core.study.provenance import Reopened
-from assess_core.study.scoring.own_cells import own_cells, with_numerals
+from assess_core.study.scoring.own_cells import named_apart, own_cells, with_numerals
 from assess_core.study.scoring.promise import Promise, promise_of
 from assess_core.study.scoring.reading import read_new_file
 from assess_core.wording import counted, unused
@@ -123,7 +123,7 @@ def score_table(
         outputs |= addition(matched, values)
     columns = pd.DataFrame(outputs | {"remarks": matched.remarks}).set_axis(kept).reindex(frame.index)
     columns.loc[is_empty, "remarks"] = "empty row"
-    added = _renamed(dict(columns), set(frame.columns))
+    added = named_apart(dict(columns), frame.columns)
     trial = Trial(study, final, Cohort(name, cases), matched, values)
     promise = promise_of(trial)
     findings = [
@@ -167,16 +167,6 @@ def _outputs(study: Study, values: Floats) -> dict[str, Any]:
     return outputs
 
 
-def _renamed(columns: Mapping[str, Any], taken: set[str]) -> dict[str, Any]:
-    """The file's own columns are never overwritten, as they would be in one that was scored before."""
-    renamed = {}
-    for name, values in columns.items():
-        while name in taken or name in renamed:
-            name = f"new_{name}"
-        renamed[name] = values
-    return renamed
-
-
 def _headline(study: Study, values: Floats, matched: Matched) -> str:
     n_unscored = int(lacking(values).sum())
     text = f"{counted(len(values) - n_unscored, 'row')} scored with {study.model}"
@@ -199,11 +189,8 @@ def _about_the_reading(table: Table) -> Iterator[Finding]:
 
 def _about_the_outputs(study: Study) -> Iterator[Finding]:
     result = study.result
-    if (
-        isinstance(result, Reopened)
-        and not (result.recommendation or study.given.model)
-        and len(result.names) > 1
-    ):
+    names_no_model = isinstance(result, Reopened) and not (result.recommendation or study.given.model)
+    if names_no_model and len(result.names) > 1:
         message = (
             f"The study names no model, so {study.model} was used, which this release recommends. Another "
             "release may differ: pin it with --model, or save the study again."

@@ -2,8 +2,9 @@
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from assess_core.reading.export import as_written
 from assess_core.reading.grid import Column
 from assess_core.reading.values import build_frame
 
+T = TypeVar("T")
 _NUMERAL = re.compile(r"(?=.{1,15}$)-?(0|[1-9]\d*)(\.\d+)?")
 
 
@@ -28,6 +30,16 @@ def own_cells(columns: Sequence[Column], read: pd.DataFrame) -> pd.DataFrame:
         texts, values = as_texts(column), read[column.name]
         own[column.name] = values if _is_written_as(as_written(values), texts.fillna("")) else texts
     return pd.DataFrame(own)
+
+
+def named_apart(added: Mapping[str, T], own: Iterable[str], key: Callable[[str], str] = str) -> dict[str, T]:
+    """So that no column of the user's is overwritten, as it would be in a file that was scored before."""
+    taken, renamed = set(map(key, own)), dict[str, T]()
+    for name, values in added.items():
+        while key(name) in taken or name in renamed:
+            name = f"new_{name}"
+        renamed[name] = values
+    return renamed
 
 
 def as_texts(column: Column) -> "pd.Series":

@@ -70,13 +70,13 @@ def promise_of(trial: Trial) -> Promise | None:
 
 def _slipped_calibration(trial: Trial) -> tuple[MetricType, Interval, Interval] | None:
     """A fit to few rows is itself a little off, so the study's own uncertainty is allowed for."""
-    sides = trial.external, trial.developed.measures
-    level = sides[0].population.outcome.level_metric
-    for key in dict.fromkeys(
-        level if fault.repair == "intercept" else "calibration_slope" for fault in miscalibration(sides[0])
-    ):
-        if unpaired(*(replace(each, level=_STRICTER).interval(key) for each in sides)).side_of(0):
-            return METRICS[key], sides[0].interval(key), sides[1].interval(key)
+    now, then = trial.external, trial.developed.measures
+    level = now.population.outcome.level_metric
+    keys = (level if fault.repair == "intercept" else "calibration_slope" for fault in miscalibration(now))
+    for key in dict.fromkeys(keys):
+        change = unpaired(*(replace(each, level=_STRICTER).interval(key) for each in (now, then)))
+        if change.side_of(0):
+            return METRICS[key], now.interval(key), then.interval(key)
     return None
 
 

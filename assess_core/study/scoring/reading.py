@@ -28,9 +28,10 @@ def read_new_file(
         content, name = read_bytes(file), name or str(getattr(file, "name", ""))
     stored = asdict(source.options if source and source.options else ReadOptions())
     always = {"missing": stored["missing"], "keep_all_rows": None}
-    attempts = [stored | always | {"types": None} | given, asdict(ReadOptions()) | always | given]
+    like_the_study = stored | always | {"types": None} | given
+    afresh = asdict(ReadOptions()) | always | given
     readings: list[tuple[float, Table]] = []
-    for options in attempts[: 1 if attempts[0] == attempts[1] else 2]:
+    for options in [afresh] if like_the_study == afresh else [like_the_study, afresh]:
         try:
             table = _with_known_labels(_with_types(content, name, final, options), final)
             table = table if given.get("earliest_year") else _with_known_centuries(table, final)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from assess_core.analyses.blocks import Study
 from assess_core.data.arguments import names
 from assess_core.errors import InputError
+from assess_core.study.scoring.own_cells import named_apart
 from assess_core.study.sql import models
 from assess_core.study.sql.columns import cleaned_columns
 from assess_core.study.sql.outputs import outputs_of
@@ -40,20 +41,13 @@ def _written(study: Study, dialect: str, table: str, keep: Iterable[str] | None)
     query = Query(DIALECTS[dialect], table, names(usual if keep is None else keep))
     columns = cleaned_columns(query, preparation, data)
     translation = models.Translation(query, final, columns)
-    predictions = translation.predictions()
-    named = query.stage("predictions", {f"prediction {n}": each for n, each in enumerate(predictions, 1)})
-    outputs = outputs_of(query, study, list(named.values()), columns.get(data.roles.exposure or ""))
+    predictions = query.numbered_stage("predictions", "prediction", translation.predictions())
+    outputs = outputs_of(query, study, predictions, columns.get(data.roles.exposure or ""))
     if translation.points:
         outputs["points"] = f"CAST({translation.points} AS INTEGER)"
     remarks = [f"Predicts {data.outcome} with {study.model}, for {query.dialect.label}.", final.description]
-    return query.select({_apart(name, query): value for name, value in outputs.items()}, remarks)
-
-
-def _apart(name: str, query: Query) -> str:
-    """As in a scored file, no column of the user's is overwritten."""
-    while name.casefold() in map(str.casefold, query.kept):
-        name = f"new_{name}"
-    return name
+    # To most databases, names that differ only in case are the same.
+    return query.select(named_apart(outputs, query.kept, key=str.casefold), remarks)
 
 
 def _refusal(study: Study, reason: str) -> str:

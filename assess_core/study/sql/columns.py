@@ -14,7 +14,8 @@ from assess_core.study.sql.dates import parts_of_dates
 from assess_core.study.sql.query import NotWritable, Query, case
 
 _PADDING = (9, 10, 13, 160)
-_TRUTHS = ("true", "false", "yes", "no", "y", "n", "1", "0")
+_TRUTH_WORDS = ("true", "false", "yes", "no", "y", "n")
+_TRUTHS = (*_TRUTH_WORDS, "1", "0")
 """A database spells a truth value in its own way."""
 _TRUE, _FALSE = ("true", "1"), ("false", "0")
 _TYPED_AS_TRUTHS = {"yes": _TRUE, "y": _TRUE, "t": _TRUE, "no": _FALSE, "n": _FALSE, "f": _FALSE}
@@ -117,10 +118,8 @@ def _label(query: Query, recipe: Recipe, text: str) -> str:
     for own in loose.values():
         own += sorted({typed for each in own for typed in _TYPED_AS_TRUTHS.get(each, ())} - spelt)
     exact = _becoming(recipe, [*markers, *known], last.labels)
-    blank, respelt = (
-        exact.pop(None, []),
-        {label: [each for each in own if each != label] for label, own in exact.items()},
-    )
+    blank = exact.pop(None, [])
+    respelt = {label: [each for each in own if each != label] for label, own in exact.items()}
     ways = [(query.among(text, blank), "NULL")] if blank else []
     ways += [(query.among(text, own), query.text(str(label))) for label, own in respelt.items() if own]
     ways += [(query.among(text, last.labels), text)] if last.labels else []
@@ -145,7 +144,7 @@ def _becoming(
     for spelling, label in zip(cells, labels, strict=True):
         if label in levels:
             found[label].append(spelling)
-        elif pd.isna(label) and spelling not in unless and not (is_parsed and spelling in _TRUTHS[:6]):
+        elif pd.isna(label) and spelling not in unless and not (is_parsed and spelling in _TRUTH_WORDS):
             found[None].append(spelling)
     return dict(found)
 

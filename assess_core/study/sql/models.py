@@ -23,7 +23,8 @@ from assess_core.study.sql import lines, trees
 from assess_core.study.sql.query import NotWritable, Query, total
 from assess_core.wording import quoted
 
-_OF_TREES = ("tree", "forest", "lightgbm")
+_AVERAGED_TREES = ("tree", "forest")
+_BOOSTED_TREES = "lightgbm"
 _ON_A_LOG_SCALE = ("poisson", "tweedie", "gamma")
 _AS_THEY_ARE = ("regression", "regression_l1", "huber", "quantile", "fair")
 """LightGBM's objectives whose score is the prediction."""
@@ -37,7 +38,7 @@ def obstacle(model: Candidate, data: Dataset) -> str | None:
     if model.type is None or model.preprocess is False:
         return "has a preparation or an estimator of your own, which cannot be looked into"
     is_a_sum = traits.is_linear or traits.has_splines or traits.has_points or traits.ignores_predictors
-    if not (is_a_sum or model.key in _OF_TREES):
+    if not (is_a_sum or model.key in (*_AVERAGED_TREES, _BOOSTED_TREES)):
         return "is a kind of model that is not written in SQL"
     if worded := model.worded_columns(data):
         return f"weighs the words of {quoted(worded)}, which SQL cannot split in the same way"
@@ -69,6 +70,10 @@ class Translation:
         return [value]
 
     @property
+    def _key(self) -> str:
+        return self.final.candidate.traits.key
+
+    @property
     def _inputs(self) -> tuple[Sequence[Feature], list[tuple[str, Any]]]:
         """The encoded columns that are chosen, and the steps between them and the estimator."""
         assert self.final.pipeline is not None
@@ -79,8 +84,9 @@ class Translation:
         return features, steps
 
     def _scores(self, sums: Sequence[str]) -> list[str]:
-        named = {f"score {place}" if sums[1:] else "score": each for place, each in enumerate(sums, 1)}
-        return list(self.query.stage("scores", named).values())
+        if len(sums) > 1:
+            return self.query.numbered_stage("scores", "score", sums)
+        return [self.query.stage("scores", {"score": sums[0]})["score"]]
 
     def _linear(self, score: Any) -> list[str]:
         return self._scores(lines.linear_scores(self.query, self.columns, *self._inputs, score))
@@ -106,12 +112,11 @@ class Translation:
         return [self._summed(nodes[at::width]) for at in range(width)], objective
 
     def _number(self, estimator: Any) -> str:
-        key = getattr(self.final.candidate, "key", None)
-        if key == "lightgbm":
+        if self._key == _BOOSTED_TREES:
             sums, objective = self._boosted(estimator)
             (score,) = self._scores(sums)
             return self.query.exp(score) if objective in _ON_A_LOG_SCALE else score
-        if key in _OF_TREES:
+        if self._key in _AVERAGED_TREES:
             return self._averaged(estimator, [0])[0]
         if getattr(estimator, "link", None) == "log":
             return self.query.exp(self._linear(lambda x: x @ estimator.coef_ + estimator.intercept_)[0])
@@ -119,20 +124,17 @@ class Translation:
 
     def _chances(self, estimator: Any) -> list[str]:
         query, n_classes = self.query, len(estimator.classes_)
-        key = getattr(self.final.candidate, "key", None)
         if self.final.candidate.traits.has_points:
             sums = {"points": lines.card_points(query, self.columns, self._inputs[0], estimator)}
             self.points = query.stage("scores", sums)["points"]
             per_point = query.number(np.log(2) / estimator.doubling)
             return [query.expit(f"({self.points} - {query.number(estimator.even_odds_)}) * {per_point}")]
-        if key in _OF_TREES and key != "lightgbm":
+        if self._key in _AVERAGED_TREES:
             return self._averaged(estimator, [1] if n_classes == 2 else range(n_classes))
-        is_boosted = key == "lightgbm"
-        scores = (
-            self._scores(self._boosted(estimator)[0])
-            if is_boosted
-            else self._linear(estimator.decision_function)
-        )
+        if self._key == _BOOSTED_TREES:
+            scores = self._scores(self._boosted(estimator)[0])
+        else:
+            scores = self._linear(estimator.decision_function)
         if isinstance(estimator, ProportionalOdds):
             at_most = [
                 "0",
@@ -148,9 +150,7 @@ class Translation:
         return self._as_shares([query.exp(f"{each} - {top}") for each in scores])
 
     def _as_shares(self, sizes: Sequence[str]) -> list[str]:
-        named = self.query.stage(
-            "odds", {f"odds {place}": each for place, each in enumerate(sizes, 1)}
-        ).values()
+        named = self.query.numbered_stage("odds", "odds", sizes)
         return [f"{each} / ({' + '.join(named)})" for each in named]
 
     def _risk(self, model: HazardModel) -> str:
@@ -161,8 +161,7 @@ class Translation:
         else:
             sums = [query.number(0) if each is None else self._boosted(each)[0][0] for each in model.scorers_]
             scores = self._scores(sums)
-        named = {f"hazard {place}": query.exp(each) for place, each in enumerate(scores, 1)}
-        relative = list(query.stage("hazards", named).values())
+        relative = query.numbered_stage("hazards", "hazard", map(query.exp, scores))
 
         def weighted(sizes: Floats) -> str:
             return " + ".join(f"{query.number(n)} * {each}" for n, each in zip(sizes, relative, strict=True))

@@ -59,13 +59,11 @@ def _least(query: Query, values: Sequence[str], answers: Sequence[str]) -> str:
 
 
 def _by_costs(query: Query, study: Study, chances: Sequence[str]) -> dict[str, str]:
-    expected = {
-        f"cost {place}": " + ".join(
-            f"{query.number(cost)} * {p}" for cost, p in zip(costs, chances, strict=True)
-        )
-        for place, costs in enumerate(np.array(study.class_decision.costs).T, 1)
-    }
-    named = list(query.stage("costs", expected).values())
+    expected = (
+        " + ".join(f"{query.number(cost)} * {chance}" for cost, chance in zip(costs, chances, strict=True))
+        for costs in np.array(study.class_decision.costs).T
+    )
+    named = query.numbered_stage("costs", "cost", expected)
     calls = list(map(query.text, study.data.classes))
     return {"decision": _least(query, named, calls), "expected_cost": _least(query, named, named)}
 

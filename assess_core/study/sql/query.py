@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 
 from assess_core.errors import InputError
 
@@ -147,13 +148,16 @@ class Query:
             self.stages.append((self._unused(title), {aliases[key]: value for key, value in values.items()}))
         return aliases
 
+    def numbered_stage(self, title: str, noun: str, values: Iterable[str]) -> list[str]:
+        numbered = {f"{noun} {place}": value for place, value in enumerate(values, 1)}
+        return list(self.stage(title, numbered).values())
+
     def _unused(self, words: str) -> str:
         """Short and plain, so that no database cuts it or takes it for another."""
         stem = re.sub(r"[^a-z0-9]+", "_", words.lower()).strip("_")[:40] or "value"
         taken = self._taken | {each.lower() for each in (*self.kept, *self.table.split("."))}
-        found = next(
-            each for n in range(1, len(taken) + 2) if (each := stem + f"_{n}" * (n > 1)) not in taken
-        )
+        numbered = (f"{stem}_{number}" for number in count(2))
+        found = next(each for each in chain([stem], numbered) if each not in taken)
         self._taken.add(found)
         return found
 

@@ -38,7 +38,7 @@ def each_split(result: Assessment) -> Chart:
 
 def two_scores(fitted: Assessment, threshold: float) -> Chart:
     rows = np.unique(np.linspace(0, fitted.data.n_rows - 1, _MOST_ROWS).astype(int))
-    lda, logistic = (held_out.apparent[rows] for held_out in fitted.predictions.values())
+    lda, logistic = (each.apparent[rows] for each in fitted.predictions.values())
     is_event = fitted.data.target.codes[rows] == 1
     marks = [
         dots(lda[part], logistic[part], translucent(colour, 0.6), name, size=7)

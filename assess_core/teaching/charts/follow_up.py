@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from assess_core.charts.marks import PERCENT, line, shares, upright
-from assess_core.charts.style import BLUE, GREY, ORANGE, RED, Chart, new_chart
+from assess_core.charts.marks import PERCENT, line, shares
+from assess_core.charts.style import BLUE, GREY, ORANGE, RED, Chart
+from assess_core.teaching.charts.large import plot
 
 
 def risks_by_loss(table: pd.DataFrame, truth: float, loss: float) -> Chart:
@@ -13,12 +14,12 @@ def risks_by_loss(table: pd.DataFrame, truth: float, loss: float) -> Chart:
         line(table.index, table["ignored"], ORANGE, "Counted as no event"),
         line(table.index, [truth] * len(table), GREY, "The truth", dash="dash", width=2),
     ]
-    return new_chart(
+    return plot(
         marks,
         table.reset_index(),
-        "Chance of being lost to follow-up in a year",
-        "Estimated one-year risk",
+        x="Chance of being lost to follow-up in a year",
+        y="Estimated one-year risk",
         xaxis=PERCENT,
         yaxis=shares(1),
-        shapes=[upright(loss, dash="dot")],
+        at=loss,
     )
