@@ -64,14 +64,23 @@ def _ending_as_on_ctrl_c() -> Iterator[None]:
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
-    parser = _Parser(prog="assess", description="Open the Model Assessment dashboard.", allow_abbrev=False)
+    parser = _Parser(
+        prog="assess",
+        description="Without a command, open the Model Assessment dashboard in a browser.",
+        epilog="Each command has its own help, such as 'assess run --help'.",
+        allow_abbrev=False,
+    )
     parser.add_argument("--version", action="version", version=__version__)
     serve.add_arguments(parser)
     parser.set_defaults(action=serve.run)
-    subparsers = parser.add_subparsers(title="or, without a browser")
+    subparsers = parser.add_subparsers(title="commands, which need no browser")
     for name, summary in _SUBCOMMANDS.items():
         subparser = subparsers.add_parser(
-            name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False
+            name,
+            help=summary,
+            description=f"{summary.capitalize()}.",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
         )
         if name in argv[:1]:  # Imported only when asked for, so that the dashboard starts sooner.
             module = import_module(f"{__name__}.{name}")

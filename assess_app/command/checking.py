@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from assess_app.command.cohort import with_cohort_from
 from assess_app.command.outputs import asked_analyses, cases_asked_for
 from assess_app.command.requiring import conditions_in
 from assess_core.analyses import recipe_for
@@ -49,8 +50,7 @@ def rehearse(arguments: argparse.Namespace, plan: Plan, decisions: Mapping[str, 
 
 
 def _rehearse_as_chosen(arguments: argparse.Namespace, study: Study) -> None:
-    if arguments.validate:
-        study = study.with_cohort(study.read_cohort(arguments.validate))
+    study = with_cohort_from(arguments, study)
     check_requests(arguments, study)
     check_coverage(study)
     for condition in conditions_in(arguments):

@@ -4,6 +4,7 @@ import argparse
 import shlex
 from typing import Any
 
+from assess_app.command.flags import REPEATED, flag
 from assess_core.data.checks import Finding, Fix
 from assess_core.data.mends import Mend, as_arguments
 
@@ -20,26 +21,30 @@ _ROLE_FLAGS = {"ignored": "--exclude", "existing score": "--scores"}
 def add_mending_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("cleaning up the table (each may be given more than once)")
 
-    def add(name: str, meaning: str, *values: str) -> None:
-        group.add_argument(name, action="append", default=[], nargs=len(values), metavar=values, help=meaning)
+    def add(name: str, values: str, meaning: str) -> None:
+        names = tuple(values.split())
+        group.add_argument(name, **REPEATED, nargs=len(names), metavar=names, help=meaning)
 
     group.add_argument(
         "--as-is",
-        action="append",
-        default=[],
+        **REPEATED,
         metavar="NAME",
-        help="apply nothing to this column and ask nothing about it; also a finding's code, or '*' for all",
+        help="turn off the automatic fixes and questions for a column, a check's code, or '*' for all",
     )
-    add("--leave-out", "such as '3-7, 12', 'age > 120' or 'income is missing'", "ROWS")
-    add(_FLAGS["missing"], "count this code as a missing value in one column", "COLUMN", "CODE")
-    add(_FLAGS["merge"], "give one label's rows another label", "COLUMN", "LABEL", "INTO")
-    add(_FLAGS["divide"], "such as by 100, for percentages", "COLUMN", "X")
-    add(_FLAGS["part"], "add 'COLUMN (part)': with -1, pump_07_3 gives pump_07", "COLUMN", "N")
+    add("--leave-out", "ROWS", "leave out rows, such as '3-7, 12', 'age > 120' or 'income is missing'")
+    add(_FLAGS["missing"], "COLUMN CODE", "count a code, such as 999, as missing in this column")
+    add(_FLAGS["merge"], "COLUMN LABEL INTO", "replace one label with another")
+    add(_FLAGS["divide"], "COLUMN X", "divide a column by X, such as 100 for percentages")
+    add(
+        _FLAGS["part"],
+        "COLUMN N",
+        "add 'COLUMN (part)': each label without its first N pieces, or its last if N is negative. With -1, "
+        "pump_07_3 gives pump_07",
+    )
     add(
         _FLAGS["horizon"],
-        "predict the event by time X; COLUMN holds the durations, or the start dates",
-        "COLUMN",
-        "X",
+        "COLUMN X",
+        "for survival data: predict the event by time X. COLUMN holds follow-up times or start dates",
     )
 
 
@@ -69,7 +74,7 @@ def as_flags(fix: Fix) -> str:
         else:
             words += filter(None, [_FLAGS[mend.kind], mend.column, mend.value, mend.into])
     if fix.option:
-        words.append(f"--{fix.option.replace('_', '-')}")
+        words.append(flag(fix.option))
     if fix.kind:
         words += ["--order", *fix.order] if fix.order else ["--kind", fix.kind]
     if fix.adds_log_models:

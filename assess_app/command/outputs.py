@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from assess_app.command.flags import REPEATED
 from assess_core.analyses import ANALYSES, recipe_for
 from assess_core.errors import InputError
 from assess_core.files import check_writable, writing
@@ -13,47 +14,57 @@ from assess_core.study.study import Study
 
 _WORDS = {
     "title": "the report's title",
-    "author": "who wrote it",
+    "author": "the report's author",
     "purpose": "what the model is for",
-    "cases": "what the rows are, in the plural, such as loans",
+    "cases": "what to call the rows, in the plural, such as loans",
 }
 
 
-def add_report_arguments(parser: argparse.ArgumentParser) -> Any:
-    add = parser.add_argument_group("the output").add_argument
-    slow = [name for name in ANALYSES if recipe_for(name).on_request and name != "added_value"]
-    add("--analysis", action="append", default=[], choices=slow, help="add one that needs further fits")
-    add("--added-value", metavar="A,B", help="test what these columns add to the model")
-    add("--validate", metavar="FILE", help="judge the frozen model on a second table")
-    add("--period", metavar="COLUMN", help="the dates by which performance is followed over time")
-    add(
-        "--gaps",
-        action="append",
-        default=[],
-        metavar="COLUMN",
-        help="report the gaps between this column's groups",
-    )
-    add("--case", action="append", default=[], type=int, metavar="ROW", help="explain this row, from 1")
-    add("--case-id", action="append", default=[], metavar="ID", help="explain the case with this ID")
-    for name, meaning in _WORDS.items():
-        add(f"--{name}", metavar="TEXT", help=meaning)
-    add("--omit", action="append", choices=ANALYSES, metavar="ANALYSIS", help="leave one out of the report")
-    add(
-        "--export",
-        metavar="FILE.xlsx",
-        help="write every table, and each row's outcome, predictions and --identifier, "
-        "to a workbook or a .zip of CSV files",
-    )
+def add_output_arguments(parser: argparse.ArgumentParser, *report_flags: str) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("output")
+    add = group.add_argument
+    add(*report_flags, dest="report", metavar="FILE.html", help="write a report that opens offline")
     add(
         "--save",
         metavar="FILE.assess",
         help="save the study, which holds every column of your tables, for the dashboard or 'assess score'",
     )
-    add("--card", metavar="FILE.html", help="write a points card that prints on one page")
-    add("--sql", metavar="FILE.sql", help="write the model as one SELECT")
-    add("--dialect", choices=DIALECTS, default="sqlite", help="of the SQL (default: sqlite)")
-    add("--table", default="cases", metavar="NAME", help="the table that the SQL reads (default: cases)")
-    return add
+    add(
+        "--export",
+        metavar="FILE.xlsx",
+        help="write every table, and each row's outcome, predictions and ID, "
+        "to a workbook or a .zip of CSV files",
+    )
+    add("--card", metavar="FILE.html", help="write a points card (a scorecard) that prints on one page")
+    add("--sql", metavar="FILE.sql", help="write the model as a SQL query")
+    add("--dialect", choices=DIALECTS, default="sqlite", help="the query's database (default: sqlite)")
+    add("--table", default="cases", metavar="NAME", help="the table that the query reads (default: cases)")
+    return group
+
+
+def add_report_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("what the report holds").add_argument
+    optional = [name for name in ANALYSES if recipe_for(name).on_request and name != "added_value"]
+    add(
+        "--analysis",
+        **REPEATED,
+        choices=optional,
+        metavar="NAME",
+        help=f"add an analysis that is made only on request: {', '.join(optional)}",
+    )
+    add(
+        "--omit",
+        action="append",
+        choices=ANALYSES,
+        metavar="NAME",
+        help="leave out an analysis, such as gains or tripod",
+    )
+    add("--added-value", metavar="A,B", help="test what these columns add to the model")
+    add("--gaps", **REPEATED, metavar="COLUMN", help="check fairness: the gaps between this column's groups")
+    add("--case", **REPEATED, type=int, metavar="ROW", help="explain this row's prediction; the first is 1")
+    add("--case-id", **REPEATED, metavar="ID", help="explain the prediction of the row with this ID")
+    for name, meaning in _WORDS.items():
+        add(f"--{name}", metavar="TEXT", help=meaning)
 
 
 def asked_analyses(arguments: argparse.Namespace, extra: Mapping[str, Any] | None = None) -> dict[str, Any]:
@@ -83,7 +94,7 @@ def check_outputs(arguments: argparse.Namespace, tables: Iterable[str | None], r
     paths = (arguments.report, arguments.save, arguments.export, arguments.card, arguments.sql)
     outputs = [Path(path) for path in paths if path]
     if len({path.resolve() for path in outputs}) < len(outputs):
-        raise InputError("The report, the tables and the study need a file each. Give them different names.")
+        raise InputError("The outputs need a file each. Give them different names.")
     if arguments.export and Path(arguments.export).suffix.lower() not in (".xlsx", ".zip"):
         raise InputError(f"--export takes an .xlsx or a .zip file, not '{arguments.export}'.")
     read = [Path(table).resolve() for table in tables if table]
@@ -92,11 +103,8 @@ def check_outputs(arguments: argparse.Namespace, tables: Iterable[str | None], r
             raise InputError(f"There is no folder '{path.parent}' to write '{path.name}' in.")
         if path.resolve() in read:
             raise InputError(f"'{path}' is the table itself. Give the output another name.")
-        if (
-            replaceable
-            and path.resolve() == Path(replaceable).resolve()
-            and path != Path(arguments.save or "")
-        ):
+        is_the_study = replaceable and path.resolve() == Path(replaceable).resolve()
+        if is_the_study and path != Path(arguments.save or ""):
             raise InputError(f"'{path}' is the study itself. Give the output another name.")
         check_writable(path)
 

@@ -4,12 +4,32 @@ import argparse
 import shlex
 from collections.abc import Mapping
 
+from assess_app.command.flags import REPEATED
 from assess_app.command.reading import reading_options
 from assess_core.errors import InputError
 from assess_core.imported.gathering import Gathered, gather
 from assess_core.imported.layout import UnclearLayoutError
 from assess_core.models.predicted import Predicted
 from assess_core.reading import Table, read_table
+
+
+def add_prediction_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("predictions made in another tool").add_argument
+    add("--predictions", action="store_true", help="the file holds predictions: find and judge them all")
+    add("--join", **REPEATED, metavar="FILE", help="another file of predictions, joined by ID")
+    add(
+        "--layout",
+        **REPEATED,
+        nargs=2,
+        metavar=("COLUMN", "USE"),
+        help="say what a column holds, as in --layout p1 'probability of yes'",
+    )
+    add(
+        "--predicted",
+        **REPEATED,
+        metavar="[NAME=]COLUMN",
+        help="judge one model's predictions; for a column per class, NAME=CLASS:COLUMN,CLASS:COLUMN,...",
+    )
 
 
 def gathered_files(arguments: argparse.Namespace, table: Table) -> Gathered | None:

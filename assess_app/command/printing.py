@@ -4,15 +4,17 @@ import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from assess_app.command.cohort import matching_advice, validation
 from assess_app.command.mending import as_flags, as_is_flags
 from assess_core.analyses.cohort.side_by_side import side_by_side
 from assess_core.analyses.comparison.tuning_advice import worth_tuning
+from assess_core.analyses.writing import sentences
 from assess_core.data.checks import Finding
 from assess_core.inference import tables
 from assess_core.inference.permutation import PermutationTest
@@ -28,20 +30,12 @@ def as_text(study: Study, reading_notes: list[str]) -> str:
     result, evidence, verdict = study.result, study.evidence, study.verdict
     method = f"Judged by {result.plan.description}; intervals by {evidence.method_text}."
     board = tables.leaderboard(evidence, verdict, study.level).to_string(index=False)
-    asked = {"by_group", *study.given.extra_analyses}
+    paragraphs = [*_answers(study), f"{result.data.description}. {method}"]
     blocks = [
         _wrapped(verdict.headline),
         _wrapped(" ".join([*verdict.details, *verdict.cautions])),
         "\n".join(map(printable, board.split("\n"))),
-        _wrapped(study.expected.text) if study.has_model and study.model != verdict.recommended else "",
-        _wrapped(study.analysis("champion").text) if not study.obstacle("champion") else "",
-        _wrapped(study.analysis("classes").text) if study.given.costs and study.has_model else "",
-        *(_wrapped(study.analysis(name).answer) for name in study.analyses if name in asked),
-        _wrapped(study.analysis("drift" if study.obstacle("cohort") else "cohort").answer)
-        if study.cohort
-        else "",
-        _wrapped(f"{advice} Add --effort thorough.") if (advice := worth_tuning(evidence, verdict)) else "",
-        _wrapped(f"{result.data.description}. {method}"),
+        *map(_wrapped, paragraphs),
     ]
     notes = [*reading_notes, *result.data.other_notes, *result.run_notes]
     lists = {"Checks": list(map(finding_line, result.findings)), "Notes": notes}
@@ -49,6 +43,22 @@ def as_text(study: Study, reading_notes: list[str]) -> str:
         if lines:
             blocks.append("\n".join([f"{title}:", *(_wrapped(f"- {line}", "  ") for line in lines)]))
     return "\n\n".join(filter(None, blocks))
+
+
+def _answers(study: Study) -> Iterator[str]:
+    """To whatever else was asked or decided."""
+    if study.has_model and study.model != study.verdict.recommended:
+        yield study.expected.text
+    if not study.obstacle("champion"):
+        yield study.analysis("champion").text
+    if study.given.costs and study.has_model:
+        yield study.analysis("classes").text
+    asked = {"by_group", *study.given.extra_analyses}
+    yield from (study.analysis(name).answer for name in study.analyses if name in asked)
+    if study.cohort:
+        yield sentences(validation(study).answer, matching_advice(study))
+    if advice := worth_tuning(study.evidence, study.verdict):
+        yield f"{advice} Add --effort thorough."
 
 
 def as_json(

@@ -53,7 +53,9 @@ class Watcher:
 @contextmanager
 def watching(cost: Cost, plan: Plan) -> Iterator[Watcher]:
     watcher = Watcher(plan)
-    for line in (*[cost.text] * (watcher.is_terminal and cost.n_fits > 0), *cost.warnings):
+    if watcher.is_terminal and cost.n_fits > 0:
+        watcher.say(cost.text)
+    for line in cost.warnings:
         watcher.say(line)
     try:
         yield watcher

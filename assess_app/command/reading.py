@@ -4,7 +4,7 @@ import argparse
 from dataclasses import fields
 from typing import Any
 
-from assess_core.errors import InputError
+from assess_app.command.flags import assignment, flag, labelled_help
 from assess_core.reading import ReadOptions
 
 _BY_KIND: dict[str, dict[str, Any]] = {
@@ -16,33 +16,21 @@ _BY_KIND: dict[str, dict[str, Any]] = {
 }
 
 
-def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("reading the file (worked out unless given)")
+def add_reading_arguments(parser: argparse.ArgumentParser, file: str = "the file") -> None:
+    add = parser.add_argument_group(f"reading {file} (each is detected unless given)").add_argument
     for option in fields(ReadOptions):
         about = option.metadata
-        group.add_argument(
-            flag(option.name), help=about["help"].replace("%", "%%"), **_BY_KIND[about["kind"]]
-        )
+        meaning = labelled_help(option.name, about["label"], about["help"])
+        add(flag(option.name), help=meaning, **_BY_KIND[about["kind"]])
 
 
 def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The options that were given, as arguments for `read_table`."""
     options = {}
     for option in fields(ReadOptions):
-        if (value := getattr(arguments, option.name)) is not None:
-            is_mapping = option.metadata["kind"] == "mapping"
-            options[option.name] = (
-                dict(assignment(text, flag(option.name)) for text in value) if is_mapping else value
-            )
+        value = getattr(arguments, option.name)
+        if value is not None and option.metadata["kind"] == "mapping":
+            options[option.name] = dict(assignment(text, flag(option.name)) for text in value)
+        elif value is not None:
+            options[option.name] = value
     return options
-
-
-def flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
-
-
-def assignment(text: str, given_to: str) -> tuple[str, str]:
-    name, equals, value = text.rpartition("=")
-    if not equals:
-        raise InputError(f"{given_to} takes NAME=VALUE, not '{text}'.")
-    return name, value

@@ -4,22 +4,23 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from assess_app.command.flags import REPEATED
 from assess_app.command.printing import printable
 from assess_core.analyses.cohort.trial import trial_of
-from assess_core.study.gate import PROMISE, WORDS, Condition, Ruling, overall, rulings
+from assess_core.study.gate import BEATS_BASELINE, CHALLENGER, PROMISE, Condition, Ruling, overall, rulings
 from assess_core.study.study import Study
 
 _EXIT_CODES = {True: 0, False: 4, None: 5}
 
 
 def add_gate_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    parser.add_argument_group("passing or failing, for unattended jobs").add_argument(
         "--require",
-        action="append",
-        default=[],
+        **REPEATED,
         metavar="CONDITION",
-        help=f"such as 'auc>=0.75', or one of {', '.join(WORDS)}; the exit code is {_EXIT_CODES[False]} if "
-        f"one is shown not to hold, and {_EXIT_CODES[None]} if the rows cannot tell",
+        help=f"a bound on a metric, such as 'auc>=0.75'; {BEATS_BASELINE}; {PROMISE} (the model does as well "
+        f"on new rows as expected); or {CHALLENGER} (it is no worse than the champion). The exit code is "
+        f"{_EXIT_CODES[False]} if one is shown to fail, and {_EXIT_CODES[None]} if the rows cannot tell",
     )
 
 

@@ -1,6 +1,7 @@
 """`assess score`: refit a study's model and score a new file."""
 
 import argparse
+import codecs
 import sys
 from pathlib import Path
 
@@ -23,41 +24,40 @@ _ALARMED = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "The account of drift, unseen categories and changed versions goes to standard error."
-    parser.add_argument("study", help="a .assess file")
-    parser.add_argument("file", help="the table to score; it needs the model's predictors")
-    parser.add_argument("later", nargs="*", help="those of later periods; the last is held to any condition")
-    parser.add_argument(
+    parser.usage = "%(prog)s study file [later ...] [options]"
+    parser.epilog = "A summary, with any drift or unseen categories, goes to standard error."
+    add = parser.add_argument
+    add("study", help="a .assess file, from 'assess run --save' or the dashboard")
+    add("file", help="the table to score; it needs the model's predictors")
+    add("later", nargs="*", help="tables of later periods, in order; --require and --strict judge the last")
+    add(
         "-o",
         "--output",
         metavar="FILE",
-        help="a .csv or .xlsx, with all of the file's own columns (default: CSV on standard output)",
+        help="write the table with its predictions to a .csv or .xlsx (default: CSV on standard output)",
     )
-    parser.add_argument("--model", metavar="NAME", help="by default the study's chosen or recommended model")
-    parser.add_argument("--reasons", type=int, metavar="N", help="add each row's N main reasons, in words")
-    parser.add_argument("--coverage", type=float, metavar="X", help="for a number: add ranges, such as 0.9")
-    parser.add_argument(
+    add("--model", metavar="NAME", help="the model to use (default: the study's chosen or recommended one)")
+    add("--reasons", type=int, metavar="N", help="add each row's N main reasons, in words")
+    add("--coverage", type=float, metavar="X", help="for a number: add prediction intervals, such as 0.9")
+    add("--period", metavar="COLUMN", help="the dates by which performance is followed over time")
+    add("--json", action="store_true", help="print the figures as JSON; it needs -o")
+    add(
         "--strict",
         action="store_true",
-        help=f"exit with {_ALARMED}, after writing the scores, on any warning or on worse performance "
-        "than expected",
+        help=f"write the scores, then exit with {_ALARMED} on any warning, on miscalibration, or on worse "
+        "performance than expected",
     )
-    parser.add_argument("--period", metavar="COLUMN", help="the dates by which the model is watched")
-    parser.add_argument("--json", action="store_true", help="print the figures as JSON; it needs -o")
     add_gate_arguments(parser)
     add_reading_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    paths, output = [arguments.file, *arguments.later], arguments.output and Path(arguments.output)
-    if output and output.suffix.lower() not in (".csv", ".xlsx"):
-        raise InputError(f"The output must be a .csv or .xlsx file, not '{output.name}'.")
-    if arguments.json and not output:
-        raise InputError("--json needs -o, since the scored rows would otherwise go to the same place.")
-    if output and output.resolve() in [Path(file).resolve() for file in paths]:
-        raise InputError(f"'{output}' is the table itself. Give the output another name.")
+    paths = [arguments.file, *arguments.later]
+    output = Path(arguments.output) if arguments.output else None
     if output:
-        check_writable(output)
+        _check_output(output, paths)
+    elif arguments.json:
+        raise InputError("--json needs -o, since the scored rows would otherwise go to the same place.")
     conditions, study = conditions_in(arguments), load_study(arguments.study)
     given = {name: vars(arguments)[name] for name in ("model", "reasons", "coverage", "period")}
     if changes := {name: value for name, value in given.items() if value is not None}:
@@ -70,13 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
     own = scored.frame.drop(columns=list(scored.added))
     if arguments.period and not columns_by_name(own, [arguments.period]):
         raise InputError(unknown("column", arguments.period, own.columns))
-    if output:
-        with writing(output) as file:
-            is_csv = output.suffix.lower() == ".csv"
-            file.write(csv_bytes(scored.frame) if is_csv else scored.as_workbook())
-    else:
-        sys.stdout.buffer.write(csv_bytes(scored.frame).removeprefix(b"\xef\xbb\xbf"))
-        sys.stdout.flush()
+    _write(scored, output)
     watch, gate = watch_of(files), rulings(study, conditions, scored.trial)
     if arguments.json:
         print(scored_as_json(study, scored, watch, gate), flush=True)
@@ -84,6 +78,23 @@ def run(arguments: argparse.Namespace) -> int:
     is_off = scored.promise is not None and (scored.promise.is_broken or scored.promise.is_miscalibrated)
     is_alarmed = is_off or any(finding.severity != "info" for finding in scored.findings)
     return announced(gate) or (_ALARMED if arguments.strict and is_alarmed else 0)
+
+
+def _check_output(output: Path, tables: list[str]) -> None:
+    if output.suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError(f"The output must be a .csv or .xlsx file, not '{output.name}'.")
+    if output.resolve() in [Path(table).resolve() for table in tables]:
+        raise InputError(f"'{output}' is the table itself. Give the output another name.")
+    check_writable(output)
+
+
+def _write(scored: ScoredFile, output: Path | None) -> None:
+    if output is None:
+        sys.stdout.buffer.write(csv_bytes(scored.frame).removeprefix(codecs.BOM_UTF8))
+        sys.stdout.flush()
+        return
+    with writing(output) as file:
+        file.write(csv_bytes(scored.frame) if output.suffix.lower() == ".csv" else scored.as_workbook())
 
 
 def _give_account(study: Study, scored: ScoredFile, watch: Analysis | None) -> None:

@@ -16,7 +16,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--port", type=int, help="the port; by default the first free one from 8501")
+    parser.add_argument("--port", type=int, help="the port (default: the first free one from 8501)")
     parser.add_argument(
         "--address", default="127.0.0.1", help="the address to listen on (default: %(default)s)"
     )

@@ -8,6 +8,7 @@ import pytest
 
 import assess_core as ac
 from assess_app.command import main
+from assess_core.study.gate import Condition, rulings
 from tests.worlds import dated, patients
 
 MONTHS = {
@@ -122,6 +123,63 @@ def test_a_condition_that_cannot_be_judged_is_refused_before_any_fit(command, fo
     code, _, account = command("run table.csv --models logistic --save never.assess", condition)
     assert (code, said in account) == (2, True), account
     assert not (folder / "never.assess").exists()
+
+
+def shops(first_day, n_days):
+    """Two shops far apart in size, which z gives roughly. Only x says more than the last value does."""
+    days, rng = pd.date_range(first_day, periods=n_days), np.random.default_rng(n_days)
+    size = np.tile([20, 80], n_days)
+    frame = pd.DataFrame({"day": days.repeat(2), "shop": ["west", "south"] * len(days)})
+    x = rng.normal(size=len(frame))
+    return frame.assign(x=x, z=size + rng.normal(0, 15, len(x)), y=size + 3 * x + rng.normal(size=len(x)))
+
+
+@pytest.fixture(scope="module")
+def forecast(folder):
+    models = ["last_value", ac.Model("linear", name="rough", columns=["z"]), "linear"]
+    study = ac.Study(ac.assess(ac.Dataset(shops("2024-01-01", 100), "y", time="day"), models))
+    study.save(folder / "forecast.assess")
+    later = shops("2024-04-10", 40)
+    later.to_csv(folder / "later.csv", index=False)
+    later.drop(columns="day").to_csv(folder / "undated.csv", index=False)
+    return study
+
+
+@pytest.mark.parametrize(
+    ("model", "code", "said"),
+    [
+        ("rough", 4, "rough leads the baseline last_value by -"),
+        ("linear", 0, "linear leads the baseline last_value by "),
+        ("last_value", 4, "last_value is itself the baseline"),
+    ],
+)
+def test_a_forecast_must_beat_the_naive_one_as_well_as_a_constant(command, forecast, model, code, said):
+    found, _, account = command(
+        f"score forecast.assess later.csv -o out.csv --model {model}", "beats-baseline"
+    )
+    assert (found, said in account) == (code, True), account
+    (held_out,) = rulings(forecast.decide(model=model), [Condition("beats-baseline")], None)
+    assert held_out.holds == (code == 0) and said in held_out.reason
+
+
+def test_the_gate_cannot_tell_where_the_naive_forecast_lacks_its_columns(command, forecast):
+    code, _, account = command("score forecast.assess undated.csv -o out.csv --model rough", "beats-baseline")
+    assert code == 5 and "last_value cannot forecast these rows. The file lacks 'day'" in account
+
+
+@pytest.mark.parametrize("start", ["run table.csv --models logistic --n-repeats 1", "report s.assess"])
+def test_flags_match_a_cohort_whose_outcome_has_another_name_and_other_labels(command, folder, study, start):
+    cohort = patients(200, 1)
+    coded = cohort.assign(died=np.where(cohort["y"] == "yes", 2, 1)).drop(columns="y")
+    coded.to_csv(folder / "coded.csv", index=False)
+    words = f"{start} --save matched.assess --validate coded.csv"
+    assert "give that with --validate-outcome" in command(words)[1]
+    assert "with --validate-labels" in command(f"{words} --validate-outcome died")[1]
+    code, printed, _ = command(
+        f"{words} --validate-outcome died --validate-labels 2 yes --validate-labels 1 no"
+    )
+    assert code == 0 and "--validate" not in printed
+    assert ac.load_study("matched.assess").cohort.frame["y"].tolist() == cohort["y"].tolist()
 
 
 def year(seed, **changes):
