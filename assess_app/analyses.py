@@ -7,13 +7,14 @@ from typing import Any, cast
 
 import streamlit as st
 
-from assess_app import inputs, running, session, widgets
+from assess_app import canvas, inputs, running, session, widgets
 from assess_app.binding import Bound
 from assess_app.glossary import explain, lesson_link
 from assess_app.text import literal
 from assess_core.analyses import recipe_for
 from assess_core.analyses.blocks import Block, Download, Figure, ResultTable, Text
 from assess_core.analyses.contents import ABOUT, Entry, reported, with_entry
+from assess_core.memory import remembered
 from assess_core.study.decisions import SUBJECTS
 from assess_core.study.study import Study
 
@@ -29,6 +30,7 @@ def show(study: Study, name: str, **options: Any) -> None:
 
 
 def show_section(study: Study, name: str, **options: Any) -> None:
+    """As `show`, with its opening sentences in a frame."""
     if blocks := blocks_of(study, name, **options):
         draw_with_answer(blocks, name)
         offer_for_report(study, name, options)
@@ -103,7 +105,7 @@ def draw(blocks: Iterable[Block], **first_chart: Any) -> None:
                 with column:
                     if isinstance(block, Figure):
                         _title(block.title, block.meaning, block.lesson)
-                        widgets.chart(block.draw(), block.name, **first_chart)
+                        widgets.chart(_drawing(block), block.name, **first_chart)
                         first_chart = {}
                     else:
                         _table(block)
@@ -111,15 +113,25 @@ def draw(blocks: Iterable[Block], **first_chart: Any) -> None:
             for block in alike:
                 _table(block)
         elif texts := [block.content for block in alike if block.content]:
-            if role in ("warning", "error"):
-                widgets.alert(role, *texts)
-            elif role == "heading":
-                st.markdown(f"**{literal(texts[0])}**")
-            elif role == "item":
-                st.markdown(widgets.bullets(texts))
-            else:
-                paragraphs = [literal(text) for text in texts]
-                st.caption(" ".join(paragraphs)) if role == "note" else st.markdown("\n\n".join(paragraphs))
+            _texts(role, texts)
+
+
+def _texts(role: str, texts: Sequence[str]) -> None:
+    if role in ("warning", "error"):
+        widgets.alert(role, *texts)
+    elif role == "heading":
+        st.markdown(f"**{literal(texts[0])}**")
+    elif role == "item":
+        st.markdown(widgets.bullets(texts))
+    elif role == "note":
+        st.caption(" ".join(map(literal, texts)))
+    else:
+        st.markdown("\n\n".join(map(literal, texts)))
+
+
+@remembered(1)
+def _drawing(block: Figure) -> canvas.Drawing:
+    return canvas.drawing_of(block.draw())
 
 
 def _cells(count: int) -> list[Any]:
@@ -182,5 +194,8 @@ def show_on_request(study: Study, name: str, basis: object, options: Mapping[str
     if made := running.computed(
         key, lambda runtime: study.on(runtime).blocks_of(entry), is_optional=True, **job
     ):
-        draw_with_answer(made, name) if made[0].role == "answer" else draw(made)
+        if made[0].role == "answer":
+            draw_with_answer(made, name)
+        else:
+            draw(made)
         offer_for_report(study, name, options)

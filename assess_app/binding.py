@@ -7,7 +7,7 @@ elsewhere, its widget gets a new key, and whatever the old one still sends is ig
 
 import secrets
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
@@ -34,12 +34,11 @@ class Bound:
         whether what the widget last sent is the value in force, where equality cannot.
         """
         widgets, basis = _widgets(), (_table(), self.about, looks)
-        old = widgets.pop(self.name, None)
-        fresh = _Widget(f"{internals.CARRIED}{secrets.token_hex(6)}", self, basis, self.value, is_typed)
-        widget = widgets[self.name] = (
-            old if old and old.basis == basis and old.shows(self.value, agrees) else fresh
-        )
+        widget = widgets.pop(self.name, None)  # Put back last, so that they stay in the page's order.
+        if not (widget and widget.basis == basis and widget.shows(self.value, agrees)):
+            widget = _Widget(f"{internals.CARRIED}{secrets.token_hex(6)}", self, basis, self.value, is_typed)
         widget.bound = self
+        widgets[self.name] = widget
         return widget.key
 
 
@@ -65,6 +64,12 @@ def view(name: str, default: Any, options: Collection[Any] | None = None) -> Bou
     if options is not None and value not in options:
         value = default
     return Bound(name, value, lambda new: settings.update({name: new}))
+
+
+def view_of_several(name: str, options: Collection[Any]) -> Bound:
+    """A setting that is a list. Whatever is no longer among `options` drops out of it."""
+    bound = view(name, [])
+    return replace(bound, value=[each for each in bound.value if each in options])
 
 
 def take_edits() -> None:
@@ -109,4 +114,4 @@ def _widgets() -> dict[str, _Widget]:
 
 def _table() -> object:
     workspace = session.current()
-    return workspace.token, workspace.steps and workspace.choices.file.sheet
+    return workspace.token, workspace.steps and workspace.choices.file.identity

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -47,26 +48,38 @@ class File:
     def table(self) -> Table | None:
         if isinstance(self.content, pd.DataFrame):
             return None
-        return read_table(io.BytesIO(self.content), name=self.name, **asdict(self.options))
+        return read_table(self.opened(), name=self.name, **self.overrides)
 
     @property
     def frame(self) -> pd.DataFrame:
         return self.table.frame if self.table else pd.DataFrame(self.content, copy=False)
 
     @property
-    def sheet(self) -> tuple[str, str | None]:
+    def sheet(self) -> str | None:
+        return self.table.options.sheet if self.table else None
+
+    @property
+    def identity(self) -> tuple[str, str | None]:
         """Tells one table from another, but not one reading of it from another."""
-        return self.token, self.table.options.sheet if self.table else None
+        return self.token, self.sheet
+
+    @property
+    def overrides(self) -> dict[str, Any]:
+        """The options for reading it that were set by hand."""
+        return {name: value for name, value in asdict(self.options).items() if value is not None}
+
+    def opened(self) -> io.BytesIO:
+        assert isinstance(self.content, bytes)
+        return io.BytesIO(self.content)
 
     @remembered(2)
     def dataset(self, roles: Roles, test: "File | None", *, proposes: bool) -> Dataset:
-        saved = self.saved_plan.data if self.saved_plan else None
-        if (
-            saved
-            and roles == saved.asked
-            and (test.token == self.token if test else not saved.first_test_row)
-        ):
-            return saved
+        """A study's own dataset is used for as long as its roles and its test rows are."""
+        if self.saved_plan:
+            saved = self.saved_plan.data
+            has_its_test_rows = test.token == self.token if test else not saved.first_test_row
+            if roles == saved.asked and has_its_test_rows:
+                return saved
         roles = replace(roles, kind=roles.named_kind or (PROPOSED if proposes else None))
         return Dataset(self.frame, test=test.frame if test else None, **roles.arguments)
 
@@ -81,8 +94,14 @@ class Import:
     """The table that it joins, if it does not stand alone."""
 
 
-Question = tuple[tuple[str, str | None], str, tuple[str, ...]]
-"""A table, its outcome and the classes: what decisions are made for."""
+@dataclass(frozen=True)
+class Question:
+    """What decisions are made for."""
+
+    token: str
+    sheet: str | None
+    outcome: str
+    classes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -105,24 +124,25 @@ class Choices:
     question: Question = field(init=False)
 
     def __post_init__(self) -> None:
-        data, candidates = self.data, list[Candidate](self._allowed_models())
+        data = self.data
+        candidates = list[Candidate](self._allowed_models())
+        taken = [model.name for model in candidates]
         for score in self.scores:
-            plain = (
-                Score(score.column, name=score.name)
-                if isinstance(score, Score) and data.target.offers(Prediction.MEAN)
-                else score
-            )
-            plain.values(data)  # Refuses a column that cannot be a score.
-            taken = [item.name for item in candidates if item.is_fitted]
-            candidates.append(replace(plain, name=unused(score.name, taken)))
+            if isinstance(score, Score) and data.target.offers(Prediction.MEAN):
+                score = Score(score.column, name=score.name)  # A number has no event to point to.
+            score.values(data)  # Refuses a column that cannot be a score.
+            candidates.append(replace(score, name=unused(score.name, taken)))
         object.__setattr__(self, "candidates", tuple(candidates))
-        object.__setattr__(self, "question", (self.file.sheet, data.outcome, data.classes))
+        object.__setattr__(self, "question", Question(*self.file.identity, data.outcome, data.classes))
 
     @property
     def data(self) -> Dataset:
         # Predictions that were made elsewhere were made for a kind of outcome already.
-        are_brought = any(isinstance(score, Predicted) for score in self.scores)
-        return self.file.dataset(self.roles, self.test, proposes=not are_brought)
+        return self.file.dataset(self.roles, self.test, proposes=not self.imported)
+
+    @property
+    def imported(self) -> tuple[Predicted, ...]:
+        return tuple(score for score in self.scores if isinstance(score, Predicted))
 
     @property
     def models(self) -> tuple[Model, ...]:
@@ -139,6 +159,10 @@ class Choices:
             return Source.of(self.file.name, self.file.table, self.test.table if self.test else None)
         return self.file.saved_source or Source(self.file.name)
 
+    def predicts(self, file: File, outcome: str) -> bool:
+        """Whether these are choices about that column of that table."""
+        return self.file.identity == file.identity and self.roles.outcome == outcome
+
     @property
     def roles_and_scores(self) -> RolesAndScores:
         return RolesAndScores(self.roles, tuple(name for score in self.scores for name in score.columns))
@@ -149,12 +173,10 @@ class Choices:
         """`file` and `test` are new readings of the same tables."""
         staying = [score for score in self.scores if set(score.columns) <= set(wanted.scores)]
         known = {name for score in self.scores for name in score.columns}
-        # Beside predictions that were brought, a further column is one more model's.
-        new = (
-            Predicted
-            if any(isinstance(score, Predicted) for score in self.scores) or wanted.roles.fold
-            else Score
-        )
+        # Beside imported predictions, a further column is one more model's.
+        new = Predicted if self.imported or wanted.roles.fold else Score
+        # A scheme that was picked before there was a time or a fold column would ignore it.
+        keeps_scheme = wanted.roles.time in (None, self.roles.time) and wanted.roles.fold == self.roles.fold
         return replace(
             self,
             file=file or self.file,
@@ -162,11 +184,22 @@ class Choices:
             roles=wanted.roles,
             scores=(*staying, *(new(name) for name in wanted.scores if name not in known)),
             outcome_is_guessed=self.outcome_is_guessed and wanted.roles.outcome == self.roles.outcome,
-            # A scheme that was picked before there was a time column would shuffle it.
-            scheme=self.scheme
-            if wanted.roles.time in (None, self.roles.time) and wanted.roles.fold == self.roles.fold
-            else None,
+            scheme=self.scheme if keeps_scheme else None,
         )
+
+    def remembering(self, earlier: "Choices") -> "Choices":
+        """With what was decided for other questions, which a stale run still needs."""
+        decided, cohorts = {**earlier.decided, **self.decided}, {**earlier.cohorts, **self.cohorts}
+        return replace(self, decided=decided, cohorts=cohorts)
+
+    def succeeding(self, earlier: "Choices") -> "Choices":
+        """For a new version of a table. With the same outcome, the decisions and the cohort pass on."""
+        old, new = earlier.question, self.question
+        if (old.outcome, old.classes) != (new.outcome, new.classes):
+            return self.remembering(earlier)
+        decided = {new: earlier.decided.get(old, Decisions())}
+        cohorts = {new: earlier.cohorts[old]} if old in earlier.cohorts else {}
+        return replace(self, decided=decided, cohorts=cohorts).remembering(earlier)
 
     def with_models(self, models: Iterable[Model]) -> "Choices":
         return replace(self, picked={**self.picked, self.data.kind: tuple(models)})

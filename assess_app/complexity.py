@@ -14,8 +14,7 @@ from assess_app.binding import view
 from assess_app.plan.models import add_model
 from assess_app.workspace import Workspace
 from assess_core.analyses.blocks import Block, note
-from assess_core.analyses.complexity import cost
-from assess_core.analyses.complexity import words as sweeps
+from assess_core.analyses.complexity import cost, words
 from assess_core.analyses.complexity.bias_variance import BiasVariance
 from assess_core.analyses.complexity.curve import ComplexityCurve, Measured, run_sweep
 from assess_core.analyses.complexity.families import FAMILIES
@@ -78,8 +77,12 @@ def _choose_columns(data: Dataset, *, in_order: bool) -> Iterable[str]:
 
 def fitted_family(data: Dataset, wanted: Wanted, seed: int) -> ComplexityCurve | None:
     sweep = cache(partial(wanted.sweep, data, seed))
-    job, seconds = _JOBS["complexity"], lambda: cost.sweep_seconds(sweep().plan)
-    return running.computed((data, wanted, seed), lambda on: run_sweep(sweep(), on), *job, seconds=seconds)
+    return running.computed(
+        (data, wanted, seed),
+        lambda runtime: run_sweep(sweep(), runtime),
+        *_JOBS["complexity"],
+        seconds=lambda: cost.sweep_seconds(sweep().plan),
+    )
 
 
 def _figures(blocks: Iterable[Block]) -> list[Block]:
@@ -108,19 +111,19 @@ class Sections:
         return self.workspace.computed.get((self.curve, "vc_dimension")) if is_wanted else None
 
     def show_answer(self) -> None:
-        analyses.draw_with_answer(analyses.opening_of(sweeps.held_out_blocks(self.curve, self.metric))[0])
+        analyses.draw_with_answer(analyses.opening_of(words.held_out_blocks(self.curve, self.metric))[0])
 
     def show_charts(self) -> None:
         """Side by side. Where there is no SRM bound, the first tab says why."""
         bound: list[Block] = []
         with suppress(InputError):
-            bound = _figures(sweeps.srm_blocks(self.curve, self.alpha, self.measured))
+            bound = _figures(words.srm_blocks(self.curve, self.alpha, self.measured))
         held_out, split, *last = st.columns(2 + len(bound))
         with held_out:
-            analyses.draw(_figures(sweeps.held_out_blocks(self.curve, self.metric)))
+            analyses.draw(_figures(words.held_out_blocks(self.curve, self.metric)))
         with split, widgets.errors_shown("info"):
             if parts := self._fitted("bias_variance", self.curve.bias_variance, cost.bias_variance_seconds):
-                analyses.draw(_figures(sweeps.bias_variance_blocks(self.curve, parts)))
+                analyses.draw(_figures(words.bias_variance_blocks(self.curve, parts)))
         for column in last:
             with column:
                 analyses.draw(bound)
@@ -129,18 +132,21 @@ class Sections:
         """The words that go with the three charts."""
         parts = self.workspace.computed.get((self.curve, "bias_variance"))
         if isinstance(parts, BiasVariance):
-            analyses.draw(_without("figure", sweeps.bias_variance_blocks(self.curve, parts)))
+            analyses.draw(_without("figure", words.bias_variance_blocks(self.curve, parts)))
             self._offer_for_report("bias_variance")
         with widgets.errors_shown("info"):
             self._show_srm()
-        notes = analyses.opening_of(_without("figure", sweeps.held_out_blocks(self.curve, self.metric)))[1]
+        notes = analyses.opening_of(_without("figure", words.held_out_blocks(self.curve, self.metric)))[1]
         if self.curve.sweep.family.parameter is None or self.wanted.family == "forward":
             used = listed(self.curve.predictors(value), most=30) or "no column"
             notes.append(note(f"Fitted to all rows, your choice uses {used}."))
         analyses.draw([*notes, *map(note, self.curve.notes(self.metric))])
 
+    def show_likelihoods(self) -> None:
+        analyses.draw(words.likelihood_blocks(self.curve))
+
     def show_choices(self) -> None:
-        analyses.draw(sweeps.choices_blocks(self.curve, self.metric, self.alpha, self.measured))
+        analyses.draw(words.choices_blocks(self.curve, self.metric, self.alpha, self.measured))
 
     def choose_member(self) -> float:
         """The member that the visitor may add to the plan, and that the tabs look at."""
@@ -166,11 +172,11 @@ class Sections:
     def show_learning(self, value: float) -> None:
         seconds = partial(cost.learning_seconds, model=self.curve.model(value))
         if curve := self._fitted("learning_curve", partial(self.curve.learning, value), seconds, value):
-            analyses.draw(sweeps.learning_blocks(curve, self.metric))
+            analyses.draw(words.learning_blocks(curve, self.metric))
             self._offer_for_report("learning_curve", value=value, metric=self.metric)
 
     def _show_srm(self) -> None:
-        analyses.draw(_without("figure", sweeps.srm_blocks(self.curve, self.alpha, self.measured)))
+        analyses.draw(_without("figure", words.srm_blocks(self.curve, self.alpha, self.measured)))
         if self.curve.counts_errors:
             with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
                 meaning = "The chance that the bounds of all the family's models hold at once."
@@ -182,7 +188,7 @@ class Sections:
         if reason := measuring_obstacle(self.curve.assessment.data):
             raise InputError(reason)
         if measured := self._fitted("vc_dimension", self.curve.measure_vc_dimensions, cost.measuring_seconds):
-            analyses.draw(sweeps.dimension_blocks(self.curve, measured, value))
+            analyses.draw(words.dimension_blocks(self.curve, measured, value))
             self._offer_for_report("vc_dimension", value=value)
 
     def _fitted(self, name: str, fit: Callable[..., Any], seconds: Callable[..., float], *more: float) -> Any:
@@ -192,5 +198,5 @@ class Sections:
     def _offer_for_report(self, name: str, **options: Any) -> None:
         """A report is of a run, so the run must be on the data that the page shows."""
         if self.workspace.run and not self.workspace.is_stale:
-            options = msgspec.json.decode(msgspec.json.encode(msgspec.structs.asdict(self.wanted) | options))
+            options = msgspec.structs.asdict(self.wanted) | options
             inputs.tick("In the report", analyses.in_report(name, options))

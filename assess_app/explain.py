@@ -1,6 +1,7 @@
 """The Explain page's controls: which curves, which case, and which groups."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from assess_app import analyses, inputs, running, widgets
-from assess_app.binding import Bound, view
+from assess_app.binding import Bound, view, view_of_several
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.analyses.blocks import Block
@@ -20,6 +21,7 @@ from assess_core.study.study import Study
 from assess_core.wording import quoted
 
 _MOST_EDITABLE, _MOST_LEVELS = 12, 200
+_CHANGES = "explain.changes"
 
 
 def show(workspace: Workspace, study: Study) -> None:
@@ -58,8 +60,8 @@ def _show_coefficients(study: Study) -> None:
 
 
 def _show_effects(study: Study) -> None:
-    columns, kept = study.final.columns, view("explain.curves", [])
-    bound = Bound(kept.name, [name for name in kept.value if name in columns], kept.edit)
+    columns = study.final.columns
+    bound = view_of_several("explain.curves", columns)
     chosen = inputs.several(
         st.multiselect,
         "Predictors",
@@ -94,44 +96,36 @@ def _find_case(study: Study) -> dict[str, Any]:
 def _show_case(workspace: Workspace, study: Study) -> None:
     controls, shown = st.columns([1, 2], gap="medium")
     with controls:
-        case = _find_case(study)
-        row = row_of(study.data, **case)
-        own = case_inputs(study, row, {}).iloc[0]
-        about = (id(study.result), study.model, row)
-        kept_for, changes = workspace.view.get("explain.changes", (None, {}))
-        changes = changes if kept_for == about else {}
-
-        def edit(name: str, value: Any) -> None:
-            latest_for, latest = workspace.view.get("explain.changes", (None, {}))
-            others = {key: each for key, each in latest.items() if key != name and latest_for == about}
-            workspace.view["explain.changes"] = (
-                about,
-                others if value == _plain(own[name]) else others | {name: value},
-            )
-
-        drivers = ranked_drivers(study).predictors[:_MOST_EDITABLE]
-        with st.container(height=430, border=False):
-            for name in drivers:
-                _edit_value(
-                    study,
-                    name,
-                    Bound(
-                        f"explain.value.{name}",
-                        changes.get(name, _plain(own[name])),
-                        partial(edit, name),
-                        about,
-                    ),
-                )
-        inputs.button(
-            "Undo the changes",
-            workspace.view.pop,
-            "explain.changes",
-            None,
-            type="tertiary",
-            disabled=not changes,
-        )
+        options = _find_case(study)
+        if changes := _choose_changes(workspace, study, row_of(study.data, **options)):
+            options["changes"] = changes
     with shown:
-        analyses.show_section(study, "case", **case, **({"changes": changes} if changes else {}))
+        analyses.show_section(study, "case", **options)
+
+
+def _choose_changes(workspace: Workspace, study: Study, row: int) -> dict[str, Any]:
+    """The values that are tried in place of the row's own. They go when the case or the model does."""
+    own = case_inputs(study, row, {}).iloc[0]
+    about = (id(study.result), study.model, row)
+
+    def changes() -> dict[str, Any]:
+        kept_for, kept = workspace.view.get(_CHANGES, (None, {}))
+        return dict(kept) if kept_for == about else {}
+
+    def edit(name: str, value: Any) -> None:
+        latest = changes()
+        latest.pop(name, None)
+        if value != _plain(own[name]):
+            latest[name] = value
+        workspace.view[_CHANGES] = about, latest
+
+    with st.container(height=430, border=False):
+        for name in ranked_drivers(study).predictors[:_MOST_EDITABLE]:
+            value = changes().get(name, _plain(own[name]))
+            _edit_value(study, name, Bound(f"explain.value.{name}", value, partial(edit, name), about))
+    undo = partial(workspace.view.pop, _CHANGES, None)
+    inputs.button("Undo the changes", undo, type="tertiary", disabled=not changes())
+    return changes()
 
 
 def _plain(value: Any) -> Any:
@@ -148,7 +142,7 @@ def _edit_value(study: Study, name: str, bound: Bound) -> None:
         levels = {level: level or "(missing)" for level in [*column.levels[:_MOST_LEVELS], bound.value]}
         inputs.select(literal(name), levels, bound)
     elif is_free_text(column) or study.data.frame[name].dtype.kind == "M":
-        inputs.text(literal(name), Bound(bound.name, bound.value or "", bound.edit, bound.about))
+        inputs.text(literal(name), replace(bound, value=bound.value or ""))
     else:
         inputs.optional_number(literal(name), bound, placeholder="Missing")
 

@@ -17,7 +17,6 @@ from assess_core.wording import exact
 Options = Iterable[Any] | Mapping[Any, str]
 """The values, or the words for each."""
 BARE: dict[str, Any] = {"label_visibility": "collapsed"}
-METRIC_BOX: dict[str, Any] = {**BARE, "width": 210, "filter_mode": None}
 
 
 def _words(options: Options) -> dict[Any, str]:
@@ -107,6 +106,11 @@ def button(
 ) -> None:
     more["icon"] = f":material/{icon}:" if icon else None
     st.button(label, on_click=act, args=(change, *arguments), **more)
+
+
+def submit(label: str, change: Callable[..., object], *keys: str) -> None:
+    """A form's button. `change` is given the values of the widgets with these keys."""
+    st.form_submit_button(label, on_click=lambda: act(change, *(st.session_state[key] for key in keys)))
 
 
 def uploader(label: str, use: Callable[[File], object], *, times: int = 1) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -146,6 +147,7 @@ def release(upload: Any) -> None:
         context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
 
 
+@cache
 def served_folder(name: str, path: str) -> str:
     """The address at which our own server offers a folder: that of a component that is never mounted."""
     return f"component/{declare_component(name, path=path).name}"

@@ -18,6 +18,7 @@ _SWEEP_SECONDS = 2
 _SWEEP_SHARE = 0.02
 """Of one core. Measuring many visitors' work takes a while, and must not slow their pages."""
 _WORTH_COLLECTING_BYTES = 5_000_000
+_LOOKED_INTO = ("assess_", "cachetools")
 
 
 @dataclass
@@ -97,8 +98,10 @@ class Keeper:
 
 
 def size_of(workspace: Workspace) -> int:
-    """The bytes in its files, tables and arrays, each counted once."""
-    total, seen, pending = 0, dict[int, object](), list[object]([workspace])
+    """The bytes in its files, tables, arrays and drawings, each counted once."""
+    total = 0
+    seen: dict[int, object] = {}
+    pending: list[object] = [workspace]
     while pending:
         thing = pending.pop()
         if id(thing) in seen:
@@ -106,12 +109,12 @@ def size_of(workspace: Workspace) -> int:
         seen[id(thing)] = thing
         if isinstance(thing, np.ndarray) and isinstance(thing.base, np.ndarray):
             pending.append(thing.base)
-        elif isinstance(thing, np.ndarray | bytes):
-            total += thing.nbytes if isinstance(thing, np.ndarray) else len(thing)
+        elif isinstance(thing, np.ndarray):
+            total += thing.nbytes
+        elif isinstance(thing, bytes | str):
+            total += len(thing)
         elif isinstance(thing, pd.DataFrame):
             total += int(thing.memory_usage().sum())
-        elif isinstance(thing, dict | list | tuple) or type(thing).__module__.startswith(
-            ("assess_", "cachetools")
-        ):
+        elif isinstance(thing, dict | list | tuple) or type(thing).__module__.startswith(_LOOKED_INTO):
             pending += gc.get_referents(thing)  # In one step, since the visitor's page may be changing it.
     return total

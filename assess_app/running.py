@@ -32,14 +32,15 @@ def _start(workspace: Workspace, job: Job) -> None:
     QUEUE.withdraw(workspace)
     workspace.job = job
     deadline = time.monotonic() + _QUICK_SECONDS
-    while not (job.finished.wait(0.02) or job.so_far or time.monotonic() > deadline):
-        pass
+    while time.monotonic() < deadline:
+        if job.finished.wait(0.02) or job.so_far:
+            break
     st.rerun()
 
 
 def start_assessment(workspace: Workspace, *, leads_to: str | None = "compare") -> None:
     sketch, choices = workspace.sketch(), workspace.choices
-    earlier = workspace.finished_run(choices) or workspace.run
+    earlier = workspace.run_to_reuse()
     cost_of(sketch).require_room()
 
     def judged(result: "Assessment", *, is_partial: bool = False) -> Run:
@@ -118,13 +119,11 @@ def collect(workspace: Workspace) -> None:
     job, page = workspace.job, st.session_state["page"]
     if job is None:
         return
-    has_ended, is_stopped, so_far = job.finished.is_set(), job.error or job.cancel.is_set(), _news(workspace)
-    if (
-        (has_ended or so_far)
-        and not is_stopped
-        and job.started_on == page
-        and job.leads_to not in (None, page)
-    ):
+    has_ended = job.finished.is_set()
+    is_stopped = job.error or job.cancel.is_set()
+    so_far = _news(workspace)
+    leads_elsewhere = job.started_on == page and job.leads_to not in (None, page)
+    if leads_elsewhere and (has_ended or so_far) and not is_stopped:
         if workspace.notice:
             workspace.notice.page = None
         # The job is left to be collected there, since a late poll of its progress can undo the switch.

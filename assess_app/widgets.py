@@ -3,24 +3,16 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from assess_app import binding, canvas, running
-from assess_app.data.changes import load_example
+from assess_app import binding, canvas
 from assess_app.text import literal
-from assess_app.workspace import Workspace
 from assess_core.charts.style import Chart
-from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
-from assess_core.examples import EXAMPLES
 from assess_core.reading.export import csv_bytes
-from assess_core.wording import listed
-
-if TYPE_CHECKING:
-    from assess_core.study.study import Study
 
 logger = logging.getLogger(__name__)
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 300
@@ -68,7 +60,7 @@ def errors_shown(severity: str = "error", **more: Any) -> Iterator[None]:
 
 
 def chart(
-    shown: Chart,
+    shown: Chart | canvas.Drawing,
     name: str,
     *,
     controls: Callable[[], object] | None = None,
@@ -78,12 +70,13 @@ def chart(
 
     `name` is unique on the page, and names the file. A chart with a new name is rebuilt.
     """
+    drawing = canvas.drawing_of(shown) if isinstance(shown, Chart) else shown
     with st.container(gap=None):
-        canvas.draw(shown.figure, name, on_click and (lambda point: binding.act(on_click, point)))
+        canvas.draw(drawing, name, on_click and (lambda point: binding.act(on_click, point)))
         with st.container(horizontal=True, vertical_alignment="center"):
             if controls:
                 controls()
-            download_table(shown.table, name)
+            download_table(drawing.table, name)
 
 
 def download(label: str, make: Callable[[], bytes | str], name: str, **more: Any) -> None:
@@ -116,61 +109,3 @@ def heading(title: str) -> Any:
     row = st.container(horizontal=True, vertical_alignment="center")
     row.title(title, width="stretch")
     return row
-
-
-def require_data(workspace: Workspace) -> Dataset:
-    """The dataset; without one the page ends here, with the buttons that provide it."""
-    if not workspace.steps:
-        alert("info", "There is no data yet. Load a table and choose its outcome, or start from an example.")
-        with st.container(horizontal=True):
-            if st.button("Load a table", type="primary", icon=":material/upload_file:"):
-                st.switch_page("pages/data.py")
-            if st.button("Run the credit example", icon=":material/play_arrow:"):
-                load_example(workspace, EXAMPLES["credit"])
-                running.start_assessment(workspace, leads_to=None)
-        st.stop()
-    return workspace.choices.data
-
-
-def require_study(workspace: Workspace) -> "Study":
-    """The study, marked if it is stale; without one the page ends here, with the buttons that provide it."""
-    require_data(workspace)
-    # Always one container, so that what follows keeps its place.
-    with st.container(horizontal=True, vertical_alignment="center", key="unless_empty"):
-        if workspace.run is None and workspace.job:
-            alert("info", "The models are being fitted. The results will appear here.", icon="hourglass_top")
-        elif workspace.run is None:
-            alert("info", "Nothing has been run yet.", icon="play_circle")
-            _offer_run(workspace, "Run the plan")
-        elif workspace.is_stale:
-            ran, now = workspace.run.choices, workspace.choices
-            cause = "the data or the plan has changed since"
-            if ran.question[:2] != now.question[:2]:
-                cause = f"they are for '{ran.roles.outcome}' in {ran.file.name}"
-            alert("warning", f"These results are stale: {cause}.", icon="history")
-            _offer_run(workspace, "Run again")
-        elif (unfinished := listed(workspace.run.unfinished)) and workspace.job:
-            alert(
-                "info",
-                f"Provisional: still fitting {unfinished}. The answer may change.",
-                icon="hourglass_top",
-            )
-        elif unfinished:
-            alert(
-                "warning",
-                f"The run was stopped, so these results leave out {unfinished}.",
-                icon="stop_circle",
-            )
-            _offer_run(workspace, "Finish the run")
-    if workspace.run is None:
-        st.stop()
-    return workspace.study
-
-
-def _offer_run(workspace: Workspace, label: str) -> None:
-    run = st.button(label, type="primary", icon=":material/play_arrow:", disabled=workspace.job is not None)
-    if st.button("See the plan"):
-        st.switch_page("pages/plan.py")
-    if run and not binding.refusals():
-        with errors_shown():
-            running.start_assessment(workspace, leads_to=None)

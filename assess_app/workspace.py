@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from assess_app.choices import Choices, File
 from assess_core.data.cohort import Cohort
+from assess_core.engine.cost import Cost, cost_of
 from assess_core.engine.plan import Sketch, sketch_plan
 from assess_core.memory import remembered
 from assess_core.study.decisions import Decisions
@@ -114,21 +115,42 @@ class Workspace:
     def is_stale(self) -> bool:
         return self.run is not None and self.run.choices.inputs != self.choices.inputs
 
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether the plan in force has been run to its end."""
+        return self.run is not None and not (self.is_stale or self.run.unfinished)
+
     def sketch(self) -> Sketch:
         """Of the current plan. Raises InputError where it cannot work."""
         choices = self.choices
-        if self.run and not (self.is_stale or self.run.unfinished):
+        if self.run and self.is_up_to_date:
             return self.run.result.plan.sketch
         if self._planned is None or self._planned[0] != choices.inputs:
             sketch = sketch_plan(choices.data, choices.candidates, choices.scheme, seed=choices.seed)
             self._planned = (choices.inputs, sketch)
         return self._planned[1]
 
+    def cost(self) -> Cost:
+        """Of running the current plan. Raises InputError where it cannot work, or would not fit in memory."""
+        from assess_core.inference.doubt import questions_about  # It loads SciPy, as a first visit must not.
+
+        sketch, earlier = self.sketch(), self.run_to_reuse()
+        is_in_doubt = bool(questions_about(sketch.start))
+        cost = cost_of(sketch, earlier=earlier.result.plan if earlier else None, both_ways=is_in_doubt)
+        cost.require_room()
+        return cost
+
+    def run_to_reuse(self) -> Run | None:
+        """The one whose fits the next run need not make again."""
+        return self.finished_run(self.choices) or self.run
+
     def edit(self, label: str, choices: Choices, *, notice: str = "", run: Run | None = None) -> None:
         """Put new choices in force. An edit that discards work, or does more than was asked, has a notice."""
-        if run or not self.steps or choices != self.choices:
-            self.notice = Notice(notice, offers="Undo") if notice and self.steps else None
-            self.steps, self.undone = (*self.steps, Step(label, choices, run or self.run))[-MOST_STEPS:], ()
+        if self.steps and not run and choices == self.choices:
+            return
+        self.notice = Notice(notice, offers="Undo") if notice and self.steps else None
+        step = Step(label, choices, run or self.run)
+        self.steps, self.undone = (*self.steps, step)[-MOST_STEPS:], ()
 
     def decide(self, label: str, **changes: Any) -> None:
         """Several moves of one control in a row are undone together."""
@@ -141,18 +163,17 @@ class Workspace:
     def validate_on(self, cohort: Cohort | None) -> None:
         assert self.run is not None
         question, earlier = self.run.choices.question, self.study.cohort
-        others = {key: each for key, each in self.choices.cohorts.items() if key != question}
-        changed = replace(self.choices, cohorts=others | {question: cohort} if cohort else others)
-        self.edit(
-            "the change of cohort", changed, notice=f"{earlier.name} is no longer used." if earlier else ""
-        )
+        cohorts = {key: each for key, each in self.choices.cohorts.items() if key != question}
+        if cohort:
+            cohorts[question] = cohort
+        notice = f"{earlier.name} is no longer used." if earlier else ""
+        self.edit("the change of cohort", replace(self.choices, cohorts=cohorts), notice=notice)
 
     def finished_run(self, choices: Choices) -> Run | None:
         """One that Undo or Redo could bring back, and that was made from the same inputs."""
         runs = (step.run for step in (*reversed(self.steps), *self.undone) if step.run)
-        return next(
-            (run for run in runs if not run.is_partial and run.choices.inputs == choices.inputs), None
-        )
+        finished = (run for run in runs if not run.is_partial)
+        return next((run for run in finished if run.choices.inputs == choices.inputs), None)
 
     def land(self, run: Run) -> None:
         """A run joins the steps that asked for it, so undoing them also brings back the results before it."""

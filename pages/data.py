@@ -7,9 +7,8 @@ from assess_app.data import predictions, reading, rows, start
 from assess_app.data.columns import show_columns
 from assess_app.data.findings import show_findings
 from assess_app.data.mending import show_mends
-from assess_app.data.outcome import choose_outcome
+from assess_app.data.outcome import choose_outcome, outcome_drawing
 from assess_app.shell import open_page
-from assess_core.analyses.record.outcome_chart import outcome_chart
 from assess_core.data.profile import question
 
 workspace = open_page()
@@ -37,7 +36,7 @@ with st.container():
     with controls:
         choose_outcome(workspace, data)
     with chart:
-        widgets.chart(outcome_chart(data), "outcome")
+        widgets.chart(outcome_drawing(data), "outcome")
     show_findings(workspace, data)
 
 columns, preview, account, mends, read, test, more = st.tabs(

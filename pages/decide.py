@@ -3,14 +3,16 @@
 import streamlit as st
 
 from assess_app import widgets
+from assess_app.prerequisites import require_study
 from assess_app.shell import fragment, open_page
 
 workspace = open_page()
 header = widgets.heading("Decide")
-study = widgets.require_study(workspace)
+study = require_study(workspace)
 
 # These load SciPy, which an empty page has no need of.
-from assess_app import decide  # noqa: E402
+from assess_app.decide import classes, cut_off, numbers  # noqa: E402
+from assess_app.deciding import choose_model  # noqa: E402
 from assess_core.analyses.writing import needs_a_model  # noqa: E402
 
 reason = study.obstacle("threshold")
@@ -20,15 +22,15 @@ if reason and study.obstacle("tolerance"):
     st.stop()
 
 with header:
-    decide.choose_model(study)
+    choose_model(study)
     widgets.next_step("deliver")
 if study.choices.event is not None:
-    decide.choose_calls(workspace, study)
+    classes.choose_calls(workspace, study)
 if study.choices.event is not None and not study.makes_calls:
-    decide.show_classes(study)
+    classes.show_classes(study)
 elif not study.obstacle("lift"):
-    fragment(lambda: decide.show_rates(workspace.study))
+    fragment(lambda: numbers.show_rates(workspace.study))
 elif reason:
-    fragment(lambda: decide.show_numbers(workspace.study))
+    fragment(lambda: numbers.show_numbers(workspace.study))
 else:
-    fragment(lambda: decide.show_cut_off(workspace.study))
+    fragment(lambda: cut_off.show_cut_off(workspace.study))

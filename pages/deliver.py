@@ -5,19 +5,20 @@ from collections.abc import Callable
 import streamlit as st
 
 from assess_app import widgets
+from assess_app.prerequisites import require_study
 from assess_app.shell import open_page
 
 workspace = open_page()
 header = widgets.heading("Deliver")
-study = widgets.require_study(workspace)
+study = require_study(workspace)
 
 # These load scikit-learn, which an empty page has no need of.
-from assess_app import analyses, decide  # noqa: E402
+from assess_app.deciding import choose_model  # noqa: E402
 from assess_app.deliver import downloads, production, report, scoring  # noqa: E402
 
 if study.has_model:
     with header:
-        decide.choose_model(study)
+        choose_model(study)
     report.show_handover(study)
 else:
     widgets.alert("info", "Every model failed, so there is no final model. The report says why.")
@@ -28,19 +29,10 @@ with st.container(key="unless_empty_fits"):
 with offers:
     downloads.show(workspace, study, is_ready)
 
-
-def show_model() -> None:
-    decide.choose_fit(study)
-    analyses.show(study, "final_model")
-    if not study.obstacle("coefficients"):
-        analyses.show(study, "coefficients")
-    widgets.link("explain", "What drives it, and where it fails")
-
-
 if study.has_model:
     sections: dict[str, Callable[[], object]] = {
         "The report": lambda: report.show(study),
-        "The final model": show_model,
+        "The final model": lambda: production.show_model(study),
         "Score a new file": lambda: scoring.show(workspace, study),
         "SQL": lambda: production.show_sql(workspace, study),
         "Points card": lambda: production.show_card(study),

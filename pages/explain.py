@@ -3,11 +3,12 @@
 import streamlit as st
 
 from assess_app import widgets
+from assess_app.prerequisites import require_study
 from assess_app.shell import open_page
 
 workspace = open_page()
 header = widgets.heading("Explain")
-study = widgets.require_study(workspace)
+study = require_study(workspace)
 if not study.has_model:
     widgets.alert("info", "Every model failed, so there is nothing to explain.")
     st.stop()

@@ -4,21 +4,21 @@ import streamlit as st
 
 from assess_app import running, widgets
 from assess_app.binding import refusals
-from assess_app.data.findings import show_questions
+from assess_app.data.findings import show_each
 from assess_app.plan.models import choose_effort, choose_models
 from assess_app.plan.scheme import choose_scheme
 from assess_app.plan.scores import show_scores
+from assess_app.prerequisites import require_data
 from assess_app.shell import open_page
 from assess_app.text import literal
 from assess_core.charts.splits import splits_chart
-from assess_core.engine.cost import cost_of
 from assess_core.errors import InputError
 from assess_core.inference.doubt import questions_about
 from assess_core.models.default import default_notes
 
 workspace = open_page()
 st.title("Plan")
-data = widgets.require_data(workspace)
+data = require_data(workspace)
 
 # The answer stands first, but follows from the choices below it.
 top = st.container()
@@ -31,14 +31,11 @@ with scheme_column:
     choose_scheme(workspace, data)
 
 try:
-    sketch = workspace.sketch()
-    questions = questions_about(sketch.start)
-    earlier = workspace.run.result.plan if workspace.run else None
-    cost = cost_of(sketch, earlier=earlier, both_ways=bool(questions))
-    cost.require_room()
+    cost = workspace.cost()
 except InputError as error:
     top.error(literal(error), icon=":material/error:", title="This plan cannot run")
     st.stop()
+sketch = workspace.sketch()
 plan = sketch.start
 
 with scheme_column:
@@ -52,7 +49,7 @@ with top:
             choose_effort(workspace)
     is_barred = bool(workspace.job or refusals())
     run = button.button("Run", icon=":material/play_arrow:", type="primary", width=200, disabled=is_barred)
-    show_questions(workspace, data, questions)
+    show_each(workspace, data, questions_about(plan))
     widgets.alert("warning", *cost.warnings, icon="schedule")
     widgets.alert("info", *plan.splits.notes, *default_notes())
     if run and not is_barred:

@@ -3,21 +3,23 @@
 import streamlit as st
 
 from assess_app import widgets
+from assess_app.prerequisites import require_study
 from assess_app.shell import open_page
 
 workspace = open_page()
 header = widgets.heading("Validate")
 
 # These load SciPy, which the shell has no need of.
-from assess_app import planner, validate, viewing  # noqa: E402
+from assess_app import viewing  # noqa: E402
+from assess_app.validate import planner, sections  # noqa: E402
 
 if workspace.run is None:
     opening = st.container()
     st.markdown("**Plan a study: how many rows will it need?**")
     planner.show()
     with opening:
-        widgets.require_study(workspace)
-study = widgets.require_study(workspace)
+        require_study(workspace)
+study = require_study(workspace)
 if not study.has_model:
     widgets.alert("info", "Every model failed, so there is nothing to validate.")
     st.stop()
@@ -25,4 +27,4 @@ with header:
     viewed = viewing.choose(study)
     widgets.next_step("deliver")
 viewing.say_if_another(study, viewed)
-validate.show(workspace, viewed, planner.show)
+sections.show(workspace, viewed)

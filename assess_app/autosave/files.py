@@ -21,7 +21,7 @@ import msgspec
 from assess_app.autosave.listing import INDEX
 from assess_app.autosave.values import Packer, Unpacker
 from assess_app.choices import Choices, File
-from assess_app.data.changes import load_upload
+from assess_app.data.loading import load_upload
 from assess_app.workspace import Notice, Run, Step, Workspace
 from assess_core.assessment import Assessment
 from assess_core.errors import InputError
@@ -37,6 +37,7 @@ logger = logging.getLogger(__name__)
 Parts = dict[int, tuple[object, str]]
 """By its id, each large thing that is on the disk, and its file's name."""
 _VERSION = 1
+"""Raise it with any change that an earlier release could not read, and go on reading the earlier ones."""
 _LOST_RESULTS = (
     "The kept results are damaged. Your table, plan and decisions are back, so run the plan again."
 )
@@ -62,11 +63,10 @@ def write(folder: Path, choices: Choices, run: Run | None, parts: Parts) -> None
     saved_plan = choices.file.saved_plan
     if run and saved_plan and saved_plan.data.frame is run.result.data.frame:
         in_study["plan"] = saved_plan
-    packer, tables = (
-        Packer(stored, in_study),
-        {each.file.token for each in (choices, run.choices if run else choices)},
-    )
-    choices, ran = _only_about(tables, choices), run and _only_about(tables, run.choices)
+    tables = {choices.file.token, run.choices.file.token} if run else {choices.file.token}
+    choices = _only_about(tables, choices)
+    ran = _only_about(tables, run.choices) if run else None
+    packer = Packer(stored, in_study)
     index = {
         "version": _VERSION,
         "name": choices.file.name,
@@ -82,7 +82,10 @@ def write(folder: Path, choices: Choices, run: Run | None, parts: Parts) -> None
         file.write(json.dumps(index).encode())
     for unneeded in parts.keys() - needed:
         del parts[unneeded]
-    in_use = {INDEX, *(name for _, name in parts.values())}
+    _keep_only(folder, {INDEX, *(name for _, name in parts.values())})
+
+
+def _keep_only(folder: Path, in_use: set[str]) -> None:
     for path in list(folder.iterdir()):
         if path.name in in_use:
             path.chmod(0o600)
@@ -92,7 +95,7 @@ def write(folder: Path, choices: Choices, run: Run | None, parts: Parts) -> None
 
 def _only_about(tables: set[str], choices: Choices) -> Choices:
     """Deleting the work on an earlier table must leave none of its cohorts in this folder."""
-    cohorts = {question: each for question, each in choices.cohorts.items() if question[0][0] in tables}
+    cohorts = {question: each for question, each in choices.cohorts.items() if question.token in tables}
     return choices if len(cohorts) == len(choices.cohorts) else replace(choices, cohorts=cohorts)
 
 
@@ -145,10 +148,15 @@ def read(folder: Path) -> Resumed:
     index: dict[str, Any] = {}
     try:
         index = dict(json.loads((folder / INDEX).read_bytes()))
-        expect(index["version"] == _VERSION, "it is from another version")
-        return _from_index(folder, index)
+        if index["version"] <= _VERSION:
+            return _from_index(folder, index)
     except Exception as error:
         logger.warning("The work in %s cannot be read: %r", folder, error)
+        return _rescued(folder, index)
+    raise InputError("That work was kept by a newer version of Model Assessment. Upgrade to resume it.")
+
+
+def _rescued(folder: Path, index: dict[str, Any]) -> Resumed:
     try:
         return Resumed(_from_study(folder, index), None)
     except Exception as error:

@@ -89,8 +89,9 @@ class Saver:
         choices, run = work
         folder = watched.folders.setdefault(choices.file.name, listing.new_folder(self.root))
         if watched.tried and watched.tried[0] is choices and watched.tried[1] is run:
-            is_resting = time.monotonic() < watched.tried_at + _RETRY_SECONDS
-            if is_resting if watched.problem else os.access(folder / listing.INDEX, os.F_OK):
+            if watched.problem and time.monotonic() < watched.tried_at + _RETRY_SECONDS:
+                return
+            if not watched.problem and os.access(folder / listing.INDEX, os.F_OK):
                 return
         problem = _attempt(folder, choices, run, watched.parts)
         if problem and not os.access(folder, os.F_OK):

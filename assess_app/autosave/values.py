@@ -1,4 +1,9 @@
-"""A visitor's choices as JSON. Only the classes that are listed here are ever made from a file."""
+"""A visitor's choices as JSON. Only the classes that are listed here are ever made from a file.
+
+Every later release must open what this one keeps, and tests/app/test_kept_formats.py holds it to that.
+A class is stored under the name given here, whatever the code calls it, and a field under its own name.
+So a new field needs a default, and `Unpacker` must translate the old name of one that is renamed.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields
@@ -8,7 +13,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from assess_app.choices import Choices, File, Import
+from assess_app.choices import Choices, File, Import, Question
 from assess_core.data.arguments import Roles
 from assess_core.data.cohort import Cohort
 from assess_core.data.mends import Mend
@@ -24,9 +29,24 @@ from assess_core.resampling.given import Given
 from assess_core.study.decisions import Decisions
 from assess_core.study.files.values import plain
 
-_OF_A_TABLE = (Choices, File, Import, Cohort, ReadOptions, Roles, Mend)
-_OF_A_PLAN = (Model, Score, Predicted, AbsentEstimator, Unstorable, Given, *SCHEMES.values())
-_CLASSES: dict[str, Any] = {kind.__name__: kind for kind in (*_OF_A_TABLE, *_OF_A_PLAN)}
+CLASSES: dict[str, Any] = {
+    "choices": Choices,
+    "question": Question,
+    "file": File,
+    "import": Import,
+    "cohort": Cohort,
+    "read_options": ReadOptions,
+    "roles": Roles,
+    "mend": Mend,
+    "model": Model,
+    "score": Score,
+    "predicted": Predicted,
+    "absent_estimator": AbsentEstimator,
+    "unstorable": Unstorable,
+    "scheme.given": Given,
+    **{f"scheme.{key}": scheme for key, scheme in SCHEMES.items()},
+}
+_NAMES = {kind: name for name, kind in CLASSES.items()}
 
 
 class Packer:
@@ -67,10 +87,10 @@ class Packer:
         return self._listed(value)
 
     def _listed(self, value: Any) -> Any:
-        if (name := type(value).__name__) not in _CLASSES:
-            raise TypeError(f"A {name} cannot be kept")
+        if type(value) not in _NAMES:
+            raise TypeError(f"A {type(value).__name__} cannot be kept")
         given = {each.name: self.packed(getattr(value, each.name)) for each in fields(value) if each.init}
-        self.objects.append({"class": name, "fields": given})
+        self.objects.append({"class": _NAMES[type(value)], "fields": given})
         return self._known.setdefault(id(value), {"object": len(self.objects) - 1})
 
 
@@ -111,5 +131,5 @@ class Unpacker:
         if place not in self._made:
             entry = self._objects[place]
             given = {name: self.unpacked(value) for name, value in entry["fields"].items()}
-            self._made[place] = _CLASSES[entry["class"]](**given)
+            self._made[place] = CLASSES[entry["class"]](**given)
         return self._made[place]

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from assess_app.binding import Bound, act
+from assess_app import inputs
+from assess_app.binding import Bound
 from assess_app.choices import File
 from assess_app.data import changes
 from assess_app.workspace import Workspace
@@ -34,10 +35,8 @@ def _profile(file: File, test: File | None, mends: tuple[Mend, ...]) -> pd.DataF
 
 def show_columns(workspace: Workspace, data: Dataset) -> None:
     choices = workspace.choices
-    table, roles = (
-        _profile(choices.file, choices.test, data.roles.mends),
-        choices.roles_and_scores.by_column(data),
-    )
+    table = _profile(choices.file, choices.test, data.roles.mends)
+    roles = choices.roles_and_scores.by_column(data)
     notes = {name: f"Set aside: it {reason}" for name, reason in data.set_aside_columns.items()}
     notes |= data.notes_on_dates
     table = table.assign(
@@ -63,13 +62,10 @@ def _change_many(workspace: Workspace, names: list[str]) -> None:
             raise InputError("Choose what to make of those columns, under 'Make them'.")
         if wanted in _TYPES:
             changes.retype(workspace, dict.fromkeys(chosen, _TYPES[wanted]))
+        elif wanted == _ONLY:
+            changes.change_roles(workspace, roles.predicting_from(chosen, names))
         else:
-            changed = (
-                roles.predicting_from(chosen, names)
-                if wanted == _ONLY
-                else _giving(roles, wanted, chosen, workspace.choices.data)
-            )
-            changes.change_roles(workspace, changed)
+            changes.change_roles(workspace, _giving(roles, wanted, chosen, workspace.choices.data))
 
     with st.form(form, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input(
@@ -82,8 +78,7 @@ def _change_many(workspace: Workspace, names: list[str]) -> None:
         st.selectbox(
             "Make them", options, None, key=f"{form}.to", placeholder="", width=220, help=_ROLES_HELP
         )
-        state, keys = st.session_state, (f"{form}.names", f"{form}.to")
-        st.form_submit_button("Apply", on_click=lambda: act(apply, *(state[key] for key in keys)))
+        inputs.submit("Apply", apply, f"{form}.names", f"{form}.to")
 
 
 def _giving(roles: RolesAndScores, role: Role, columns: list[str], data: Dataset) -> RolesAndScores:
@@ -109,15 +104,13 @@ def _editor(workspace: Workspace, table: pd.DataFrame) -> None:
             changes.retype(workspace, types)
         wanted = workspace.choices.roles_and_scores
         for name, field, value in edits:
-            wanted = (
-                _giving(wanted, value, [name], workspace.choices.data)
-                if field == "role" and value
-                else wanted
-            )
+            if field == "role" and value:
+                wanted = _giving(wanted, value, [name], workspace.choices.data)
         changes.change_roles(workspace, wanted)
 
     # The editor keeps its edits, and its scroll position, until one is refused or overruled elsewhere.
-    bound, config = Bound("data.editor", {"edited_rows": {}}, apply, list(table["column"])), st.column_config
+    bound = Bound("data.editor", {"edited_rows": {}}, apply, list(table["column"]))
+    config = st.column_config
     st.data_editor(
         table[["column", "role", "type", "missing", "distribution", "values"]],
         key=bound.key(agrees=lambda heard: not not_in_force(heard)),

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from assess_app import inputs, running, widgets
-from assess_app.data import changes
+from assess_app.data import changes, loading
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.data.checks import Finding, passed
@@ -32,24 +32,21 @@ def show_findings(workspace: Workspace, data: Dataset) -> None:
     has_logs = any(model.log_outcome for model in workspace.choices.models)
     shown = [each for each in findings if not (has_logs and each.fix and each.fix.adds_log_models)]
     notes = [each for each in shown if each.severity == "info" and not each.is_applied]
-    for finding in shown:
-        if finding not in notes:
-            _show(workspace, data, finding)
+    show_each(workspace, data, (each for each in shown if each not in notes))
     _reading_notes(workspace)
     clear = passed(data, findings)
     label = f"{counted(len(clear), 'other check' if findings else 'check')} found nothing"
-    with st.expander(
-        f"{counted(len(notes), 'note')}; {label}" if notes else label, icon=":material/check_circle:"
-    ):
-        for finding in notes:
-            _show(workspace, data, finding)
+    if notes:
+        label = f"{counted(len(notes), 'note')}; {label}"
+    with st.expander(label, icon=":material/check_circle:"):
+        show_each(workspace, data, notes)
         st.markdown(f"The checks that found nothing looked for:\n\n{widgets.bullets(clear)}")
         st.caption(
             "Finding nothing is no proof. Ask of each predictor whether it is known in time to predict."
         )
 
 
-def show_questions(workspace: Workspace, data: Dataset, findings: Iterable[Finding]) -> None:
+def show_each(workspace: Workspace, data: Dataset, findings: Iterable[Finding]) -> None:
     for finding in findings:
         _show(workspace, data, finding)
 
@@ -75,7 +72,7 @@ def _show(workspace: Workspace, data: Dataset, finding: Finding) -> None:
 def offer_to_run_again(workspace: Workspace) -> None:
     """For a saved study whose table would now be read in another way."""
     if st.button("Run it again", type="primary", icon=":material/play_arrow:"):
-        changes.read_afresh(workspace)
+        loading.read_afresh(workspace)
         running.start_assessment(workspace)
 
 
@@ -99,9 +96,9 @@ def _reading_notes(workspace: Workspace) -> None:
     for source, tab in ((workspace.choices.file, "How it was read"), (workspace.choices.test, "Test file")):
         if source and source.table and (notes := source.table.notes):
             more = len(notes) - _MOST_NOTES_SHOWN
-            pointer = f"{counted(more, 'more note')} and the overrides" if more > 0 else "The overrides"
+            pointer = f"{counted(more, 'more note')} and the overrides" if more > 0 else "the overrides"
             st.info(
-                f"**In reading {literal(source.name)}** ({pointer.lower()} are under *{tab}*):\n\n"
+                f"**In reading {literal(source.name)}** ({pointer} are under *{tab}*):\n\n"
                 f"{widgets.bullets(notes[:_MOST_NOTES_SHOWN])}",
                 icon=":material/description:",
             )

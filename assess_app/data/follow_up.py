@@ -30,11 +30,9 @@ def choose_follow_up(workspace: Workspace, data: Dataset, follow_up: FollowUp) -
         if was.is_dated:
             wanted = wanted.following(horizon or now.roles.horizon, censored or now.roles.censored)
         else:
-            # Choosing the other's label swaps the two.
-            event, censored = (
-                event or (was.censored if censored == was.event else was.event),
-                censored or (was.event if event == was.censored else was.censored),
-            )
+            if censored == was.event or event == was.censored:  # Choosing the other's label swaps the two.
+                event, censored = was.censored, was.event
+            event, censored = event or was.event, censored or was.censored
             wanted = wanted.following(horizon or now.roles.horizon, censored).predicting(event, None)
         changes.change_roles(workspace, wanted)
 

@@ -1,13 +1,11 @@
-"""Mending the table: rows to leave out, missing codes, labels to merge, types and parts of labels."""
+"""The Clean up tab: rows to leave out, missing codes, labels to merge, types and parts of labels."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from assess_app import inputs, widgets
-from assess_app.binding import act, view
+from assess_app.binding import view
 from assess_app.data import changes
 from assess_app.text import literal
 from assess_app.workspace import Workspace
@@ -55,13 +53,6 @@ def _in_force(workspace: Workspace, data: Dataset) -> None:
             widgets.rows(data.frame[~data.wanted])
 
 
-def _submit(label: str, change: Callable[..., None], *keys: str) -> None:
-    def send() -> None:
-        act(change, *(st.session_state[key] for key in keys))
-
-    st.form_submit_button(label, on_click=send)
-
-
 def _row() -> Any:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
@@ -82,21 +73,23 @@ def _by_number(workspace: Workspace, data: Dataset) -> None:
         st.text_input(
             "Rows to leave out", key="mend.rows.text", placeholder="3-7, 12", help=meaning, width=320
         )
-        _submit("Leave out", apply, "mend.rows.text")
+        inputs.submit("Leave out", apply, "mend.rows.text")
 
 
 def _by_condition(workspace: Workspace, data: Dataset) -> None:
     column = _column(data, "Leave out the rows where")
 
     def apply(sign: str, value: str) -> None:
-        if sign != IS_MISSING and not value.strip():
+        if sign == IS_MISSING:
+            value = ""
+        elif not value.strip():
             raise InputError("Type the value to compare with.")
-        changes.mend(workspace, read_rule(f"{column} {sign} {value * (sign != IS_MISSING)}", [column]))
+        changes.mend(workspace, read_rule(f"{column} {sign} {value}", [column]))
 
     with st.form("mend.where", border=False), _row():
         st.selectbox("Comparison", [*COMPARISONS, IS_MISSING], key="mend.where.sign", width=140)
         st.text_input("Value", key="mend.where.value", placeholder="120, South or 2024-03-31", width=240)
-        _submit("Leave out", apply, "mend.where.sign", "mend.where.value")
+        inputs.submit("Leave out", apply, "mend.where.sign", "mend.where.value")
 
 
 def _missing_code(workspace: Workspace, data: Dataset) -> None:
@@ -109,7 +102,7 @@ def _missing_code(workspace: Workspace, data: Dataset) -> None:
 
     with st.form("mend.missing", border=False), _row():
         st.text_input("Code for a missing value", key="mend.missing.code", placeholder="-999", width=320)
-        _submit("Count it as missing", apply, "mend.missing.code")
+        inputs.submit("Count it as missing", apply, "mend.missing.code")
 
 
 def _merge_labels(workspace: Workspace, data: Dataset) -> None:
@@ -127,14 +120,16 @@ def _merge_labels(workspace: Workspace, data: Dataset) -> None:
         st.selectbox(
             "Into", labels, None, key=f"{key}.into", accept_new_options=True, help=meaning, width=240
         )
-        _submit("Merge", apply, f"{key}.labels", f"{key}.into")
+        inputs.submit("Merge", apply, f"{key}.labels", f"{key}.into")
 
 
 def _column_type(workspace: Workspace, data: Dataset) -> None:
     column = _column(data)
     with st.form("mend.type", border=False), _row():
         st.selectbox("Read it as", COLUMN_TYPES, key="mend.type.kind", width=320)
-        _submit("Set the type", lambda kind: changes.retype(workspace, {column: kind}), "mend.type.kind")
+        inputs.submit(
+            "Set the type", lambda kind: changes.retype(workspace, {column: kind}), "mend.type.kind"
+        )
 
 
 def _part(workspace: Workspace, data: Dataset) -> None:
@@ -143,10 +138,10 @@ def _part(workspace: Workspace, data: Dataset) -> None:
         st.caption("Choose a column of labels that have parts, as pump_07_3 has the machine pump_07.")
         return
 
-    def apply(workspace: Workspace, pieces: int) -> None:
+    def apply(pieces: int) -> None:
         changes.mend(workspace, Mend("part", column, str(pieces)))
 
     with st.form("mend.part", border=False), _row():
         key = f"mend.part.{column}"
         st.selectbox("Part to keep", list(examples), format_func=examples.__getitem__, key=key, width=320)
-        _submit("Add it as a column", partial(apply, workspace), key)
+        inputs.submit("Add it as a column", apply, key)

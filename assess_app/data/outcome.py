@@ -9,10 +9,12 @@ import streamlit as st
 
 from assess_app import inputs
 from assess_app.binding import Bound
+from assess_app.canvas import Drawing, drawing_of
 from assess_app.data import changes
 from assess_app.data.follow_up import choose_follow_up
 from assess_app.text import literal
 from assess_app.workspace import Workspace
+from assess_core.analyses.record.outcome_chart import outcome_chart
 from assess_core.data.checks.follow_up import follow_up_columns, horizon_for
 from assess_core.data.checks.kinds import possible_exposures
 from assess_core.data.dataset import Dataset
@@ -28,7 +30,7 @@ _GUESSED = ":orange-badge[Guessed]"
 
 
 @remembered(1)
-def _choices(data: Dataset) -> tuple[list[str], list[Kind]]:
+def _classes_and_kinds(data: Dataset) -> tuple[list[str], list[Kind]]:
     if not data.has_labels:
         return [], []
     classes, kinds = outcome_choices(data.series(data.outcome))
@@ -38,8 +40,13 @@ def _choices(data: Dataset) -> tuple[list[str], list[Kind]]:
     return classes, [*kinds, TimeToEvent.kind] if could_be_a_status else kinds
 
 
+@remembered(1)
+def outcome_drawing(data: Dataset) -> Drawing:
+    return drawing_of(outcome_chart(data))
+
+
 def choose_outcome(workspace: Workspace, data: Dataset) -> None:
-    classes, kinds = _choices(data)
+    classes, kinds = _classes_and_kinds(data)
 
     def bound(name: str, value: Any, change: Callable[[RolesAndScores, Any], RolesAndScores]) -> Bound:
         def edit(chosen: Any) -> None:
@@ -74,9 +81,8 @@ def choose_outcome(workspace: Workspace, data: Dataset) -> None:
                 st.markdown(_GUESSED)
     if data.target.offers(Prediction.RATE):
         with next(cells):
-            columns = {None: "None: every row counts as 1"} | {
-                name: name for name in possible_exposures(data)
-            }
+            columns: dict[str | None, str] = {None: "None: every row counts as 1"}
+            columns |= {name: name for name in possible_exposures(data)}
             exposure = bound("exposure", data.roles.exposure, partial(_with_exposure, data))
             inputs.select("Exposure", columns, exposure, help=ROLE_MEANINGS["exposure"])
     if data.grades:
@@ -88,9 +94,12 @@ def choose_outcome(workspace: Workspace, data: Dataset) -> None:
 def _as_kind(data: Dataset, roles: RolesAndScores, kind: Kind) -> RolesAndScores:
     if kind == TimeToEvent.kind:
         return roles.following(horizon_for(data.frame, data.roles, follow_up_columns(data)[0]))
-    roles, classes = roles.following(None) if data.roles.horizon else roles, _choices(data)[0]
-    event = data.positive or classes[-1]
-    return roles.predicting(event if kind == Binary.kind else None, kind)
+    if data.roles.horizon:
+        roles = roles.following(None)
+    if kind != Binary.kind:
+        return roles.predicting(None, kind)
+    classes, _ = _classes_and_kinds(data)
+    return roles.predicting(data.positive or classes[-1], kind)
 
 
 def _with_exposure(data: Dataset, roles: RolesAndScores, name: str | None) -> RolesAndScores:

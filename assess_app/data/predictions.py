@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
@@ -16,7 +17,7 @@ from assess_app.workspace import Workspace
 from assess_core.errors import InputError
 from assess_core.imported.gathering import Gathered, gather, joined, prepared, proposed_beside
 from assess_core.imported.layout import ROLES, Layout, UnclearLayoutError, Use
-from assess_core.imported.proposal import Proposal, holds_predictions, propose
+from assess_core.imported.proposal import holds_predictions, propose
 from assess_core.memory import remembered
 from assess_core.models.predicted import Predicted
 from assess_core.wording import listed
@@ -35,27 +36,36 @@ def _looks_like_predictions(file: File) -> bool:
         return False
 
 
-@remembered(2)
-def _read(step: Import) -> tuple[Proposal | None, Gathered | InputError]:
+@remembered(1)
+def _read(step: Import) -> tuple[Layout, Gathered | InputError]:
     """The layout so far, and the predictions or why they cannot be judged yet."""
-    proposal, file = None, step.file
+    file = step.file
     try:
-        frame = prepared(file.frame)
-        if step.earlier is None:
-            proposal = propose(frame, step.given)
-            return proposal, gather([(file.name, frame)], step.given, proposes_the_kind=True)
-        first = _as_gathered(step.earlier)
-        proposal = proposed_beside(first, frame, step.given)
-        return proposal, joined(first, file.name, frame, step.given)
+        if step.earlier:
+            gathered = joined(_as_gathered(step.earlier), file.name, file.frame, step.given)
+        else:
+            gathered = gather([(file.name, file.frame)], step.given, proposes_the_kind=True)
     except InputError as error:
-        return proposal, error.with_traceback(None)
+        return _layout_to_correct(step), error.with_traceback(None)
+    used = gathered.source.layouts[PurePath(file.name).name]
+    return Layout.from_text(used, used.keys()), gathered
+
+
+def _layout_to_correct(step: Import) -> Layout:
+    """What is proposed or, if nothing can be, what the user has said."""
+    try:
+        frame = prepared(step.file.frame)
+        if step.earlier:
+            return proposed_beside(_as_gathered(step.earlier), frame, step.given).layout
+        return propose(frame, step.given).layout
+    except InputError:
+        return Layout.from_text(step.given, step.file.frame.columns)
 
 
 def _as_gathered(choices: Choices) -> Gathered:
     data = choices.data
     roles = replace(choices.roles, identifier=next(iter(data.identifiers), data.case_column))
-    brought = tuple(each for each in choices.scores if isinstance(each, Predicted))
-    return Gathered(choices.file.frame, roles, brought, choices.source, choices.file.notes)
+    return Gathered(choices.file.frame, roles, choices.imported, choices.source, choices.file.notes)
 
 
 def pending(workspace: Workspace) -> Import | None:
@@ -90,13 +100,12 @@ def _first_reading(file: File) -> Import:
 
 def offer(workspace: Workspace, step: Import) -> None:
     """The reading in a sentence and a table, with any question that it leaves."""
-    proposal, gathered = _read(step)
+    layout, gathered = _read(step)
     correct = partial(_correct, workspace, step)
     with st.container(border=True):
         if isinstance(gathered, Gathered):
-            assert proposal is not None
             names = [model.name for model in _added(step, gathered)]
-            widgets.answer(f"{step.file.name} holds {proposal.layout.describe(names)}.")
+            widgets.answer(f"{step.file.name} holds {layout.describe(names)}.")
         elif isinstance(gathered, UnclearLayoutError):
             st.caption(
                 literal(f"{step.file.name} looks like a file of predictions, but one thing is unclear.")
@@ -114,14 +123,13 @@ def offer(workspace: Workspace, step: Import) -> None:
                     _judge(workspace, step, gathered)
             label = "It is an ordinary table" if step.file is _file_at_hand(workspace) else "Cancel"
             inputs.button(label, _decline, workspace, step, type="tertiary")
-        layout = proposal.layout if proposal else Layout.from_text(step.given, step.file.frame.columns)
         _editor(step, layout, correct)
         if isinstance(gathered, Gathered) and gathered.notes:
             st.caption(literal(" ".join(gathered.notes)))
 
 
 def _added(step: Import, gathered: Gathered) -> tuple[Predicted, ...]:
-    return gathered.models[len(_as_gathered(step.earlier).models) if step.earlier else 0 :]
+    return gathered.models[len(step.earlier.imported) :] if step.earlier else gathered.models
 
 
 def _correct(workspace: Workspace, step: Import, uses: dict[str, str]) -> None:
@@ -172,16 +180,25 @@ def _judge(workspace: Workspace, step: Import, gathered: Gathered) -> None:
     if step.earlier:
         scores = (*step.earlier.scores, *added)
         wider = replace(step.earlier, file=file, roles=gathered.roles, scores=scores, scheme=None)
-        workspace.edit(
-            f"joining {step.file.name}", wider, notice=f"Added {listed(each.name for each in added)}."
-        )
+        notice = f"Added {listed(each.name for each in added)}."
+        workspace.edit(f"joining {step.file.name}", wider.succeeding(workspace.choices), notice=notice)
     else:
-        workspace.edit("taking the predictions", Choices(file, gathered.roles, added).with_models([]))
+        alone = Choices(file, gathered.roles, added).with_models([])
+        workspace.edit("taking the predictions", _with_decisions_so_far(workspace, alone, step.file))
     workspace.view.pop(_PENDING, None)
     workspace.waiting = None
     if step.earlier or any(finding.severity != "info" for finding in gathered.findings):
         st.rerun()  # What is wrong is shown first, with its fixes.
     running.start_assessment(workspace)
+
+
+def _with_decisions_so_far(workspace: Workspace, choices: Choices, upload: File) -> Choices:
+    """Correcting a layout keeps what was decided about the same file's predictions."""
+    if not workspace.steps:
+        return choices
+    earlier = workspace.choices
+    is_a_correction = earlier.file.made_by and earlier.file.made_by.file is upload
+    return choices.succeeding(earlier) if is_a_correction else choices.remembering(earlier)
 
 
 def show_layouts(workspace: Workspace) -> None:

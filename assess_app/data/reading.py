@@ -9,7 +9,7 @@ import streamlit as st
 from assess_app import widgets
 from assess_app.binding import act
 from assess_app.choices import File
-from assess_app.data import changes
+from assess_app.data import loading
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.reading import ReadOptions, Table, limits
@@ -36,7 +36,7 @@ def how_it_was_read(workspace: Workspace, file: File) -> None:
     st.markdown(literal(f"{file.name} was read as {table.format}, with {size}.{ending}"))
     if table.notes:
         st.markdown(widgets.bullets(table.notes))
-    overrides("used", file, table, lambda fresh: changes.read_again(workspace, file, fresh.options))
+    overrides("used", file, table, lambda fresh: loading.read_again(workspace, file, fresh.options))
 
 
 def overrides(place: str, file: File, table: Table | None, use: Callable[[File], None]) -> None:

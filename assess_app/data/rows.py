@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from assess_app import inputs, widgets
-from assess_app.data import changes, reading
+from assess_app.data import loading, reading
 from assess_app.text import literal
 from assess_app.widgets import PREVIEW_COLUMNS, PREVIEW_ROWS
 from assess_app.workspace import Workspace
@@ -51,10 +51,10 @@ def separate_test_file(workspace: Workspace) -> None:
             "If rows from another time or place were kept for a final check, add them here, with the same "
             "columns. Models are then fitted on the main table and judged on these rows alone."
         )
-        if inputs.uploader("A test file", partial(changes.take_test_file, workspace)):
+        if inputs.uploader("A test file", partial(loading.take_test_file, workspace)):
             st.rerun()
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.write(f"The test file has {counted(len(test.frame), 'row')}.")
-        inputs.button("Remove the test file", changes.use_test_file, workspace, None, icon="close")
+        inputs.button("Remove the test file", loading.use_test_file, workspace, None, icon="close")
     reading.how_it_was_read(workspace, test)

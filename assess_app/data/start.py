@@ -8,15 +8,14 @@ import streamlit as st
 
 from assess_app import inputs, running, widgets
 from assess_app.binding import Bound, refusals, view
-from assess_app.data import changes, reading
+from assess_app.data import loading, reading
 from assess_app.text import literal
 from assess_app.workspace import Waiting, Workspace
-from assess_core.engine.cost import cost_of
 from assess_core.errors import InputError
 from assess_core.examples import EXAMPLES, Example
 from assess_core.reading import limits
 
-FORMATS = (
+_FORMATS = (
     "CSV or other text, Excel, ODS, Parquet, SPSS, Stata, SAS or ARFF, also zipped; or a saved .assess study."
 )
 _TASKS = {
@@ -38,7 +37,7 @@ def welcome(workspace: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("One row for each case, and a column with the outcome.", width="content")
         with st.popover("Formats and limits", type="tertiary"):
-            st.write(f"{FORMATS} {reading.limits_text()}")
+            st.write(f"{_FORMATS} {reading.limits_text()}")
             _allow_a_large_study()
     settle_waiting(workspace)
     st.subheader("Or run an example")
@@ -56,7 +55,7 @@ def offer_next_step(workspace: Workspace) -> None:
     """The plan suits the table, so it can be run from here. One that needs a look first is shown instead."""
     if st.button("See the plan"):
         st.switch_page("pages/plan.py")
-    if workspace.run and not (workspace.is_stale or workspace.run.unfinished):
+    if workspace.is_up_to_date:
         widgets.next_step("compare")
     elif st.button(
         "Compare the models", type="primary", icon=":material/play_arrow:", disabled=bool(workspace.job)
@@ -68,15 +67,10 @@ def offer_next_step(workspace: Workspace) -> None:
 
 def _needs_no_look(workspace: Workspace) -> bool:
     """Whether the plan can run, and will not take long."""
-    from assess_core.inference.doubt import questions_about  # It loads SciPy, which a first visit can skip.
-
     try:
-        sketch = workspace.sketch()
-        cost = cost_of(sketch, both_ways=bool(questions_about(sketch.start)))
-        cost.require_room()
+        return not (workspace.cost().warnings or refusals())
     except InputError:
         return False
-    return not (cost.warnings or refusals())
 
 
 def another_table(workspace: Workspace) -> None:
@@ -86,7 +80,7 @@ def another_table(workspace: Workspace) -> None:
     with st.popover("Load another table", icon=":material/upload_file:", key=key):
         _table_uploader(workspace)
         _allow_a_large_study()
-        st.caption(f"{FORMATS} Undo brings back your present work.")
+        st.caption(f"{_FORMATS} Undo brings back your present work.")
         st.markdown("**Or run an example**")
         with st.container(horizontal=True):
             for example in EXAMPLES.values():
@@ -108,13 +102,13 @@ def settle_waiting(workspace: Workspace) -> None:
     """Say why a waiting file is not in use, and offer what could mend it."""
     if (waiting := workspace.waiting) is None:
         return
-    file, take = waiting.file, partial(changes.take, workspace)
+    file, take = waiting.file, partial(loading.take, workspace)
     with st.container(border=True, key="waiting"):
         stage = "cannot be used yet" if waiting.is_read else "cannot be read"
         widgets.alert("error", waiting.problem, title=literal(f"{file.name} {stage}"))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             if waiting.can_be_scored:
-                inputs.button("Score it instead", changes.keep_for_scoring, workspace, file, type="primary")
+                inputs.button("Score it instead", loading.keep_for_scoring, workspace, file, type="primary")
             elif waiting.is_read and waiting.is_test:
                 inputs.button("Try again", take, waiting)
             elif waiting.outcome is not None:
@@ -135,10 +129,8 @@ def settle_waiting(workspace: Workspace) -> None:
 
 def _table_uploader(workspace: Workspace) -> None:
     earlier = workspace.run
-    is_large, load = view("data.large_study", False), partial(changes.load_upload, workspace)
-    if inputs.uploader(
-        "A table or a saved study", load, times=limits.STUDY_PER_UPLOAD if is_large.value else 1
-    ):
+    times = limits.STUDY_PER_UPLOAD if view("data.large_study", False).value else 1
+    if inputs.uploader("A table or a saved study", partial(loading.load_upload, workspace), times=times):
         if workspace.run is not earlier:
             st.switch_page("pages/compare.py")
         st.rerun()
@@ -151,5 +143,5 @@ def _allow_a_large_study() -> None:
 
 def _offer_run(workspace: Workspace, example: Example, label: str, **more: Any) -> None:
     if st.button(label, key=f"example.{example.key}", **more):
-        changes.load_example(workspace, example)
+        loading.load_example(workspace, example)
         running.start_assessment(workspace)

@@ -1,4 +1,4 @@
-"""The model where it will be used: as SQL, or as a points card."""
+"""The final model, and its forms for use elsewhere: SQL and a points card."""
 
 import io
 
@@ -6,6 +6,7 @@ import streamlit as st
 
 from assess_app import analyses, inputs, widgets
 from assess_app.binding import view
+from assess_app.deciding import bound_to
 from assess_app.workspace import Workspace
 from assess_core.analyses.points.words import with_a_card
 from assess_core.study.script import file_stem
@@ -13,20 +14,30 @@ from assess_core.study.sql import DIALECTS
 from assess_core.study.study import Study
 
 _MOST_SHOWN = 6000
+_DIALECT, _TABLE = "sqlite", "cases"
+
+
+def show_model(study: Study) -> None:
+    if len(study.result.plan.splits) == 1 and study.candidate.is_fitted:
+        ways = {"all": "All rows", "training": "The training rows: the model that was tested"}
+        inputs.segments("Fit the delivered model on", ways, bound_to(study, "fit_on"))
+    analyses.show(study, "final_model")
+    if not study.obstacle("coefficients"):
+        analyses.show(study, "coefficients")
+    widgets.link("explain", "What drives it, and where it fails")
 
 
 def show_sql(workspace: Workspace, study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         dialects = {key: each.label for key, each in DIALECTS.items()}
-        inputs.segments("Database", dialects, view("deliver.dialect", "sqlite"))
-        inputs.text("Table", view("deliver.table", "cases"), width=240)
+        inputs.segments("Database", dialects, view("deliver.dialect", _DIALECT))
+        inputs.text("Table", view("deliver.table", _TABLE), width=240)
         button = st.container(width="content")
 
     def written() -> str:
-        settings = workspace.view
-        return workspace.study.sql(
-            settings.get("deliver.dialect", "sqlite"), settings.get("deliver.table") or "cases"
-        )
+        """A download is made outside the script, where `view` cannot find the workspace."""
+        dialect = workspace.view.get("deliver.dialect", _DIALECT)
+        return workspace.study.sql(dialect, workspace.view.get("deliver.table") or _TABLE)
 
     with widgets.errors_shown(title="There is no SQL for this model"):
         query = written()

@@ -5,20 +5,27 @@ import math
 import streamlit as st
 
 from assess_app import analyses, inputs
-from assess_app.decide import bound_to
+from assess_app.deciding import bound_to
 from assess_app.text import literal
 from assess_core.analyses import ALWAYS_REPORTED, ANALYSES
+from assess_core.analyses.blocks import Block
 from assess_core.analyses.contents import on_offer
 from assess_core.analyses.record.overview import handover
+from assess_core.memory import remembered
 from assess_core.study.study import Study
 from assess_core.wording import counted
 
 _N_COLUMNS = 3
 
 
+@remembered(1)
+def _handover(study: Study) -> list[Block]:
+    return list(handover(study))
+
+
 def show_handover(study: Study) -> None:
     """The report's first page in brief."""
-    chart, words = analyses.by_name(list(handover(study)), "overview")
+    chart, words = analyses.by_name(_handover(study), "overview")
     left, right = st.columns(2, gap="medium") if chart else (st.container(), st.container())
     with left:
         analyses.draw_with_answer(words)

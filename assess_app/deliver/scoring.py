@@ -1,14 +1,14 @@
 """Scoring a new file on the Deliver page."""
 
-import io
-from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
 
-from assess_app import analyses, decide, inputs, running, widgets
+from assess_app import analyses, inputs, running, widgets
 from assess_app.choices import File
+from assess_app.data.loading import FILE_TO_SCORE
 from assess_app.data.reading import overrides
+from assess_app.deciding import bound_to, choose_coverage
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.data.psi import LARGE, MODERATE
@@ -18,10 +18,9 @@ from assess_core.reading.export import csv_bytes, fits_a_sheet
 from assess_core.report.analysis import Analysis
 from assess_core.study.scoring import ScoredFile, watch_of
 from assess_core.study.study import Study
-from assess_core.wording import listed
+from assess_core.wording import counted, listed
 
-_PREVIEW_ROWS = 200
-_LATEST, _EARLIER, _SCORED = "deliver.file", "deliver.earlier", "deliver.scored"
+_EARLIER, _SCORED = "deliver.earlier", "deliver.scored"
 
 
 def show(workspace: Workspace, study: Study) -> None:
@@ -29,17 +28,17 @@ def show(workspace: Workspace, study: Study) -> None:
 
     def use(file: File) -> None:
         """The files before it stay, as the earlier periods of the watch."""
-        files = [*workspace.view.get(_EARLIER, []), *filter(None, [workspace.view.get(_LATEST)])]
+        files = [*workspace.view.get(_EARLIER, []), *filter(None, [workspace.view.get(FILE_TO_SCORE)])]
         workspace.view[_EARLIER] = [
             each for each in files if each.name != file.name and each.token in scorable
         ]
-        workspace.view[_LATEST] = file
+        workspace.view[FILE_TO_SCORE] = file
 
     scorable: set[str] = workspace.view.setdefault(_SCORED, set())
-    decide.choose_additions(study)
+    _choose_additions(study)
     if inputs.uploader("A table to score", use):
         st.rerun()
-    if (file := workspace.view.get(_LATEST)) is None:
+    if (file := workspace.view.get(FILE_TO_SCORE)) is None:
         st.caption(
             "Columns are matched by name, and every row comes back in its order. If the file has outcomes, "
             "the model is checked against its expected performance. Add further months to watch it over time."
@@ -47,7 +46,8 @@ def show(workspace: Workspace, study: Study) -> None:
         return
 
     def work(runtime: Runtime) -> tuple[ScoredFile, Analysis | None]:
-        scored = [_scored(study.on(runtime), each) for each in (*earlier, file)]
+        score = study.on(runtime).score
+        scored = [score(each.opened(), name=each.name, **each.overrides) for each in (*earlier, file)]
         return scored[-1], watch_of(scored)
 
     with st.container(), widgets.errors_shown(title=literal(f"{file.name} cannot be scored")):
@@ -68,10 +68,14 @@ def show(workspace: Workspace, study: Study) -> None:
         overrides("scored", file, None, use)
 
 
-def _scored(study: Study, file: File) -> ScoredFile:
-    given = {name: value for name, value in asdict(file.options).items() if value is not None}
-    assert isinstance(file.content, bytes)
-    return study.score(io.BytesIO(file.content), name=file.name, **given)
+def _choose_additions(study: Study) -> None:
+    """To the scored file."""
+    with st.container(horizontal=True):
+        if not study.obstacle("tolerance"):
+            choose_coverage(study)
+        if not study.obstacle("case"):
+            words = {count: counted(count, "reason") if count else "No reasons" for count in range(6)}
+            inputs.select("For each row", words, bound_to(study, "reasons"), width=200)
 
 
 def _show_outcome(scored: ScoredFile, name: str) -> None:
@@ -85,13 +89,10 @@ def _show_outcome(scored: ScoredFile, name: str) -> None:
     for severity in ("error", "warning"):
         widgets.alert(severity, *(each.message for each in scored.findings if each.severity == severity))
     if promise := scored.promise:
-        alert = (
-            st.warning
-            if promise.is_broken or promise.is_miscalibrated
-            else st.info
-            if promise.standing == "unknown"
-            else st.success
-        )
+        if promise.is_broken or promise.is_miscalibrated:
+            alert = st.warning
+        else:
+            alert = st.info if promise.standing == "unknown" else st.success
         alert(literal(promise.text), icon=":material/fact_check:")
     if notes := [finding.message for finding in scored.findings if finding.severity == "info"]:
         st.caption(widgets.bullets(notes))
@@ -102,7 +103,7 @@ def _show_rows(scored: ScoredFile) -> None:
     with rows:
         st.markdown("**The first rows**")
         order = [*scored.added, *scored.frame.columns.difference(list(scored.added), sort=False)]
-        st.dataframe(scored.frame.head(_PREVIEW_ROWS)[order], hide_index=True, height=318)
+        st.dataframe(scored.frame.head(widgets.PREVIEW_ROWS)[order], hide_index=True, height=318)
     with drift:
         meaning = (
             "The population stability index (PSI) compares a column's spread with that in the study. From "

@@ -38,19 +38,19 @@ def _degree(default: int) -> Slider:
 def _fits(degree: int, n: int, noise: float, seed: int) -> View:
     fits = polynomials(n, noise, seed)
     terms = fits.terms.iloc[degree]
-    larger = (
-        "Both are tiny: the model can follow the truth, and the noise barely moves it."
-        if max(terms["bias²"], terms["variance"]) < 0.005
-        else "The two are about equal."
-        if abs(terms["bias²"] - terms["variance"]) <= 0.001
-        else "Bias is the larger: the model is too rigid, and underfits."
-        if terms["bias²"] > terms["variance"]
-        else "Variance is the larger: each fit follows its own sample."
-    )
+    bias, variance = terms["bias²"], terms["variance"]
+    if max(bias, variance) < 0.005:
+        larger = "Both are tiny: the model can follow the truth, and the noise barely moves it."
+    elif abs(bias - variance) <= 0.001:
+        larger = "The two are about equal."
+    elif bias > variance:
+        larger = "Bias is the larger: the model is too rigid, and underfits."
+    else:
+        larger = "Variance is the larger: each fit follows its own sample."
     return View(
         f"Over {N_SAMPLES} samples, the mean fit of degree {degree} misses the truth by a squared bias of "
-        f"{terms['bias²']:.3f}, and single fits scatter about that mean with a variance of "
-        f"{terms['variance']:.3f}. {larger}",
+        f"{bias:.3f}, and single fits scatter about that mean with a variance of "
+        f"{variance:.3f}. {larger}",
         [charts.one_fit(fits, degree), charts.many_fits(fits, degree)],
     )
 

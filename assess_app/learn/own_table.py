@@ -3,6 +3,7 @@
 import streamlit as st
 
 from assess_app import running, session, widgets
+from assess_app.prerequisites import require_data
 from assess_core.assessment import Assessment
 from assess_core.engine.runtime import Runtime
 from assess_core.teaching import case_study
@@ -10,7 +11,7 @@ from assess_core.teaching import case_study
 
 def followed(settings: tuple[int, float, int] = (10, 0.3, 0)) -> tuple[Assessment, Assessment]:
     """On these splits, test share and seed, and on all rows. Until it is run, the page ends at a button."""
-    data = widgets.require_data(session.current())
+    data = require_data(session.current())
     if reason := case_study.obstacle(data):
         widgets.alert("info", reason)
         widgets.link("data", "Choose another table or outcome")

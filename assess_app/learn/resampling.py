@@ -56,13 +56,12 @@ def _has_split_count(settings: Settings) -> bool:
 def _schemes(scheme: str, splits: int, n: int, seed: int) -> View:
     plan = splitting.small_plan(scheme, n, splits, seed)
     fewest, most = splitting.times_tested(plan)
-    tested = (
-        "exactly once"
-        if fewest == 1 == most
-        else "once or never"
-        if most == 1
-        else f"from {fewest} to {most} times"
-    )
+    if fewest == 1 == most:
+        tested = "exactly once"
+    elif most == 1:
+        tested = "once or never"
+    else:
+        tested = f"from {fewest} to {most} times"
     return View(
         f"With {plan.description}, the model is fitted {counted(len(plan.splits), 'time')} and each row is "
         f"tested {tested}. {_SCHEMES[scheme]}",

@@ -10,7 +10,7 @@ from assess_core.teaching.charts import capacity as charts
 from assess_core.wording import counted
 
 LESSON = Lesson("VC dimension and SRM")
-MARGINS = steps(0, 0.7, 0.05)
+_MARGINS = steps(0, 0.7, 0.05)
 
 
 @LESSON.idea(
@@ -96,7 +96,7 @@ def _sine(n: int, events: str, zoom: int) -> View:
     The dots count the corners of a regular simplex that can really be shattered. Bounding
     $\lVert w\rVert$, as ridge and SVMs do, is demanding a margin. The left picture is always in two
     dimensions, on simulated points.""",
-    margin=Slider("Margin (the radius is 1)", MARGINS, 0.3),
+    margin=Slider("Margin (the radius is 1)", _MARGINS, 0.3),
     p=Slider("Dimensions", (2, 5, 20, 100, 1000), 100),
 )
 def _margin(margin: float, p: int, seed: int) -> View:
@@ -105,7 +105,7 @@ def _margin(margin: float, p: int, seed: int) -> View:
         f"Of {fan.n_separating} lines that separate these points, a margin of {margin:g} leaves "
         f"{len(fan.lines)}. In {p:,} dimensions, free hyperplanes shatter {p + 1:,} points; with this "
         f"margin they shatter {shattering.shattered_with_margin(margin, p):,} corners of a simplex.",
-        [charts.lines_with_margin(fan, margin), charts.capacity_by_margin(MARGINS, margin, p)],
+        [charts.lines_with_margin(fan, margin), charts.capacity_by_margin(_MARGINS, margin, p)],
     )
 
 

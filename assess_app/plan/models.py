@@ -31,7 +31,7 @@ def choose_models(workspace: Workspace, data: Dataset) -> None:
         _list_variants(workspace)
     if data.predictors:
         with st.expander("Parameters, tuning and variable selection"):
-            _edit_parameters(workspace)
+            _edit_model(workspace)
     if data.predictors or workspace.choices.scores:
         with st.expander("Add a model on columns of your choice, or a second of one kind"):
             _add_variant(workspace, data)
@@ -54,13 +54,13 @@ def add_model(workspace: Workspace, model: Model) -> None:
     workspace.edit(f"adding {model.name}", workspace.choices.with_another(model))
 
 
-def _replace_model(workspace: Workspace, name: str, changes: dict[str, Any] | None) -> None:
-    """No changes at all removes it."""
-    models = [
-        replace(model, **changes or {}) if model.name == name else model
-        for model in workspace.choices.models
-        if changes or model.name != name
-    ]
+def _change_model(workspace: Workspace, name: str, **changes: Any) -> None:
+    models = (replace(each, **changes) if each.name == name else each for each in workspace.choices.models)
+    workspace.edit(f"the change to {name}", workspace.choices.with_models(models))
+
+
+def _remove_model(workspace: Workspace, name: str) -> None:
+    models = (each for each in workspace.choices.models if each.name != name)
     workspace.edit(f"the change to {name}", workspace.choices.with_models(models))
 
 
@@ -98,11 +98,11 @@ def _list_variants(workspace: Workspace) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 columns = listed(model.columns, most=5) if model.columns else "all predictors"
                 st.markdown(f"**{literal(model.name)}**, on {literal(columns)}")
-                remove = partial(_replace_model, workspace, model.name, None)
+                remove = partial(_remove_model, workspace, model.name)
                 inputs.button("Remove", remove, key=f"remove.{model.name}", type="tertiary", icon="close")
 
 
-def _edit_parameters(workspace: Workspace) -> None:
+def _edit_model(workspace: Workspace) -> None:
     models = workspace.choices.models
     editable = {each.name: each for each in models if each.type and not each.traits.is_baseline}
     if not editable:
@@ -110,26 +110,47 @@ def _edit_parameters(workspace: Workspace) -> None:
         return
     first = next((name for name, model in editable.items() if model.settings), next(iter(editable)))
     model = editable[inputs.setting("Model", "plan.editing", editable.keys(), first)]
-    parameters, change = model.traits.parameters, partial(_replace_model, workspace, model.name)
+    st.caption(model.traits.explanation)
+    _choose_parameters(workspace, model)
 
-    def params() -> dict[str, Any]:
-        return next((dict(each.params) for each in workspace.choices.models if each.name == model.name), {})
+    def bound(field: str) -> Bound:
+        def edit(value: Any) -> None:
+            _change_model(workspace, model.name, **{field: value})
+
+        return Bound(f"plan.{field}", getattr(model, field), edit, model.name)
+
+    if workspace.choices.data.target.offers(Prediction.NUMBER):
+        meaning = "It is still judged in the outcome's own units."
+        inputs.tick("Fit on the log of the outcome", bound("log_outcome"), help=meaning)
+    inputs.optional_number(
+        "Keep only the strongest columns",
+        bound("select"),
+        placeholder="All columns",
+        help="How many encoded columns to keep. They are chosen anew inside each training part.",
+    )
+
+
+def _choose_parameters(workspace: Workspace, model: Model) -> None:
+    parameters = model.traits.parameters
+    tunable = {name: each for name, each in parameters.items() if each.grid}
+
+    def params_without(*names: str) -> dict[str, Any]:
+        """As they are when the edit arrives, which may be after another."""
+        latest = next((each.params for each in workspace.choices.models if each.name == model.name), {})
+        return {name: value for name, value in latest.items() if name not in names}
 
     def set_parameter(name: str, value: Any) -> None:
-        others = {other: each for other, each in params().items() if other != name}
-        change({"params": others if value == parameters[name].default else others | {name: value}})
+        params = params_without(name)
+        if value != parameters[name].default:
+            params[name] = value
+        _change_model(workspace, model.name, params=params)
 
     def set_tuning(is_on: bool) -> None:
-        free = {name: value for name, value in params().items() if name not in grids}
-        change({"tune": is_on, "params": free})
+        _change_model(workspace, model.name, tune=is_on, params=params_without(*tunable))
 
-    st.caption(model.traits.explanation)
-    if grids := {
-        name: f"{item.label.lower()} {', '.join(map(str, item.grid))}"
-        for name, item in parameters.items()
-        if item.grid
-    }:
-        hint = f"Five folds within the training rows choose among: {'; '.join(grids.values())}."
+    if tunable:
+        grids = (f"{each.label.lower()} {', '.join(map(str, each.grid))}" for each in tunable.values())
+        hint = f"Five folds within the training rows choose among: {'; '.join(grids)}."
         tuning = Bound("plan.tune", bool(model.tune), set_tuning, model.name)
         inputs.tick("Tune inside each training part", tuning, help=hint)
     for column, (name, parameter) in zip(st.columns(len(parameters) or 1), parameters.items(), strict=False):
@@ -137,27 +158,16 @@ def _edit_parameters(workspace: Workspace) -> None:
             with column:
                 bound = Bound(f"plan.parameter.{name}", value, partial(set_parameter, name), model.name)
                 inputs.parameter(parameter, bound, disabled=any(name in each for each in model.grid))
-    if workspace.choices.data.target.offers(Prediction.NUMBER):
-        logged = Bound(
-            "plan.log", model.log_outcome, lambda is_on: change({"log_outcome": is_on}), model.name
-        )
-        inputs.tick(
-            "Fit on the log of the outcome", logged, help="It is still judged in the outcome's own units."
-        )
-    inputs.optional_number(
-        "Keep only the strongest columns",
-        Bound("plan.select", model.select, lambda count: change({"select": count}), model.name),
-        placeholder="All columns",
-        help="How many encoded columns to keep. They are chosen anew inside each training part.",
-    )
 
 
 def _add_variant(workspace: Workspace, data: Dataset) -> None:
     kinds = {model.key: model.label for model in suited_to(data) if not model.is_baseline}
-    columns, draft = [*data.predictors, *workspace.choices.roles_and_scores.scores], workspace.view
+    columns = [*data.predictors, *workspace.choices.roles_and_scores.scores]
+    draft = workspace.view
 
     def add() -> None:
-        key, name = view("plan.kind", next(iter(kinds)), kinds).value, draft.get("plan.name", "").strip()
+        key = view("plan.kind", next(iter(kinds)), kinds).value
+        name = draft.get("plan.name", "").strip()
         if name in (*(item.name for item in workspace.choices.candidates), *kinds.values(), *kinds):
             raise InputError(f"There is already a model called '{name}'. Choose another name.")
         chosen = [column for text in draft.get("plan.columns", ()) for column in expand_ranges(text, columns)]

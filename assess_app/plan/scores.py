@@ -33,19 +33,21 @@ def show_scores(workspace: Workspace, data: Dataset) -> None:
             _show_score(workspace, score, data)
         else:
             st.markdown(f"**{literal(score.name)}** :gray[gives a {score.form(data)}]")
+    _offer_to_combine(workspace, data)
+
+
+def _offer_to_combine(workspace: Workspace, data: Dataset) -> None:
     columns = tuple(dict.fromkeys([*workspace.choices.roles_and_scores.scores, *data.predictors]))
     models, kind = workspace.choices.models, data.target.plain_model
-    if (
-        len(columns) > 1
-        and not data.roles.fold
-        and not any(columns[0] in (model.columns or ()) for model in models)
-    ):
-        if models:
-            st.caption("The models above do not use these columns.")
-        label = f"Add a {kind.replace('_', ' ')} model that combines them" + (
-            " with the predictors" if data.predictors else ""
-        )
-        inputs.button(label, add_model, workspace, Model(kind, name="Combined", columns=columns), icon="add")
+    is_combined = any(columns[0] in (model.columns or ()) for model in models)
+    if len(columns) < 2 or data.roles.fold or is_combined:
+        return
+    if models:
+        st.caption("The models above do not use these columns.")
+    label = f"Add a {kind.replace('_', ' ')} model that combines them"
+    if data.predictors:
+        label += " with the predictors"
+    inputs.button(label, add_model, workspace, Model(kind, name="Combined", columns=columns), icon="add")
 
 
 def change_score(workspace: Workspace, column: str, **changes: Any) -> None:

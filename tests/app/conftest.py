@@ -5,14 +5,16 @@ from pathlib import Path
 
 import pytest
 from streamlit.components.v2 import manifest_scanner
-from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1 import AppTest, local_script_runner
 
-from assess_app import canvas
-from assess_app.data.changes import load_example
+from assess_app import canvas, choices, session
+from assess_app.data.loading import load_example
+from assess_app.keeping import Keeper
+from assess_app.settings import Settings
 from assess_app.widgets import UNEXPECTED
 from assess_app.workspace import Workspace
 from assess_core.examples import EXAMPLES
-from tests.app.work import run_plan
+from tests.app.work import HEART, run_plan, with_a_cheap_plan
 
 ROOT = Path(__file__).parents[2]
 
@@ -86,7 +88,25 @@ class Dashboard:
 @cache
 def after_running(example):
     load_example(workspace := Workspace(), EXAMPLES[example])
-    return run_plan(workspace)
+    return run_plan(with_a_cheap_plan(workspace))
+
+
+@pytest.fixture
+def cheap_defaults(monkeypatch):
+    """For a test that runs whatever plan it is given, whose models are not its point."""
+    monkeypatch.setattr(choices, "default_models", lambda data: ["baseline", data.target.plain_model])
+
+
+@pytest.fixture(autouse=True)
+def _wait_without_polling(monkeypatch):
+    """AppTest would wake a thousand times a second to ask whether the script has ended."""
+
+    def wait(runner, timeout):
+        runner._script_thread.join(timeout)
+        poll(runner, timeout=1)
+
+    poll = local_script_runner.require_widgets_deltas
+    monkeypatch.setattr(local_script_runner, "require_widgets_deltas", wait)
 
 
 @pytest.fixture(autouse=True)
@@ -101,11 +121,22 @@ def _skip_the_search_for_components(monkeypatch):
     monkeypatch.setattr(manifest_scanner, "scan_component_manifests", lambda: [])
 
 
+@pytest.fixture(autouse=True)
+def _use_a_keeper_that_never_sweeps(monkeypatch):
+    """The server's own would go on measuring every test's workspace until the suite ends."""
+    monkeypatch.setattr(session, "KEEPER", Keeper(Settings(), lambda session: False))
+
+
+@pytest.fixture
+def heart():
+    return HEART.copy()
+
+
 @pytest.fixture
 def dashboard():
     """dashboard("compare", "credit") opens a page after running an example; `run=False` only loads it.
 
-    Tests share each example's run, unless they bring a workspace.
+    Tests share each example's run, which is of a cheap plan, unless they bring a workspace.
     """
 
     def open_page(page, example=None, *, run=True, workspace=None, **query):

@@ -19,7 +19,7 @@ from assess_app.autosave.launch import Launch
 from assess_app.autosave.saver import Saver
 from assess_app.choices import Choices, File, Import
 from assess_app.command import main
-from assess_app.data import changes
+from assess_app.data import changes, loading
 from assess_app.jobs import Job
 from assess_app.keeping import Keeper
 from assess_app.settings import Settings
@@ -27,10 +27,9 @@ from assess_app.workspace import Run, Workspace
 from assess_core.data.mends import Mend
 from assess_core.examples import EXAMPLES
 from assess_core.imported.gathering import gather
-from tests.app.work import run_plan
+from tests.app.work import HEART, run_plan
 
 TESTS = Path(__file__).parents[1]
-HEART = EXAMPLES["heart"].load()
 
 
 class Server:
@@ -58,7 +57,7 @@ def root(tmp_path):
 
 
 def planned(name="heart.csv"):
-    changes.load_upload(workspace := Workspace(), File(name, HEART.to_csv(sep=";", index=False).encode()))
+    loading.load_upload(workspace := Workspace(), File(name, HEART.to_csv(sep=";", index=False).encode()))
     models = [ac.Model("lda"), ac.Model("ridge", columns=["age", "sex"], tune={"alpha": (1, 10)})]
     workspace.edit("the plan", replace(workspace.choices.with_models(models), scheme=ac.KFold(3), seed=7))
     return workspace
@@ -101,7 +100,7 @@ def test_a_table_with_its_roles_and_plan_comes_back_before_any_run(root):
     workspace = planned()
     changes.retype(workspace, {"age": "category"})
     changes.mend(workspace, Mend("missing", "cholesterol", "564"))
-    changes.take_test_file(workspace, File("later.csv", HEART.head(80).to_csv(index=False).encode()))
+    loading.take_test_file(workspace, File("later.csv", HEART.head(80).to_csv(index=False).encode()))
     Server(root).open(workspace)
     resumed = Server(root).resume()
     assert_same(resumed, workspace)
@@ -124,7 +123,7 @@ def test_results_decisions_and_a_cohort_come_back_and_so_does_a_later_plan(root,
 
 @pytest.mark.parametrize("key", EXAMPLES)
 def test_every_example_comes_back(root, key):
-    changes.load_example(workspace := Workspace(), EXAMPLES[key])
+    loading.load_example(workspace := Workspace(), EXAMPLES[key])
     Server(root).open(workspace)
     assert_same(resumed := Server(root).resume(), workspace)
     assert resumed.choices.file.example is EXAMPLES[key]
@@ -135,7 +134,7 @@ def test_every_example_comes_back(root, key):
     ["fixtures/format1_number", "fixtures/format2", "fixtures/format2_horizon", "released/1.0.0/test_file"],
 )
 def test_a_study_that_was_reopened_comes_back(root, path):
-    changes.load_upload(workspace := Workspace(), File("a.assess", (TESTS / f"{path}.assess").read_bytes()))
+    loading.load_upload(workspace := Workspace(), File("a.assess", (TESTS / f"{path}.assess").read_bytes()))
     Server(root).open(workspace)
     assert_same(resumed := Server(root).resume(), workspace)
     assert resumed.choices.data is resumed.run.result.data
@@ -154,7 +153,7 @@ def test_predictions_made_elsewhere_come_back_with_their_file(root):
 def test_a_kill_at_any_step_of_a_save_leaves_the_earlier_work_or_the_later(root, finished, monkeypatch):
     (server := Server(root)).open(finished)
     earlier, moments = finished.copy(), []
-    changes.load_upload(finished, File("heart.csv", HEART.iloc[9:].to_csv(index=False).encode()))
+    loading.load_upload(finished, File("heart.csv", HEART.iloc[9:].to_csv(index=False).encode()))
     run_plan(finished)
 
     def after_a_copy(step):
@@ -278,7 +277,7 @@ def test_other_work_leaves_the_earlier_and_clearing_deletes_only_its_own(root, f
     Server(root).open(planned("ignored.csv"))
     finished.validate_on(finished.study.read_cohort(HEART.tail(150)))
     (server := Server(root)).open(finished)
-    changes.load_example(finished, EXAMPLES["markers"])
+    loading.load_example(finished, EXAMPLES["markers"])
     server.saver.save_all()
     assert sorted(names(root)) == ["Breast cancer markers", "heart.csv", "ignored.csv"]
     example = next(kept.folder for kept in listing.kept_in(root) if kept.is_example)

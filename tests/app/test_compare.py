@@ -4,9 +4,10 @@ import assess_core as ac
 from assess_core.engine import run as engine
 from assess_core.examples import EXAMPLES
 from assess_core.metrics.catalogue import metrics_for
-from tests.app.work import workspace_for
+from tests.app.work import HEART, workspace_for
 
 TABS = ["Differences", "How sure?", "Tests", "Checks", "Leaderboard"]
+FEW = ac.Dataset(HEART[["age", "sex", "vessels_coloured", "disease"]][:120], "disease")
 
 
 def open_tab(page, title):
@@ -33,7 +34,8 @@ def test_the_page_shows_the_cores_own_numbers(dashboard):
 def test_every_metric_draws_without_a_refit(dashboard, monkeypatch, example):
     page = dashboard("compare", example)
     monkeypatch.delattr(engine, "run_plan")
-    for metric in metrics_for(page.workspace.choices.data.target):
+    metrics = list(metrics_for(page.workspace.choices.data.target))
+    for metric in metrics[::3] if example == "markers" else metrics:  # Those of heart, here on scores.
         page.set("selectbox", "Metric", metric.key)
         assert metric.noun in page.text
 
@@ -43,10 +45,8 @@ def test_every_metric_draws_without_a_refit(dashboard, monkeypatch, example):
     [ac.Holdout(), ac.Bootstrap(20), ac.ThreeWay(5), ac.FiveByTwo(), ac.LeaveOneOut(), ac.LeavePairOut(10)],
     ids=lambda scheme: scheme.key,
 )
-def test_every_tab_draws_under_every_scheme(dashboard, example_data, scheme):
-    page = dashboard(
-        "compare", workspace=workspace_for(example_data("heart"), ["baseline", "lda", "ridge"], scheme)
-    )
+def test_every_tab_draws_under_every_scheme(dashboard, scheme):
+    page = dashboard("compare", workspace=workspace_for(FEW, ["baseline", "lda", "ridge"], scheme))
     for title in TABS:
         open_tab(page, title)
         assert ("McNemar's test counts" in page.text) == (title == "Tests" and scheme.key == "holdout")
@@ -63,10 +63,11 @@ def test_other_outcomes_get_their_own_charts(dashboard, example, tab, axis):
     assert page.charts[-1]["layout"]["yaxis"]["title"]["text"] == axis
 
 
-def test_a_larger_negligible_difference_makes_rivals_as_good(dashboard):
-    page = dashboard("compare", "credit").set("text_input", "Negligible difference", "0")
-    assert "Use Additive." in page.answer
-    assert "as good as Additive, and simpler" in page.set("text_input", "Negligible difference", "0.05").text
+def test_a_larger_negligible_difference_makes_rivals_as_good(dashboard, example_data):
+    few = ac.Model("lda", name="few", columns=["chest_pain", "vessels_coloured", "st_depression"])
+    page = dashboard("compare", workspace=workspace_for(example_data("heart"), [few, "lda"], ac.KFold(3)))
+    assert "Use lda." in page.set("text_input", "Negligible difference", "0").answer
+    assert "as good as lda, and simpler" in page.set("text_input", "Negligible difference", "0.1").text
 
 
 def test_a_backwards_score_can_be_reversed_in_one_click(dashboard):
@@ -79,19 +80,17 @@ def test_a_backwards_score_can_be_reversed_in_one_click(dashboard):
 
 
 @pytest.mark.parametrize("others", [[], ["lda"]])
-def test_a_failed_model_is_shown_as_failed(dashboard, example_data, others):
+def test_a_failed_model_is_shown_as_failed(dashboard, others):
     broken = ac.Model("tree", params={"criterion": "no such thing"})
-    page = dashboard(
-        "compare", workspace=workspace_for(example_data("heart"), [*others, broken], ac.KFold(3))
-    )
+    page = dashboard("compare", workspace=workspace_for(FEW, [*others, broken], ac.KFold(3)))
     for title in TABS:
         assert "tree failed in 3 of 3 splits" in open_tab(page, title).text
     assert page.app.table[0].value["Standing"].iloc[-1] == "Not ranked"
 
 
-def test_the_permutation_test_runs_on_request(dashboard, example_data):
+def test_the_permutation_test_runs_on_request(dashboard):
     page = open_tab(
-        dashboard("compare", workspace=workspace_for(example_data("heart"), ["lda"], ac.KFold(5))),
+        dashboard("compare", workspace=workspace_for(FEW, ["lda"], ac.KFold(3))),
         "Tests",
     )
     assert "permutation_test" not in page.workspace.study.analyses

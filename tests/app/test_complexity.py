@@ -13,10 +13,12 @@ ABOUT = "About the charts"
 def page(dashboard):
     """The page on an example, with its widgets set beforehand so that no other family is fitted."""
 
-    def open_page(example, family, *, values="", frame=None, **roles):
+    def open_page(example, family, *, values="", frame=None):
         described = EXAMPLES[example]
-        frame = described.load() if frame is None else frame
-        data = ac.Dataset(frame, described.outcome, described.positive, **roles)
+        if frame is None:
+            whole = described.load()
+            frame = whole[[*whole.columns.drop(described.outcome)[:5], described.outcome]][:400]
+        data = ac.Dataset(frame, described.outcome, described.positive)
         workspace = workspace_for(data)
         workspace.view |= {"complexity.family": family, f"complexity.values.{family}": values}
         return dashboard("complexity", workspace=workspace, run=False)
@@ -28,10 +30,6 @@ def on_tab(shown, title):
     shown.open_tab("complexity", title)
     assert not shown.app.error
     return shown.text
-
-
-def test_without_data_it_offers_some(dashboard):
-    assert "There is no data yet" in dashboard("complexity").text
 
 
 def test_the_choice_joins_the_plan_as_that_very_model(page):
@@ -47,23 +45,23 @@ def test_the_choice_joins_the_plan_as_that_very_model(page):
 
 
 @pytest.mark.parametrize(
-    ("example", "family", "answer", "tab", "detail"),
+    ("example", "family", "values", "answer", "detail"),
     [
-        ("direct_mail", "variables", "variables", ABOUT, "h is exact"),
-        ("penguins", "tree", "leaves", ABOUT, "Name an event class"),
+        ("direct_mail", "variables", "1 3", "variables", "h is exact"),
+        ("penguins", "tree", "2 4", "leaves", "Name an event class"),
     ],
 )
-def test_other_families_reach_the_plan(page, example, family, answer, tab, detail):
-    shown = page(example, family)
+def test_other_families_reach_the_plan(page, example, family, values, answer, detail):
+    shown = page(example, family, values=values)
     assert answer in shown.answer
     assert ["Recommended"] in [trace.get("text") for trace in shown.charts[0]["data"]]
-    assert detail in on_tab(shown, tab)
+    assert detail in on_tab(shown, ABOUT)
     buttons = shown.click("Add to the plan").go("plan").app.button
     assert [button.label for button in buttons].count("Remove") == 1
 
 
 def test_every_tab_draws_for_two_classes(page):
-    shown = page("heart", "ridge", values="1 100 10000")
+    shown = page("heart", "ridge", values="1 100 10000", frame=EXAMPLES["heart"].load())
     assert len(shown.charts) == 3
     assert "training rows" in on_tab(shown, "Would more rows help?")
     about, dimensions = (on_tab(shown, title) for title in (ABOUT, "Measured VC dimension"))

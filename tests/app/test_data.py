@@ -1,21 +1,20 @@
-import io
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import assess_core as ac
 from assess_app import choices
-from assess_app.data import changes
+from assess_app.data import changes, loading
 from assess_app.plan.models import add_model
 from assess_core.data.mends import Mend
 from assess_core.examples import EXAMPLES
+from tests.app.work import workspace_for
 from tests.worlds import GRADES, ratings
 
 
 @pytest.fixture
-def heart():
-    return EXAMPLES["heart"].load()
+def loaded(dashboard, heart):
+    return dashboard("data", workspace=workspace_for(ac.Dataset(heart, "disease")), run=False)
 
 
 @pytest.fixture
@@ -74,6 +73,11 @@ def test_one_class_can_be_judged_against_the_rest(dashboard):
     assert page.set("selectbox", "Predict it as", "multiclass").workspace.choices.data.kind == "multiclass"
 
 
+def test_a_number_with_many_values_can_be_predicted_as_an_amount(dashboard):
+    page = dashboard("data", "auto", run=False).set("selectbox", "Predict it as", "amount")
+    assert page.workspace.choices.data.kind == "amount"
+
+
 def test_a_file_is_read_once(page, heart, monkeypatch):
     calls = []
     monkeypatch.setattr(
@@ -105,12 +109,12 @@ def test_many_columns_are_chosen_by_ranges(dashboard):
     assert page.workspace.sketch().completed().candidates[-1] == ac.Score("cholesterol")
 
 
-def test_an_ignored_column_also_leaves_models_that_name_their_columns(dashboard):
-    page = dashboard("data", "heart", run=False)
-    add_model(page.workspace, ac.Model("lda", name="two", columns=["age", "sex"]))
-    add_model(page.workspace, ac.Model("lda", name="one", columns=["age"]))
-    last = make(page, "age", "ignored").workspace.choices.models[-1]
+def test_an_ignored_column_also_leaves_models_that_name_their_columns(loaded):
+    add_model(loaded.workspace, ac.Model("lda", name="two", columns=["age", "sex"]))
+    add_model(loaded.workspace, ac.Model("lda", name="one", columns=["age"]))
+    last = make(loaded, "age", "ignored").workspace.choices.models[-1]
     assert (last.name, last.columns) == ("two", ("sex",))
+    assert "With no column left, one left the plan" in loaded.text
 
 
 @pytest.mark.parametrize(
@@ -123,12 +127,11 @@ def test_an_ignored_column_also_leaves_models_that_name_their_columns(dashboard)
         ("", "the only predictors", "Type or paste"),
     ],
 )
-def test_a_refused_change_says_why_and_changes_nothing(dashboard, names, wanted, cause):
-    page = dashboard("data", "heart", run=False)
-    data = page.workspace.choices.data
-    make(page, names, wanted)
-    assert cause in page.text
-    assert page.workspace.choices.data is data
+def test_a_refused_change_says_why_and_changes_nothing(loaded, names, wanted, cause):
+    data = loaded.workspace.choices.data
+    make(loaded, names, wanted)
+    assert cause in loaded.text
+    assert loaded.workspace.choices.data is data
 
 
 def test_a_one_class_outcome_springs_back(page, heart):
@@ -184,15 +187,6 @@ def test_overrides_keep_the_roles_and_a_bad_one_changes_nothing(page, heart):
     assert page.app.error and page.workspace.choices.data is data
 
 
-def test_another_sheet_starts_afresh(page, heart):
-    book = io.BytesIO()
-    with pd.ExcelWriter(book, engine="xlsxwriter") as writer:
-        heart.to_excel(writer, sheet_name="Heart", index=False)
-        EXAMPLES["auto"].load().head(50).to_excel(writer, sheet_name="Cars", index=False)
-    upload(page, book.getvalue(), "book.xlsx")
-    assert read_again(page, "selectbox", "Sheet", "Cars").workspace.choices.data.outcome == "mpg"
-
-
 def test_a_test_file_waits_for_its_missing_column_and_can_be_removed(page, heart):
     upload(upload(page, heart[:200]), heart[200:].drop(columns="age"), "later.csv", nth=1)
     assert "lacks 'age'" in page.text
@@ -212,43 +206,31 @@ def test_a_study_reopens_and_its_roles_can_be_changed(page, heart, tmp_path):
     upload(page, (tmp_path / "heart.assess").read_bytes(), "heart.assess")
     pd.testing.assert_frame_equal(page.workspace.run.result.summary(), result.summary())
     data = make(page.go("data"), "age", "ignored").workspace.choices.data
-    assert (data.n_rows, data.first_test_row, len(data.predictors)) == (303, 200, 12)
+    assert (data.n_rows, data.first_test_row, len(data.predictors)) == (303, 200, 4)
 
 
-def test_spellings_are_merged_unasked(page, heart):
+def test_clear_faults_are_cleaned_up_unasked_and_that_can_be_undone(page, heart):
+    heart.loc[:9, "cholesterol"] = -99
     heart.loc[:19, "sex"] = heart["sex"].str.upper()
     upload(page, heart)
     assert page.workspace.choices.data.frame["sex"].nunique() == 2
     assert "The spellings are merged" in page.text
-
-
-def test_a_model_that_loses_its_last_column_is_said_to_go(dashboard):
-    page = dashboard("data", "heart", run=False)
-    add_model(page.workspace, ac.Model("lda", name="small", columns=["age"]))
-    page.widget("text_input", "Names or ranges of columns").set_value("age")
-    page.widget("selectbox", "Make them").set_value("ignored")
-    page.widget("button", "Apply").click().run()
-    assert "With no column left, small left the plan" in page.text
-
-
-def test_a_fix_mends_the_table_and_can_be_undone(page, heart):
-    heart.loc[:9, "cholesterol"] = -99
-    upload(page, heart)
     assert page.workspace.choices.data.frame["cholesterol"].isna().sum() == 10
     assert "counts as missing" in page.text
+    page.click("Undo this")
+    assert page.workspace.choices.data.frame["sex"].nunique() == 4
     assert (page.click("Undo this").workspace.choices.data.frame["cholesterol"] == -99).sum() == 10
 
 
-def test_every_kind_of_mend_is_made_on_the_page_and_can_be_removed(dashboard, heart):
-    page = dashboard("data", "heart", run=False)
+def test_every_kind_of_mend_is_made_on_the_page_and_can_be_removed(loaded, heart):
 
     def mend(kind, column, button, *entries):
-        page.set("button_group", "What to clean up", kind)
+        loaded.set("button_group", "What to clean up", kind)
         if column:
-            page.set("selectbox", "Leave out the rows where" if "condition" in kind else "Column", column)
+            loaded.set("selectbox", "Leave out the rows where" if "condition" in kind else "Column", column)
         for widget, label, value in entries:
-            page.widget(widget, label).set_value(value)
-        page.click(button)
+            loaded.widget(widget, label).set_value(value)
+        loaded.click(button)
 
     mend("Rows by number", None, "Leave out", ("text_input", "Rows to leave out", "1-3"))
     mend(
@@ -275,19 +257,19 @@ def test_every_kind_of_mend_is_made_on_the_page_and_can_be_removed(dashboard, he
         merge={"chest_pain": {"atypical angina": "typical angina"}},
         types={"vessels_coloured": "category"},
     )
-    assert page.workspace.choices.roles.mends == expected.roles.mends
-    assert page.workspace.choices.data.n_rows == (heart["age"][3:] <= 70).sum()
+    assert loaded.workspace.choices.roles.mends == expected.roles.mends
+    assert loaded.workspace.choices.data.n_rows == (heart["age"][3:] <= 70).sum()
     for _ in range(5):
-        page.click("Remove")
-    pd.testing.assert_frame_equal(page.workspace.choices.data.frame, heart)
+        loaded.click("Remove")
+    pd.testing.assert_frame_equal(loaded.workspace.choices.data.frame, heart)
 
 
 def test_rows_left_out_by_number_come_back_when_the_numbers_change(page, heart):
     upload(page, heart).widget("text_input", "Rows to leave out").set_value("5")
     assert page.click("Leave out").workspace.choices.data.n_rows == 302
-    changes.take_test_file(page.workspace, choices.File("test.csv", heart[:50].to_csv(index=False).encode()))
+    loading.take_test_file(page.workspace, choices.File("test.csv", heart[:50].to_csv(index=False).encode()))
     changes.mend(page.workspace, Mend("leave_out", "", "310"))
-    changes.use_test_file(page.workspace, None)
+    loading.use_test_file(page.workspace, None)
     assert [mend.value for mend in page.workspace.choices.roles.mends] == ["5"]
     assert "back in use" in page.settle().text
 

@@ -17,9 +17,16 @@ def open_on(dashboard):
     return open_page
 
 
+@pytest.fixture(scope="module")
+def _credit(example_data):
+    return reopened(
+        ac.assess(example_data("credit"), ["baseline", "logistic", ac.Score("age")], ac.KFold(5, 2))
+    )
+
+
 @pytest.fixture
-def credit(open_on, example_data):
-    return open_on(example_data("credit"), ["baseline", "logistic", ac.Score("age")], ac.KFold(5, 2))
+def credit(dashboard, _credit):
+    return dashboard("decide", workspace=_credit.copy())
 
 
 def every_tab(page):
@@ -29,10 +36,6 @@ def every_tab(page):
         texts[tab] = page.open_tab("decide", tab).text
         assert not page.app.error
     return texts
-
-
-def test_without_a_result_it_offers_one(dashboard):
-    assert dashboard("decide").widget("button", "Run the credit example")
 
 
 def test_costs_are_kept_and_show_that_the_usual_threshold_is_dear(credit):

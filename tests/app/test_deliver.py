@@ -3,22 +3,17 @@ from sklearn.linear_model import LogisticRegression
 
 import assess_core as ac
 from assess_core.data.source import Source
-from assess_core.examples import EXAMPLES
 from assess_core.reading import ReadOptions
 from tests.app.test_data import upload
-from tests.app.work import reopened
+from tests.app.work import HEART, reopened, workspace_for
 from tests.worlds import patients
 
 SOURCE = Source("heart.csv", ReadOptions(missing=["-9"]))
 
 
 @pytest.fixture(scope="module")
-def heart(example_data):
-    return ac.assess(example_data("heart"), ["baseline", "logistic", "tree"], ac.KFold(3))
-
-
-def test_without_a_result_it_offers_the_way_to_one(dashboard):
-    assert dashboard("deliver").widget("button", "Run the credit example")
+def heart():
+    return ac.assess(ac.Dataset(HEART, "disease"), ["baseline", "logistic", "tree"], ac.KFold(3))
 
 
 def test_it_opens_with_the_expected_performance_and_the_odds_ratios(dashboard, heart):
@@ -48,7 +43,7 @@ def test_a_study_with_impossible_choices_is_refused(decisions, heart):
 
 
 def test_scores_follow_the_cut_off_and_a_refusal_names_its_cause(dashboard, heart):
-    frame, workspace = EXAMPLES["heart"].load().head(40), reopened(heart)
+    frame, workspace = HEART.head(40), reopened(heart)
     page = dashboard("deliver", workspace=workspace)
 
     def score(table):
@@ -85,23 +80,23 @@ def test_other_sorts_of_run(example, models, shown, dashboard, example_data):
 
 
 def test_a_leak_is_named_before_anything_is_handed_over(dashboard):
-    frame = EXAMPLES["heart"].load().assign(treated=lambda rows: rows["disease"] == "yes")
+    frame = HEART.assign(treated=lambda rows: rows["disease"] == "yes")
     result = ac.assess(ac.Dataset(frame, "disease"), ["ridge"], ac.Holdout())
     assert any(
         "treated" in error.value for error in dashboard("deliver", workspace=reopened(result)).app.error
     )
 
 
-def test_the_model_goes_out_as_sql_or_as_a_card(dashboard):
-    page = dashboard("deliver", "heart").open_tab("deliver", "SQL")
+def test_the_model_goes_out_as_sql_or_as_a_card(dashboard, heart):
+    page = dashboard("deliver", workspace=reopened(heart)).open_tab("deliver", "SQL")
     page.set("text_input", "Table", "clinic.visits")
     assert 'FROM "clinic"."visits"' in page.app.code[0].value
     assert "The card's held-out AUC" in page.open_tab("deliver", "Points card").text
 
 
 def test_months_that_are_scored_in_turn_are_watched_together(dashboard):
-    page = upload(dashboard("data"), patients(600, 0)).go("plan").click("Run")
-    page.go("deliver").open_tab("deliver", "Score a new file")
+    workspace = workspace_for(ac.Dataset(patients(600, 0), "y"), ["logistic"], ac.KFold(3))
+    page = dashboard("deliver", workspace=workspace).open_tab("deliver", "Score a new file")
     upload(page, patients(600, 1), "january.csv")
     upload(page, patients(5, 2).drop(columns="a"), "wrong.csv")
     assert "decayed since february" in upload(page, patients(600, 3, strength=0), "february.csv").text

@@ -19,12 +19,13 @@ TICK = "checkbox", "In the report"
 @cache
 def two_classes():
     frame = patients(240, 0).assign(patient=[f"P{number}" for number in range(240)])
-    return ac.assess(ac.Dataset(frame, "y", identifier="patient"), ["logistic", "lda"], ac.KFold(3))
+    result = ac.assess(ac.Dataset(frame, "y", identifier="patient"), ["logistic", "lda"], ac.KFold(3))
+    return reopened(result, {"model": "logistic"})
 
 
 @pytest.fixture
 def page(dashboard):
-    return dashboard("explain", workspace=reopened(two_classes(), {"model": "logistic"}))
+    return dashboard("explain", workspace=two_classes().copy())
 
 
 @pytest.fixture
@@ -142,11 +143,11 @@ def test_a_type_neither_bars_another_sheet_nor_is_lost_with_a_corrected_file(das
         frame.to_excel(writer, sheet_name="First", index=False)
         frame.drop(columns="code").to_excel(writer, sheet_name="Second", index=False)
     page = make(upload(dashboard("data"), book.getvalue(), "book.xlsx"), "code", "type category")
-    assert read_again(page, "selectbox", "Sheet", "Second").workspace.choices.file.sheet[1] == "Second"
+    assert read_again(page, "selectbox", "Sheet", "Second").workspace.choices.file.sheet == "Second"
     upload(page.click("Undo"), frame[1:], "corrected.csv")
     assert "are kept" in page.text and len(page.workspace.choices.data.column("code").levels) == 4
 
 
-def test_the_untouched_plan_runs_from_data(dashboard):
+def test_the_untouched_plan_runs_from_data(dashboard, cheap_defaults):
     page = upload(dashboard("data"), patients(120, 0)).click("Compare the models")
     assert page.app.title[0].value == "Compare" and page.answer.startswith("Use ")

@@ -1,45 +1,12 @@
-import itertools
-import re
-
 import numpy as np
 import pytest
 
 from assess_app.glossary import TERMS
 from assess_app.learn import lesson
-from assess_app.learn.lesson import Slider
 from assess_core.charts.marks import line
-from benchmarks.lessons import LESSONS, values_of
+from benchmarks.lessons import LESSONS
 
 IDEAS = {f"{page}/{slug}": idea for page, each in LESSONS.items() for slug, idea in each.ideas.items()}
-
-
-def extremes(idea):
-    """Every corner of the sliders; each value of the other controls is met in some corner."""
-    defaults = idea.read({})
-    values = {name: values_of(control, defaults) for name, control in idea.controls.items()}
-    ends = {
-        name: (each[0], each[-1]) for name, each in values.items() if isinstance(idea.controls[name], Slider)
-    }
-    others = {name: each for name, each in values.items() if name not in ends}
-    corners = list(itertools.product(*ends.values()))
-    for turn in range(max([len(corners), *map(len, others.values())])):
-        query = dict(zip(ends, corners[turn % len(corners)], strict=True))
-        yield idea.read(query | {name: each[turn % len(each)] for name, each in others.items()})
-
-
-@pytest.mark.parametrize("idea", IDEAS.values(), ids=IDEAS)
-def test_every_extreme_gives_a_sentence_and_a_picture(idea):
-    sentences = set()
-    for settings in extremes(idea):
-        view = idea.draw(**settings)
-        sentences.add(view.sentence)
-        assert not re.search(r"\b(nan|inf|undefined|None)\b|-0\.0*\b(?!\d)", view.sentence), settings
-        assert idea.read(idea.query(settings)) == settings
-        for chart in view.charts:
-            assert len(chart.table())
-            for low, high in filter(None, (chart.figure.layout[axis].range for axis in ("xaxis", "yaxis"))):
-                assert np.isfinite(high - low) and low != high, settings
-    assert len(sentences) > 1
 
 
 @pytest.mark.parametrize("bad", ["nan", "-7", "1e99", "<b>", "9" * 5000, "²"])

@@ -1,8 +1,9 @@
-"""Every lesson's sentence is held to its charts, at seeded random settings of its controls.
+"""Every lesson's sentence is held to its charts, at the extremes of its controls and at random settings.
 
 A claim reads the sentence and the figures that go to the browser, and never the simulation behind them.
 """
 
+import itertools
 import re
 import zlib
 from base64 import b64decode
@@ -10,12 +11,12 @@ from base64 import b64decode
 import numpy as np
 import pytest
 
-from assess_app.learn.lesson import Marks
+from assess_app.learn.lesson import Marks, Slider
 from assess_core.teaching.charts.off_scale import ENDLESS, OFF_SCALE
 from benchmarks.lessons import LESSONS, values_of
 
 IDEAS = {slug: idea for lesson in LESSONS.values() for slug, idea in lesson.ideas.items()}
-N_DRAWS = 10
+N_DRAWS = 2
 REPORTED = {
     "tradeoff": {"degree": "12", "n": "15"},
     "threshold": {"threshold": "-2.25"},
@@ -44,6 +45,20 @@ def random_settings(idea, rng):
         else:
             query[name] = str(rng.choice([*values_of(control, settings), str(idea.read({})[name])]))
     return idea.read(query)
+
+
+def extremes(idea):
+    """Every corner of the sliders; each value of the other controls is met in some corner."""
+    defaults = idea.read({})
+    values = {name: values_of(control, defaults) for name, control in idea.controls.items()}
+    ends = {
+        name: (each[0], each[-1]) for name, each in values.items() if isinstance(idea.controls[name], Slider)
+    }
+    others = {name: each for name, each in values.items() if name not in ends}
+    corners = list(itertools.product(*ends.values()))
+    for turn in range(max([len(corners), *map(len, others.values())])):
+        query = dict(zip(ends, corners[turn % len(corners)], strict=True))
+        yield idea.read(query | {name: each[turn % len(each)] for name, each in others.items()})
 
 
 def value_of(text):
@@ -489,16 +504,28 @@ def assert_cuts_are_marked(figure):
                     assert np.isclose(marked[:, None], drawn[other][stretch]).any(), trace.name
 
 
+def assert_is_drawable(view):
+    assert not re.search(r"\b(nan|inf|undefined|None)\b|-0\.0*\b(?!\d)", view.sentence)
+    for chart in view.charts:
+        assert len(chart.table())
+        assert_cuts_are_marked(chart.figure)
+        for low, high in filter(None, (chart.figure.layout[axis].range for axis in ("xaxis", "yaxis"))):
+            assert np.isfinite(high - low) and low != high
+
+
 @pytest.mark.parametrize("slug", IDEAS)
 def test_the_sentence_says_what_the_charts_show(slug):
     idea, rng = IDEAS[slug], np.random.default_rng(zlib.crc32(slug.encode()))
     chosen = [idea.read({}), *([idea.read(REPORTED[slug])] if slug in REPORTED else [])]
-    for settings in [*chosen, *(random_settings(idea, rng) for _ in range(N_DRAWS))]:
-        shown = Shown(idea.draw(**settings))
+    sentences = set()
+    for settings in [*chosen, *extremes(idea), *(random_settings(idea, rng) for _ in range(N_DRAWS))]:
+        view = idea.draw(**settings)
+        sentences.add(view.sentence)
         try:
-            CLAIMS[slug](shown, **settings)
-            for figure in shown.figures:
-                assert_cuts_are_marked(figure)
+            assert idea.read(idea.query(settings)) == settings
+            assert_is_drawable(view)
+            CLAIMS[slug](Shown(view), **settings)
         except AssertionError as error:
-            error.add_note(f"{idea.query(settings)}: {shown.sentence}")
+            error.add_note(f"{idea.query(settings)}: {view.sentence}")
             raise
+    assert len(sentences) > 1

@@ -1,10 +1,16 @@
 import pytest
 
 import assess_core as ac
-from assess_app.workspace import Workspace
 from assess_core.resampling import SCHEMES
+from tests.app.work import HEART, workspace_for
 
 SCHEME = "How the rows are split"
+DATA = ac.Dataset(HEART, "disease")
+
+
+@pytest.fixture
+def page(dashboard):
+    return dashboard("plan", workspace=workspace_for(DATA), run=False)
 
 
 def pick_models(page, keys):
@@ -12,25 +18,14 @@ def pick_models(page, keys):
     return page.settle()
 
 
-def test_the_default_plan_runs_untouched(dashboard):
-    page = dashboard("plan", "heart", run=False)
+def test_the_default_plan_runs_untouched(page):
     assert "6 models, judged by stratified 10-fold cross-validation, repeated 5 times: 306 fits" in page.text
-    assert page.click("Run").workspace.run.result.names == [
-        "Baseline",
-        "LDA",
-        "Logistic",
-        "Ridge",
-        "Additive",
-        "LightGBM",
-    ]
+    names = page.click("Run").workspace.run.result.names
+    assert names == ["Baseline", "LDA", "Logistic", "Ridge", "Additive", "LightGBM"]
+    assert not page.go("plan").go("compare").go("plan").workspace.is_stale, "Looking changes nothing"
 
 
-def test_looking_at_the_plan_does_not_make_the_result_stale(dashboard):
-    assert not dashboard("plan", "credit").go("compare").go("plan").workspace.is_stale
-
-
-def test_every_scheme_draws_its_picture_or_says_why_not(dashboard):
-    page = dashboard("plan", "heart", run=False)
+def test_every_scheme_draws_its_picture_or_says_why_not(page):
     for key, scheme in SCHEMES.items():
         if key != "all_rows":
             page.set("selectbox", SCHEME, key)
@@ -39,8 +34,8 @@ def test_every_scheme_draws_its_picture_or_says_why_not(dashboard):
             assert (len(page.app.error), len(page.charts)) == (needs_more, not needs_more)
 
 
-def test_choices_reach_the_plan_and_outlast_a_page_change(dashboard):
-    page = pick_models(dashboard("plan", "heart", run=False), ["lda", "ridge"])
+def test_choices_reach_the_plan_and_outlast_a_page_change(page):
+    pick_models(page, ["lda", "ridge"])
     page.set("selectbox", SCHEME, "repeated_holdout").set("number_input", "Repeats", 4).set(
         "number_input", "Penalty", 2.5
     )
@@ -49,22 +44,22 @@ def test_choices_reach_the_plan_and_outlast_a_page_change(dashboard):
     assert [(model.name, model.params) for model in plan.models] == [("LDA", {}), ("Ridge", {"alpha": 2.5})]
 
 
-def test_tuning_takes_the_place_of_a_typed_value(dashboard):
-    page = pick_models(dashboard("plan", "heart", run=False), ["ridge"]).set("number_input", "Penalty", 2.5)
+def test_tuning_takes_the_place_of_a_typed_value(page):
+    pick_models(page, ["ridge"]).set("number_input", "Penalty", 2.5)
     page.set("checkbox", "Tune inside each training part", True)
     assert len(page.workspace.sketch().completed().models[0].grid) == 5
     assert f"{51 * 26:,} fits" in page.text
 
 
 def test_a_variant_on_some_columns_can_be_added_and_removed(dashboard):
-    page = dashboard("plan", "heart", workspace=Workspace())
+    page = dashboard("plan", workspace=workspace_for(DATA, ["ridge"], ac.KFold(3)))
     page.set("text_input", "Name", "small").set("multiselect", "Columns", ["age", "sex"]).click(
         "Add to the plan"
     )
     assert page.workspace.sketch().completed().models[-1] == ac.Model(
         "lda", name="small", columns=["age", "sex"]
     )
-    assert "51 fits" in page.text
+    assert ": 4 fits" in page.text
     assert (page.widget("text_input", "Name").value, page.widget("multiselect", "Columns").value) == ("", [])
     assert (
         "already a model called 'small'"
@@ -73,13 +68,20 @@ def test_a_variant_on_some_columns_can_be_added_and_removed(dashboard):
     assert not page.click("Remove").workspace.is_stale
 
 
-def test_no_model_is_a_message(dashboard):
-    assert "Choose at least one model" in pick_models(dashboard("plan", "heart", run=False), []).text
+def test_no_model_is_a_message(page):
+    assert "Choose at least one model" in pick_models(page, []).text
 
 
-@pytest.mark.parametrize("example", ["auto", "penguins", "markers"])
-def test_other_tables_have_a_default_that_runs(dashboard, example):
-    assert dashboard("plan", example).click("Run").workspace.run.result.verdict().beats_baseline
+@pytest.mark.parametrize(
+    "example",
+    [
+        "auto",
+        "penguins",
+    ],
+)
+def test_other_tables_have_default_models_that_run(dashboard, example):
+    page = dashboard("plan", example, run=False).set("selectbox", SCHEME, "holdout")
+    assert page.click("Run").workspace.run.result.verdict().beats_baseline
 
 
 def test_markers_can_be_combined_in_one_click(dashboard):

@@ -5,20 +5,23 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from tests.app.test_data import upload
+from tests.app.work import run_plan
 from tests.imported import files
 
 
 @pytest.mark.parametrize(("kind", "tool"), [("numeric", files.tidymodels), ("four", files.caret)])
 def test_a_long_file_reaches_the_champions_answer_and_a_report_with_no_option_typed(dashboard, kind, tool):
     answer = "Switch: boost is better than production."
-    page = upload(dashboard("data"), tool(files.long_table(kind))).click("Judge these predictions")
-    assert answer in page.go("compare").text
+    page = upload(dashboard("data"), tool(files.long_table(kind, n_rows=150))).click(
+        "Judge these predictions"
+    )
+    assert answer in page.text
     assert "the file's own" in page.open_tab("compare", "Leaderboard").text
     study = page.go("deliver").workspace.study
     study.report(report := io.BytesIO())
     assert answer in report.getvalue().decode()
     study.save(saved := io.BytesIO())
-    reopened = upload(dashboard("data"), saved.getvalue(), "cv.assess").go("compare")
+    reopened = upload(dashboard("data"), saved.getvalue(), "cv.assess")
     assert answer in reopened.text and "stale" not in reopened.text
 
 
@@ -46,3 +49,15 @@ def test_a_table_can_be_declined_and_another_file_added_to_it(dashboard):
     assert page.workspace.choices.models and not page.workspace.choices.scores
     page = upload(page, pd.DataFrame({"id": frame["id"], "p_new": 1 - frame["phat"]}), "new.csv", nth=-1)
     assert [each.name for each in page.click("Add these predictions").workspace.choices.scores] == ["new"]
+
+
+def test_decisions_outlast_a_corrected_layout_and_another_models_predictions(dashboard):
+    frame = backwards()
+    page = upload(dashboard("data"), frame).click("0").click("Judge these predictions")
+    page.workspace.decide("the costs", miss_cost=5, author="Ada")
+    decisions = page.workspace.study.decisions
+    page.go("data").click("Correct the layout").click("Judge these predictions")
+    assert not page.workspace.is_stale and page.workspace.study.decisions == decisions
+    upload(page.go("data"), pd.DataFrame({"id": frame["id"], "p_new": 1 - frame["phat"]}), "new.csv", nth=-1)
+    study = run_plan(page.click("Add these predictions").workspace).study
+    assert (len(study.result.names), study.decisions) == (2, decisions)

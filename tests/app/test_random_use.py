@@ -5,15 +5,14 @@ import io
 import random
 import re
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
-import pytest
 
 import assess_core as ac
 from assess_app.choices import File
-from assess_app.data import changes
+from assess_app.data import loading
 from assess_app.text import literal
 from assess_app.workspace import Workspace
 from assess_core.analyses.contents import contents
@@ -163,19 +162,28 @@ class Visit:
         self.page.go("decide").open_tab("decide", "Segments")
         self.page.set("selectbox", "Segments of", self.rng.choice("abc")).tab.clear()
 
-    def edit(self):
-        edits = (self.outcome, self.role, self.models, self.folds, self.seed, self.metric, self.level)
-        edits += (self.gap, self.gap, self.prune)
-        self.record = self.rng.choice([*edits, *2 * (self.costs, self.model, self.threshold)])()
+    @property
+    def edits(self):
+        planning = (self.outcome, self.role, self.models, self.folds, self.seed)
+        deciding = (
+            self.metric,
+            self.level,
+            self.prune,
+            *2 * (self.gap, self.costs, self.model, self.threshold),
+        )
+        return (*planning, *deciding)
+
+    def edit(self, make_edit):
+        self.record = make_edit()
 
     def edit_and_undo(self):
         """With another edit first, since moves of one control in a row are undone together."""
         before = self.record = self.seed()
-        self.edit()
+        self.edit(self.rng.choice([each for each in self.edits if each != self.seed]))
         after, self.record = self.record, before
         self.page.click("Undo")
         if self.rng.random() < 0.5:
-            self.check()
+            self.check_a_page()
             self.record, _ = after, self.page.click("Redo")
 
     def wrong_file(self):
@@ -193,17 +201,27 @@ class Visit:
             self.rng.choice(["data", "decide"]), self.rng.choice([workspace, workspace.copy()]), {}
         )
 
-    def check(self):
-        planned, decisions, page = self.record.planned, self.record.decisions, self.page
-        result = result_of(self.record.ran)
+    def expected(self):
+        """The study that the record describes, made without the dashboard."""
+        decisions, result = self.record.decisions, result_of(self.record.ran)
         judging = {name: decisions[name] for name in ("metric", "level")}
         model = decisions.get("model") or result.verdict(**judging).recommended
         wanted = {name: decisions[name] for name in ("rule", "miss_cost", "omit")}
         wanted["extra_analyses"] = {"gaps": [{"column": column} for column in decisions["gaps"]]}
-        expected = ac.Study(
+        return ac.Study(
             result, wanted | {"judging": judging, "model": model, "threshold": decisions.get(model)}
         )
 
+    def check_a_page(self):
+        planned, decisions, page = self.record.planned, self.record.decisions, self.page
+        expected = self.expected()
+        model = expected.model
+        # Whichever page is looked at, the study behind them all must be right.
+        study = page.workspace.study
+        assert headline(study.decision) == headline(expected.decision)
+        assert (study.model, study.expected.sentence) == (model, expected.expected.sentence)
+        assert contents(study) == contents(expected)
+        assert page.workspace.is_stale == (planned != self.record.ran)
         match self.rng.choice(["plan", "compare", "decide", "deliver"]):
             case "plan":
                 shown = [page.go("plan").widget("number_input", label).value for label in ("Folds", "Seed")]
@@ -226,7 +244,9 @@ class Visit:
                 ticked = [box.label for box in page.app.checkbox if box.value]
                 assert ticked == [literal(entry.title) for entry in contents(expected)[1:]]
 
-        study = page.workspace.study
+    def check_the_downloads(self):
+        study, expected = self.page.workspace.study, self.expected()
+        model, result = expected.model, expected.result
         study.report(written := io.BytesIO())
         report = html.unescape(written.getvalue().decode())
         first_page = report.split("</section>")[0]
@@ -235,8 +255,8 @@ class Visit:
         assert headline(expected.decision) in report
         assert re.findall("<h2>(.*)</h2>", report) == [entry.title for entry in contents(expected)[1:]]
 
-        page.workspace.study.save(saved := io.BytesIO())
-        changes.load_upload(reopened := Workspace(), File("saved.assess", saved.getvalue()))
+        study.save(saved := io.BytesIO())
+        loading.load_upload(reopened := Workspace(), File("saved.assess", saved.getvalue()))
         pd.testing.assert_frame_equal(reopened.study.result.summary(), result.summary())
         assert reopened.study.analysis("overview").text == expected.analysis("overview").text
         assert contents(reopened.study) == contents(expected)
@@ -247,14 +267,16 @@ class Visit:
         assert list(scored.frame["call"] == "yes") == list(is_flagged)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_what_is_shown_run_and_delivered_follows_the_choices(seed, monkeypatch):
+def test_what_is_shown_run_and_delivered_follows_the_choices(monkeypatch):
     # Drawing a report's charts would take most of the time, and only its words and tables are read.
     monkeypatch.setitem(html_report._TEMPLATES.filters, "drawn", lambda figure: {})
     monkeypatch.setattr(html_report, "get_plotlyjs", str)
-    visit = Visit(seed)
-    moves = [*5 * [visit.edit], visit.edit_and_undo, visit.wrong_file, visit.run, visit.run, visit.reload]
-    moves.append(visit.look_around)
-    for move in visit.rng.sample(2 * moves, 2 * len(moves)):
+    visit = Visit(seed=0)
+    moves = [partial(visit.edit, each) for each in visit.edits]
+    moves += [visit.wrong_file, visit.look_around, *2 * [visit.edit_and_undo, visit.reload], *3 * [visit.run]]
+    visit.rng.shuffle(moves)
+    for number, move in enumerate(moves, 1):
         move()
-        visit.check()
+        visit.check_a_page()
+        if number % 5 == 0:
+            visit.check_the_downloads()

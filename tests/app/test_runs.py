@@ -12,8 +12,8 @@ from tests.app.work import run_plan, workspace_for
 
 
 @pytest.fixture
-def workspace(example_data):
-    return run_plan(workspace_for(example_data("heart"), ["lda", "logistic"], ac.KFold(3)))
+def workspace(heart):
+    return run_plan(workspace_for(ac.Dataset(heart, "disease"), ["lda", "logistic"], ac.KFold(3)))
 
 
 def with_seed(workspace, seed):

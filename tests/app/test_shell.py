@@ -6,6 +6,7 @@ import pytest
 
 from assess_app.shell import PAGES
 from assess_app.text import literal
+from assess_core.examples import EXAMPLES, Example
 
 ROOT = Path(__file__).parents[2]
 
@@ -25,7 +26,9 @@ def test_an_empty_page_offers_the_button_that_fills_it(dashboard, page):
 
 # Every page has the same button, but Complexity then starts a job of its own.
 @pytest.mark.parametrize("page", ["compare", "complexity"])
-def test_the_button_of_an_empty_page_fills_it(dashboard, page):
+def test_the_button_of_an_empty_page_fills_it(dashboard, page, cheap_defaults, monkeypatch):
+    narrow = EXAMPLES["credit"].load().head(200)[["age", "credit_risk"]]
+    monkeypatch.setattr(Example, "load", lambda example: narrow)
     empty = dashboard(page)
     assert "There is no data yet" not in empty.click("Run the credit example").text
     assert empty.workspace.run.result.data.outcome == "credit_risk"

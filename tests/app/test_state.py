@@ -6,28 +6,31 @@ import pandas as pd
 import pytest
 
 import assess_core as ac
-from assess_app.data import changes
+from assess_app.data import loading
 from assess_app.plan.models import add_model
 from assess_app.workspace import MOST_STEPS, Run
 from assess_core.analyses.contents import reported
 from assess_core.assessment import carry_out
 from assess_core.examples import EXAMPLES
 from tests.app.test_data import make, read_again, upload
-from tests.app.work import run_plan, workspace_for
+from tests.app.work import HEART, run_plan, workspace_for
 
 SCHEME = "How the rows are split"
 
 
-@pytest.fixture
-def heart():
-    return EXAMPLES["heart"].load()
+@pytest.fixture(scope="module")
+def _finished():
+    return run_plan(workspace_for(ac.Dataset(HEART, "disease"), ["lda", "ridge", "tree"], ac.KFold(3)))
 
 
 @pytest.fixture
-def small(dashboard, heart):
-    return dashboard(
-        "decide", workspace=workspace_for(ac.Dataset(heart, "disease"), ["lda", "ridge", "tree"], ac.KFold(3))
-    )
+def workspace(_finished):
+    return _finished.copy()
+
+
+@pytest.fixture
+def small(dashboard, workspace):
+    return dashboard("plan", workspace=workspace)
 
 
 def test_the_judging_outlasts_a_run_from_another_page(small):
@@ -37,22 +40,25 @@ def test_the_judging_outlasts_a_run_from_another_page(small):
     assert "Brier score" in small.text and "90% CI" in small.text and "AUC" not in small.text
 
 
-def test_a_metric_that_was_never_chosen_does_not_stay(small):
-    small.go("plan").set("selectbox", SCHEME, "leave_one_out").click("Run").go("compare")
+def test_a_metric_that_was_never_chosen_does_not_stay(dashboard):
+    workspace = workspace_for(ac.Dataset(HEART[:80], "disease"), ["lda"], ac.LeaveOneOut())
+    small = dashboard("compare", workspace=workspace)
     assert small.widget("selectbox", "Metric").value == "brier"
-    small.go("plan").set("selectbox", SCHEME, "holdout").click("Run").go("compare")
+    small.go("plan").set("selectbox", SCHEME, "holdout").click("Run")
     assert small.widget("selectbox", "Metric").value == "auc"
 
 
 def test_a_cut_off_by_hand_stays_with_its_model(small):
-    small.set("selectbox", "Model", "lda").set("number_input", "Exact threshold", 0.27).go("deliver")
+    small.go("decide").set("selectbox", "Model", "lda").set("number_input", "Exact threshold", 0.27).go(
+        "deliver"
+    )
     assert "0.5 or more" in small.set("selectbox", "Model", "tree").text
     assert "0.27 or more" in small.set("selectbox", "Model", "lda").text
     assert "default" not in small.text
 
 
 def test_decisions_belong_to_their_outcome(small):
-    small.set("slider", "Threshold", 0.3).set("text_input", "True prevalence (%)", "5")
+    small.go("decide").set("slider", "Threshold", 0.3).set("text_input", "True prevalence (%)", "5")
     before = small.workspace.study.decisions
     small.go("data").set("selectbox", "Outcome", "sex").go("decide")
     assert "they are for 'disease'" in small.text and small.workspace.study.decisions == before
@@ -73,7 +79,7 @@ def test_an_outcome_changed_and_changed_back_leaves_the_plan_as_it_was(small):
 
 
 def test_a_parameter_has_one_value(small):
-    small.go("plan").set("selectbox", "Model", "tree").set("number_input", "Leaves", 2)
+    small.set("selectbox", "Model", "tree").set("number_input", "Leaves", 2)
     for models in (["lda"], ["lda", "tree"]):
         small.app.pills[0].set_value(models)
         small.settle()
@@ -83,7 +89,7 @@ def test_a_parameter_has_one_value(small):
 
 
 def test_a_refused_value_stays_in_its_box_and_bars_the_run(small):
-    small.go("plan").set("selectbox", SCHEME, "holdout").widget("number_input", "Test share").set_value(20.0)
+    small.set("selectbox", SCHEME, "holdout").widget("number_input", "Test share").set_value(20.0)
     small.click("Run")  # In the same message, as when the box is left by clicking the button.
     assert small.workspace.is_stale and small.widget("button", "Run").disabled
     assert small.widget("number_input", "Test share").value == 20 and "not 20" in small.text
@@ -91,17 +97,16 @@ def test_a_refused_value_stays_in_its_box_and_bars_the_run(small):
     assert small.click("Run").workspace.run.result.plan.scheme == ac.Holdout(0.2)
 
 
-def test_a_model_added_twice_never_replaces_another(small):
+def test_a_model_added_twice_never_replaces_another(workspace):
     for columns in (["age", "sex"], ["age", "cholesterol"]):
-        add_model(small.workspace, ac.Model("logistic", name="2 variables", columns=columns))
-    added = [(model.name, model.columns[1]) for model in small.workspace.sketch().completed().models[-2:]]
+        add_model(workspace, ac.Model("logistic", name="2 variables", columns=columns))
+    added = [(model.name, model.columns[1]) for model in workspace.sketch().completed().models[-2:]]
     assert added == [("2 variables", "sex"), ("2 variables (2)", "cholesterol")]
 
 
 def test_a_variant_cannot_take_the_name_of_a_pill(small):
     assert (
-        "already a model called 'QDA'"
-        in small.go("plan").set("text_input", "Name", "QDA").click("Add to the plan").text
+        "already a model called 'QDA'" in small.set("text_input", "Name", "QDA").click("Add to the plan").text
     )
     assert (
         small.set("text_input", "Name", "")
@@ -123,7 +128,7 @@ def test_a_score_named_like_a_model_can_be_run(heart):
 
 
 def test_a_wrong_upload_is_undone_with_everything_it_replaced(small):
-    small.set("slider", "Threshold", 0.3).go("data")
+    small.go("decide").set("slider", "Threshold", 0.3).go("data")
     before = small.workspace.steps[-1]
     upload(small, b"to do,done\nring the bank,no\nwrite the report,yes\n", "note.txt")
     assert small.workspace.choices.file.name == "note.txt" and "has taken the place of" in small.text
@@ -132,7 +137,7 @@ def test_a_wrong_upload_is_undone_with_everything_it_replaced(small):
 
 
 def test_a_corrected_file_keeps_the_roles_the_plan_and_the_decisions(small):
-    small.set("slider", "Threshold", 0.3).go("data")
+    small.go("decide").set("slider", "Threshold", 0.3).go("data")
     before = small.workspace.choices
     upload(small, before.file.frame.iloc[1:], "corrected.csv")
     after = small.workspace.choices
@@ -146,31 +151,31 @@ def test_a_corrected_file_keeps_the_roles_the_plan_and_the_decisions(small):
     assert small.go("plan").click("Run").workspace.study.decision.threshold == 0.3
 
 
-def test_undoing_another_table_brings_back_the_results_that_its_run_replaced(small):
-    workspace, before = small.workspace, small.workspace.run
-    changes.load_example(workspace, EXAMPLES["markers"])
+def test_undoing_another_table_brings_back_the_results_that_its_run_replaced(workspace):
+    before = workspace.run
+    loading.load_example(workspace, EXAMPLES["markers"])
     run_plan(workspace).undo()
     assert workspace.run is before and not workspace.is_stale
     workspace.redo()
     assert workspace.run.result.names == ["radius", "concavity", "texture"]
 
 
-def test_a_run_that_ends_after_its_table_was_undone_replaces_nothing(small):
-    workspace, before = small.workspace, small.workspace.run
-    changes.load_example(workspace, EXAMPLES["markers"])
+def test_a_run_that_ends_after_its_table_was_undone_replaces_nothing(workspace):
+    before = workspace.run
+    loading.load_example(workspace, EXAMPLES["markers"])
     late = Run(workspace.choices, carry_out(workspace.sketch().completed()))
     workspace.undo()
     workspace.land(late)
     assert workspace.run is before
 
 
-def test_a_sheet_is_taken_up_where_it_was_left(dashboard, heart):
+def test_a_sheet_is_taken_up_where_it_was_left(dashboard, heart, cheap_defaults):
     with pd.ExcelWriter(book := io.BytesIO(), engine="xlsxwriter") as writer:
         heart.to_excel(writer, sheet_name="Heart", index=False)
         EXAMPLES["auto"].load().head(50).to_excel(writer, sheet_name="Cars", index=False)
     page = make(upload(dashboard("data"), book.getvalue(), "book.xlsx"), "age", "ignored")
     before = run_plan(page.workspace).steps[-1]
-    run_plan(read_again(page, "selectbox", "Sheet", "Cars").workspace)
+    assert run_plan(read_again(page, "selectbox", "Sheet", "Cars").workspace).choices.data.outcome == "mpg"
     after = read_again(page.settle(), "selectbox", "Sheet", "Heart").workspace.steps[-1]
     assert (after.choices, after.run) == (before.choices, before.run)
 
@@ -179,7 +184,7 @@ def test_a_name_alone_changes_nothing_and_a_bulk_change_can_be_undone(small):
     before = small.go("data").workspace.choices
     small.widget("text_input", "Names or ranges of columns").set_value("age")
     assert "Choose what to make of" in small.click("Apply").text and small.workspace.choices is before
-    assert "9 more are now ignored" in make(small, "age", "the only predictors").text
+    assert "and 'vessels_coloured' are now ignored" in make(small, "age", "the only predictors").text
     assert small.click("Undo").workspace.choices is before
 
 
@@ -192,6 +197,12 @@ def test_a_column_that_is_displaced_is_ignored_with_a_notice(small, role):
 def test_a_time_column_overrules_a_scheme_that_would_shuffle_it(small):
     assert "keeps time in order" in make(small.go("data"), "age", "time").text
     assert small.workspace.sketch().completed().scheme.key == "forward"
+
+
+def test_a_fold_column_overrules_the_scheme_with_no_word_of_time(dashboard, heart):
+    data = ac.Dataset(heart.assign(part=heart.index % 3), "disease")
+    page = dashboard("data", workspace=workspace_for(data, ["lda"], ac.Holdout()), run=False)
+    assert "The scheme is now the recommended one." in make(page, "part", "fold").text
 
 
 def test_complexity_goes_on_without_a_predictor_that_is_ignored(small):
@@ -215,8 +226,7 @@ def test_what_complexity_shows_can_join_the_report(small):
     assert not reported(small.workspace.study, "complexity")
 
 
-def test_the_way_back_is_bounded_and_moves_of_one_control_are_one_step(small):
-    workspace = small.workspace
+def test_the_way_back_is_bounded_and_moves_of_one_control_are_one_step(workspace):
     for cost in range(2, 9):
         workspace.decide("the cost", miss_cost=cost)
     workspace.undo()

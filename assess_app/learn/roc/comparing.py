@@ -24,13 +24,12 @@ _MUCH_LUCK = 0.05
 )
 def _space(tpr: float, fpr: float) -> View:
     beats, beaten_by = scores.dominance(fpr, tpr)
-    standing = (
-        "is better than guessing"
-        if tpr > fpr
-        else "is no better than guessing"
-        if tpr == fpr
-        else "is worse than guessing, so reversing its answers would improve it"
-    )
+    if tpr > fpr:
+        standing = "is better than guessing"
+    elif tpr == fpr:
+        standing = "is no better than guessing"
+    else:
+        standing = "is worse than guessing, so reversing its answers would improve it"
     return View(
         f"Your classifier {standing}. Whatever the costs, it beats {listed(beats) or 'none of the five'} "
         f"and loses to {listed(beaten_by) or 'none'}. Against a point outside the shading, it depends on "
@@ -53,15 +52,14 @@ def _space(tpr: float, fpr: float) -> View:
 )
 def _shapes(separation: float, n: int, seed: int) -> View:
     sample, population = normal_scores(separation, n, n, seed), Binormal(separation)
-    shape = (
-        "overlap completely, so the true curve is the diagonal"
-        if not separation
-        else "overlap heavily, so the true curve bows only a little"
-        if separation < 1
-        else "overlap in part, so the true curve bows towards the top left"
-        if separation < 2.5
-        else "barely overlap, so the true curve hugs the top left corner"
-    )
+    if not separation:
+        shape = "overlap completely, so the true curve is the diagonal"
+    elif separation < 1:
+        shape = "overlap heavily, so the true curve bows only a little"
+    elif separation < 2.5:
+        shape = "overlap in part, so the true curve bows towards the top left"
+    else:
+        shape = "barely overlap, so the true curve hugs the top left corner"
     luck = sample.roc().auc - population.auc
     looks = f", so by chance the score looks {'better' if luck > 0 else 'worse'} than it is"
     return View(

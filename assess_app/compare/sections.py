@@ -1,5 +1,6 @@
-"""The Compare page's controls. None of those that judge a result refits anything."""
+"""The Compare page's answer, its charts and its tabs."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -7,10 +8,9 @@ from typing import Any
 
 import streamlit as st
 
-from assess_app import analyses, inputs, running
+from assess_app import analyses, inputs, running, widgets
 from assess_app.binding import Bound, view
 from assess_app.data.findings import offer_to_run_again
-from assess_app.glossary import explain
 from assess_app.plan.models import set_effort
 from assess_app.plan.scores import change_score
 from assess_app.text import literal
@@ -23,93 +23,44 @@ from assess_core.analyses.subject import events_in_order
 from assess_core.engine.cost import cost_of
 from assess_core.inference.cautions import runs_backwards
 from assess_core.inference.curves import curve_obstacle
-from assess_core.inference.estimates import AUC_METHODS, auc_methods
-from assess_core.inference.model_run import scheme_obstacle
-from assess_core.metrics.catalogue import metrics_for
-from assess_core.metrics.options import AVERAGES
 from assess_core.models.candidates import Score
-from assess_core.study.decisions import Judging
 from assess_core.study.study import Study
 from assess_core.wording import duration
 
 
-def choose_judging(workspace: Workspace, study: Study) -> None:
-    plan, judging, metric = study.result.plan, study.judging, study.evidence.metric
-
-    def bound(field: str, value: Any) -> Bound:
-        def edit(value: Any) -> None:
-            latest = workspace.study.judging
-            # The other settings are on the scale of one metric.
-            changed = replace(Judging(level=latest.level) if field == "metric" else latest, **{field: value})
-            workspace.decide(f"the change of {field}", judging=changed.arguments)
-
-        return Bound(f"compare.{field}", value, edit, None if field in ("metric", "level") else metric.key)
-
-    suited = (
-        each
-        for each in metrics_for(study.data.target)
-        if each.key == metric.key or not scheme_obstacle(plan, each)
-    )
-    inputs.select(
-        "Metric", {each.key: each.label for each in suited}, bound("metric", metric.key), **inputs.METRIC_BOX
-    )
-    with st.popover("Settings", icon=":material/settings:"):
-        if metric.uses_threshold:
-            meaning = "A row is called an event from this score up. The Decide page helps to choose it."
-            threshold = bound("threshold", judging.threshold)
-            inputs.optional_number("Threshold", threshold, placeholder="0.5", help=meaning)
-            for name in (
-                name
-                for name, each in study.result.predictions.items()
-                if not (each.is_probability or each.is_label)
-            ):
-                own = replace(
-                    bound(f"thresholds.{name}", dict(judging.thresholds).get(name)),
-                    edit=partial(_set_own_threshold, workspace, name),
-                )
-                inputs.optional_number(literal(f"Threshold of {name}"), own, placeholder="As above")
-        if metric.averages and not study.obstacle("classes"):
-            ways = {way: way.capitalize() for way in AVERAGES} | {
-                each: f"Only {each}" for each in study.data.classes
-            }
-            inputs.select("Over the classes", ways, bound("average", judging.average or AVERAGES[0]))
-        if metric.takes_a_power:
-            meaning = (
-                "From 1, which is Poisson's and the default for a count, to just under 2. An amount has 1.5."
-            )
-            inputs.optional_number(
-                "Power", bound("power", judging.power), placeholder="As usual", help=meaning
-            )
-        if metric.uses_costs:
-            st.caption("The costs are those on the Decide page.")
-        if band := metric.options.band:
-            st.slider("Band of specificity", 0.0, 1.0, band, 0.01, key=bound("band", band).key())
-        if methods := {key: AUC_METHODS[key] for key in auc_methods(study.evidence.rows, metric)}:
-            inputs.select("Intervals by", methods, bound("method", study.evidence.method))
-        inputs.optional_number(
-            "Negligible difference",
-            bound("negligible", judging.negligible),
-            placeholder=f"{study.verdict.negligible:g}",
-            help="A difference too small to matter. Within it, the simpler model is recommended.",
-        )
-        levels = {level: f"{100 * level:g}%" for level in sorted({0.8, 0.9, 0.95, 0.99, study.level})}
-        inputs.segments("Confidence level", levels, bound("level", study.level), help=explain("intervals"))
+def show(workspace: Workspace, study: Study) -> None:
+    leaderboard, certainty = _show_comparison(workspace, study)
+    if study.verdict.best is None:
+        widgets.link("plan", "Change the plan, or the metric above")
+    champion = partial(_show_champion, workspace, study)
+    tabs: dict[str, Callable[[], object]] = {}
+    if study.has_predictions_from_elsewhere and len(study.evidence.contenders) > 1:
+        tabs["Challenger"] = champion
+    tabs["Leaderboard"] = partial(analyses.show_rest, study, "comparison", leaderboard)
+    tabs["How sure?"] = partial(_show_certainty, study, certainty)
+    tabs["Differences"] = partial(_show_differences, study)
+    if not study.obstacle("follow_up"):
+        tabs["Follow-up"] = partial(_show_follow_up, study)
+    tabs["Metrics"] = partial(analyses.show, study, "scorecard")
+    if not study.obstacle("threshold"):
+        tabs["More curves"] = partial(analyses.show, study, "curves")
+    tabs.setdefault("Challenger", champion)
+    if not study.obstacle("errors"):
+        tabs["Residuals" if study.obstacle("classes") else "Confusion matrix"] = partial(_show_errors, study)
+    tabs["Tests"] = partial(_show_tests, study)
+    tabs["Checks"] = partial(_show_checks, study)
+    widgets.lazy_tabs(tabs, "compare.tab")
 
 
-def _set_own_threshold(workspace: Workspace, name: str, value: float | None) -> None:
-    judging = workspace.study.judging
-    own = {**dict(judging.thresholds), name: value}
-    thresholds = tuple((each, value) for each, value in own.items() if value is not None)
-    workspace.decide("the change of threshold", judging=replace(judging, thresholds=thresholds).arguments)
-
-
-def show_comparison(workspace: Workspace, study: Study) -> dict[str, list[Block]]:
-    """Draw the answer and its charts, and return the other blocks by the tab in which they stand."""
+def _show_comparison(workspace: Workspace, study: Study) -> tuple[list[Block], list[Block]]:
+    """Draw the answer and its charts, and return the blocks for the leaderboard and for its certainty."""
     data, splits = study.data, study.result.plan.splits
     rivals = {label: data.target.event_words(label) for label in events_in_order(study.result)}
     event = view("compare.class", study.choices.event if study.has_model else None, rivals)
-    bands, resamples = view("compare.bands", True), splits.traits.draws_with_replacement
-    each, model = view(f"compare.each.{resamples}", resamples), _model_on_show(study)
+    bands = view("compare.bands", True)
+    resamples = splits.traits.draws_with_replacement
+    each = view(f"compare.each.{resamples}", resamples)
+    model = _model_on_show(study)
 
     def curve_controls() -> None:
         if curve_obstacle(study.result.plan):
@@ -121,7 +72,7 @@ def show_comparison(workspace: Workspace, study: Study) -> dict[str, list[Block]
             inputs.tick("Spectrum of resamples" if resamples else "Each split", each, st.toggle)
 
     options = {"bands": bands.value, "each_split": each.value and len(splits) > 1, "model": model.value}
-    opening, rest = analyses.opening_of(study.analysis("comparison", event=event.value, **options).blocks)
+    opening, rest = analyses.opening_of(analyses.blocks_of(study, "comparison", event=event.value, **options))
     details = [text for text in opening if text.name == "details"]
     analyses.draw_with_answer(in_brief(study) if text in details else text for text in opening)
     with st.container(horizontal=True, key="unless_empty_reverse"):
@@ -134,10 +85,10 @@ def show_comparison(workspace: Workspace, study: Study) -> dict[str, list[Block]
     of_one_model, _ = analyses.by_name(charts, "predicted_against_observed")
     analyses.draw(charts, controls=partial(_choose_model, study, model) if of_one_model else curve_controls)
     _offer_thorough(workspace, study)
-    return {"leaderboard": rest[len(charts) :], "certainty": [*details, *expectation, *distances]}
+    return rest[len(charts) :], [*details, *expectation, *distances]
 
 
-def show_certainty(study: Study, blocks: list[Block]) -> None:
+def _show_certainty(study: Study, blocks: list[Block]) -> None:
     analyses.draw(blocks)
     if not study.obstacle("selection"):
         analyses.show(study, "selection")
@@ -173,13 +124,12 @@ def _choose_model(study: Study, bound: Bound) -> None:
     inputs.select("Model", study.verdict.standings.keys(), bound, width=260, **inputs.BARE)
 
 
-def show_champion(workspace: Workspace, study: Study) -> None:
+def _show_champion(workspace: Workspace, study: Study) -> None:
     def bound(key: str, value: Any) -> Bound:
-        return Bound(
-            f"compare.{key}",
-            value,
-            lambda new: workspace.decide(f"the {key}", **{key: None if new == "" else new}),
-        )
+        def edit(chosen: Any) -> None:
+            workspace.decide(f"the {key}", **{key: None if chosen == "" else chosen})
+
+        return Bound(f"compare.{key}", value, edit)
 
     names, given = {name: name for name in study.evidence.contenders}, study.given
     champion = champion_of(study)
@@ -188,11 +138,9 @@ def show_champion(workspace: Workspace, study: Study) -> None:
         inputs.select(
             "Champion: the model in use", names | in_use, bound("champion", champion or ""), width=260
         )
-        rivals = (
-            {"": "The best of the others"}
-            | names
-            | ({given.challenger: given.challenger} if given.challenger else {})
-        )
+        rivals = {"": "The best of the others"} | names
+        if given.challenger:
+            rivals[given.challenger] = given.challenger
         inputs.select("Challenger", rivals, bound("challenger", given.challenger or ""), width=260)
         meaning = f"How much worse the challenger's {study.evidence.metric.noun} may be, and still do."
         inputs.optional_number(
@@ -205,7 +153,7 @@ def show_champion(workspace: Workspace, study: Study) -> None:
     analyses.show_section(study, "champion")
 
 
-def show_differences(study: Study) -> None:
+def _show_differences(study: Study) -> None:
     pairs = view("compare.pairs", False)
     toggle = partial(inputs.tick, "Every pair", pairs, st.toggle)
     options = {"all_pairs": True} if pairs.value else {}
@@ -214,14 +162,14 @@ def show_differences(study: Study) -> None:
     analyses.offer_for_report(study, "differences", options)
 
 
-def show_errors(study: Study) -> None:
+def _show_errors(study: Study) -> None:
     model = replace(_model_on_show(study), name="compare.model.errors")
     viewed = study.looking_at(model.value)
     analyses.draw(analyses.blocks_of(viewed, "errors"), controls=partial(_choose_model, study, model))
     analyses.offer_for_report(viewed, "errors", {})
 
 
-def show_tests(study: Study) -> None:
+def _show_tests(study: Study) -> None:
     if "paired_tests" in study.analyses:
         analyses.show(study, "paired_tests")
     study.require("permutation_test")
@@ -239,12 +187,12 @@ def show_tests(study: Study) -> None:
     )
 
 
-def show_checks(study: Study) -> None:
+def _show_checks(study: Study) -> None:
     analyses.show(study, "checks")
     analyses.show(study, "data")
 
 
-def show_follow_up(study: Study) -> None:
+def _show_follow_up(study: Study) -> None:
     analyses.show_section(study, "follow_up")
     if not study.obstacle("horizons"):
         label = "Judging at other horizons"

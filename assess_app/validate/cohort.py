@@ -1,7 +1,5 @@
 """A second file to validate on: taking it in, and matching its outcome to the study's."""
 
-import io
-from dataclasses import asdict
 from functools import partial
 
 import streamlit as st
@@ -40,11 +38,10 @@ def offer_upload(workspace: Workspace, study: Study) -> None:
 def take_upload(workspace: Workspace, study: Study) -> None:
     if (file := workspace.view.get(_FILE)) is None:
         return
-    given = {name: value for name, value in asdict(file.options).items() if value is not None}
     with widgets.errors_shown(title=literal(f"{file.name} cannot be used")):
         if validated := running.computed(
             (_FILE, file, study.result, study.model),
-            lambda runtime: study.on(runtime).validate(io.BytesIO(file.content), name=file.name, **given),
+            lambda runtime: study.on(runtime).validate(file.opened(), name=file.name, **file.overrides),
             label="Scoring the second file",
             button=literal(f"Validate on {file.name}"),
         ):

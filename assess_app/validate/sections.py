@@ -1,4 +1,4 @@
-"""The Validate page's controls: a second file, the period, a recalibration, and a planner."""
+"""The Validate page's answer and tabs, once there is a run."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,9 +6,10 @@ from functools import partial
 
 import streamlit as st
 
-from assess_app import analyses, cohort, inputs, widgets
-from assess_app.binding import Bound, view
-from assess_app.decide import bound_to
+from assess_app import analyses, inputs, widgets
+from assess_app.binding import view_of_several
+from assess_app.deciding import bound_to
+from assess_app.validate import cohort, planner
 from assess_app.workspace import Workspace
 from assess_core.analyses.cohort.decay import time_columns
 from assess_core.analyses.complexity.stability import seconds_for
@@ -30,7 +31,7 @@ _LABELS = {
 }
 
 
-def show(workspace: Workspace, study: Study, planner: Callable[[], None]) -> None:
+def show(workspace: Workspace, study: Study) -> None:
     special: dict[str, Callable[[], object]] = {
         "recalibration": partial(_show_recalibration, workspace, study),
         "stability": partial(_show_stability, study),
@@ -54,7 +55,7 @@ def show(workspace: Workspace, study: Study, planner: Callable[[], None]) -> Non
             cohort.match_outcome(workspace, study, study.cohort)
     for name in (name for name in usable if name != opening):
         sections[_LABELS[name]] = special.get(name, partial(analyses.show_section, study, name))
-    widgets.lazy_tabs(sections | {"Plan a study": planner}, f"validate.tab.{opening}")
+    widgets.lazy_tabs(sections | {"Plan a study": planner.show}, f"validate.tab.{opening}")
     _show_how_to_get_more(study)
 
 
@@ -90,8 +91,7 @@ def _show_stability(study: Study) -> None:
 def _show_added_value(study: Study) -> None:
     data = study.data
     offered = [name for name in data.frame if name not in (*data.roles.special, *data.set_aside_columns)]
-    kept = view("validate.block", [])
-    bound: Bound = replace(kept, value=[name for name in kept.value if name in offered])
+    bound = view_of_several("validate.block", offered)
     label = "The marker, or a block of columns"
     if block := inputs.several(st.multiselect, label, offered, bound, placeholder="Choose columns"):
         basis = (study.model, study.cut_off_was_chosen and study.decision.threshold, study.level)
