@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Set
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Final, Literal
+from typing import Any, ClassVar, Final
 
 from assess_core.cells import as_label
 from assess_core.data.mends import KINDS, Mend, as_arguments
@@ -23,7 +23,7 @@ class Roles:
     positive: Any = None
     exclude: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
-    kind: Kind | Literal["auto"] | None = None
+    kind: Kind | None = None
     group: str | None = None
     time: str | None = None
     weight: str | None = None

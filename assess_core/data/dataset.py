@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial, reduce
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -31,6 +31,7 @@ from assess_core.errors import InputError
 from assess_core.memory import MEMORY
 from assess_core.outcomes import Kind, Outcome, Prediction, TimeToEvent
 from assess_core.outcomes.follow_up import FollowUp
+from assess_core.outcomes.outcome import OutcomeOptions
 from assess_core.outcomes.reading import read_outcome
 from assess_core.wording import counted, quoted, unknown
 
@@ -111,7 +112,7 @@ class Dataset:
         exclude: Iterable[str] = (),
         *,
         keep: Iterable[str] = (),
-        kind: Kind | Literal["auto"] | None = None,
+        kind: Kind | None = None,
         order: Iterable[object] | None = None,
         exposure: str | None = None,
         group: str | None = None,
@@ -501,9 +502,8 @@ class Dataset:
     def _read_outcome(self) -> tuple[Outcome, list[str]]:
         roles = self.roles
         exposure = None if roles.exposure is None else self.series(roles.exposure)
-        return read_outcome(
-            self.series(self.outcome), roles.positive, roles.named_kind, roles.order, exposure
-        )
+        options = OutcomeOptions(roles.positive, roles.order, exposure)
+        return read_outcome(self.series(self.outcome), roles.named_kind, options)
 
     def _read_follow_up(self, follow_up: FollowUp) -> tuple[Outcome, list[str]]:
         cells = {name: self.series(name) for name in self.timing_columns}

@@ -10,7 +10,7 @@ from assess_core.data.arguments import Roles
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend, part_name
 from assess_core.errors import InputError
-from assess_core.outcomes import Amount, Count, Kind
+from assess_core.outcomes import KINDS, Kind, Prediction
 from assess_core.wording import counted, quoted
 
 Role = Literal[
@@ -49,7 +49,6 @@ _FIELDS: dict[Role, str] = {
     "segment": "segment",
     "fold": "fold",
 }
-_WITH_AN_EXPOSURE = (Count.kind, Amount.kind)
 _SHARING = ("group", "segment")
 """The roles that one column can have together."""
 _ARTICLES = {
@@ -102,7 +101,7 @@ class RolesAndScores:
         elif role in _FIELDS:
             displaced = filter(None, [getattr(roles, _FIELDS[role])])
             change = {_FIELDS[role]: columns[0], "exclude": (*roles.exclude, *displaced)}
-            if role == "exposure" and roles.kind not in _WITH_AN_EXPOSURE:
+            if role == "exposure" and not _takes_an_exposure(roles.kind):
                 change |= {"kind": None, "positive": None, "order": ()}
             if role in _SHARING:
                 change |= {
@@ -120,7 +119,7 @@ class RolesAndScores:
         return replace(self, roles=replace(self.roles, as_is=(*self.roles.as_is, *names)))
 
     def predicting(self, positive: object, kind: Kind | None, order: Sequence[str] = ()) -> "RolesAndScores":
-        exposure = self.roles.exposure if kind in _WITH_AN_EXPOSURE else None
+        exposure = self.roles.exposure if _takes_an_exposure(kind) else None
         roles = replace(self.roles, positive=positive, kind=kind, order=tuple(order), exposure=exposure)
         return replace(self, roles=roles)
 
@@ -182,6 +181,10 @@ class RolesAndScores:
             self.roles, exclude=others(self.roles.exclude), keep=others(self.roles.keep), **cleared
         )
         return RolesAndScores(roles, others(self.scores))
+
+
+def _takes_an_exposure(kind: Kind | None) -> bool:
+    return kind in KINDS and KINDS[kind].offers(Prediction.RATE)
 
 
 def now_having(role: Role, columns: Sequence[str]) -> str:

@@ -28,9 +28,10 @@ from assess_core.imported.layout import PREDICTIONS, Layout, UnclearLayoutError,
 from assess_core.imported.passes import Classes, Pass, passes_of
 from assess_core.imported.proposal import Proposal, judged_rows, propose
 from assess_core.models.predicted import Predicted
+from assess_core.outcomes.binary import Binary, named_event
 from assess_core.outcomes.follow_up import statuses
 from assess_core.outcomes.labels import as_value, class_codes
-from assess_core.outcomes.reading import named_event, read_outcome
+from assess_core.outcomes.outcome import OutcomeOptions
 from assess_core.reading import read_table
 from assess_core.wording import listed
 
@@ -272,7 +273,7 @@ def _two_classes(rows: pd.DataFrame, layout: Layout) -> Classes | None:
     lone = [as_value(labels[0]) for labels in labelled if len(labels) == 1]
     stated = next((label for each in lone for label in classes if as_value(label) == each), None)
     main = outcomes[~np.isnan(class_codes(outcomes, list(enumerate(classes))))]
-    target, _ = read_outcome(main, stated if named_event(classes) is None else None, None)
+    target, _ = Binary.read(main, OutcomeOptions(positive=stated if named_event(classes) is None else None))
     return Classes(other=target.classes[0], event=target.classes[1])
 
 

@@ -12,7 +12,7 @@ from assess_core.imported import chances
 from assess_core.imported.clues import SURE, Draft, Seen, correlation, evidence, indicators, skill
 from assess_core.imported.layout import PREDICTIONS, Use
 from assess_core.imported.structure import is_named_as_structure
-from assess_core.outcomes.reading import named_event
+from assess_core.outcomes.binary import named_event
 from assess_core.wording import quoted
 
 _ALIKE = 0.99

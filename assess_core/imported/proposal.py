@@ -16,11 +16,11 @@ from assess_core.imported.clues import SURE, Draft, Seen, evidence, indicators, 
 from assess_core.imported.layout import PREDICTIONS, Layout, Question, Use
 from assess_core.imported.outcome import find_outcome, is_named_as_outcome
 from assess_core.outcomes.follow_up import MOST_STATUSES, statuses
+from assess_core.outcomes.reading import MOST_CODED_CLASSES
 from assess_core.wording import quoted
 
 _MOST_UNMARKED = 60
 """A wider table is not searched for predictions unless some name speaks of them."""
-_MOST_CODED_CLASSES = 7
 _SOME_SKILL = 0.05
 _WEIGHTS = re.compile(r"(sample|case) weights?|weights")
 _NAMES_A_TIME = re.compile(r"time|days|weeks|months|years|tenure|duration|follow|\b(os|pfs|dfs|rfs)\b")
@@ -133,7 +133,7 @@ def _has_classes(draft: Draft, outcome: Seen, sets: list[chances.Set]) -> bool:
     marked = [each for each in draft.free if draft.is_marked(each)] or draft.free
     is_called = any(each.holds(labels) and evidence(each.numbers, outcome.numbers) > SURE for each in marked)
     is_confident = any(each.could_be_chances for each in marked)
-    return is_called and (is_confident or len(labels) <= _MOST_CODED_CLASSES)
+    return is_called and (is_confident or len(labels) <= MOST_CODED_CLASSES)
 
 
 def _status_classes(draft: Draft, outcome: Seen) -> tuple[str, ...]:

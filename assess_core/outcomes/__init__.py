@@ -25,3 +25,4 @@ __all__ = [
 KINDS: dict[Kind, type[Outcome]] = {
     each.kind: each for each in (Binary, Multiclass, Ordinal, Numeric, Count, Amount, TimeToEvent)
 }
+"""The one list of kinds. `Dataset`, study files, the command and the dashboard all read it."""

@@ -13,11 +13,13 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
+from assess_core.cells import is_number, numbers_in
+from assess_core.errors import InputError
 from assess_core.outcomes.association import with_a_number
 from assess_core.outcomes.follow_up import unit_of
 from assess_core.outcomes.links import LOG, newton_regression
 from assess_core.outcomes.numeric import Numeric
-from assess_core.outcomes.outcome import Form, Kind, Prediction
+from assess_core.outcomes.outcome import Form, OutcomeOptions, Prediction
 from assess_core.wording import counted, three_digits
 
 USUAL_POWER = 1.5
@@ -41,7 +43,7 @@ class Amount(Numeric):
     is_mostly_zero: bool = False
     """The rows above zero are then a stratum, as events are."""
 
-    kind: ClassVar[Kind] = "amount"
+    kind = "amount"
     label, gives, link = "an amount", Prediction.MEAN | Prediction.RATE, LOG
     power: ClassVar[float] = USUAL_POWER
     """The variance goes with this power of the mean (Tweedie 1984)."""
@@ -63,6 +65,22 @@ class Amount(Numeric):
             is_mostly_zero=bool(np.mean(values == 0) > 0.5),
         )
 
+    @classmethod
+    def objection_to(cls, column: "pd.Series") -> str | None:
+        if is_number(column) and (n_negative := int((column < 0).sum())):
+            return (
+                f"'{column.name}' is negative in {counted(n_negative, 'row')}, which a count or an amount "
+                "cannot be. Correct those rows, leave them out, or predict it as a number."
+            )
+        return super().objection_to(column)
+
+    @classmethod
+    def read(cls, column: "pd.Series", options: OutcomeOptions) -> tuple[Self, list[str]]:
+        values, name, exposure = cls._checked_values(column, options), str(column.name), options.exposure
+        if exposure is None:
+            return cls.of(values, name, None, None), []
+        return cls.of(values, name, _checked_exposures(exposure), str(exposure.name)), []
+
     def read_like(self, cells: "pd.Series", own_cells: "pd.Series") -> Floats:
         values = super().read_like(cells, own_cells)
         return np.where(values < 0, np.nan, values)
@@ -76,7 +94,8 @@ class Amount(Numeric):
         return super().is_sound() and bool(self.values.min() >= 0 and self.exposures.min() > 0)
 
     def stored(self) -> tuple[dict[str, Floats], dict[str, Any]]:
-        return {"exposure": self.exposures} if self.exposure else {}, {"exposure": self.exposure}
+        columns = {"exposure": self.exposures} if self.exposure else {}
+        return columns, {"exposure": self.exposure}
 
     @classmethod
     def restored(cls, stored: Any, columns: Mapping[str, Floats]) -> Self:
@@ -265,6 +284,17 @@ class Count(Amount):
     kind, label, power, has_a_likelihood = "count", "a count", 1, True
     plain_model, usual_models = "poisson", ("baseline", "poisson", "ridge")
 
+    @classmethod
+    def objection_to(cls, column: "pd.Series") -> str | None:
+        if objection := super().objection_to(column):
+            return objection
+        if n_fractions := np.count_nonzero(column.to_numpy(float) % 1):
+            return (
+                f"'{column.name}' is not a whole number in {counted(int(n_fractions), 'row')}, so it is no "
+                "count. Predict it as an amount."
+            )
+        return None
+
     def log_losses(self, predicted: Floats) -> Floats:
         from scipy.special import gammaln, xlogy
 
@@ -274,6 +304,17 @@ class Count(Amount):
         """Pearson's, as in R's quasipoisson."""
         pearson = float((self.loss(predicted) / predicted).sum())
         return max(pearson / max(len(self.values) - n_parameters, 1), 1)
+
+
+def _checked_exposures(column: "pd.Series") -> Floats:
+    exposures = numbers_in(column)
+    if n_wrong := int((~(exposures > 0)).sum()):
+        problem = "is zero or less" if is_number(column) else "is not a number above zero"
+        raise InputError(
+            f"The exposure '{column.name}' {problem} in {counted(n_wrong, 'row')}, where nothing can have "
+            f"happened. Correct those rows, or leave them out by the rule '{column.name} <= 0'."
+        )
+    return exposures
 
 
 def _has_a_heavy_tail(values: Floats) -> bool:

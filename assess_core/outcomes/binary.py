@@ -1,21 +1,32 @@
 """Two classes, of which the second is the event."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 
-from assess_core.arrays import Floats
-from assess_core.outcomes.classes import Classes
-from assess_core.outcomes.outcome import Form, Kind, LeakStrengths, Prediction
-from assess_core.wording import counted
+from assess_core.arrays import Floats, Indices
+from assess_core.errors import InputError
+from assess_core.outcomes.classes import Classes, read_classes
+from assess_core.outcomes.labels import as_value, class_key
+from assess_core.outcomes.outcome import Form, LeakStrengths, OutcomeOptions, Prediction
+from assess_core.wording import counted, quoted
+
+_EVENT_WORDS = frozenset(
+    "1 yes true t positive pos bad default fraud churn event disease present malignant dead died "  # noqa: SIM905
+    "case oui ja si sí".split()
+)
+_DENIAL = re.compile(r"(no|not|non|none|never|did not|false|negative|absent|benign|healthy|control)(\b|_)")
 
 
 @dataclass(frozen=True, eq=False)
 class Binary(Classes):
     classes: tuple[str, ...] = ("0", "1")
 
-    kind: ClassVar[Kind] = "binary"
+    kind = "binary"
     label, gives = "two classes", Prediction.RISK
     metrics: ClassVar[tuple[str, ...]] = (
         "auc",
@@ -27,6 +38,26 @@ class Binary(Classes):
         "f1",
     )
     leak_strengths = LeakStrengths(0.96, 0.84, 0.5)
+
+    @classmethod
+    def read(cls, column: "pd.Series", options: OutcomeOptions) -> tuple[Self, list[str]]:
+        name = str(column.name)
+        codes, classes, notes = read_classes(column)
+        if options.positive is not None:
+            event = _find_event(name, classes, options.positive)
+        elif len(classes) == 2:
+            event = _guess_event(classes, np.bincount(codes))
+            notes.append(f"The event class was not given, so '{classes[event]}' is taken as the event.")
+        else:
+            raise InputError(
+                f"The outcome '{name}' has {len(classes)} classes. Name the event class to judge it against "
+                "the rest."
+            )
+        others = classes[:event] + classes[event + 1 :]
+        if len(others) > 1:
+            notes.append(f"'{classes[event]}' is the event; {quoted(others)} together form the other class.")
+        other = others[0] if len(others) == 1 else f"not {classes[event]}"
+        return cls((codes == event).astype(float), (other, classes[event]), name), notes
 
     def is_sound(self) -> bool:
         return len(self.classes) == 2 and super().is_sound()
@@ -83,3 +114,26 @@ class Binary(Classes):
             f"The AUC is how often the model ranks {cases} with {self.name} = {self.event} above the others: "
             "0.5 is guessing, and 1 is perfect."
         )
+
+
+def _guess_event(classes: list[str], counts: Indices) -> int:
+    named = named_event(classes)
+    return int(counts[0] >= counts[1]) if named is None else named
+
+
+def named_event(classes: Sequence[str]) -> int | None:
+    """Which of two classes is named like the event, if either is."""
+    named = [index for index, label in enumerate(classes) if class_key(label) in _EVENT_WORDS]
+    # "1" is the usual event beside "0", but says nothing beside "2".
+    if len(named) == 1 and "2" not in classes:
+        return named[0]
+    denied = [index for index, label in enumerate(classes) if _DENIAL.match(class_key(label))]
+    return 1 - denied[0] if len(denied) == 1 else None
+
+
+def _find_event(name: str, classes: list[str], positive: object) -> int:
+    for spell in (class_key, as_value):
+        keys = [spell(label) for label in classes]
+        if spell(positive) in keys:
+            return keys.index(spell(positive))
+    raise InputError(f"The outcome '{name}' has no class '{positive}'. Its classes are {quoted(classes)}.")

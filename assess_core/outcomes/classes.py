@@ -11,11 +11,12 @@ import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.cells import as_label, as_labels, as_numbers, is_number, lacking
+from assess_core.errors import InputError
 from assess_core.outcomes.association import RESTATES, log_choose, with_a_class
-from assess_core.outcomes.labels import class_codes
+from assess_core.outcomes.labels import class_codes, class_key, spelling_variants
 from assess_core.outcomes.links import LOGIT, newton_regression
 from assess_core.outcomes.outcome import Form, Outcome
-from assess_core.wording import percent
+from assess_core.wording import percent, quoted
 
 MAX_CLASSES = 50
 _SMALLEST_PROBABILITY = np.finfo(float).eps
@@ -147,6 +148,34 @@ class Classes(Outcome):
 
     def of_stratum(self, code: int) -> str:
         return f" of class '{self.classes[code]}'"
+
+
+def read_classes(column: "pd.Series") -> tuple[Indices, list[str], list[str]]:
+    """Each row's code, the classes in sorted order under their commonest spellings, and notes."""
+    codes, distinct = pd.factorize(column)
+    labels = [as_label(value) for value in distinct]
+    commonest: dict[str, str] = {}
+    for code in np.argsort(-np.bincount(codes), kind="stable"):
+        commonest.setdefault(class_key(labels[code]), labels[code].strip())
+    positions = {key: position for position, key in enumerate(sorted(commonest))}
+    classes = [commonest[key] for key in positions]
+    _check_class_count(str(column.name), classes)
+    notes = [f"{quoted(each)} are taken as spellings of one class." for each in spelling_variants(labels)]
+    return np.array([positions[class_key(label)] for label in labels])[codes], classes, notes
+
+
+def _check_class_count(name: str, classes: list[str]) -> None:
+    if len(classes) == 1:
+        raise InputError(
+            f"The outcome '{name}' has only one class, '{classes[0]}', so there is nothing to predict. "
+            "Choose another column, or add rows of the other class."
+        )
+    if len(classes) > MAX_CLASSES:
+        raise InputError(
+            f"The outcome '{name}' has {len(classes):,} classes ({quoted(classes, most=3)}), and the limit "
+            f"is {MAX_CLASSES}. Choose another column or, if it should be a number, leave out the event "
+            "class and correct the cells that hold text."
+        )
 
 
 def class_name(column: str, label: str) -> str:

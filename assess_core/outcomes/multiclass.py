@@ -1,20 +1,22 @@
 """Three or more classes, in no order."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 
 from assess_core.arrays import Floats
+from assess_core.errors import InputError
 from assess_core.outcomes.binary import Binary
-from assess_core.outcomes.classes import Classes, labelled
-from assess_core.outcomes.outcome import Form, Kind, LeakStrengths, Prediction
+from assess_core.outcomes.classes import Classes, labelled, read_classes
+from assess_core.outcomes.outcome import Form, LeakStrengths, OutcomeOptions, Prediction
 from assess_core.wording import counted
 
 
 @dataclass(frozen=True, eq=False)
 class Multiclass(Classes):
-    kind: ClassVar[Kind] = "multiclass"
+    kind = "multiclass"
     label, gives = "three or more classes", Prediction.CHANCES
     metrics: ClassVar[tuple[str, ...]] = (
         "auc",
@@ -26,6 +28,15 @@ class Multiclass(Classes):
         "mcc",
     )
     leak_strengths, may_be_obvious = LeakStrengths(0.99, 0.88, 0.5), True
+
+    @classmethod
+    def read(cls, column: "pd.Series", options: OutcomeOptions) -> tuple[Self, list[str]]:
+        codes, classes, notes = read_classes(column)
+        if len(classes) == 2 or options.positive is not None:
+            raise InputError(
+                f"An outcome of the kind '{cls.kind}' needs three or more classes and no event class."
+            )
+        return cls(codes.astype(float), tuple(classes), str(column.name)), notes
 
     def is_sound(self) -> bool:
         return len(self.classes) > 2 and super().is_sound()

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices
-from assess_core.cells import numbers_in
+from assess_core.cells import is_number, numbers_in
+from assess_core.errors import InputError
 from assess_core.outcomes.association import with_a_number
 from assess_core.outcomes.links import IDENTITY
-from assess_core.outcomes.outcome import Form, Kind, LeakStrengths, Outcome, Prediction
+from assess_core.outcomes.outcome import Form, LeakStrengths, Outcome, OutcomeOptions, Prediction
 from assess_core.wording import counted, three_digits
 
 _MOST_CROSSED = 1000
@@ -20,7 +21,7 @@ _MOST_CROSSED = 1000
 
 @dataclass(frozen=True, eq=False)
 class Numeric(Outcome):
-    kind: ClassVar[Kind] = "numeric"
+    kind = "numeric"
     label, gives, link = "a number", Prediction.MEAN | Prediction.NUMBER, IDENTITY
     metrics: ClassVar[tuple[str, ...]] = ("rmse", "mae", "mape", "r2", "calibration_slope", "bias")
     subgroup_metrics: ClassVar[tuple[str, ...]] = ("rmse", "mae", "bias")
@@ -30,6 +31,30 @@ class Numeric(Outcome):
     usual_models = ("baseline", "linear", "ridge")
     leak_strengths = LeakStrengths(0.99, 0.93, 0.8)
     predictions_name, practical_loss = "predictions", "mae"
+
+    @classmethod
+    def objection_to(cls, column: "pd.Series") -> str | None:
+        """Why a column cannot be of this kind, if it cannot."""
+        if is_number(column):
+            return None
+        return f"The outcome '{column.name}' holds text, so it cannot be predicted as {cls.label}."
+
+    @classmethod
+    def read(cls, column: "pd.Series", options: OutcomeOptions) -> tuple[Self, list[str]]:
+        return cls(cls._checked_values(column, options), name=str(column.name)), []
+
+    @classmethod
+    def _checked_values(cls, column: "pd.Series", options: OutcomeOptions) -> Floats:
+        if objection := cls.objection_to(column):
+            raise InputError(objection)
+        if options.positive is not None:
+            raise InputError(f"An outcome that is {cls.label} has no event class. Leave the event class out.")
+        values = column.to_numpy(float)
+        if values.min() == values.max():
+            raise InputError(
+                f"'{column.name}' is {values[0]:g} in every row, so there is nothing to predict."
+            )
+        return values
 
     def read_like(self, cells: "pd.Series", own_cells: "pd.Series") -> Floats:
         return numbers_in(cells)
@@ -111,10 +136,10 @@ class Numeric(Outcome):
 
     @property
     def state(self) -> str:
-        return "is a number"
+        return f"is {self.label}"
 
     def question(self) -> str:
-        return f"{self.name} (a number, in {counted(len(self.values), 'row')})"
+        return f"{self.name} ({self.label}, in {counted(len(self.values), 'row')})"
 
     def subject(self, cases: str) -> str:
         return self.name

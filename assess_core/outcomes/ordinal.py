@@ -1,13 +1,18 @@
 """Three or more grades in an order, from the lowest. An event is a grade or any above it."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from assess_core.arrays import Floats
+from assess_core.errors import InputError
+from assess_core.outcomes.labels import as_value, class_codes
 from assess_core.outcomes.multiclass import Multiclass
-from assess_core.outcomes.outcome import Form, Prediction
-from assess_core.wording import counted
+from assess_core.outcomes.orders import usual_order
+from assess_core.outcomes.outcome import Form, OutcomeOptions, Prediction
+from assess_core.wording import counted, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +23,34 @@ class Ordinal(Multiclass):
     cohort_metrics = ("ranked_probability", "weighted_kappa", "calibration_slope", "observed_expected")
     fit_loss, plain_model, may_be_obvious = "ranked_probability", "proportional_odds", False
     usual_models = ("baseline", "proportional_odds", "logistic", "ridge")
+
+    @classmethod
+    def read(cls, column: "pd.Series", options: OutcomeOptions) -> tuple[Self, list[str]]:
+        unordered, notes = super().read(column, options)
+        name, classes, codes = unordered.name, unordered.classes, unordered.codes
+        order = options.order or usual_order(column, classes)
+        if order is None:
+            order = classes
+            notes.append(
+                f"No order is known for '{name}', so its grades are in that of the alphabet. Set it."
+            )
+        if len({*map(as_value, order)}) < len(order):
+            raise InputError(f"The order of '{name}' names a grade twice. Name each once, from the lowest.")
+        places = class_codes(pd.Series(classes), list(enumerate(order)))
+        if strangers := [label for label, place in zip(classes, places, strict=True) if np.isnan(place)]:
+            rows = counted(int(np.isnan(places)[codes].sum()), "row")
+            raise InputError(
+                f"'{name}' is {quoted(strangers, most=4)} in {rows}, which is not among the grades "
+                f"{quoted(order, most=8)}. Add each such grade, or leave those rows out."
+            )
+        used, firsts, ranks = np.unique(places, return_index=True, return_inverse=True)
+        if len(used) < 3:
+            raise InputError(
+                f"Ordered grades need three or more, and '{name}' has two. Predict it as two classes."
+            )
+        if unused := [label for place, label in enumerate(order) if place not in used]:
+            notes.append(f"No row has the grade {quoted(unused)}, so no model can predict it.")
+        return cls(ranks[codes].astype(float), tuple(classes[each] for each in firsts), name), notes
 
     @property
     def possible_events(self) -> list[str]:

@@ -1,9 +1,8 @@
-"""What every kind of outcome can do, and the predictions that models, metrics and analyses can ask for."""
+"""What every kind of outcome can do. The abstract methods are the checklist for a new one."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import Flag
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 
@@ -14,47 +13,23 @@ from assess_core.arrays import Floats, Indices, Mask
 from assess_core.cells import as_numbers, is_number
 from assess_core.errors import InputError
 from assess_core.outcomes.links import Link
+from assess_core.outcomes.prediction import NEEDS_IN_WORDS, Form, Prediction
+from assess_core.outcomes.words import OutcomeWords
 
-Kind = Literal["binary", "multiclass", "ordinal", "numeric", "count", "amount", "time_to_event"]
-Form = Literal["number", "probability", "score", "label"]
-"""How a model's predictions are to be read."""
+__all__ = ["Form", "Kind", "LeakStrengths", "Outcome", "OutcomeOptions", "Prediction"]
+
+Kind = str
+"""A key of `KINDS`, such as "binary"."""
 Choice = TypeVar("Choice")
 
 
-class Prediction(Flag):
-    """What a model of an outcome gives for a row. Whatever `needs` several of these takes any one."""
+@dataclass(frozen=True, eq=False)
+class OutcomeOptions:
+    """What a Dataset was told about its outcome, besides the column and the kind."""
 
-    RISK = 1
-    """The probability of one event."""
-    CHANCES = 2
-    """A probability for each of three or more classes."""
-    MEAN = 4
-    HAZARD = 8
-    """How soon the event comes, which gives its risk by any time."""
-    NUMBER = 16
-    """A mean that may take any value, and whose errors are judged by their size."""
-    RATE = 32
-    """A mean that is never negative, and that grows in step with any exposure."""
-    GRADES = 64
-    """The probabilities of classes that have an order."""
-    CLASSES = RISK | CHANCES
-    ONE_VALUE = RISK | MEAN
-    ANY = RISK | CHANCES | MEAN
-
-
-_NEEDED = {
-    Prediction.RISK: "an outcome with two classes",
-    Prediction.CHANCES: "three or more classes",
-    Prediction.MEAN: "a numeric outcome",
-    Prediction.HAZARD: "the time to an event",
-    Prediction.NUMBER: "a number of any sign",
-    Prediction.RATE: "a count or an amount",
-    Prediction.GRADES: "ordered grades",
-    Prediction.CHANCES | Prediction.NUMBER: "three or more classes, or a number of any sign",
-    Prediction.RISK | Prediction.NUMBER: "two classes, or a number of any sign",
-    Prediction.CLASSES: "an outcome of classes",
-    Prediction.ONE_VALUE: "two classes or a number",
-}
+    positive: object = None
+    order: Sequence[str] = ()
+    exposure: "pd.Series | None" = None
 
 
 class LeakStrengths(NamedTuple):
@@ -67,7 +42,7 @@ class LeakStrengths(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome(ABC):
+class Outcome(OutcomeWords):
     """The outcome of some rows."""
 
     values: Floats
@@ -77,8 +52,6 @@ class Outcome(ABC):
     """Of its column."""
 
     kind: ClassVar[Kind]
-    label: ClassVar[str]
-    predictions_name: ClassVar[str]
     gives: ClassVar[Prediction]
     link: ClassVar[Link]
     metrics: ClassVar[tuple[str, ...]]
@@ -118,13 +91,18 @@ class Outcome(ABC):
         """Why something that needs such predictions cannot have them, if it cannot."""
         if self.offers(needs):
             return None
-        return f"{subject} is for {_NEEDED[needs]}, and '{self.name}' {self.state}."
+        return f"{subject} is for {NEEDS_IN_WORDS[needs]}, and '{self.name}' {self.state}."
 
     def require(self, needs: Prediction, subject: str) -> None:
         if reason := self.obstacle(needs, subject):
             raise InputError(reason)
 
     # Its rows
+
+    @classmethod
+    @abstractmethod
+    def read(cls, column: "pd.Series", options: OutcomeOptions) -> tuple[Self, list[str]]:
+        """From a column without missing values, with notes on what was assumed."""
 
     @abstractmethod
     def read_like(self, cells: "pd.Series", own_cells: "pd.Series") -> Floats:
@@ -408,86 +386,3 @@ class Outcome(ABC):
     @abstractmethod
     def scored_columns(self, predicted: Floats, form: Form) -> dict[str, Any]:
         """For a scored file."""
-
-    # Words
-
-    @classmethod
-    def choice_words(cls, n_labels: int) -> str:
-        """For choosing this kind, for a column that has several labels."""
-        return cls.label
-
-    @property
-    @abstractmethod
-    def state(self) -> str:
-        """What it is, to follow its name."""
-
-    def describe(self) -> str:
-        """As a clause."""
-        return f"the outcome {self.name} {self.state}"
-
-    @abstractmethod
-    def question(self) -> str:
-        """With its counts, to follow 'Predicting'."""
-
-    @abstractmethod
-    def subject(self, cases: str) -> str:
-        """To follow 'it predicts'."""
-
-    @abstractmethod
-    def prediction_name(self, form: Form, at: int) -> str:
-        """What one prediction is called."""
-
-    def model_output_name(self, form: Form, at: int) -> str:
-        """The same for the event at `at`, and for one unit of any exposure."""
-        return self.prediction_name(form, at)
-
-    @abstractmethod
-    def default_meaning(self, cases: str) -> str:
-        """Its default metric, for a reader who knows no statistics."""
-
-    @abstractmethod
-    def strength_words(self, strength: float) -> str: ...
-
-    @abstractmethod
-    def leaf_words(self, means: Floats) -> dict[str, str]:
-        """What a tree says of the rows in a leaf, under headings."""
-
-    @abstractmethod
-    def effect_words(self) -> tuple[str, str]:
-        """What a linear model's effect of a step is called, and what it means."""
-
-    @abstractmethod
-    def usage(self, form: Form) -> list[str]:
-        """The lines of Python that get predictions and calls for `frame` from a downloaded `model`."""
-
-    @property
-    def method_words(self) -> list[str]:
-        """The sentences that a paper's methods need about it."""
-        return []
-
-    @property
-    def rate_name(self) -> str:
-        """What a model predicts for one unit of any exposure."""
-        return self.name
-
-    def event_words(self, label: str) -> str:
-        """For one of `possible_events`, which is given as it should be written."""
-        return f"{label} against the rest"
-
-    @property
-    def what_is_ruled_out(self) -> str:
-        """By a prediction that is all but certain."""
-        return "a class"
-
-    def of_stratum(self, code: int) -> str:
-        """To follow a count of rows."""
-        return ""
-
-    @property
-    def strata_names(self) -> list[str]:
-        """Each stratum, as a clause; empty where there is only one."""
-        return [f"{self.name} is '{label}'" for label in self.classes]
-
-    @abstractmethod
-    def write(self, prediction: float) -> str:
-        """One that is in the outcome's own terms."""

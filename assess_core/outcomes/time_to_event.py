@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
+from assess_core.errors import InputError
 from assess_core.outcomes.binary import Binary
 from assess_core.outcomes.censoring import Censoring
 from assess_core.outcomes.classes import class_name
@@ -20,7 +22,7 @@ from assess_core.outcomes.hazards import (
     RiskSets,
     cox_coefficients,
 )
-from assess_core.outcomes.outcome import Form, Outcome, Prediction
+from assess_core.outcomes.outcome import Form, Outcome, OutcomeOptions, Prediction
 from assess_core.wording import counted, listed, percent
 
 _OF_THE_ROWS = ("values", "times", "status", "is_lost", "censoring_x", "stand_ins")
@@ -70,6 +72,11 @@ class TimeToEvent(Binary):
             stand_ins=np.ones(len(times)),
         )
         return outcome.on_their_own(weights) if is_known.all() else outcome
+
+    @classmethod
+    def read(cls, column: "pd.Series", options: OutcomeOptions) -> tuple[Self, list[str]]:
+        """One column is not enough: `data.horizon` reads it."""
+        raise InputError("The time to an event needs its column of times and a horizon, as in {'days': 365}.")
 
     def at_horizon(self, horizon: float, weights: Floats | None) -> "TimeToEvent":
         moved = self.of(
@@ -150,11 +157,7 @@ class TimeToEvent(Binary):
         own, is_known = self.on_their_own(weights), ~self.is_lost
         if of_hazards:
             return own, slice(None), weights
-        return (
-            self.at_the_horizon.take(is_known),
-            is_known,
-            own.weighted(weights)[is_known],
-        )
+        return self.at_the_horizon.take(is_known), is_known, own.weighted(weights)[is_known]
 
     @property
     def to_fit(self) -> Floats:  # type: ignore[override]
