@@ -1,5 +1,7 @@
 """Cells as labels and as numbers, whatever type pandas holds them in."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
@@ -27,6 +29,15 @@ def as_labels(column: "pd.Series") -> "pd.Series":
     return pd.Series(
         pd.array([*map(as_label, distinct), None], dtype="str")[codes], column.index, name=column.name
     )
+
+
+def label_counts(column: "pd.Series") -> dict[str, int]:
+    """The rows that have each label, from the commonest. Of two as common, the earlier comes first."""
+    codes, distinct = pd.factorize(column)
+    counts = Counter[str]()
+    for value, count in zip(distinct.tolist(), np.bincount(codes[codes >= 0]).tolist(), strict=True):
+        counts[as_label(value)] += count
+    return dict(counts.most_common())
 
 
 def folded(label: object) -> str:

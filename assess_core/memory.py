@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from cachetools import LRUCache, cached, keys
+from cachetools import LRUCache, keys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 MEMORY = "_memory"
@@ -24,14 +24,22 @@ def remembered(size: int) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         @wraps(function)
         def call(owner: object, *args: Any, **options: Any) -> Any:
-            cache = vars(owner).setdefault(MEMORY, _Memory()).setdefault(function, LRUCache(size))
-            return cached(cache, _key, _LOCK)(function)(owner, *args, **options)
+            memory, key = vars(owner).setdefault(MEMORY, _Memory()), _key(*args, **options)
+            with _LOCK:
+                if function not in memory:
+                    memory[function] = LRUCache(size)
+                results = memory[function]
+                if key in results:
+                    return results[key]
+            result = function(owner, *args, **options)
+            with _LOCK:  # Another thread may have got there first.
+                return results.setdefault(key, result)
 
         return cast(Function, call)
 
     return decorate
 
 
-def _key(owner: object, *args: Hashable, runtime: object = None, **options: Hashable) -> Hashable:
+def _key(*args: Hashable, runtime: object = None, **options: Hashable) -> Hashable:
     """A runtime changes no number."""
     return keys.hashkey(*args, **options)

@@ -11,11 +11,11 @@ import numpy as np
 from assess_core.arrays import Floats
 
 BLANK = "(blank)"
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 """Japanese and Chinese have no spaces, so each character counts as a word."""
 _MARKS = "\u0900-\u0dff\u0e00-\u0eff"
 """The scripts of South and South-East Asia, whose vowel signs are no letters to a regular expression."""
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_MARKS}'’](?=\w)|[{_MARKS}])+")
+_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[{_MARKS}'’](?=\w)|[{_MARKS}])+")
 _PRIVATE = re.compile(r"(?<!\S)\S*(?:@|://|\d{5})\S*")
 """E-mail and web addresses, and long numbers such as those of accounts and telephones."""
 _LONGEST_TEXT = 10_000

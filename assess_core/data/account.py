@@ -1,21 +1,27 @@
 """The account of a table's rows: which are in use, and how many were set aside for each reason."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
-from assess_core.arrays import Indices, Mask
-from assess_core.cells import as_labels, is_known, is_number
+from assess_core.arrays import Floats, Indices, Mask
+from assess_core.cells import as_labels, as_numbers, is_known, is_number
+from assess_core.data import horizon
 from assess_core.data.arguments import Roles
-from assess_core.data.folds import REPEATS
+from assess_core.data.folds import REPEATS, case_labels
 from assess_core.data.mends import Mend
 from assess_core.errors import InputError
 from assess_core.wording import quoted
 
+if TYPE_CHECKING:
+    from assess_core.data.dataset import Dataset
+
 
 @dataclass(eq=False)
-class Account:
+class RowAccount:
     """A row is counted under the first reason that sets it aside."""
 
     frame: pd.DataFrame
@@ -37,7 +43,8 @@ class Account:
             self._drop(unwanted, mend.reason if mend in asked.mends else "not a case of its own")
 
     def set_aside_incomplete(self, roles: Roles, *, needs_an_outcome: bool) -> None:
-        for role in ["outcome"] * needs_an_outcome + ["group", "time", "weight", "fold", "exposure"]:
+        needed = ("group", "time", "weight", "fold", "exposure")
+        for role in ("outcome", *needed) if needs_an_outcome else needed:
             if (name := getattr(roles, role)) is not None:
                 self.set_aside(~is_known(self._series(name)).to_numpy(), f"no {role} in '{name}'")
         if (name := roles.weight) is not None:
@@ -64,3 +71,35 @@ class Account:
     def _drop(self, unwanted: Mask, reason: str) -> None:
         self.counts[reason] = self.counts.get(reason, 0) + int(unwanted.sum())
         self.rows = self.rows[~unwanted]
+
+
+def account_of(data: "Dataset") -> RowAccount:
+    """For a dataset in the making, which has its frame and any follow-up."""
+    frame, roles = data.frame, data.roles
+    account = RowAccount(frame, np.arange(len(frame)), {})
+    account.leave_out(data.left_out, data.asked)
+    # A row need not be lost for lacking a group that nobody asked for.
+    account.set_aside_incomplete(replace(roles, group=data.asked.group), needs_an_outcome=data.has_labels)
+    if follow_up := data.follow_up:
+        times, _ = horizon.times_and_statuses(follow_up, frame[data.outcome], frame)
+        account.set_aside(np.isnan(times[account.rows]), f"no time of follow-up in '{follow_up.column}'")
+        horizon.check_times(follow_up, times[account.rows], account.rows)
+    if roles.time:  # A placeholder that is written as text shows only once it is read.
+        times = as_times(frame[roles.time].iloc[account.rows])
+        account.set_aside(np.isnan(times), f"no time in '{roles.time}'")
+    if data.case_column is not None:
+        account.set_aside_repeats(case_labels(frame, data.case_column), data.case_column, data.outcome)
+    return account
+
+
+def as_times(column: "pd.Series") -> Floats:
+    if isinstance(column.dtype, pd.PeriodDtype) or column.dtype.kind == "m":
+        column = column.rank(method="dense")
+    if not (is_number(column) or pd.api.types.is_datetime64_any_dtype(column)):
+        try:
+            column = pd.to_datetime(column, format="ISO8601")
+        except (ValueError, TypeError):
+            raise InputError(
+                f"The time column '{column.name}' must hold numbers or dates, such as 2024-03-31."
+            ) from None
+    return as_numbers(column)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Final
 
 from assess_core.cells import as_label
-from assess_core.data.mends import KINDS, Mend, as_arguments
+from assess_core.data.mends import MEND_KINDS, Mend, as_arguments
 from assess_core.errors import InputError
 from assess_core.outcomes import Kind
 
@@ -41,9 +41,12 @@ class Roles:
 
     @property
     def arguments(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "mends"} | as_arguments(
-            self.mends
-        )
+        others = {name: value for name, value in vars(self).items() if name != "mends"}
+        return others | as_arguments(self.mends)
+
+    @property
+    def leaves_everything_as_is(self) -> bool:
+        return self.EVERYTHING in self.as_is
 
     @property
     def named_kind(self) -> Kind | None:
@@ -59,7 +62,9 @@ class Roles:
     def with_mends(self, mends: Iterable[Mend]) -> "Roles":
         """In place of any earlier ones that said something else of the same thing."""
         latest = {mend.subject: mend for mend in (*self.mends, *mends)}
-        return replace(self, mends=tuple(sorted(latest.values(), key=lambda mend: KINDS.index(mend.kind))))
+        return replace(
+            self, mends=tuple(sorted(latest.values(), key=lambda mend: MEND_KINDS.index(mend.kind)))
+        )
 
     @property
     def special(self) -> list[str]:

@@ -38,7 +38,8 @@ def cleaned(column: "pd.Series", kind: MendKind, value: str, into: str) -> tuple
 
 def part_of(column: "pd.Series", pieces: int) -> "pd.Series":
     """Labels without their first runs of letters or of digits or, if `pieces` is negative, their last."""
-    start, way = re.compile(rf"(?:{_BETWEEN}{_PIECE}){{0,{abs(pieces)}}}{_BETWEEN}"), 1 if pieces > 0 else -1
+    start = re.compile(rf"(?:{_BETWEEN}{_PIECE}){{0,{abs(pieces)}}}{_BETWEEN}")
+    way = 1 if pieces > 0 else -1
     codes, labels = pd.factorize(as_labels(column))
     parts = [start.sub("", label[::way], count=1)[::way] for label in labels.tolist()]
     return pd.Series(pd.array([*parts, None], dtype="str")[codes], column.index, name=column.name)

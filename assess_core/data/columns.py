@@ -1,8 +1,7 @@
-"""Columns as models see them, and the ones that no model should see."""
+"""Columns as models see them."""
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -12,31 +11,15 @@ import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.cells import as_label, as_numbers, is_number
-from assess_core.data.date_parts import is_of_birth
-from assess_core.data.text import Bag, Prose, holds_names, prose_in
-from assess_core.errors import InputError
-from assess_core.wording import unknown
+from assess_core.data.column_ranges import expand_ranges as expand_ranges
+from assess_core.data.headings import in_words as in_words
+from assess_core.data.text import FEWEST_NAMES, FEWEST_TEXTS, Bag, Prose, holds_names, prose_in
 
-_FEWEST_ROWS_FOR_AN_ID = 20
 MAX_LEVELS = 50
 """From this many levels, even a model without a penalty pools those that have few rows."""
 _MOST_TERMS = 10
 _SAMPLE = 1000
-_PEOPLE = (
-    "customer|cust|client|patient|subject|user|member|person|participant|respondent|household|employee"
-    "|student|borrower|company|firm"
-)
-# On its own, 'loan' or 'account' is as likely to be an amount.
-_ENTITY_NAME = re.compile(
-    rf"(.* )?(id|uuid|guid)|id .*|{_PEOPLE}"
-    rf"|({_PEOPLE}|account|acct|policy|loan|device) ?(id|no|nr|nbr|num|number|key|ref|name)"
-)
-_PERSON_NAME = re.compile(rf"({_PEOPLE}|account|acct|device) ?(id|no|nr|nbr|num|number|key|ref|name)?|id")
-_NAMES_A_CODE = re.compile(r".*(code|\b(ref|reference|no|nr|key))")
-_COUNTS_TIME = re.compile(r"year|yr|month|week|day|time|period|age")
-_ROW_NAME = re.compile(
-    r"index|unnamed 0|no|nr|key|(row|obs|record|case|serial) ?(id|no|nr|num|number|names)?"
-)
+_DIGIT = re.compile(r"\d")
 
 
 class Unusable(StrEnum):
@@ -69,13 +52,20 @@ class CategoricalColumn:
     levels: tuple[str | None, ...]
     """Sorted, with None last if any value is missing."""
 
+    @property
+    def n_labels(self) -> int:
+        """The levels, less that of a missing value."""
+        return len(self.levels) - (self.levels[-1] is None)
+
     @cached_property
     def prose(self) -> Prose | None:
         """Where its words are worth reading. Of free text, a model sees nothing else."""
-        return prose_in(*self._some_labels_and_all_counts)
+        return prose_in(*self._some_labels_and_all_counts) if self.n_labels >= FEWEST_TEXTS else None
 
     @property
     def holds_names(self) -> bool:
+        if self.n_labels < FEWEST_NAMES:
+            return False
         return holds_names(in_words(self.name), *self._some_labels_and_all_counts)
 
     @cached_property
@@ -84,8 +74,7 @@ class CategoricalColumn:
 
     @property
     def _some_labels_and_all_counts(self) -> tuple["pd.Series", Indices]:
-        n_labels = len(self.levels) - (self.levels[-1] is None)
-        codes = self.values[self.values < n_labels]
+        codes = self.values[self.values < self.n_labels]
         some = spread_sample(pd.Series(codes))
         return pd.Series([self.levels[code] for code in some], dtype=object), np.bincount(codes)
 
@@ -133,7 +122,8 @@ def terms_in(column: Column) -> list[Floats]:
     """A few numbers for each row that stand for the column, for a check that needs no model."""
     if isinstance(column, CategoricalColumn):
         commonest = np.argsort(-np.bincount(column.values), kind="stable")[:_MOST_TERMS]
-        return [(column.values == level) * 1.0 for level in commonest[len(commonest) == 2 :]]
+        levels = commonest[1:] if len(commonest) == 2 else commonest
+        return [(column.values == level) * 1.0 for level in levels]
     is_missing = np.isnan(column.values)
     if is_missing.all():
         return []
@@ -149,28 +139,6 @@ def spread_sample(column: "pd.Series") -> "pd.Series":
     return column.iloc[np.random.default_rng(0).choice(len(column), _SAMPLE, replace=False)]
 
 
-def words_of(name: str) -> list[str]:
-    """'customerID' and 'Customer_id' both give customer and id."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-
-
-def in_words(name: str) -> str:
-    return " ".join(words_of(name))
-
-
-def names_an_entity(name: str) -> bool:
-    return bool(_ENTITY_NAME.fullmatch(in_words(name)))
-
-
-def names_a_person(name: str) -> bool:
-    """Or a firm or a device: something of which new ones keep coming."""
-    return bool(_PERSON_NAME.fullmatch(in_words(name)))
-
-
-def counts_time(name: str) -> bool:
-    return bool(_COUNTS_TIME.fullmatch(in_words(name)))
-
-
 def stray_text(column: "pd.Series") -> Mask:
     """The cells that hold something other than a number."""
     text = column.astype(str).str.strip()
@@ -182,160 +150,11 @@ def mostly_numbers(column: "pd.Series") -> bool:
     """Whether a text column holds measurements, and not a few codes such as 1, 2 and 3+."""
     if is_number(column):
         return False
-    some = spread_sample(column).dropna()
+    some = spread_sample(column)
+    if not any(_DIGIT.search(str(label)) for label in some.astype(str).unique()):
+        return False
+    some = some.dropna()
     numerals = some[~stray_text(some)].astype(str)
     if 2 * len(numerals) < max(len(some), 1) or numerals.str.match(r"0\d").any():
         return False
     return numerals.nunique() > 7 or bool(numerals.str.contains(r"[.,]").any())
-
-
-def reason_to_set_aside(column: "pd.Series") -> Unusable | None:
-    """None for a column that a model can use."""
-    if pd.api.types.is_datetime64_any_dtype(column):
-        return None if is_of_birth(str(column.name)) and column.nunique() > 1 else Unusable.DATES
-    if is_number(column):
-        return _numeric_reason(str(column.name), as_numbers(column))
-    present = column.dropna()
-    distinct = present.nunique()
-    if distinct == 0:
-        return Unusable.EMPTY
-    if distinct == 1 and len(present) == len(column):
-        return Unusable.CONSTANT
-    labels = encode(column) if distinct >= _FEWEST_ROWS_FOR_AN_ID else None
-    if isinstance(labels, CategoricalColumn) and labels.holds_names:
-        return Unusable.NAMES
-    if len(present) < _FEWEST_ROWS_FOR_AN_ID / 2 or distinct <= 0.9 * len(present):
-        return None
-    if labels and is_free_text(labels):
-        return None
-    # The text may stand in a row that was set aside. Decimals are no ID in any case.
-    if mostly_numbers(column) and (stray_text(present) | present.astype(str).str.contains(r"\.\d")).any():
-        return Unusable.MIXED
-    return (
-        Unusable.FREE_TEXT if spread_sample(present).astype(str).str.count(" ").mean() >= 3 else Unusable.ID
-    )
-
-
-def names_the_same(column: "pd.Series", groups: "pd.Series") -> bool:
-    """Whether a column of text has a label of its own for nearly every group, as an e-mail address does."""
-    if is_number(column) or (n_groups := groups.nunique()) < _FEWEST_ROWS_FOR_AN_ID / 2:
-        return False
-    if not 0.9 * n_groups <= column.nunique() <= 1.1 * n_groups:
-        return False
-    return len(pd.concat([column, groups], axis=1).dropna().drop_duplicates()) <= 1.1 * n_groups
-
-
-def _numeric_reason(name: str, values: Floats) -> Unusable | None:
-    missing = np.isnan(values)
-    if missing.all():
-        return Unusable.EMPTY
-    if missing.mean() > 0.05:
-        return None
-    present = values[~missing] if missing.any() else values
-    low, high = present.min(), present.max()
-    if low == high:
-        return None if missing.any() else Unusable.CONSTANT
-    if len(present) < _FEWEST_ROWS_FOR_AN_ID / 2 or (present[:100] % 1).any() or (present % 1).any():
-        return None
-    words = in_words(name)
-    # A little slack, for rows that were deleted or copied after the numbering.
-    dense = high - low < 1.25 * len(present) and len(present) >= _FEWEST_ROWS_FOR_AN_ID
-    if counts_time(name):
-        return None
-    if names_an_entity(name) or (np.diff(present) == 1).mean() >= 0.9:
-        # Each value may come twice: the count starts again in a test file, or every row was copied.
-        needed = 0.49
-    elif dense or _ROW_NAME.fullmatch(words) or _NAMES_A_CODE.fullmatch(words) or _was_issued(present):
-        needed = 0.98
-    else:
-        return None
-    distinct = len(pd.unique(present))
-    return Unusable.ROW_NUMBER if distinct >= max(needed * len(present), _FEWEST_ROWS_FOR_AN_ID / 2) else None
-
-
-def counts_evenly(numbers: Floats) -> bool:
-    """Whether whole numbers run down the table as an ID with gaps does, or a sorted measurement."""
-    rises = np.diff(numbers)
-    is_sorted = (
-        len(rises) >= 2 * _FEWEST_ROWS_FOR_AN_ID and max((rises > 0).mean(), (rises < 0).mean()) >= 0.95
-    )
-    return bool(is_sorted and not (numbers % 1).any() and _is_even(np.sort(numbers)))
-
-
-def _was_issued(numbers: Floats) -> bool:
-    """Whether whole numbers look handed out, with gaps, and not measured."""
-    some = numbers[:_SAMPLE]
-    if len(some) < 2 * _FEWEST_ROWS_FOR_AN_ID or len(np.unique(some)) < 0.98 * len(some):
-        return False
-    ordered = np.sort(numbers)
-    gaps, width = np.diff(ordered), len(as_label(ordered[0]))
-    # Measurements that often fall side by side also fall together, half as often.
-    if (gaps == 1).sum() >= 20 + 20 * (gaps == 0).sum():
-        return True
-    if width >= 7:
-        return _is_even(ordered)
-    return len(as_label(ordered[-1])) == width >= 4 and counts_evenly(numbers)
-
-
-def _is_even(ordered: Floats) -> bool:
-    shares = (ordered - ordered[0]) / (ordered[-1] - ordered[0])
-    return bool(np.abs(shares - np.linspace(0, 1, len(shares))).max() < 0.05 + 1 / np.sqrt(len(shares)))
-
-
-def expand_ranges(text: str, columns: Iterable[str]) -> list[str]:
-    """The columns named in text such as 'age, v1-v61, score_*', in the order given and without repeats.
-
-    Entries are set apart by commas, semicolons, line breaks or spaces. A range takes every column from one
-    to the other, as they stand in the table. A column's own name always wins over any other reading.
-    """
-    names = list(columns)
-    entries = _entries(text, r"[,;\t\r\n]", names)
-    return list(dict.fromkeys(name for entry in entries for name in _expand(entry, names)))
-
-
-def _entries(text: str, separator: str, names: list[str]) -> Iterator[str]:
-    """A name may itself hold the separator, so the longest run of pieces that is a name comes first."""
-    pieces, known, start = re.split(f"({separator})", text), set(names), 0
-    reach = 2 * max((len(re.findall(separator, name)) for name in names), default=0) + 1
-    while start < len(pieces):
-        ends = range(min(start + reach, len(pieces)), start, -2)
-        end = next((end for end in ends if "".join(pieces[start:end]).strip() in known), start + 1)
-        if entry := "".join(pieces[start:end]).strip():
-            yield entry
-        start = end + 1
-
-
-def _expand(entry: str, names: list[str]) -> list[str]:
-    def find(typed: str) -> int | None:
-        typed = typed.strip().strip("'\"")
-        alike = [place for place, name in enumerate(names) if name.casefold() == typed.casefold()]
-        return names.index(typed) if typed in names else alike[0] if len(alike) == 1 else None
-
-    if entry in names:
-        return [entry]
-    if (place := find(entry)) is not None:
-        return [names[place]]
-    misspelt = entry
-    for mark in re.finditer(r"[-–:]|\.\.| to ", entry):
-        left, right = entry[: mark.start()].strip(), entry[mark.end() :].strip()
-        first, last = find(left), find(right)
-        if last is None and right.isdecimal():
-            last = find(left.rstrip("0123456789") + right)
-        if first is not None and last is not None:
-            return names[min(first, last) : max(first, last) + 1]
-        if (first, last) != (None, None) and left and right:
-            misspelt = left if first is None else right
-    if entry.count("*") == 1:
-        head, tail = entry.casefold().split("*")
-        if matches := [
-            name for name in names if name.casefold().startswith(head) and name.casefold().endswith(tail)
-        ]:
-            return matches
-    # Lines that are pasted into a one-line box arrive set apart by spaces.
-    words = list(_entries(entry, " ", names))
-    if len(words) > 1:
-        if misspelt == entry and any(find(word) is not None for word in words):
-            return [name for word in words for name in _expand(word, names)]
-        with suppress(InputError):
-            return [name for word in words for name in _expand(word, names)]
-    raise InputError(unknown("column", misspelt, names))

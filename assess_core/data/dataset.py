@@ -10,30 +10,24 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
-from assess_core.cells import as_numbers, is_known, is_number
+from assess_core.cells import as_numbers, is_known
 from assess_core.data import date_parts
-from assess_core.data import horizon as timing
-from assess_core.data.account import Account
+from assess_core.data.account import RowAccount, account_of, as_times
 from assess_core.data.arguments import COLUMN_ROLES, Roles, column_name, grades_in, names
-from assess_core.data.columns import (
-    Column,
-    Unusable,
-    encode,
-    is_free_text,
-    names_the_same,
-    reason_to_set_aside,
-)
+from assess_core.data.clean_up import cleaned_up
+from assess_core.data.columns import Column, Unusable, encode, is_free_text
 from assess_core.data.copies import find_copies, joined_sets
-from assess_core.data.folds import REPEATS, Folds, case_column
-from assess_core.data.frames import stacked, tidied, with_test_rows
-from assess_core.data.mends import Mend, mended, part_name, read_mends, rows_left_out
-from assess_core.errors import InputError
+from assess_core.data.folds import REPEATS, Folds, case_column, case_labels
+from assess_core.data.frames import require_columns, tidied
+from assess_core.data.horizon import follow_up_of, read_time_to_event
+from assess_core.data.mends import Mend, part_name, read_mends, rows_left_out
+from assess_core.data.unusable import names_the_same, reason_to_set_aside
 from assess_core.memory import MEMORY
-from assess_core.outcomes import Kind, Outcome, Prediction, TimeToEvent
+from assess_core.outcomes import Kind, Outcome, Prediction
 from assess_core.outcomes.follow_up import FollowUp
 from assess_core.outcomes.outcome import OutcomeOptions
 from assess_core.outcomes.reading import read_outcome
-from assess_core.wording import counted, quoted, unknown
+from assess_core.wording import counted
 
 if TYPE_CHECKING:
     from assess_core.data.checks.finding import Finding
@@ -98,9 +92,28 @@ class Dataset:
     """The findings whose fixes were made without being asked for."""
     roles: Roles
     """Those in force, with these fixes."""
-    follow_up: FollowUp | None
+    frame: pd.DataFrame
+    """The table after its mends, with any test rows and the parts of its dates."""
+    originals: pd.DataFrame
+    """The columns that mends changed, as they were given."""
+    mend_notes: list[str]
+    first_test_row: int | None
     parts: Mapping[str, date_parts.DatePart]
     """The columns of the frame that were made from its dates."""
+    rows: Indices
+    """Those in use, as positions in the frame."""
+    set_aside_rows: dict[str, int]
+    """How many, for each reason."""
+    predictors: tuple[str, ...]
+    set_aside_columns: dict[str, Unusable]
+    target: Outcome
+    outcome_notes: list[str]
+    follow_up: FollowUp | None
+    groups: Indices | None
+    times: Floats | None
+    weights: Floats | None
+    """With a mean of 1."""
+    _encoded: dict[str, Column]
     source: "Source | None" = None
     """Where the table was gathered from files of predictions."""
 
@@ -137,9 +150,8 @@ class Dataset:
         frames = [
             date_parts.without_parts(tidied(each)) for each in (frame, *([] if test is None else [test]))
         ]
-        self.frame = frames[0]
         mends = read_mends(
-            list(self.frame.columns),
+            list(frames[0].columns),
             leave_out=leave_out,
             missing=missing,
             merge=merge,
@@ -148,9 +160,8 @@ class Dataset:
             part=part,
             horizon=horizon,
         )
-        self.require(mend.column for mend in mends if mend.kind != "leave_out")
-        if taken := [name for name in map(part_name, map(str, part or ())) if name in self.frame]:
-            raise InputError(f"The table already has a column {quoted(taken)}. Use it, or rename it.")
+        if isinstance(as_is, bool):
+            as_is = [Roles.EVERYTHING] if as_is else []
         special = zip(COLUMN_ROLES, (group, time, weight, segment, identifier, fold, exposure), strict=True)
         asked = Roles(
             column_name(outcome),
@@ -162,75 +173,32 @@ class Dataset:
             mends=mends,
             censored=censored,
             order=grades_in(order),
-            as_is=(Roles.EVERYTHING,) * as_is if isinstance(as_is, bool) else names(as_is),
+            as_is=names(as_is),
         )
-        vars(self).update(vars(settled(partial(self._read, frames, asked), asked, frames[0])))
+        data = settled(partial(self._read, frames, asked), asked, frames[0])
+        vars(self).update(vars(data))
 
     @classmethod
     def _read(cls, frames: list[pd.DataFrame], asked: Roles, roles: Roles) -> "Dataset":
         """Under exactly these roles."""
-        data = cls.restored(roles=roles, asked=asked)
-        data._clean_up(frames)
-        data._account_for_rows_and_columns()
+        data = cls.restored(roles=roles, asked=asked, **cleaned_up(frames, roles)._asdict())
+        if roles.horizon:
+            data.follow_up = follow_up_of(data.frame[data.wanted], roles)
+        account = account_of(data)
+        data.rows, data.set_aside_rows = account.rows, account.counts
+        data._choose_predictors()
+        data._read_rows()
         return data
 
-    def _clean_up(self, frames: list[pd.DataFrame]) -> None:
-        roles = self.roles
-        changed = [mend.column for mend in roles.mends if mend.kind not in ("leave_out", "part", "horizon")]
-        changed = list(dict.fromkeys(changed))
-        self.originals = stacked([each.filter(changed) for each in frames])
-        frames, self.mend_notes = mended(frames, roles.mends)
-        self.frame = frames[0]
-        # What was said of a date's part stands even while the date itself is ignored.
-        possible = date_parts.possible_names(self.frame)
-        self.require(name for name in (*roles.special, *roles.exclude, *roles.keep) if name not in possible)
-        self.require([self.outcome])
-        if roles.special.count(self.outcome) > 1:
-            raise InputError(f"'{self.outcome}' is the outcome, so it cannot have another role too.")
-        self.frame, *tests = frames
-        self.first_test_row = len(self.frame) if tests else None
-        if tests:
-            self.frame = with_test_rows(self.frame, tests[0], self.outcome, roles.exclude)
-        self._add_parts_of_dates()
-        self.require(roles.special)
-
-    def _add_parts_of_dates(self) -> None:
-        roles = self.roles
-        # The dates of follow-up tell the outcome.
-        timing_columns = (roles.horizon.column, roles.censored) if roles.horizon else ()
-        unusable = [*roles.exclude, *timing_columns, roles.outcome, roles.group, roles.identifier, roles.fold]
-        dates = [name for name in date_parts.dates_among(self.frame) if name not in unusable]
-        made = date_parts.useful_parts(self.frame, dates) if dates else {}
-        self.parts = {part.name: part for part in made}
-        if made:
-            self.frame = pd.concat([self.frame, *made.values()], axis=1)
-
-    def _account_for_rows_and_columns(self) -> None:
-        follow_up = self.follow_up = (
-            timing.follow_up_of(self.frame[self.wanted], self.roles) if self.roles.horizon else None
-        )
-        account = Account(self.frame, np.arange(len(self.frame)), {})
-        account.leave_out(self._covered_by_mends, self.asked)
-        # A row need not be lost for lacking a group that nobody asked for.
-        account.set_aside_incomplete(
-            replace(self.roles, group=self.asked.group), needs_an_outcome=self.has_labels
-        )
-        if follow_up:
-            times = timing.times_and_statuses(follow_up, self.frame[self.outcome], self.frame)[0]
-            account.set_aside(np.isnan(times[account.rows]), f"no time of follow-up in '{follow_up.column}'")
-            timing.check_times(follow_up, times[account.rows], account.rows)
-        if time := self.roles.time:  # A placeholder that is written as text shows only once it is read.
-            account.set_aside(np.isnan(_times(self.frame[time].iloc[account.rows])), f"no time in '{time}'")
-        if self.case_column is not None:
-            account.set_aside_repeats(self._cases, self.case_column, self.outcome)
-        self.rows, self.set_aside_rows = account.rows, account.counts
+    def _choose_predictors(self) -> None:
         others = {*self.roles.special, *self.roles.exclude, self.case_column}
         candidates = [name for name in self.frame.columns if name not in others]
         unusable = {name: reason for name in candidates if (reason := self._why_unusable(name))}
         self.predictors = tuple(name for name in candidates if name not in unusable)
         in_use = self.sources_of(self.predictors)
         self.set_aside_columns = {name: reason for name, reason in unusable.items() if name not in in_use}
-        self._read_rows()
+        # An ID's levels take much memory.
+        self._encoded = {name: column for name, column in self._encoded.items() if name not in unusable}
 
     def _why_unusable(self, name: str) -> Unusable | None:
         if name in self.timing_columns:
@@ -239,20 +207,17 @@ class Dataset:
             return None
         if name in self.parts:
             return None if self.series(name).nunique() > 1 else Unusable.CONSTANT
-        column, group = self.series(name), self.roles.group
-        if reason := reason_to_set_aside(column):
+        cells, group = self.series(name), self.roles.group
+        if reason := reason_to_set_aside(cells, self.column(name)):
             return reason
-        return Unusable.ANOTHER_NAME if group and names_the_same(column, self.series(group)) else None
+        return Unusable.ANOTHER_NAME if group and names_the_same(cells, self.series(group)) else None
 
     @classmethod
     def restored(cls, **resolved: Any) -> "Dataset":
         """From the attributes that the constructor resolves, with nothing guessed again. Internal."""
         data = cls.__new__(cls)
-        vars(data).update(
-            {"outcome": resolved["roles"].outcome, "applied": (), "follow_up": None}
-            | {"parts": {}, "_encoded": {}}
-            | resolved
-        )
+        vars(data).update(outcome=resolved["roles"].outcome, applied=(), follow_up=None, _encoded={})
+        vars(data).update(resolved)
         return data
 
     def __copy__(self) -> "Dataset":
@@ -266,6 +231,11 @@ class Dataset:
     def n_rows(self) -> int:
         """The rows in use."""
         return len(self.rows)
+
+    @property
+    def is_test(self) -> Mask:
+        """Whether each row in use came from a test table."""
+        return self.rows >= (self.first_test_row or len(self.frame))
 
     @property
     def kind(self) -> Kind:
@@ -295,8 +265,8 @@ class Dataset:
         """Those that say how long a row was followed, besides the outcome."""
         if (follow_up := self.follow_up) is None:
             return ()
-        ends = follow_up.is_dated and follow_up.censored in self.frame
-        return (follow_up.column, follow_up.censored)[: 1 + ends]
+        has_a_column_of_ends = follow_up.is_dated and follow_up.censored in self.frame
+        return (follow_up.column, follow_up.censored) if has_a_column_of_ends else (follow_up.column,)
 
     @property
     def own_columns(self) -> list[str]:
@@ -340,12 +310,9 @@ class Dataset:
     @property
     def other_notes(self) -> list[str]:
         """Those that no finding gives too."""
-        told = zip(
-            (each for each in self.roles.mends if each.kind != "leave_out"), self.mend_notes, strict=False
-        )
         return [
             *self.outcome_notes,
-            *(note for mend, note in told if mend in self.asked.mends),
+            *(note for mend, note in self.notes_on_mends.items() if mend in self.asked.mends),
             *(
                 f"{counted(n, 'row')} {'with' if reason == REPEATS else 'set aside:'} {reason}."
                 for reason, n in self.set_aside_rows.items()
@@ -353,6 +320,12 @@ class Dataset:
             *self.notes_on_dates.values(),
             *(f"'{name}' is set aside: it {reason}." for name, reason in self.set_aside_columns.items()),
         ]
+
+    @property
+    def notes_on_mends(self) -> dict[Mend, str]:
+        """For those that changed cells."""
+        mends = (mend for mend in self.roles.mends if mend.kind != "leave_out")
+        return dict(zip(mends, self.mend_notes, strict=False))
 
     @property
     def notes_on_dates(self) -> dict[str, str]:
@@ -376,12 +349,13 @@ class Dataset:
     def wanted(self) -> Mask:
         """The rows of the frame that no mend left out."""
         wanted = np.ones(len(self.frame), bool)
-        for _, rows in self._covered_by_mends:
+        for _, rows in self.left_out:
             wanted &= ~rows
         return wanted
 
     @cached_property
-    def _covered_by_mends(self) -> list[tuple[Mend, Mask]]:
+    def left_out(self) -> list[tuple[Mend, Mask]]:
+        """Each mend that leaves out rows, with those of the frame that it covers."""
         leaving = (mend for mend in self.roles.mends if mend.kind == "leave_out")
         return [(mend, rows_left_out(self.frame, mend)) for mend in leaving]
 
@@ -397,24 +371,15 @@ class Dataset:
     def folds(self) -> Folds | None:
         if self.roles.fold is None:
             return None
-        labels, cases = self.frame[self.roles.fold], self._cases
+        labels, cases = self.frame[self.roles.fold], case_labels(self.frame, self.case_column)
         place = np.full(cases.max() + 1, -1)
         place[cases[self.rows]] = np.arange(self.n_rows)
         is_usable = self.wanted & is_known(labels).to_numpy() & is_known(self.frame[self.outcome]).to_numpy()
         cells = np.flatnonzero(is_usable & (place[cases] >= 0))
         return Folds.of(labels, cells, place[cases[cells]])
 
-    @cached_property
-    def _cases(self) -> Indices:
-        """For each row of the frame. One without an ID is a case of its own."""
-        own = np.arange(len(self.frame))
-        codes = own if self.case_column is None else pd.factorize(self.frame[self.case_column])[0]
-        return np.where(codes < 0, len(own) + own, codes)
-
     def require(self, columns: Iterable[str]) -> None:
-        for name in columns:
-            if name not in self.frame.columns:
-                raise InputError(unknown("column", name, self.frame.columns))
+        require_columns(self.frame.columns, columns)
 
     def series(self, name: str) -> "pd.Series":
         """A column of the frame, for the rows in use."""
@@ -445,10 +410,13 @@ class Dataset:
         """A copy with more rows set aside."""
         if not unwanted.any():
             return self
-        account = Account(self.frame, self.rows, dict(self.set_aside_rows))
+        account = RowAccount(self.frame, self.rows, dict(self.set_aside_rows))
         account.set_aside(unwanted, reason)
         narrowed = copy.copy(self)
         narrowed.rows, narrowed.set_aside_rows = account.rows, account.counts
+        narrowed._encoded = {}
+        for of_the_old_rows in ("copies", "units", "folds"):
+            vars(narrowed).pop(of_the_old_rows, None)
         # The event and the kind must not be guessed again from fewer rows.
         narrowed.roles = replace(self.roles, positive=self.positive, kind=self.kind, order=self.grades)
         narrowed._read_rows()
@@ -485,33 +453,19 @@ class Dataset:
 
     def _read_rows(self) -> None:
         roles = self.roles
-        self._encoded: dict[str, Column] = {}
-        for cached in ("copies", "units", "folds"):
-            self.__dict__.pop(cached, None)
         self.groups = None if roles.group is None else group_labels(self.series(roles.group))
-        self.times = None if roles.time is None else _times(self.series(roles.time))
-        self.weights: Floats | None = None
-        if roles.weight is not None:
-            weights = as_numbers(self.series(roles.weight))
-            self.weights = weights / weights.mean()
-        self.target: Outcome
-        self.target, self.outcome_notes = (
-            self._read_follow_up(self.follow_up) if self.follow_up else self._read_outcome()
-        )
+        self.times = None if roles.time is None else as_times(self.series(roles.time))
+        weights = None if roles.weight is None else as_numbers(self.series(roles.weight))
+        self.weights = None if weights is None else weights / weights.mean()
+        self.target, self.outcome_notes = self._read_outcome()
 
     def _read_outcome(self) -> tuple[Outcome, list[str]]:
+        if self.follow_up:
+            return read_time_to_event(self, self.follow_up)
         roles = self.roles
         exposure = None if roles.exposure is None else self.series(roles.exposure)
         options = OutcomeOptions(roles.positive, roles.order, exposure)
         return read_outcome(self.series(self.outcome), roles.named_kind, options)
-
-    def _read_follow_up(self, follow_up: FollowUp) -> tuple[Outcome, list[str]]:
-        cells = {name: self.series(name) for name in self.timing_columns}
-        ends = timing.times_and_statuses(follow_up, self.series(self.outcome), cells)
-        target = TimeToEvent.of(self.outcome, follow_up, *ends, self.weights)
-        timing.check_horizon(target)
-        target = timing.with_dependent_censoring(target, map(self.column, self.predictors), self.weights)
-        return target, [f"'{self.outcome}' {follow_up.reading}."]
 
 
 def group_labels(column: "pd.Series") -> Indices:
@@ -520,16 +474,3 @@ def group_labels(column: "pd.Series") -> Indices:
     is_blank = labels < 0
     labels[is_blank] = labels.max() + 1 + np.arange(is_blank.sum())
     return labels
-
-
-def _times(column: "pd.Series") -> Floats:
-    if isinstance(column.dtype, pd.PeriodDtype) or column.dtype.kind == "m":
-        column = column.rank(method="dense")
-    if not (is_number(column) or pd.api.types.is_datetime64_any_dtype(column)):
-        try:
-            column = pd.to_datetime(column, format="ISO8601")
-        except (ValueError, TypeError):
-            raise InputError(
-                f"The time column '{column.name}' must hold numbers or dates, such as 2024-03-31."
-            ) from None
-    return as_numbers(column)

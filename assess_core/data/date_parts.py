@@ -20,6 +20,8 @@ PartKind = Literal["hour", "weekday", "month", "day of the year", "gap"]
 SECONDS_IN_A_DAY = 86_400
 _CYCLES: dict[PartKind, int] = {"hour": 2, "weekday": 14, "month": 330, "day of the year": 350}
 """The days that the dates must span. Within less, a part would only stand for the date itself."""
+_SEASON_DAYS = (1, 7, 364, 365.25)
+"""In days. A year of 52 weeks keeps the weekday."""
 _ROWS_FOR_A_LEVEL = 5
 _MOST_DATES_TO_PAIR = 4
 _ROWS_COMPARED = 2000
@@ -68,6 +70,11 @@ class DatePart(Portable):
 def is_of_birth(name: str) -> bool:
     """Such a date stands for an age, and not for when the row arose."""
     return bool(_OF_BIRTH.search(name))
+
+
+def seasons_for(step: float) -> list[float]:
+    """The lengths in days, from the shortest, of the seasons that rows so many days apart can show."""
+    return [days for days in _SEASON_DAYS if days > 1.5 * step]
 
 
 def dates_among(frame: pd.DataFrame) -> list[str]:

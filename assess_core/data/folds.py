@@ -8,7 +8,7 @@ import pandas as pd
 
 from assess_core.arrays import Indices
 from assess_core.cells import as_label
-from assess_core.data.columns import in_words
+from assess_core.data.headings import in_words
 
 REPEATS = "a case that an earlier row has, and that is judged in this row's fold too"
 _NAMES_A_CASE = re.compile(r"row( ?(index|ids?|num|number))?|(case|sample|obs)( id)?|id|index|idx")
@@ -55,10 +55,24 @@ def case_column(frame: pd.DataFrame, outcome: str, fold: str, group: str | None)
     return None
 
 
+def case_labels(frame: pd.DataFrame, case: str | None) -> Indices:
+    """For each row. One without an ID is a case of its own."""
+    own = np.arange(len(frame))
+    codes = own if case is None else pd.factorize(frame[case])[0]
+    return np.where(codes < 0, len(own) + own, codes)
+
+
 def in_order(labels: "pd.Series") -> Indices:
     """Each label's place from 0, with Fold2 before Fold10."""
     codes, names = pd.factorize(labels, use_na_sentinel=False)
     return np.asarray(np.argsort(np.argsort([_in_natural_order(as_label(name)) for name in names]))[codes])
+
+
+def repeat_in(folds: "pd.Series") -> Indices | None:
+    """Where the folds' own labels name it, as caret's Fold3.Rep2 does."""
+    codes, labels = pd.factorize(folds, use_na_sentinel=False)
+    found = pd.Series(labels.astype(str)).str.extract(r"(?i)rep(?:eat|etition)?\D?(\d+)")[0]
+    return np.asarray(pd.factorize(found)[0][codes]) if found.notna().all() else None
 
 
 def _in_natural_order(label: str) -> str:

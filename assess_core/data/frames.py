@@ -1,13 +1,13 @@
 """The frames that a Dataset is given: checked, and a test file's rows put below the main file's."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import pandas as pd
 
 from assess_core.cells import as_labels, is_number
 from assess_core.errors import InputError, NoOutcomeError
 from assess_core.outcomes.classes import MAX_CLASSES
-from assess_core.wording import quoted
+from assess_core.wording import quoted, unknown
 
 
 def tidied(frame: pd.DataFrame) -> pd.DataFrame:
@@ -24,6 +24,12 @@ def tidied(frame: pd.DataFrame) -> pd.DataFrame:
     # Databases hand over their exact numbers as objects, which would pass for categories.
     exact = [name for name in tidy.columns if pd.api.types.infer_dtype(tidy[name]) == "decimal"]
     return (tidy.astype(dict.fromkeys(exact, float)) if exact else tidy).infer_objects()
+
+
+def require_columns(known: Collection[str], wanted: Iterable[str]) -> None:
+    for name in wanted:
+        if name not in known:
+            raise InputError(unknown("column", name, known))
 
 
 def with_test_rows(

@@ -5,7 +5,9 @@ import re
 import pandas as pd
 
 from assess_core.cells import is_number
-from assess_core.data.columns import names_an_entity, reason_to_set_aside, spread_sample, words_of
+from assess_core.data.columns import encode, spread_sample
+from assess_core.data.headings import names_an_entity, words_of
+from assess_core.data.unusable import reason_to_set_aside
 from assess_core.errors import InputError
 from assess_core.outcomes.classes import MAX_CLASSES
 from assess_core.outcomes.labels import class_key
@@ -67,9 +69,11 @@ def _values_merit(column: "pd.Series", *, is_named: bool) -> float:
         # The day on which something ended is blank for as long as it has not.
         is_an_event = _ENDS.search(str(column.name)) and 0.05 < column.isna().mean() < 0.98
         return 4 if is_an_event else -20
-    if len(distinct) > MAX_CLASSES and (not is_number(column) or names_an_entity(str(column.name))):
+    if len(distinct) > MAX_CLASSES and (not is_number(column) or names_an_entity(column)):
         return -20
     classes = len({class_key(value) for value in distinct[: MAX_CLASSES + 1]})
     if classes == 1:
         return 1 if is_named else -2.45
-    return 2 if classes == 2 else -10 if reason_to_set_aside(column) else 0
+    if classes == 2:
+        return 2
+    return -10 if reason_to_set_aside(column, encode(column)) else 0

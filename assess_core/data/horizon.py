@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from statistics import NormalDist
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,9 @@ from assess_core.outcomes.hazards import EVENT, PartialLikelihood
 from assess_core.outcomes.time_to_event import TimeToEvent
 from assess_core.reading.account import Account
 from assess_core.wording import counted, listed
+
+if TYPE_CHECKING:
+    from assess_core.data.dataset import Dataset
 
 FEWEST_FOLLOWED = 5
 _YEAR_2200 = 84_000
@@ -55,6 +59,16 @@ def follow_up_of(frame: pd.DataFrame, roles: Roles) -> FollowUp | None:
         raise InputError(f"'{column}' holds dates, so '{name}' must hold the date of the event, or a blank.")
     last_day = as_label(roles.censored or _latest_day(frame[name], frame[column]))
     return FollowUp(column, end, name, last_day, is_dated=True)
+
+
+def read_time_to_event(data: "Dataset", follow_up: FollowUp) -> tuple[TimeToEvent, list[str]]:
+    """Of the rows in use, with a note on how it was read."""
+    cells = {name: data.series(name) for name in data.timing_columns}
+    times, status = times_and_statuses(follow_up, data.series(data.outcome), cells)
+    outcome = TimeToEvent.of(data.outcome, follow_up, times, status, data.weights)
+    _check_horizon(outcome)
+    outcome = with_dependent_censoring(outcome, map(data.column, data.predictors), data.weights)
+    return outcome, [f"'{data.outcome}' {follow_up.reading}."]
 
 
 def for_another_file(follow_up: FollowUp, roles: Roles, cells: Mapping[str, "pd.Series"]) -> FollowUp:
@@ -109,7 +123,7 @@ def check_times(follow_up: FollowUp, times: Floats, rows: np.ndarray) -> None:
         )
 
 
-def check_horizon(outcome: TimeToEvent) -> None:
+def _check_horizon(outcome: TimeToEvent) -> None:
     follow_up, times = outcome.follow_up, outcome.times
     n_followed, proposed = int((times > follow_up.horizon).sum()), proposed_horizon(times, follow_up.unit)
     span = (
@@ -168,16 +182,14 @@ def _predictors_of_the_event(outcome: TimeToEvent, columns: Iterable[Column]) ->
     sets = outcome.risk_sets()
     expected = sets.so_far(sets.hazards)
     found: list[tuple[float, str, Floats]] = []
-    for column in (
-        each for each in columns if abs(correlation_with_the_time(outcome, each)) < TELLS_THE_TIME
-    ):
+    for column in columns:
+        if abs(correlation_with_the_time(outcome, column)) >= TELLS_THE_TIME:
+            continue
         for term in (each for each in terms_in(column) if np.ptp(each) > 0):
             centred = term - np.average(term, weights=expected)
             spread = math.sqrt(centred**2 @ expected)
-            if (
-                spread
-                and (strength := abs(centred @ (sets.is_event - expected)) / spread) >= _BEARS_ON_THE_EVENT
-            ):
+            strength = abs(centred @ (sets.is_event - expected)) / spread if spread else 0
+            if strength >= _BEARS_ON_THE_EVENT:
                 found.append((float(strength), column.name, (term - term.mean()) / term.std()))
         found = sorted(found, key=lambda each: -each[0])[:_MOST_TERMS]
     return [name for _, name, _ in found], np.array([term for *_, term in found]).T

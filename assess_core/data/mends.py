@@ -12,14 +12,15 @@ import pandas as pd
 from assess_core.arrays import Mask
 from assess_core.cells import as_label, as_labels, is_number
 from assess_core.data.cleaning import MendKind, cleaned
+from assess_core.data.frames import require_columns
 from assess_core.errors import InputError
 from assess_core.reading import ReadOptions
 from assess_core.reading.account import Account
 from assess_core.reading.grid import Column, as_cells
 from assess_core.reading.values import build_frame
-from assess_core.wording import counted, shortened, unknown
+from assess_core.wording import counted, quoted, shortened, unknown
 
-KINDS: tuple[MendKind, ...] = get_args(MendKind)
+MEND_KINDS: tuple[MendKind, ...] = get_args(MendKind)
 """Each is an argument of Dataset. They are carried out in this order."""
 COMPARISONS = {
     "=": operator.eq,
@@ -75,7 +76,9 @@ class Mend:
     @property
     def columns(self) -> tuple[str, ...]:
         """Those that it reads or adds."""
-        return (self.column, part_name(self.column))[: bool(self.column) + (self.kind == "part")]
+        if self.kind == "part":
+            return self.column, part_name(self.column)
+        return (self.column,) if self.column else ()
 
     @property
     def changes(self) -> str | None:
@@ -92,11 +95,9 @@ class Mend:
         """Two mends of one subject contradict each other."""
         if self.kind == "horizon":
             return (self.kind,)
-        return (
-            (self.kind, self.column)
-            if self.kind in ("types", "divide", "part")
-            else (self.kind, self.column, self.value)
-        )
+        if self.kind in ("types", "divide", "part"):
+            return self.kind, self.column
+        return self.kind, self.column, self.value
 
     @property
     def reason(self) -> str:
@@ -120,7 +121,7 @@ def leaving_out(positions: Iterable[int]) -> Mend:
 def read_mends(columns: Sequence[str], **given: Any) -> tuple[Mend, ...]:
     """From the arguments of Dataset."""
     mends: list[Mend] = []
-    for kind in KINDS[:-1]:
+    for kind in MEND_KINDS[:-1]:
         if not isinstance(by_column := given.get(kind) or {}, Mapping):
             raise InputError(f"{kind}= takes a mapping from names of columns, not {by_column!r}.")
         for column, value in by_column.items():
@@ -134,8 +135,11 @@ def read_mends(columns: Sequence[str], **given: Any) -> tuple[Mend, ...]:
         raise InputError("leave_out= takes positions from 0, or text such as 'rows 3-7' or 'age > 120'.")
     if positions := [rule for rule in rules if not isinstance(rule, str)]:
         mends.append(leaving_out(positions))
-    names = [*columns, *(part_name(mend.column) for mend in mends if mend.kind == "part")]
-    mends += [read_rule(rule, names) for rule in rules if isinstance(rule, str)]
+    require_columns(columns, (mend.column for mend in mends if mend.kind != "leave_out"))
+    added = [part_name(mend.column) for mend in mends if mend.kind == "part"]
+    if taken := [name for name in added if name in columns]:
+        raise InputError(f"The table already has a column {quoted(taken)}. Use it, or rename it.")
+    mends += [read_rule(rule, [*columns, *added]) for rule in rules if isinstance(rule, str)]
     return tuple(dict.fromkeys(mends))
 
 
@@ -196,11 +200,8 @@ def rows_left_out(frame: pd.DataFrame, mend: Mend) -> Mask:
         elif is_number(column) and column.dtype.kind != "b":
             wanted = float(wanted)
         elif sign in ("=", "!="):
-            wanted = (
-                {"1": "True", "0": "False"}.get(wanted, wanted.title())
-                if column.dtype.kind == "b"
-                else wanted
-            )
+            if column.dtype.kind == "b":
+                wanted = {"1": "True", "0": "False"}.get(wanted, wanted.title())
             column = as_labels(column)
         else:
             raise InputError(f"'{mend.column}' holds categories, which can only be compared with = or !=.")

@@ -70,7 +70,7 @@ def row_account(data: Dataset, tables: Iterable[Table] = ()) -> list[tuple[str, 
     """What became of the rows below or around the header: each fate with its count. They add up."""
     fates = [(f"Not data: {item.reason}", item.count) for table in tables for item in table.dropped]
     fates += [(f"Set aside: {reason}", count) for reason, count in data.set_aside_rows.items()]
-    is_test = data.rows >= (data.first_test_row or len(data.frame))
+    is_test = data.is_test
     parts = {"Used": ~is_test}
     if data.first_test_row is not None:
         parts = {"Used for fitting": ~is_test, "Used for testing": is_test}
@@ -84,11 +84,11 @@ def row_account(data: Dataset, tables: Iterable[Table] = ()) -> list[tuple[str, 
 
 def mend_effects(data: Dataset) -> dict[Mend, str]:
     """A sentence for each mend, with the rows that it touched."""
-    notes = iter(data.mend_notes)
+    notes = data.notes_on_mends
     return {
         mend: f"{mend} ({counted(data.set_aside_rows.get(mend.reason, 0), 'row')})."
         if mend.kind == "leave_out"
-        else next(notes, f"{mend}.")
+        else notes.get(mend, f"{mend}.")
         for mend in data.roles.mends
     }
 
@@ -107,6 +107,9 @@ def part_examples(column: "pd.Series") -> dict[int, str]:
 
 def question(data: Dataset, n_scores: int = 0) -> str:
     """What is predicted, from what, in a sentence."""
-    means = [counted(len(data.predictors), "predictor")] * bool(data.predictors or not n_scores)
-    means += [counted(n_scores, "existing score")] * bool(n_scores)
+    means = []
+    if data.predictors or not n_scores:
+        means.append(counted(len(data.predictors), "predictor"))
+    if n_scores:
+        means.append(counted(n_scores, "existing score"))
     return f"Predicting {data.target.question()} from {listed(means)}."

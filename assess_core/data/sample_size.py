@@ -147,9 +147,9 @@ def _for_numbers(p: int, r2: float, shrinkage: float, mean: float | None, sd: fl
     if mean and sd:
         from scipy.special import stdtrit  # The checks use this module, and must start without SciPy.
 
-        noise, room = sd * math.sqrt(1 - r2), _MEAN_MARGIN * abs(mean)
+        noise, margin = sd * math.sqrt(1 - r2), _MEAN_MARGIN * abs(mean)
         rows["mean"] = _first(
-            lambda n: float(stdtrit(n - p - 1, 0.975)) * noise / math.sqrt(n) <= room, p + 2
+            lambda n: float(stdtrit(n - p - 1, 0.975)) * noise / math.sqrt(n) <= margin, p + 2
         )
     return rows
 

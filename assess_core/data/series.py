@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from assess_core.data.dataset import Dataset
+from assess_core.data.date_parts import seasons_for
 from assess_core.memory import remembered
 
 _FEWEST_TIMES = 4
@@ -24,10 +25,8 @@ def series_columns(data: Dataset) -> tuple[str, ...] | None:
         return None
     n_times = len(np.unique(data.times))
     most_series = data.n_rows / min(_FEWEST_TIMES, n_times)
-    others = {*data.roles.special, *data.roles.exclude, *data.parts} - {
-        data.roles.segment,
-        data.roles.identifier,
-    }
+    roles = data.roles
+    others = {*roles.special, *roles.exclude, *data.parts} - {roles.segment, roles.identifier}
     counts = {name: data.series(name).nunique() for name in data.frame.columns if name not in others}
     candidates = sorted((name for name in counts if 1 < counts[name] <= most_series), key=counts.__getitem__)
     # With fewer values than there are rows at one time, a column needs a second.
@@ -46,9 +45,8 @@ def has_seasons(data: Dataset) -> bool:
     if data.times is None or data.frame[str(data.roles.time)].dtype.kind != "M":
         return False
     times = np.unique(data.times)
-    step = np.median(np.diff(times)) if len(times) > 1 else np.inf
-    shortest_season = next((days for days in (1, 7, 365) if days > 1.5 * step), np.inf)
-    return bool(np.ptp(times) >= 2 * shortest_season)
+    step = float(np.median(np.diff(times))) if len(times) > 1 else np.inf
+    return any(np.ptp(times) >= 2 * days for days in seasons_for(step))
 
 
 @remembered(1)

@@ -1,6 +1,7 @@
 """Telling text whose words can predict from names and addresses, and learning what its words say."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -9,15 +10,15 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
-from assess_core.words import counter, weighted, words_in
+from assess_core.words import UNSPACED, counter, weighted, words_in
 
 Prose = Literal["free text", "untidy labels"]
 
 FEWEST_ROWS_WITH_A_WORD = 3
 """A rarer word predicts nothing, and may be somebody's name."""
 FOLDS = 5
-_FEWEST_TEXTS = 50
-_FEWEST_NAMES = 20
+FEWEST_TEXTS = 50
+FEWEST_NAMES = 20
 _PENALTIES = (3.0, 0.7, 0.15)
 _CLEARLY_LESS = 0.98
 _ROWS_FOR_EACH_WITH_A_WORD = 5000
@@ -28,24 +29,28 @@ _NAMES_A_PERSON = re.compile(
 )
 _NAMES_A_TEXT = re.compile(r"title|desc|subject|headline|product|item|summary|comment|note|text|reason")
 _MOST_WORDS_IN_AN_ADDRESS = 8
+_DIGIT = re.compile(r"\d")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 def prose_in(sample: "pd.Series", counts: Indices) -> Prose | None:
     """`sample` holds some of a column's labels, and `counts` the rows that have each of its labels."""
-    if len(counts) < _FEWEST_TEXTS:
-        return None
-    n_words = np.array([sum(not word.isdigit() for word in _spaced_words(text)) for text in sample])
+    n_words = np.mean([sum(not word.isdigit() for word in _spaced_words(text)) for text in sample])
     share_seen_once = (counts == 1).sum() / counts.sum()
-    if n_words.mean() >= (3 if share_seen_once > 0.8 else 6) and share_seen_once > 0.3:
+    if n_words >= (3 if share_seen_once > 0.8 else 6) and share_seen_once > 0.3:
         return "free text"
     # That share is also the chance that a new row has a new label (Good 1953), which only words can place.
-    return "untidy labels" if share_seen_once >= 0.05 and (n_words > 1).mean() >= 0.3 else None
+    return "untidy labels" if share_seen_once >= 0.05 and are_phrases(sample) else None
+
+
+def are_phrases(labels: Iterable[str]) -> bool:
+    """Whether many labels have two words or more. A piece with a digit, such as run3, is a code."""
+    words = ([word for word in _spaced_words(text) if not _DIGIT.search(word)] for text in labels)
+    return bool(np.mean([len(each) > 1 for each in words]) >= 0.3)
 
 
 def holds_names(heading: str, sample: "pd.Series", counts: Indices) -> bool:
     """Or addresses: by the heading's words, or as short texts that seldom recur and are capitalised."""
-    if len(counts) < _FEWEST_NAMES:
-        return False
     initials = [word[0] for text in sample for word in text.split() if word[0].isalpha()]
     n_words = len(initials) / len(sample)
     if _NAMES_A_PERSON.fullmatch(heading):  # A column called email may hold the messages themselves.
@@ -58,7 +63,7 @@ def holds_names(heading: str, sample: "pd.Series", counts: Indices) -> bool:
 
 def _spaced_words(text: str) -> list[str]:
     """A code such as AB-12-XY is one word, unless its script has no spaces."""
-    return text.split() if text.isascii() else words_in(text)
+    return words_in(text) if _UNSPACED.search(text) else text.split()
 
 
 @dataclass(frozen=True, eq=False)

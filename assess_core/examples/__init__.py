@@ -37,7 +37,6 @@ class Example:
     credit: str
     source: str
     licence: str
-    simulated: bool = False
 
     @property
     def roles(self) -> Roles:
@@ -93,7 +92,6 @@ EXAMPLES: dict[str, Example] = {
             credit="Simulated by Model Assessment",
             source="",
             licence="MIT",
-            simulated=True,
         ),
         Example(
             key="markers",
@@ -150,7 +148,6 @@ EXAMPLES: dict[str, Example] = {
             credit="Simulated by Model Assessment",
             source="",
             licence="MIT",
-            simulated=True,
         ),
         Example(
             key="motor",
@@ -162,7 +159,6 @@ EXAMPLES: dict[str, Example] = {
             credit="Simulated by Model Assessment",
             source="",
             licence="MIT",
-            simulated=True,
         ),
     )
 }

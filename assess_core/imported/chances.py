@@ -8,19 +8,19 @@ from itertools import takewhile
 import numpy as np
 
 from assess_core.arrays import Floats, Indices
-from assess_core.imported.clues import SURE, Draft, Seen, evidence, indicators, side_by_side
+from assess_core.imported.clues import SURE, Draft, SampledColumn, evidence, indicators, side_by_side
 from assess_core.outcomes.classes import MAX_CLASSES
 
-Set = tuple[Seen, ...]
+ColumnSet = tuple[SampledColumn, ...]
 _MOST_SEARCHED, _ROWS = 200, 400
 _LOOSE = 0.011
 """How far rounding takes the typical sum from 1."""
 
 
-def summing_to_one(draft: Draft) -> list[Set]:
+def summing_to_one(draft: Draft) -> list[ColumnSet]:
     """Or to 100. Neighbours are tried first, since a tool may write one of a set's columns twice."""
     left = [each for each in draft.free if _could_be_in_a_set(each)][-_MOST_SEARCHED:]
-    sets: list[Set] = []
+    sets: list[ColumnSet] = []
     for search in (_neighbours, _anywhere):
         for first in list(left):
             if first in left and (found := search(first, left)):
@@ -29,14 +29,14 @@ def summing_to_one(draft: Draft) -> list[Set]:
     return sets
 
 
-def _could_be_in_a_set(column: Seen) -> bool:
+def _could_be_in_a_set(column: SampledColumn) -> bool:
     """Columns of 0 and 1 that sum to 1 are usually a category's dummies."""
     if not len(values := column.known) or not (column.has_fractions or column.is_plainly_marked):
         return False
     return bool(values.min() >= 0 and np.median(values) <= 100)
 
 
-def _neighbours(first: Seen, left: list[Seen]) -> Set:
+def _neighbours(first: SampledColumn, left: list[SampledColumn]) -> ColumnSet:
     run = left[left.index(first) :][:MAX_CLASSES]
     sums = _some_rows(run).cumsum(axis=1)
     # A class that is never likely leaves the sum near 1 without its column, so the closest run wins.
@@ -44,7 +44,7 @@ def _neighbours(first: Seen, left: list[Seen]) -> Set:
     return tuple(run[: int(np.argmin(misses)) + 2]) if misses and min(misses) < _LOOSE else ()
 
 
-def _anywhere(first: Seen, left: list[Seen]) -> Set:
+def _anywhere(first: SampledColumn, left: list[SampledColumn]) -> ColumnSet:
     """Of all columns, only a set's own can add up to what one of them leaves of 1."""
     if not (others := [each for each in left if each is not first]):
         return ()
@@ -59,7 +59,7 @@ def _anywhere(first: Seen, left: list[Seen]) -> Set:
     return ()
 
 
-def _some_rows(columns: Sequence[Seen]) -> Floats:
+def _some_rows(columns: Sequence[SampledColumn]) -> Floats:
     values = side_by_side(columns)[:: max(len(columns[0].cells) // _ROWS, 1)]
     return np.nan_to_num(values[np.isfinite(values[:, 0])], posinf=0)
 
@@ -70,16 +70,16 @@ def _miss(sums: Floats) -> float:
     return min(float(each.mean()) for each in misses) if len(sums) else np.inf
 
 
-def named_after(classes: Sequence[str], columns: Sequence[Seen]) -> Iterator[Set]:
+def named_after(classes: Sequence[str], columns: Sequence[SampledColumn]) -> Iterator[ColumnSet]:
     """A column for each class under one prefix, as models of one class against the rest give."""
-    by_prefix = defaultdict[str, list[Seen]](list)
+    by_prefix = defaultdict[str, list[SampledColumn]](list)
     for column in (each for each in columns if each.has_fractions):
         if label := class_in(column.name, classes):
             by_prefix[_letters(column.name).removesuffix(_letters(label))].append(column)
     return (tuple(each) for each in by_prefix.values() if classes_by_name(tuple(each), classes))
 
 
-def classes_by_name(columns: Set, classes: Sequence[str]) -> list[str | None] | None:
+def classes_by_name(columns: ColumnSet, classes: Sequence[str]) -> list[str | None] | None:
     """Each column's class, if the names give every class once. A column may be for one that no row has."""
     for from_the_end in (True, False):
         labels = [class_in(each.name, classes, from_the_end=from_the_end) for each in columns]
@@ -119,13 +119,13 @@ def classes_by_values(chances: Floats, codes: Indices) -> tuple[Indices, bool]:
     return found, is_sure
 
 
-def as_shares(columns: Set) -> Floats:
+def as_shares(columns: ColumnSet) -> Floats:
     values = side_by_side(columns)
     with np.errstate(all="ignore"):
         return np.asarray(values / values.sum(axis=1, keepdims=True))
 
 
-def shared_name(columns: Set) -> str:
+def shared_name(columns: ColumnSet) -> str:
     """The whole words with which all of their names begin, or else end."""
     pieces = [re.split(r"([\W_])", each.name) for each in columns]
     start, end = "".join(_shared(pieces)), "".join(_shared([each[::-1] for each in pieces])[::-1])

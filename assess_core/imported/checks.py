@@ -17,12 +17,20 @@ from assess_core.wording import counted, listed, quoted
 
 _LOOSE_SUM = 0.02
 """Probabilities that were rounded to two digits miss 1 by about this much."""
-
-
-_OF_FITTING = (
-    "leak_by_value leak_by_missingness dominant_column model_predictions many_predictors id_column free_text "
-    "conflicting_rows duplicate_columns constant_column time_order"
-)
+_OF_FITTING = {
+    "leak_by_value",
+    "leak_by_missingness",
+    "dominant_column",
+    "model_predictions",
+    "many_predictors",
+    "id_column",
+    "free_text",
+    "conflicting_rows",
+    "duplicate_columns",
+    "constant_column",
+    "time_order",
+}
+"""The codes of findings that harm only a model that is fitted here."""
 
 
 def check_table(data: Dataset, given: Sequence[Ready], *, fits: bool) -> list[Finding]:
@@ -30,7 +38,7 @@ def check_table(data: Dataset, given: Sequence[Ready], *, fits: bool) -> list[Fi
     findings = check(data, scores=[column for item in given for column in item.columns])
     own = {column for item in given if isinstance(item, Predicted) for column in item.columns}
     if own and not fits:
-        findings = [each for each in findings if each.is_applied or each.code not in _OF_FITTING.split()]
+        findings = [each for each in findings if each.is_applied or each.code not in _OF_FITTING]
     return [each for each in findings if not (each.code == "missing_score" and set(each.columns) <= own)]
 
 
@@ -71,9 +79,8 @@ def _gaps(data: Dataset, models: list[Predicted], rows: Mask) -> Iterator[Findin
 
 
 def _repeated_ids(data: Dataset, rows: Mask) -> Iterator[Finding]:
-    if (name := data.case_column or data.roles.identifier) is None or (
-        name == data.roles.group and not data.folds
-    ):
+    name = data.case_column or data.roles.identifier
+    if name is None or (name == data.roles.group and not data.folds):
         return
     ids = data.frame[name]
     again: Indices

@@ -1,6 +1,7 @@
 """What a column's values show and its name hints at, while a layout is being worked out."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats, Indices
-from assess_core.cells import as_label, as_numbers, is_number
-from assess_core.data.columns import in_words
+from assess_core.cells import as_label, as_numbers, is_number, label_counts
+from assess_core.data.headings import in_words
 from assess_core.imported.layout import PREDICTIONS, Layout, Question, Use
+from assess_core.memory import remembered
 from assess_core.outcomes.classes import MAX_CLASSES
 from assess_core.outcomes.labels import as_value, class_codes
 
@@ -32,7 +34,7 @@ _MOST_STRAYS = 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class Seen:
+class SampledColumn:
     """A column, by a sample of its rows."""
 
     whole: "pd.Series"
@@ -63,7 +65,7 @@ class Seen:
     def has_fractions(self) -> bool:
         return bool((self.known % 1).any())
 
-    @property
+    @cached_property
     def could_be_chances(self) -> bool:
         return self.has_fractions and bool(np.mean(np.abs(self.known - 0.5) <= 0.5 + 1e-6) > 0.9)
 
@@ -87,12 +89,16 @@ class Seen:
 
     def codes(self, classes: Sequence[str]) -> Indices:
         """-1 for a cell that is none of them."""
+        return self._codes(tuple(classes))
+
+    @remembered(8)
+    def _codes(self, classes: tuple[str, ...]) -> Indices:
         return np.nan_to_num(class_codes(self.cells, list(enumerate(classes))), nan=-1).astype(np.intp)
 
     def holds(self, classes: Sequence[str]) -> bool:
         return bool(self.labels) and (self.codes(classes) >= 0).sum() > 0.8 * self.cells.count()
 
-    @property
+    @cached_property
     def is_plainly_marked(self) -> bool:
         """Whether its name says that it is a prediction."""
         is_named_p = self.could_be_chances and re.search(r"^p\d*\b|\bp$", self.words)
@@ -122,18 +128,18 @@ class Draft:
         return self.frame.iloc[np.sort(drawn)]
 
     @cached_property
-    def seen(self) -> dict[str, Seen]:
-        return {name: Seen(self.frame[name], self.sample[name]) for name in self.frame.columns}
+    def seen(self) -> dict[str, SampledColumn]:
+        return {name: SampledColumn(self.frame[name], self.sample[name]) for name in self.frame.columns}
 
     @property
     def layout(self) -> Layout:
         return Layout({name: self.uses[name] for name in self.frame.columns if name in self.uses})
 
     @property
-    def free(self) -> list[Seen]:
+    def free(self) -> list[SampledColumn]:
         return [each for name, each in self.seen.items() if name not in self.uses]
 
-    def having(self, *roles: str) -> list[Seen]:
+    def having(self, *roles: str) -> list[SampledColumn]:
         return [self.seen[name] for name in self.layout.columns(*roles)]
 
     def ask(self, text: str, answers: Mapping[str, Mapping[str, Use]]) -> None:
@@ -142,12 +148,12 @@ class Draft:
         self.questions.append(Question(text, written))
         self.uses |= next(iter(answers.values()))
 
-    def is_marked(self, column: Seen) -> bool:
+    def is_marked(self, column: SampledColumn) -> bool:
         """Whether its name so much as hints at a prediction."""
         is_hinted = re.search(rf"\b({_FAINT_MARKS}|{_LEARNERS})\b", column.words) or self.echoed_by(column)
         return column.is_plainly_marked or (bool(is_hinted) and not column.is_a_by_product)
 
-    def echoed_by(self, column: Seen) -> str | None:
+    def echoed_by(self, column: SampledColumn) -> str | None:
         """The column after which this one is named, as SAS names P_price, and SPSS $R-price."""
         match = re.fullmatch(r"\W?[A-Z]{1,2}[_-](.+)", column.name)
         return match[1] if match and match[1] in self.seen else None
@@ -177,14 +183,16 @@ def names_a_learner(label: str) -> bool:
 
 def two_classes_in(column: "pd.Series") -> tuple[str, ...]:
     """Sorted, or else empty. A stray label or a code such as 9 makes no third, but a count of 2 does."""
-    counts = column.value_counts()
-    counts = counts.groupby([as_value(each) for each in counts.index], sort=False).transform("sum")
-    counts = counts[~counts.index.map(as_value).duplicated()].sort_values(ascending=False)
-    main, strays = counts.index[:2], counts.index[2:]
-    is_a_count = is_number(column) and 2 in strays
-    if len(main) < 2 or is_a_count or counts.iloc[2:].sum() > _MOST_STRAYS * counts.sum():
+    spellings, counts = dict[str, str](), Counter[str]()
+    for label, count in label_counts(column).items():
+        counts[spellings.setdefault(as_value(label), label)] += count
+    ranked = [label for label, _ in counts.most_common()]
+    main, strays = ranked[:2], ranked[2:]
+    is_a_count = is_number(column) and "2" in strays
+    if len(main) < 2 or is_a_count or sum(counts[each] for each in strays) > _MOST_STRAYS * counts.total():
         return ()
-    return tuple(as_label(each).strip() for each in sorted(main, key=None if is_number(column) else str))
+    are_numbers = is_number(column) and column.dtype.kind != "b"
+    return tuple(each.strip() for each in sorted(main, key=float if are_numbers else str))
 
 
 def correlation(first: Floats, second: Floats) -> float:
@@ -213,5 +221,5 @@ def indicators(codes: Indices, n_classes: int) -> Floats:
     return np.where(codes[:, None] < 0, np.nan, codes[:, None] == np.arange(n_classes))
 
 
-def side_by_side(columns: Iterable[Seen]) -> Floats:
+def side_by_side(columns: Iterable[SampledColumn]) -> Floats:
     return np.column_stack([each.numbers for each in columns])

@@ -12,11 +12,12 @@ import pandas as pd
 from assess_core.cells import as_label, is_known, is_number, numbers_in
 from assess_core.data.arguments import PROPOSED, Roles
 from assess_core.data.checks.finding import Finding
-from assess_core.data.columns import names_an_entity, spread_sample
+from assess_core.data.columns import spread_sample
 from assess_core.data.dataset import Dataset
 from assess_core.data.folds import names_a_case
 from assess_core.data.frames import tidied
 from assess_core.data.guess import guess_outcome
+from assess_core.data.headings import names_an_entity
 from assess_core.data.mends import Mend
 from assess_core.data.source import Source
 from assess_core.errors import InputError
@@ -25,13 +26,13 @@ from assess_core.imported.checks import check_predictions
 from assess_core.imported.clues import two_classes_in
 from assess_core.imported.joining import as_one
 from assess_core.imported.layout import PREDICTIONS, Layout, UnclearLayoutError, layout_in_words
-from assess_core.imported.passes import Classes, Pass, passes_of
+from assess_core.imported.passes import Pass, TwoClasses, passes_of
 from assess_core.imported.proposal import Proposal, judged_rows, propose
 from assess_core.models.predicted import Predicted
 from assess_core.outcomes.binary import Binary, named_event
 from assess_core.outcomes.follow_up import statuses
 from assess_core.outcomes.labels import as_value, class_codes
-from assess_core.outcomes.outcome import OutcomeOptions
+from assess_core.outcomes.outcome import OutcomeOptions, Prediction
 from assess_core.reading import read_table
 from assess_core.wording import listed
 
@@ -124,9 +125,8 @@ def gather(
         raise InputError("Give at least one file of predictions.")
     names, frames = [name for name, _ in files], [prepared(frame) for _, frame in files]
     said = _for_each_file(given, frames)
-    said[0] = {
-        column: role for column, role in ((outcome, "outcome"), (identifier, "case")) if column
-    } | said[0]
+    named = {column: role for column, role in ((outcome, "outcome"), (identifier, "case")) if column}
+    said[0] = named | said[0]
     if len(files) > 1 and "case" not in said[0].values():
         said[0] = _shared_ids(frames) | said[0]
     proposal = propose(frames[0], said[0])
@@ -175,7 +175,7 @@ def _shared_ids(frames: list[pd.DataFrame]) -> dict[str, str]:
     return {ids[0]: "case"} if len(ids) == 1 and not ids[0].startswith(("Unnamed", "column")) else {}
 
 
-def settled(name: str, proposal: Proposal, *, needs_an_outcome: bool) -> Layout:
+def _checked_layout(name: str, proposal: Proposal, *, needs_an_outcome: bool) -> Layout:
     layout = proposal.layout
     if proposal.questions:
         raise UnclearLayoutError(proposal.questions[0], name)
@@ -191,7 +191,7 @@ def settled(name: str, proposal: Proposal, *, needs_an_outcome: bool) -> Layout:
 
 def _of_outcomes_alone(name: str, frame: pd.DataFrame, layout: Layout) -> Gathered:
     """As a competition's solution is, to which other files bring the predictions."""
-    named = (column for column in frame.columns if names_a_case(column) or names_an_entity(column))
+    named = (column for column in frame.columns if names_a_case(column) or names_an_entity(frame[column]))
     case = layout.column("case") or next(named, None)
     outcome = layout.column("outcome") or guess_outcome(frame)
     uses = {column: role for column, role in ((case, "case"), (outcome, "outcome")) if column}
@@ -200,7 +200,7 @@ def _of_outcomes_alone(name: str, frame: pd.DataFrame, layout: Layout) -> Gather
 
 
 def _of_one_file(name: str, frame: pd.DataFrame, proposal: Proposal, proposes_the_kind: bool) -> Gathered:
-    layout = settled(name, proposal, needs_an_outcome=True)
+    layout = _checked_layout(name, proposal, needs_an_outcome=True)
     outcome = str(layout.column("outcome"))
     two = _two_classes(judged_rows(frame, layout), layout)
     passes, notes = passes_of(name, frame, layout, two)
@@ -220,9 +220,9 @@ def joined(first: Gathered, name: str, frame: pd.DataFrame, given: Given | None 
     """With another file's models."""
     frame, roles, data = prepared(frame), first.roles, first.data
     proposal = proposed_beside(first, frame, given)
-    layout = settled(name, proposal, needs_an_outcome=False)
+    layout = _checked_layout(name, proposal, needs_an_outcome=False)
     classes = _classes_of(data)
-    two = Classes(*classes, is_timed=data.follow_up is not None) if len(classes) == 2 else None
+    two = TwoClasses(*classes, is_timed=data.follow_up is not None) if len(classes) == 2 else None
     passes, notes = passes_of(name, frame, layout, two)
     case = roles.identifier or (roles.group if first.source.layouts else None)
     whole, more = as_one(
@@ -259,12 +259,12 @@ def _gathered(whole: Pass, roles: Roles, source: Source, notes: tuple[str, ...])
     return Gathered(frame, roles, whole.models, source, notes)
 
 
-def _two_classes(rows: pd.DataFrame, layout: Layout) -> Classes | None:
+def _two_classes(rows: pd.DataFrame, layout: Layout) -> TwoClasses | None:
     """The event is the class that is named like one, or else the one that a lone column is for."""
     outcomes = rows[layout.column("outcome")]
     for times in layout.columns("follow-up"):
         event, censored, _ = statuses(outcomes, numbers_in(rows[times]), None, None)
-        return Classes(censored, event, is_timed=True)
+        return TwoClasses(censored, event, is_timed=True)
     classes = two_classes_in(outcomes[is_known(outcomes)])
     stated_classes = {as_value(layout.uses[name].value) for name in layout.columns("probability")}
     if not classes or len(stated_classes) > 2 or layout.columns("number"):
@@ -274,7 +274,7 @@ def _two_classes(rows: pd.DataFrame, layout: Layout) -> Classes | None:
     stated = next((label for each in lone for label in classes if as_value(label) == each), None)
     main = outcomes[~np.isnan(class_codes(outcomes, list(enumerate(classes))))]
     target, _ = Binary.read(main, OutcomeOptions(positive=stated if named_event(classes) is None else None))
-    return Classes(other=target.classes[0], event=target.classes[1])
+    return TwoClasses(other=target.classes[0], event=target.classes[1])
 
 
 def _with_its_kind(roles: Roles, whole: Pass, layout: Layout, proposes: bool) -> Roles:
@@ -286,7 +286,7 @@ def _with_its_kind(roles: Roles, whole: Pass, layout: Layout, proposes: bool) ->
     # A deviance cannot judge a prediction of zero or less.
     if proposes and (not are_numbers or all(numbers_in(whole.rows[name]).min() > 0 for name in predicted)):
         found = Dataset(whole.rows.head(_ROWS_TRIED), roles.outcome, exclude=predicted, kind=PROPOSED)
-        if found.kind in (("count", "amount") if are_numbers else ("ordinal",)):
+        if found.target.offers(Prediction.RATE if are_numbers else Prediction.GRADES):
             return replace(roles, kind=found.kind, order=found.grades, exposure=found.roles.exposure)
     if are_numbers:
         return replace(roles, kind="numeric")

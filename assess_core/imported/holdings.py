@@ -9,7 +9,7 @@ import numpy as np
 
 from assess_core.arrays import Floats, Indices
 from assess_core.imported import chances
-from assess_core.imported.clues import SURE, Draft, Seen, correlation, evidence, indicators, skill
+from assess_core.imported.clues import SURE, Draft, SampledColumn, correlation, evidence, indicators, skill
 from assess_core.imported.layout import PREDICTIONS, Use
 from assess_core.imported.structure import is_named_as_structure
 from assess_core.outcomes.binary import named_event
@@ -33,7 +33,7 @@ def name_the_given(draft: Draft) -> None:
             draft.uses[column] = replace(use, model=name)
 
 
-def _candidates(draft: Draft) -> list[Seen]:
+def _candidates(draft: Draft) -> list[SampledColumn]:
     """Those whose names mark them come first, so that the others can be compared with them."""
     left = [each for each in draft.free if not (each.is_a_by_product or is_named_as_structure(each))]
     return sorted(left, key=lambda each: (not each.is_plainly_marked, not draft.is_marked(each)))
@@ -66,7 +66,7 @@ class Classifiers:
     codes: Indices
     """Of the sample's outcomes, or -1 throughout in a file that has none."""
 
-    def find(self, sets: list[chances.Set]) -> None:
+    def find(self, sets: list[chances.ColumnSet]) -> None:
         draft = self.draft
         for columns in sets:
             self._take_set(columns)
@@ -97,7 +97,7 @@ class Classifiers:
         return bool((self.codes >= 0).any())
 
     @cached_property
-    def _labels(self) -> list[Seen]:
+    def _labels(self) -> list[SampledColumn]:
         """The columns that hold the outcome's classes, and are no mere copy of it."""
         return [
             each
@@ -108,7 +108,7 @@ class Classifiers:
 
     # Sets of probabilities
 
-    def _take_set(self, columns: chances.Set) -> None:
+    def _take_set(self, columns: chances.ColumnSet) -> None:
         classes, draft = self.classes, self.draft
         model = draft.new_name(chances.shared_name(columns), columns[0].name)
 
@@ -148,7 +148,7 @@ class Classifiers:
         rest = 1 - sum(given.values())
         return np.column_stack([given.get(label, rest) for label in self.classes])
 
-    def _repeats_a_model(self, column: Seen) -> bool:
+    def _repeats_a_model(self, column: SampledColumn) -> bool:
         """As a copy of one class's column does, or the largest probability of each row."""
         every = (self._chances_of(model) for model in self.draft.layout.models)
         return column.has_fractions and any(
@@ -160,7 +160,7 @@ class Classifiers:
 
     # Columns that stand alone
 
-    def _take_as_confidence(self, column: Seen) -> bool:
+    def _take_as_confidence(self, column: SampledColumn) -> bool:
         draft = self.draft
         labels = [each for each in self._labels if self._could_be_confident(column, each)]
         named = [
@@ -185,7 +185,7 @@ class Classifiers:
             draft.uses |= next(iter(answers.values()), {})
         return bool(answers)
 
-    def _could_be_confident(self, column: Seen, label: Seen) -> bool:
+    def _could_be_confident(self, column: SampledColumn, label: SampledColumn) -> bool:
         draft, codes = self.draft, label.codes(self.classes)
         taken = {draft.uses[each.name].model for each in draft.having("confidence", "probability")}
         if not column.could_be_chances or (
@@ -203,13 +203,13 @@ class Classifiers:
         fits_better = skill(of_the_second, self._observed[:, 1]) >= as_chances - 1e-9
         return fits_better and (is_named or self._is_linked(codes))
 
-    def _sureness(self, column: Seen, label: Seen) -> float:
+    def _sureness(self, column: SampledColumn, label: SampledColumn) -> float:
         """The evidence that the label is right more often where the number is high."""
         return evidence(
             column.numbers, np.where(self.codes < 0, np.nan, label.codes(self.classes) == self.codes)
         )
 
-    def _take_number(self, column: Seen) -> None:
+    def _take_number(self, column: SampledColumn) -> None:
         draft, role = self.draft, "probability" if column.could_be_chances else "score"
         label = self._class_named_by(column)
         stem = re.sub(rf"(?i){re.escape(label)}\W*$", "", column.name) if label else column.name
@@ -232,17 +232,17 @@ class Classifiers:
             draft.doubtful[column.name] = use
 
     @property
-    def _models(self) -> list[Seen]:
+    def _models(self) -> list[SampledColumn]:
         return self.draft.having("probability", "score")
 
-    def _class_named_by(self, column: Seen) -> str | None:
+    def _class_named_by(self, column: SampledColumn) -> str | None:
         """Beside model_2, model_1 is no probability of class 1, so digits do not count."""
         label = chances.class_in(column.name, self.classes)
         if label is None or label.lstrip("-").isdecimal():
             return None
         return label if re.search(rf"(?i)(?<![^\W_]){re.escape(label)}\W*$", column.name) else None
 
-    def _take_with_its_class(self, column: Seen, use: Use) -> None:
+    def _take_with_its_class(self, column: SampledColumn, use: Use) -> None:
         draft, event = self.draft, named_event(self.classes)
         rising = evidence(column.numbers, self._observed[:, 1])
         likeliest = int(rising > 0) if event is None or abs(rising) > SURE else event
@@ -266,7 +266,7 @@ class Classifiers:
 
     # Labels
 
-    def _take_label(self, column: Seen) -> None:
+    def _take_label(self, column: SampledColumn) -> None:
         draft, codes = self.draft, column.codes(self.classes)
         own, models = draft.name_in(column.name), draft.layout.models
         labelled = {draft.uses[each.name].model for each in draft.having("label")}

@@ -123,7 +123,7 @@ def _lined_up(passes: Sequence[Pass]) -> tuple[list[Indices], list[str]]:
         row[key] = np.arange(len(key))
         rows_of.append(row[places % n_cases if is_single else places])
     note = f"The models have {listed(sorted(set(counts)))} repeats, so each is judged on its first {depth}."
-    return rows_of, [note] * is_uneven
+    return rows_of, [note] if is_uneven else []
 
 
 def _turns(each: Pass, cases: Indices) -> Indices:

@@ -119,9 +119,8 @@ class Layout:
     def corrected(given: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, str]:
         """A role that only one column can have passes to the new one."""
         moved = {Use.from_text(text).role for text in changes.values()} & set(_ONE_AT_MOST)
-        return {name: text for name, text in given.items() if Use.from_text(text).role not in moved} | dict(
-            changes
-        )
+        kept = {name: text for name, text in given.items() if Use.from_text(text).role not in moved}
+        return kept | dict(changes)
 
     def changing(self, changes: Mapping[str, Use]) -> dict[str, str]:
         """With the other columns of the models concerned, which would else be read afresh without them."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from assess_core.data.guess import name_merit
 from assess_core.imported import chances
-from assess_core.imported.clues import Draft, Seen, indicators, skill
+from assess_core.imported.clues import Draft, SampledColumn, indicators, skill
 from assess_core.imported.layout import PREDICTIONS, Use
 from assess_core.imported.structure import is_named_as_structure
 from assess_core.outcomes.follow_up import MOST_STATUSES
@@ -24,17 +24,17 @@ _ALIKE = 0.99
 
 @dataclass(frozen=True)
 class _Candidate:
-    column: Seen
+    column: SampledColumn
     skill: float
     standing: float
     """By its name, and by whether it is only the calls that some probabilities make."""
 
 
-def is_named_as_outcome(column: Seen) -> bool:
+def is_named_as_outcome(column: SampledColumn) -> bool:
     return bool(_NAMED.fullmatch(column.words)) and not column.is_plainly_marked
 
 
-def find_outcome(draft: Draft, sets: list[chances.Set]) -> None:
+def find_outcome(draft: Draft, sets: list[chances.ColumnSet]) -> None:
     in_sets = {each for columns in sets for each in columns}
     pool = [
         each
@@ -86,7 +86,9 @@ def _is_a_rival(other: _Candidate, best: _Candidate) -> bool:
     )
 
 
-def _best_skill(draft: Draft, column: Seen, sets: list[chances.Set], others: list[Seen]) -> float | None:
+def _best_skill(
+    draft: Draft, column: SampledColumn, sets: list[chances.ColumnSet], others: list[SampledColumn]
+) -> float | None:
     """Of any columns, as predictions of this one. None where there are none of a fitting shape."""
     others, classes = [each for each in others if each is not column], column.labels
     skills = []
@@ -101,9 +103,8 @@ def _best_skill(draft: Draft, column: Seen, sets: list[chances.Set], others: lis
         if column.two_classes or (len(classes) <= MOST_STATUSES and "status" in column.words):
             for lone in _likeliest(draft, [each for each in others if each.has_fractions]):
                 found = max(skill(lone.as_chances, each) for each in observed.T)
-                skills += (
-                    [max(found, 0)] if found > 0 or lone.could_be_chances or draft.is_marked(lone) else []
-                )
+                if found > 0 or lone.could_be_chances or draft.is_marked(lone):
+                    skills.append(max(found, 0))
     if len(column.known) and not column.two_classes and not sets:
         fits = (
             skill(each.numbers, column.numbers) for each in _likeliest(draft, _on_its_scale(column, others))
@@ -112,18 +113,18 @@ def _best_skill(draft: Draft, column: Seen, sets: list[chances.Set], others: lis
     return max(skills, default=None)
 
 
-def _on_its_scale(column: Seen, others: list[Seen]) -> list[Seen]:
+def _on_its_scale(column: SampledColumn, others: list[SampledColumn]) -> list[SampledColumn]:
     reach = 2 * column.known.std()
     numbers = (each for each in others if each is not column and len(each.known) and not each.is_a_by_product)
     return [each for each in numbers if abs(each.known.mean() - column.known.mean()) < reach]
 
 
-def _likeliest(draft: Draft, columns: list[Seen]) -> list[Seen]:
+def _likeliest(draft: Draft, columns: list[SampledColumn]) -> list[SampledColumn]:
     named = [each for each in columns if each.name in draft.uses or each.is_plainly_marked]
     return (named or [each for each in columns if draft.is_marked(each)] or columns)[:_MOST_COMPARED]
 
 
-def _skill_of_a_set(columns: chances.Set, outcome: Seen) -> float | None:
+def _skill_of_a_set(columns: chances.ColumnSet, outcome: SampledColumn) -> float | None:
     classes, shares = outcome.labels, chances.as_shares(columns)
     codes = outcome.codes(classes)
     if named := chances.classes_by_name(columns, classes):
@@ -133,7 +134,9 @@ def _skill_of_a_set(columns: chances.Set, outcome: Seen) -> float | None:
     return skill(shares, indicators(codes, len(classes))[:, chances.classes_by_values(shares, codes)[0]])
 
 
-def _standing(draft: Draft, column: Seen, sets: list[chances.Set], others: list[Seen]) -> float:
+def _standing(
+    draft: Draft, column: SampledColumn, sets: list[chances.ColumnSet], others: list[SampledColumn]
+) -> float:
     classes = column.labels
     twins = [each for each in others if each is not column and classes and each.holds(classes)]
     if twins and _is_a_call(column, sets, others):
@@ -150,7 +153,7 @@ def _standing(draft: Draft, column: Seen, sets: list[chances.Set], others: list[
     )
 
 
-def _is_a_predicted_label(column: Seen, others: list[Seen]) -> bool:
+def _is_a_predicted_label(column: SampledColumn, others: list[SampledColumn]) -> bool:
     """Most tools mean the outcome by Label, but PyCaret 2 the prediction."""
     if column.words != "label" or any(each.is_plainly_marked for each in others):
         return False
@@ -167,7 +170,7 @@ def _is_a_predicted_label(column: Seen, others: list[Seen]) -> bool:
     )
 
 
-def _is_a_call(column: Seen, sets: list[chances.Set], others: list[Seen]) -> bool:
+def _is_a_call(column: SampledColumn, sets: list[chances.ColumnSet], others: list[SampledColumn]) -> bool:
     """Whether its labels follow from some probabilities."""
     n_classes, codes = len(column.labels), column.codes(column.labels)
     lone = [each for each in others if each.could_be_chances][:_MOST_COMPARED]

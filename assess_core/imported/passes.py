@@ -9,11 +9,11 @@ import pandas as pd
 
 from assess_core.arrays import Indices
 from assess_core.cells import as_label, as_labels, numbers_in
-from assess_core.data.folds import in_order
+from assess_core.data.folds import in_order, repeat_in
 from assess_core.errors import InputError
 from assess_core.imported.layout import PREDICTIONS, Layout, Use
 from assess_core.imported.proposal import judged_rows
-from assess_core.imported.structure import combined, repeat_in
+from assess_core.imported.structure import combined
 from assess_core.models.predicted import Predicted
 from assess_core.outcomes.labels import class_codes
 from assess_core.wording import counted, quoted, unused
@@ -32,7 +32,7 @@ class Pass:
 
 
 @dataclass(frozen=True)
-class Classes:
+class TwoClasses:
     """Those of an outcome that has two, as the columns of each model are read for them."""
 
     other: str
@@ -41,7 +41,7 @@ class Classes:
 
 
 def passes_of(
-    file: str, frame: pd.DataFrame, layout: Layout, two: Classes | None
+    file: str, frame: pd.DataFrame, layout: Layout, two: TwoClasses | None
 ) -> tuple[list[Pass], list[str]]:
     """With notes on what was assumed."""
     rows, notes = judged_rows(frame, layout), []
@@ -113,9 +113,8 @@ def _numbered_cases(
         return by_order
     if repeats is None and fold:
         within = rows.groupby([runs, *fold], dropna=False).cumcount()
-        if _agree(
-            by_fold := combined(rows[fold].assign(**{"\0": within}), [*fold, "\0"]), combined(rows, outcome)
-        ):
+        by_fold = combined(pd.DataFrame({"fold": rows[fold[0]], "place": within}), ["fold", "place"])
+        if _agree(by_fold, combined(rows, outcome)):
             return by_fold
     kinds = combined(rows, [*outcome, *_steady(rows.drop(columns=list(layout.uses)), runs)])
     if repeats is None and np.bincount(kinds).max() > 0.2 * len(rows):
@@ -151,7 +150,7 @@ def _steady(rows: pd.DataFrame, runs: Indices) -> list[str]:
 
 
 def _with_models(
-    rows: pd.DataFrame, layout: Layout, title: str, stem: str, two: Classes | None
+    rows: pd.DataFrame, layout: Layout, title: str, stem: str, two: TwoClasses | None
 ) -> tuple[pd.DataFrame, tuple[Predicted, ...]]:
     """In a long file, each model's columns take its name."""
     models, columns = list[Predicted](), dict[str, "pd.Series"]()
@@ -180,7 +179,7 @@ def _heading(model: str, what: str) -> str:
 
 
 def _held(
-    model: str, rows: pd.DataFrame, uses: Mapping[str, Use], two: Classes | None
+    model: str, rows: pd.DataFrame, uses: Mapping[str, Use], two: TwoClasses | None
 ) -> "dict[str, pd.Series]":
     """A column that is worked out from others has no name."""
     labels = [rows[name] for name, use in uses.items() if use.role == "label"]

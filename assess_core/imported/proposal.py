@@ -12,7 +12,7 @@ from assess_core.data.checks.follow_up import follow_up_time
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.imported import chances, holdings, structure
-from assess_core.imported.clues import SURE, Draft, Seen, evidence, indicators, skill
+from assess_core.imported.clues import SURE, Draft, SampledColumn, evidence, indicators, skill
 from assess_core.imported.layout import PREDICTIONS, Layout, Question, Use
 from assess_core.imported.outcome import find_outcome, is_named_as_outcome
 from assess_core.outcomes.follow_up import MOST_STATUSES, statuses
@@ -39,9 +39,8 @@ def propose(
     """`classes` are those of an earlier file's outcome, or empty for a number; then this file needs none."""
     draft = _with_models(frame, Layout.from_text(given, frame.columns), classes)
     if draft.having(*PREDICTIONS) or draft.doubtful:
-        if not draft.having("weight") and (
-            weights := [each for each in draft.free if _WEIGHTS.fullmatch(each.words)]
-        ):
+        weights = [each for each in draft.free if _WEIGHTS.fullmatch(each.words)]
+        if weights and not draft.having("weight"):
             draft.uses[weights[0].name] = Use("weight")
         structure.find_structure(draft)
         holdings.ask_about_the_doubtful(draft)
@@ -51,7 +50,7 @@ def propose(
 def holds_predictions(frame: pd.DataFrame) -> bool:
     """Whether to offer to judge a table, which an ordinary one with a score among its predictors is not."""
     some = frame.head(5)
-    is_marked = any(Seen(some[name], some[name]).is_plainly_marked for name in some.columns)
+    is_marked = any(SampledColumn(some[name], some[name]).is_plainly_marked for name in some.columns)
     if frame.shape[1] > _MOST_UNMARKED and not is_marked:
         return False
     draft = _with_models(frame, Layout({}), None)
@@ -109,7 +108,7 @@ def _with_models(frame: pd.DataFrame, given: Layout, classes: Sequence[str] | No
     return draft
 
 
-def _classes_of(draft: Draft, outcome: Seen, sets: list[chances.Set]) -> tuple[str, ...]:
+def _classes_of(draft: Draft, outcome: SampledColumn, sets: list[chances.ColumnSet]) -> tuple[str, ...]:
     labels, n_given = outcome.labels, len(draft.having("probability"))
     has_a_column_for_each = len(labels) in (n_given, *map(len, sets)) or any(
         chances.named_after(labels, draft.free)
@@ -119,7 +118,7 @@ def _classes_of(draft: Draft, outcome: Seen, sets: list[chances.Set]) -> tuple[s
     return labels if _has_classes(draft, outcome, sets) else ()
 
 
-def _has_classes(draft: Draft, outcome: Seen, sets: list[chances.Set]) -> bool:
+def _has_classes(draft: Draft, outcome: SampledColumn, sets: list[chances.ColumnSet]) -> bool:
     """Whole numbers are classes where the predictions treat them so."""
     labels = outcome.labels
     if given := draft.having(*PREDICTIONS):
@@ -136,7 +135,7 @@ def _has_classes(draft: Draft, outcome: Seen, sets: list[chances.Set]) -> bool:
     return is_called and (is_confident or len(labels) <= MOST_CODED_CLASSES)
 
 
-def _status_classes(draft: Draft, outcome: Seen) -> tuple[str, ...]:
+def _status_classes(draft: Draft, outcome: SampledColumn) -> tuple[str, ...]:
     """The censored status and the event, if a column holds the time of follow-up."""
     if not 2 <= len(outcome.labels) <= MOST_STATUSES:
         return ()
@@ -148,7 +147,7 @@ def _status_classes(draft: Draft, outcome: Seen) -> tuple[str, ...]:
     return ()
 
 
-def _find_follow_up(draft: Draft, outcome: Seen) -> None:
+def _find_follow_up(draft: Draft, outcome: SampledColumn) -> None:
     """A risk means nothing without its horizon, which a column or a column's name may give."""
     given = draft.having("follow-up")
     could_be = given or [each for each in draft.free if len(each.known) and _NAMES_A_TIME.search(each.words)]

@@ -9,10 +9,11 @@ import pandas as pd
 
 from assess_core.arrays import Indices
 from assess_core.cells import as_label
-from assess_core.data.columns import in_words, names_an_entity
-from assess_core.data.folds import in_order, names_a_case
-from assess_core.imported.clues import Draft, Seen, names_a_learner
+from assess_core.data.folds import in_order, names_a_case, repeat_in
+from assess_core.data.headings import in_words, names_an_entity
+from assess_core.imported.clues import Draft, SampledColumn, names_a_learner
 from assess_core.imported.layout import Use
+from assess_core.memory import remembered
 
 _NAMES = {
     "fold": r"(cv |k ?)?(fold|resample|split|iteration|iter)( (id|no|index|number))?",
@@ -36,7 +37,8 @@ _CASES_COMPARED = 500
 _FEWEST_CASES = 15
 
 
-def _named_role(column: Seen) -> str | None:
+@remembered(1)
+def _named_role(column: SampledColumn) -> str | None:
     if column.has_fractions or not column.n_values:
         return None
     first = as_label(column.cells.dropna().iloc[0])
@@ -45,7 +47,7 @@ def _named_role(column: Seen) -> str | None:
     return next(by_value, None) or next(by_name, None)
 
 
-def is_named_as_structure(column: Seen) -> bool:
+def is_named_as_structure(column: SampledColumn) -> bool:
     is_an_id = not column.has_fractions and names_a_case(column.name) and column.words != "obs"
     return is_an_id or _named_role(column) is not None
 
@@ -71,16 +73,18 @@ def find_parts(draft: Draft) -> None:
                 draft.ask(f"For which value of '{column.name}' should the rows be judged?", answers)
 
 
-def _could_be_parts(column: Seen) -> bool:
+def _could_be_parts(column: SampledColumn) -> bool:
     """Three even parts that are numbered are folds."""
     if not 2 <= len(column.labels) <= 3:
         return False
     has_a_word = any(
         each.fullmatch(_part_words(label)) for label in column.labels for each in (_TRAINING, *_HELD_OUT)
     )
+    if has_a_word or not _NAMES_A_PART.fullmatch(column.words):
+        return has_a_word
     shares = column.cells.value_counts(normalize=True)
     are_folds = len(shares) == 3 and shares.max() - shares.min() < 0.05
-    return has_a_word or (bool(_NAMES_A_PART.fullmatch(column.words)) and not are_folds)
+    return not are_folds
 
 
 def _part_words(label: str) -> str:
@@ -88,15 +92,15 @@ def _part_words(label: str) -> str:
     return re.sub(r"^\d+ | (set|data|sample)$", "", in_words(label))
 
 
-def is_a_horizon(column: Seen) -> bool:
+def is_a_horizon(column: SampledColumn) -> bool:
     return column.words in ("eval time", "horizon") and len(column.known) > 0
 
 
-def _values_of(column: Seen) -> list[str]:
+def _values_of(column: SampledColumn) -> list[str]:
     return [as_label(each) for each in column.whole.dropna().drop_duplicates().sort_values().head(12)]
 
 
-def _held_out_value(column: Seen) -> str | None:
+def _held_out_value(column: SampledColumn) -> str | None:
     if not 2 <= column.n_values <= 4:
         return None
     words = {label: _part_words(label) for label in column.labels}
@@ -145,16 +149,16 @@ def combined(frame: pd.DataFrame, columns: Sequence[str]) -> Indices:
     return codes
 
 
-def _count_of(rows: pd.DataFrame, columns: Iterable[Seen]) -> int:
+def _count_of(rows: pd.DataFrame, columns: Iterable[SampledColumn]) -> int:
     """Of the combinations of their values."""
     return int(combined(rows, [each.name for each in columns]).max()) + 1
 
 
-def _likeliest_case(draft: Draft, outcomes: Indices | None) -> Seen | None:
+def _likeliest_case(draft: Draft, outcomes: Indices | None) -> SampledColumn | None:
     """Its rows have one outcome. R numbers the file's rows too, so a column that repeats comes first."""
     ranked = []
     for place, column in enumerate(draft.free):
-        is_named = names_a_case(column.name) or names_an_entity(column.name)
+        is_named = names_a_case(column.name) or names_an_entity(column.cells)
         if column.has_fractions or column.n_values < (2 if is_named else _FEWEST_CASES):
             continue
         codes = _codes(column.whole)
@@ -176,16 +180,16 @@ def _has_one_outcome(cases: Indices, outcomes: Indices | None, slack: float) -> 
     return bool((last[cases] != outcomes).sum() <= slack * by_chance)
 
 
-def _with_few_levels(draft: Draft) -> list[Seen]:
+def _with_few_levels(draft: Draft) -> list[SampledColumn]:
     most = min(_MOST_LEVELS, len(draft.frame) / _FEWEST_CASES)
     return [each for each in draft.free if 1 < each.cells.nunique(dropna=False) <= most]
 
 
-def _some_cases(draft: Draft, case: Seen) -> pd.DataFrame:
+def _some_cases(draft: Draft, case: SampledColumn) -> pd.DataFrame:
     return draft.frame[case.whole.isin(case.cells.drop_duplicates().head(_CASES_COMPARED * 10)[::10])]
 
 
-def _crossed_with_the_cases(draft: Draft, case: Seen) -> list[Seen]:
+def _crossed_with_the_cases(draft: Draft, case: SampledColumn) -> list[SampledColumn]:
     """The columns under every value of which a case appears, as it does for each model and each repeat."""
     rows = _some_cases(draft, case)
     cases, crossed = _codes(rows[case.name]), []
@@ -201,7 +205,7 @@ def _crossed_with_the_cases(draft: Draft, case: Seen) -> list[Seen]:
     return crossed
 
 
-def _crossed_with_the_outcomes(draft: Draft, outcomes: Indices) -> list[Seen]:
+def _crossed_with_the_outcomes(draft: Draft, outcomes: Indices) -> list[SampledColumn]:
     """Without IDs: the columns under each value of which the same outcomes come."""
     crossed = []
     for column in _with_few_levels(draft):
@@ -223,7 +227,7 @@ def _is_irregular(codes: Indices) -> bool:
     return (len(changes) >= _FEWEST_CASES and len(set(np.diff(changes))) > 1) or codes.max() >= _FEWEST_CASES
 
 
-def _counts_up(column: Seen) -> bool:
+def _counts_up(column: SampledColumn) -> bool:
     """As 0, 1, 2 do, or run1, run2, run3."""
     parts = [re.fullmatch(r"(\D*)(\d+)", label) for label in column.labels]
     if not parts or not all(parts):
@@ -232,12 +236,12 @@ def _counts_up(column: Seen) -> bool:
     return len(stems) == 1 and numbers[0] <= 1 and numbers[-1] - numbers[0] == len(numbers) - 1
 
 
-def _rows_per_key(draft: Draft, case: Seen, *more: Seen) -> float:
+def _rows_per_key(draft: Draft, case: SampledColumn, *more: SampledColumn) -> float:
     rows, known = _some_cases(draft, case), draft.having("fold", "repeat", "model", "setting")
     return len(rows) / _count_of(rows, [case, *known, *more])
 
 
-def _find_unnamed_fold(draft: Draft, case: Seen | None, crossed: list[Seen]) -> None:
+def _find_unnamed_fold(draft: Draft, case: SampledColumn | None, crossed: list[SampledColumn]) -> None:
     """It is sure where it tells a case's rows apart. Otherwise an ordinary column could be as even."""
     left = [each for each in _with_few_levels(draft) if each not in crossed and each is not case]
     if case and _rows_per_key(draft, case, *crossed) >= 1.5:
@@ -257,7 +261,7 @@ def _find_unnamed_fold(draft: Draft, case: Seen | None, crossed: list[Seen]) -> 
             return
 
 
-def _explain(draft: Draft, crossed: list[Seen], case: Seen | None) -> None:
+def _explain(draft: Draft, crossed: list[SampledColumn], case: SampledColumn | None) -> None:
     """Each of these columns makes other models, or repeats of one, unless it only renames the others."""
     named = [each for each in draft.free if _named_role(each) == "model" and each.words != "config"]
 
@@ -283,7 +287,7 @@ def _explain(draft: Draft, crossed: list[Seen], case: Seen | None) -> None:
         _settle_a_lone_model_column(draft, named[0])
 
 
-def _settle_a_lone_model_column(draft: Draft, column: Seen) -> None:
+def _settle_a_lone_model_column(draft: Draft, column: SampledColumn) -> None:
     """It is named like the model, but no case appears under two of its values. It may be a car's model."""
     if column.n_values == 1:
         draft.uses[column.name] = Use("model")
@@ -295,7 +299,7 @@ def _settle_a_lone_model_column(draft: Draft, column: Seen) -> None:
         draft.ask(f"Does '{column.name}' name the model that predicted each row?", answers)
 
 
-def _plainly_makes_models(draft: Draft, column: Seen, case: Seen | None) -> bool:
+def _plainly_makes_models(draft: Draft, column: SampledColumn, case: SampledColumn | None) -> bool:
     """Repeats are not on the same folds, and a patient's visits are not numbered as a tool's rows are."""
     if _named_role(column) == "model" or column.has_fractions or any(map(names_a_learner, column.labels)):
         return True
@@ -331,10 +335,3 @@ def _find_hidden_repeats(draft: Draft, outcomes: Indices) -> None:
     elif possible and n_folds > _USUAL_FOLDS:
         answers = {f"{n} × {n_folds // n} folds": {fold.name: Use("fold", str(n))} for n in (*possible, 1)}
         draft.ask(f"Are the {n_folds} folds of '{fold.name}' repeats over the same cases?", answers)
-
-
-def repeat_in(folds: "pd.Series") -> Indices | None:
-    """Where the folds' own labels name it, as caret's Fold3.Rep2 does."""
-    codes, labels = pd.factorize(folds, use_na_sentinel=False)
-    found = pd.Series(labels.astype(str)).str.extract(r"(?i)rep(?:eat|etition)?\D?(\d+)")[0]
-    return np.asarray(pd.factorize(found)[0][codes]) if found.notna().all() else None

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from assess_core.arrays import Floats
-from assess_core.cells import as_label, as_labels, as_numbers, numbers_in
+from assess_core.cells import as_label, as_labels, as_numbers, label_counts, numbers_in
 from assess_core.errors import InputError
 from assess_core.outcomes.hazards import CENSORED, COMPETING, EVENT
 from assess_core.outcomes.labels import as_value, class_codes, class_key
@@ -95,8 +95,11 @@ def statuses(
 ) -> tuple[str, str, tuple[str, ...]]:
     """The event, the label of censoring and those that compete, guessed where they are not given."""
     labels = as_labels(column).str.strip()
-    counts = labels.value_counts()
-    counts = counts[~counts.index.map(class_key).duplicated() & (counts.index != "")]
+    commonest = dict[str, tuple[str, int]]()
+    for label, count in label_counts(labels).items():
+        if label:
+            commonest.setdefault(class_key(label), (label, count))
+    counts = dict(commonest.values())
     if not 2 <= len(counts) <= MOST_STATUSES:
         raise InputError(
             f"With a horizon, the outcome is the status at the end of follow-up, with 2 to {MOST_STATUSES} "
@@ -106,26 +109,29 @@ def statuses(
         None if each is None else _label_for(each, counts, column) for each in (event, censored)
     )
     if censored is None:
-        mean_ranks = pd.Series(times).rank(pct=True).groupby(labels.to_numpy()).mean()
-        censored = _likeliest_censored(mean_ranks.reindex([each for each in counts.index if each != event]))
+        ranks, cells = pd.Series(times).rank(pct=True).to_numpy(), labels.to_numpy()
+        own_ranks = {each: ranks[(cells == each) & ~np.isnan(ranks)] for each in counts if each != event}
+        censored = _likeliest_censored(
+            {each: float(own.mean()) if len(own) else math.nan for each, own in own_ranks.items()}
+        )
     if event == censored:
         raise InputError(f"'{event}' cannot be both the event and the mark of a censored row.")
-    event = event or next(each for each in counts.index if each != censored)
-    return str(event), str(censored), tuple(each for each in counts.index if each not in (event, censored))
+    event = event or next(each for each in counts if each != censored)
+    return str(event), str(censored), tuple(each for each in counts if each not in (event, censored))
 
 
-def _label_for(given: object, counts: "pd.Series", column: "pd.Series") -> str:
-    for label in counts.index:
+def _label_for(given: object, counts: dict[str, int], column: "pd.Series") -> str:
+    for label in counts:
         if as_value(label) == as_value(given):
-            return str(label)
+            return label
     held = ", ".join(f"'{label}' in {counted(count, 'row')}" for label, count in counts.items())
     raise InputError(f"'{column.name}' has no status '{as_label(given)}'. It holds {held}.")
 
 
-def _likeliest_censored(mean_ranks: "pd.Series") -> str:
+def _likeliest_censored(mean_ranks: dict[str, float]) -> str:
     """Words say which it is. Codes can run either way, so clearly longer follow-up overrules them."""
-    longest = str(mean_ranks.fillna(0).idxmax())
-    by_value = {as_value(label): str(label) for label in mean_ranks.index}
+    longest = max(mean_ranks, key=lambda label: np.nan_to_num(mean_ranks[label]))
+    by_value = {as_value(label): label for label in mean_ranks}
     usual = next((label for value, label in by_value.items() if _STILL_FOLLOWED.fullmatch(value)), None)
     usual = usual or (by_value["1"] if {"1", "2"} <= by_value.keys() else longest)
     is_a_code = as_value(usual) in ("0", "1", "no")

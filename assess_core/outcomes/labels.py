@@ -19,11 +19,12 @@ def class_key(label: object) -> str:
 def class_codes(labels: "pd.Series", known: Sequence[tuple[int, object]]) -> Floats:
     """Each label's class, or NaN. `known` has the codes of the classes, each with a label for it."""
     codes, distinct = pd.factorize(labels)
-    places = np.full(len(distinct) + 1, np.nan)
+    distinct_labels, places = distinct.tolist(), np.full(len(distinct) + 1, np.nan)
     # From the loosest reading, so that a closer one has the last word.
     for key in (as_value, _spelling, class_key):
         by_key = {key(label): code for code, label in known}
-        places[:-1] = [by_key.get(key(label), place) for label, place in zip(distinct, places, strict=False)]
+        for at, label in enumerate(distinct_labels):
+            places[at] = by_key.get(key(label), places[at])
     return places[codes]
 
 

@@ -176,5 +176,5 @@ def _records(data: bytes, separator: str) -> Iterator[list[str]]:
     except csv.Error as error:
         raise InputError(
             f"Line {reader.line_num - len(pending) + 1:,} has a quotation mark that is never "
-            f"closed, or a cell of over {csv.field_size_limit():,} characters. Mend it, or set Separator."
+            f"closed, or a cell of over {csv.field_size_limit():,} characters. Fix it, or set Separator."
         ) from error

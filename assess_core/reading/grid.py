@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from assess_core.arrays import Mask
+
 Cells: TypeAlias = pa.ChunkedArray
-Mask: TypeAlias = NDArray[np.bool_]
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 

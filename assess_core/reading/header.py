@@ -76,7 +76,8 @@ def find_header(top: list[Row], body: Body) -> tuple[int, bool]:
     early = [index for index in wide if index < data_start or (index in after_gap and index < 10)]
     # So can a row that only numbers the columns.
     named = next((index for index, row in enumerate(top[:3]) if any(map(is_word, row))), 0)
-    early += [named] * (named > 0 and sum(map(is_word, top[named])) >= body.width)
+    if named > 0 and sum(map(is_word, top[named])) >= body.width:
+        early.append(named)
 
     def merit(index: int) -> tuple[int, int, bool, int]:
         return _width(top[index]), len({*top[index], ""}), index in after_gap and index < data_start, -index

@@ -5,7 +5,8 @@ from contextlib import suppress
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assess_core.reading.grid import Cells, Mask, Reading
+from assess_core.arrays import Mask
+from assess_core.reading.grid import Cells, Reading
 from assess_core.reading.spellings import CURRENCY, plain_digits, without_signs
 from assess_core.reading.text import all_match, any_match, sample
 

@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from assess_core.arrays import Mask
 from assess_core.errors import InputError
 from assess_core.reading.account import Account
-from assess_core.reading.grid import Cells, Column, Grid, Mask, as_mask, each_column
+from assess_core.reading.grid import Cells, Column, Grid, as_mask, each_column
 from assess_core.reading.header import (
     Body,
     Row,

@@ -20,9 +20,10 @@ class DroppedRows:
 class Table:
     """A file's data, and the account of how it was read.
 
-    ``frame`` has unique, non-blank names, a RangeIndex, and only numeric, bool, datetime64 and ``str``
-    columns. ``notes`` say what was assumed or changed; a clean file has none. ``options`` are as resolved,
-    with ``None`` where the file did not raise the question. ``sheets`` lists what ``sheet=`` may name.
+    ``frame`` has unique, non-blank names, a RangeIndex, and only numeric, bool, datetime64, ``str`` and
+    category columns. ``notes`` say what was assumed or changed; a clean file has none. ``options`` are as
+    resolved, with ``None`` where the file did not raise the question. ``sheets`` lists what ``sheet=`` may
+    name.
     """
 
     frame: pd.DataFrame

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from assess_core.arrays import Floats, Indices
+from assess_core.arrays import Floats, Indices, Mask
 
 NAMES_A_TOTAL = re.compile(
     r"(?i)((grand |sub-?)?totals?|sum|average|mean"
@@ -19,6 +19,7 @@ _LONGEST_GROUP = 5_000
 _FEWEST_SUMMED = 3
 _CHANCE = 1e-5
 _NEIGHBOURS = 3
+_POWERS_OF_TEN = 10.0 ** np.arange(9)
 # A total may have been taken before its terms were rounded.
 _SLACK_OF_A_SUM = 1e-4
 
@@ -41,16 +42,15 @@ def summary_rows(frame: pd.DataFrame) -> Indices:
                 rows, cells = np.delete(rows, places), np.delete(cells, places, axis=1)
         if len(total_rows) or not any(NAMES_A_TOTAL.fullmatch(str(cell)) for cell in frame.iloc[-1]):
             return np.sort(total_rows)
-        return (
-            rows[-1:]
-            if (np.abs(np.nansum(cells, axis=1) / cells[:, -1] - 2) < _SLACK_OF_A_SUM).any()
-            else total_rows
-        )
+        is_half_of_the_sum = np.abs(np.nansum(cells, axis=1) / cells[:, -1] - 2) < _SLACK_OF_A_SUM
+        return rows[-1:] if is_half_of_the_sum.any() else total_rows
 
 
 def plain_summary_rows(frame: pd.DataFrame) -> list[int]:
     """Without any that could be a case, being complete and in a category that others are in too."""
-    rows, text = summary_rows(frame).tolist(), frame.select_dtypes(exclude="number")
+    if not (rows := summary_rows(frame).tolist()):
+        return []
+    text = frame.select_dtypes(exclude="number")
     whole = (row for row in rows if frame.iloc[row].notna().all())
     return sorted(set(rows) - {row for row in whole if (text.drop(rows) == text.iloc[row]).any(axis=None)})
 
@@ -84,7 +84,9 @@ def _at_the_foot(cells: Floats) -> list[int]:
     sums, counts = np.nansum(cells[:, :first], axis=1), (~np.isnan(cells[:, :first])).sum(axis=1)
     for start in range(first, n_rows):
         body, block = cells[:, :start], cells[:, start:].T
-        if any(adds_up := [_sums_up(row, sums, counts, body) for row in block]):
+        is_near = _mostly(block, _near(block, [sums, sums / counts]))
+        adds_up = [is_near[at] and _sums_up(row, sums, counts, body) for at, row in enumerate(block)]
+        if any(adds_up):
             others = [
                 counts,
                 np.nanstd(body, axis=1, ddof=1),
@@ -104,14 +106,11 @@ def _at_the_head(cells: Floats) -> list[int]:
 
 
 def _sorted_in(cells: Floats) -> Iterator[int]:
-    sums = np.nansum(cells, axis=1)
+    sums, rarely = np.nansum(cells, axis=1), _CHANCE / cells.size**0.5
     for place in {int(np.nan_to_num(np.abs(column)).argmax()) for column in cells}:
         row = cells[:, place]
         is_sum = _near(row, [sums - row]) & (row != 0)
-        if (
-            _mostly(row, is_sum)
-            and _chance(row, is_sum, np.delete(cells, place, 1)) < _CHANCE / cells.size**0.5
-        ):
+        if _mostly(row, is_sum) and _chance(row, is_sum, np.delete(cells, place, 1)) < rarely:
             yield place
 
 
@@ -132,17 +131,21 @@ def _is_one_of(statistics: list[np.ndarray], row: Floats, body: Floats) -> bool:
     return bool(matches and not (row[filled] == body[filled].T).all(axis=1).any())
 
 
-def _near(row: Floats, statistics: list[np.ndarray]) -> np.ndarray:
-    return np.asarray((np.abs(np.array(statistics) - row) <= _tolerance(row)).any(axis=0))
+def _near(rows: Floats, statistics: list[np.ndarray]) -> Mask:
+    """Whether each cell, of one row or several, is one of its column's statistics."""
+    reach = _tolerance(rows)
+    return np.asarray(np.any([np.abs(each - rows) <= reach for each in statistics], axis=0))
 
 
-def _mostly(row: Floats, matches: np.ndarray) -> bool:
-    return bool(matches.any() and 2 * matches.sum() >= (~np.isnan(row)).sum())
+def _mostly(rows: Floats, matches: Mask) -> Mask:
+    n_matches, n_filled = matches.sum(axis=-1), (~np.isnan(rows)).sum(axis=-1)
+    return np.asarray((n_matches > 0) & (2 * n_matches >= n_filled))
 
 
 def _tolerance(row: Floats) -> Floats:
     """Half a unit of the last digit that each number has, or the slack of a sum."""
-    decimals = np.sum([np.round(row, digits) != row for digits in range(9)], axis=0)
+    scaled = row[..., None] * _POWERS_OF_TEN
+    decimals = (np.rint(scaled) / _POWERS_OF_TEN != row[..., None]).sum(axis=-1)
     return np.asarray(np.maximum(0.5001 * 10.0**-decimals, _SLACK_OF_A_SUM * np.abs(row)))
 
 

@@ -5,11 +5,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assess_core as ac
-from assess_core.data.columns import Unusable, expand_ranges, reason_to_set_aside
+from assess_core.data.column_ranges import expand_ranges
+from assess_core.data.columns import Unusable, encode
+from assess_core.data.unusable import reason_to_set_aside
 
 RNG = np.random.default_rng(0)
 GAPPED = np.sort(RNG.choice(5000, 200, replace=False))
 NAMES = ["y", *(f"v{number}" for number in range(1, 201)), "a-b", "a", "b", "cost, net", "Day rate", "x*"]
+
+
+def reason_for(name, values):
+    cells = pd.Series(values, name=name)
+    return reason_to_set_aside(cells, encode(cells))
 
 
 @pytest.mark.parametrize(
@@ -26,7 +33,7 @@ NAMES = ["y", *(f"v{number}" for number in range(1, 201)), "a-b", "a", "b", "cos
     ],
 )
 def test_row_numbers_are_set_aside(name, values):
-    assert reason_to_set_aside(pd.Series(values, name=name)) == Unusable.ROW_NUMBER
+    assert reason_for(name, values) == Unusable.ROW_NUMBER
 
 
 @pytest.mark.parametrize(
@@ -45,7 +52,7 @@ def test_row_numbers_are_set_aside(name, values):
     ],
 )
 def test_real_predictors_are_kept(name, values):
-    assert reason_to_set_aside(pd.Series(values, name=name)) is None
+    assert reason_for(name, values) is None
 
 
 def test_a_row_number_in_a_sorted_file_and_a_text_id_are_set_aside_with_the_reason(frame):

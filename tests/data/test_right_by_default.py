@@ -12,7 +12,7 @@ import pytest
 import assess_core as ac
 from assess_app.command import main
 from assess_core.study.script import script
-from tests.simulated import ONE_CORE, run, two_classes
+from tests.simulated import FILLERS, ONE_CORE, run, two_classes
 
 
 def customers(n_customers=80, visits=5, name="customer", share=0.5, seed=0):
@@ -299,3 +299,48 @@ def test_a_share_that_is_correlated_with_other_columns_is_no_models_prediction()
     frame = two_classes(600, shifts=(1, 0.8, 0.5))
     logits = frame["x0"] + 0.8 * frame["x1"] - 0.8 + np.random.default_rng(1).normal(0, 0.3, 600)
     assert ac.check(ac.Dataset(frame.assign(use=1 / (1 + np.exp(-logits))), "y")) == []
+
+
+def with_a_dominant(label, n_rows, name="customer", *, is_one_customer):
+    """`customers`, and further rows that share one label."""
+    spread = 0.1 if is_one_customer else 1
+    rng = np.random.default_rng(1)
+    more = pd.DataFrame(rng.normal(0, spread, (n_rows, 4))).add_prefix("x")
+    outcomes = 1 if is_one_customer else rng.integers(2, size=n_rows)
+    return pd.concat([customers(name=name), more.assign(**{name: label}, y=outcomes)], ignore_index=True)
+
+
+@pytest.mark.parametrize(("name", "n_rows"), [("customer", 250), ("v17", 600)])
+def test_one_dominant_customer_does_not_hide_the_others(name, n_rows):
+    data = ac.Dataset(with_a_dominant("Acme", n_rows, name, is_one_customer=True), "y")
+    assert data.roles.group == name
+    assert sorted(np.bincount(data.groups)) == [5] * 80 + [n_rows]
+
+
+@pytest.mark.parametrize("label", [None, "none", "walk-in"])
+def test_many_rows_without_a_customer_each_stand_alone(label):
+    data = ac.Dataset(with_a_dominant(label, 250, is_one_customer=False), "y")
+    assert sorted(np.bincount(data.groups)) == [1] * 250 + [5] * 80
+
+
+@pytest.mark.parametrize("label", ["none", "private"])
+def test_a_company_that_most_rows_lack_stays_a_predictor(label):
+    alike = with_a_dominant(label, 1200, "company", is_one_customer=False)
+    unlike = alike.assign(company=np.random.default_rng(0).permutation(alike["company"]))
+    for frame in (alike, unlike):
+        data = ac.Dataset(frame, "y")
+        assert data.groups is None and "company" in data.predictors
+
+
+@pytest.mark.parametrize("ending", ["ology", " studies"])
+def test_a_school_subject_is_no_person(ending):
+    subjects = [FILLERS[row % 25] + ending for row in range(200)]
+    data = ac.Dataset(two_classes(200).assign(subject=subjects), "y")
+    assert "subject" in data.predictors and "repeated_entity" not in [each.code for each in ac.check(data)]
+
+
+@pytest.mark.parametrize("label", ["S{owner:02} run{visit}", "Bär-{owner}-x{visit}.wav"])
+def test_a_label_of_several_codes_is_no_phrase(label):
+    files = [label.format(owner=row // 5, visit=row % 5) for row in range(400)]
+    data = ac.Dataset(customers().drop(columns="customer").assign(file=files), "y")
+    assert (data.groups == np.arange(400) // 5).all()

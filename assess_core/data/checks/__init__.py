@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from assess_core.data.arguments import Roles, names
+from assess_core.data.arguments import names
 from assess_core.data.checks import (
+    censoring,
     columns,
     dates,
     entities,
@@ -111,13 +112,13 @@ CHECKS = (
     ),
     Check(
         "censored_rows_dropped few_followed dependent_censoring",
-        follow_up.censoring,
+        censoring.faults,
         "Censoring that depends on a predictor, or that leaves few rows at the horizon",
         lambda data: data.roles.horizon,
     ),
     Check(
         "leak_by_value",
-        follow_up.tells_the_time,
+        censoring.tells_the_time,
         "A predictor that nearly gives the time of the event",
         needs=Prediction.HAZARD,
         may_ask=True,
@@ -241,7 +242,7 @@ def sharing(data: Dataset) -> list[Finding]:
 
 
 def open_questions(data: Dataset, scores: Iterable[str] = ()) -> list[Finding]:
-    asking = [item for item in CHECKS if item.may_ask and Roles.EVERYTHING not in data.roles.as_is]
+    asking = [item for item in CHECKS if item.may_ask and not data.roles.leaves_everything_as_is]
     return [finding for finding in _found_by(asking, data, scores) if finding.question]
 
 
@@ -254,14 +255,15 @@ def _found_by(checks: Iterable[Check], data: Dataset, scores: Iterable[str]) -> 
     """A column that is in question gets no other finding, and nor does one that is judged as a score."""
     spoken_for, scores = set[str](), set(scores)
     for finding in (each for item in checks for each in findings_of(data, item)):
-        if set() < set(finding.columns) <= (spoken_for | scores if finding.question else spoken_for):
+        covered = spoken_for | scores if finding.question else spoken_for
+        if finding.columns and covered.issuperset(finding.columns):
             continue
         if finding.question:
             spoken_for |= set(finding.columns) - {data.outcome}
         if (finding.question or finding.done) and finding.is_declined_by(data.roles):
             yield replace(finding, severity="info", question="")
         else:
-            yield replace(finding, question="") if Roles.EVERYTHING in data.roles.as_is else finding
+            yield replace(finding, question="") if data.roles.leaves_everything_as_is else finding
 
 
 def passed(data: Dataset, findings: Iterable[Finding]) -> list[str]:

@@ -12,14 +12,14 @@ from assess_core.data.columns import (
     CategoricalColumn,
     NumericColumn,
     Unusable,
-    counts_evenly,
-    counts_time,
     is_free_text,
     mostly_numbers,
     stray_text,
 )
 from assess_core.data.dataset import Dataset
+from assess_core.data.headings import counts_time
 from assess_core.data.mends import Mend
+from assess_core.data.unusable import counts_evenly
 from assess_core.reading.categories import spelt_alike
 from assess_core.reading.spellings import LIMIT
 from assess_core.wording import counted, quoted
@@ -38,8 +38,9 @@ def text_among_numbers(column: "pd.Series") -> Finding | None:
         return None
     name, texts = str(column.name), column[stray].astype(str)
     is_limit = texts.str.match(LIMIT)
-    fates = ["a value such as '<5' counts as its limit"] * bool(is_limit.any())
-    fates += [f"{'other' if fates else 'such'} text counts as missing"] * (not is_limit.all())
+    fates = ["a value such as '<5' counts as its limit"] if is_limit.any() else []
+    if not is_limit.all():
+        fates.append(f"{'other' if fates else 'such'} text counts as missing")
     # Codes, such as tickets or postcodes, have letters in many rows and in many forms.
     others = texts[~is_limit]
     are_codes = others.nunique() > _MOST_WORDS_AMONG_NUMBERS and len(others) > 0.05 * column.count()
@@ -53,7 +54,7 @@ def text_among_numbers(column: "pd.Series") -> Finding | None:
         (name,),
         first_rows(np.flatnonzero(stray)),
         Fix("Read as numbers", (name,), type="number", mends=(Mend("types", name, "number"),)),
-        done=f"{opening} It is read as numbers, and {' and '.join(fates)}." * is_clear,
+        done=f"{opening} It is read as numbers, and {' and '.join(fates)}." if is_clear else "",
     )
 
 
@@ -89,10 +90,9 @@ def infinite(data: Dataset) -> Iterator[Finding]:
     names, anywhere = [], np.zeros(data.n_rows, bool)
     for name in data.predictors:
         column = data.series(name)
-        if (
-            pd.api.types.is_float_dtype(column)
-            and (is_infinite := np.isinf(column.to_numpy(float, na_value=0))).any()
-        ):
+        if not pd.api.types.is_float_dtype(column):
+            continue
+        if (is_infinite := np.isinf(column.to_numpy(float, na_value=0))).any():
             names.append(name)
             anywhere |= is_infinite
     if names:
@@ -110,15 +110,7 @@ def labels(data: Dataset) -> Iterator[Finding]:
             "says nothing about new rows, and in a sorted file it gives the outcome away."
         )
         yield Finding("id_column", "info", message, names)
-    doubtful = (
-        data.column(name)
-        for name in data.own_predictors
-        if name not in data.roles.keep and not counts_time(name)
-    )
-    numbers = (
-        each for each in doubtful if isinstance(each, NumericColumn) and is_number(data.frame[each.name])
-    )
-    if names := tuple(each.name for each in numbers if counts_evenly(each.values)):
+    if names := tuple(name for name in data.own_predictors if _may_be_an_id(data, name)):
         message = (
             f"{quoted(names)} may be an ID with gaps: whole numbers that run down the table at an even "
             "pace. If it is no measurement, it says nothing about new rows, and in a sorted file it gives "
@@ -137,6 +129,13 @@ def labels(data: Dataset) -> Iterator[Finding]:
             "downloaded model would hold them."
         )
         yield Finding("personal_column", "info", message, names)
+
+
+def _may_be_an_id(data: Dataset, name: str) -> bool:
+    if name in data.roles.keep or counts_time(name) or not is_number(data.frame[name]):
+        return False
+    column = data.column(name)
+    return isinstance(column, NumericColumn) and counts_evenly(column.values)
 
 
 def constant(data: Dataset) -> Iterator[Finding]:

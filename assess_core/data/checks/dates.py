@@ -8,9 +8,10 @@ import pandas as pd
 from assess_core.cells import is_number, is_placeholder
 from assess_core.data.checks.finding import Finding, Fix, ignoring, known_in_time
 from assess_core.data.checks.strength import beyond_chance, sample_rows, strength
-from assess_core.data.columns import in_words, spread_sample
+from assess_core.data.columns import spread_sample
 from assess_core.data.dataset import Dataset
 from assess_core.data.date_parts import dates_among, is_of_birth
+from assess_core.data.headings import in_words
 from assess_core.data.mends import Mend
 from assess_core.wording import quoted
 

@@ -41,7 +41,10 @@ class Fix:
     def arguments(self) -> dict[str, Any]:
         """Those of Dataset that make the fix."""
         given = as_arguments(self.mends)
-        given |= ({"kind": self.kind} if self.kind else {}) | ({"order": self.order} if self.order else {})
+        if self.kind:
+            given["kind"] = self.kind
+        if self.order:
+            given["order"] = self.order
         if self.role in ("ignored", "existing score"):
             return given | {"exclude": list(self.columns)}
         return given | ({self.role: self.columns[0]} if self.role else {})
@@ -90,7 +93,8 @@ class Finding:
         return (self.code,) if is_about_rows else self.columns
 
     def is_declined_by(self, roles: Roles) -> bool:
-        return self.code in roles.as_is or set() < set(self.as_is) <= set(roles.as_is)
+        names_its_columns = bool(self.as_is) and set(roles.as_is).issuperset(self.as_is)
+        return self.code in roles.as_is or names_its_columns
 
 
 def known_in_time(*columns: str) -> str:

@@ -1,4 +1,4 @@
-"""Time-to-event data: recognising it, and what can be wrong with it."""
+"""Recognising time-to-event data, and proposing its horizon."""
 
 import re
 from collections.abc import Iterator
@@ -13,16 +13,16 @@ from assess_core.cells import as_label, as_numbers, is_number
 from assess_core.data.arguments import Roles
 from assess_core.data.checks.finding import Finding, Fix, ignoring, known_in_time
 from assess_core.data.checks.strength import auc, sample_rows
-from assess_core.data.columns import in_words
 from assess_core.data.dataset import Dataset
-from assess_core.data.horizon import TELLS_THE_TIME, as_dates, correlation_with_the_time, holds_dates
+from assess_core.data.headings import in_words
+from assess_core.data.horizon import as_dates, holds_dates
 from assess_core.data.mends import Mend
 from assess_core.errors import InputError
 from assess_core.outcomes import TimeToEvent
 from assess_core.outcomes.follow_up import FollowUp, proposed_horizon, statuses, unit_of
 from assess_core.outcomes.hazards import CENSORED, EVENT
 from assess_core.outcomes.labels import as_value
-from assess_core.wording import counted, percent, quoted, three_digits
+from assess_core.wording import three_digits
 
 _NAMES_FOLLOW_UP = re.compile(r"follow ?up|fu ?(time|days|months)|surv|time to|\b(os|pfs|dfs|rfs)\b")
 _NAMES_A_TIME = re.compile(r"time\b|\b(days|weeks|months|tenure)\b")
@@ -32,7 +32,6 @@ _FEWEST_ROWS = 15
 _MOST_ENDED_UNNAMED = 4
 _LARGEST_SHARE = 2
 """A column that stays under this is far likelier a share or a ratio than a time."""
-_FEW_STILL_FOLLOWED = 0.05
 _MOST_STEPS_BACK = 3
 _MOST_AT_ONE_TIME, _FEWEST_LATE_EVENTS = 0.25, 0.15
 
@@ -138,11 +137,8 @@ def _as_follow_up(words: str, status: str, ended: Floats, censored: Floats) -> f
     if not (is_named or (thins_out and (runs_to_an_end or is_a_time) and _keeps_coming(ended, censored))):
         return 0
     chance = 4 * np.sqrt((1 / len(ended) + 1 / len(censored)) / 12)
-    return (
-        separation
-        if separation >= max(0.5 + chance, 0.55 if is_named else 0.65 if is_a_time else 0.72)
-        else 0
-    )
+    needed = 0.55 if is_named else 0.65 if is_a_time else 0.72
+    return separation if separation >= max(0.5 + chance, needed) else 0
 
 
 def _keeps_coming(ended: Floats, censored: Floats) -> bool:
@@ -187,11 +183,9 @@ def dated_events(frame: pd.DataFrame, roles: Roles) -> Finding | None:
     if not holds_dates(frame[outcome]):
         return None
     ends, gaps = as_numbers(as_dates(frame[outcome])), {}
-    for name in frame.columns.drop(outcome):
-        if (
-            holds_dates(frame[name])
-            and not np.isnan(starts := as_numbers(as_dates(frame[name]))).mean() > 0.1
-        ):
+    for name in (name for name in frame.columns.drop(outcome) if holds_dates(frame[name])):
+        starts = as_numbers(as_dates(frame[name]))
+        if np.isnan(starts).mean() <= 0.1:
             lengths = (ends - starts)[~np.isnan(ends - starts)]
             if len(lengths) and (lengths > 0).mean() > 0.8:
                 gaps[name] = np.median(lengths)
@@ -201,53 +195,3 @@ def dated_events(frame: pd.DataFrame, roles: Roles) -> Finding | None:
     done = f"'{outcome}' holds dates, so its risk within {horizon.value} days of '{start}' is predicted."
     fix = Fix(f"Predict the event by {horizon.value} days", (start,), mends=(horizon,))
     return Finding("follow_up_time", "warning", done, (start,), fix=fix, done=done)
-
-
-def censoring(data: Dataset) -> Iterator[Finding]:
-    target = data.target
-    if not isinstance(target, TimeToEvent):
-        message = (
-            "This study left out the rows that were censored before its horizon, so its risks are too high, "
-            "though they look well calibrated. Run it again, and every row will count."
-        )
-        yield Finding("censored_rows_dropped", "error", message, (data.outcome,))
-        return
-    n_followed = int((target.times > target.follow_up.horizon).sum())
-    if target.is_lost.any() and n_followed < _FEW_STILL_FOLLOWED * target.is_lost.sum():
-        message = (
-            f"Only {counted(n_followed, 'row is', 'rows are')} followed past {target.when}, against "
-            f"{target.is_lost.sum():,} censored before then. An earlier horizon gives firmer figures."
-        )
-        yield Finding("few_followed", "warning", message, (target.follow_up.column,))
-    if target.is_out_of_reach:
-        message = (
-            f"How long rows are followed depends on {quoted(target.censoring_names, most=4)}, and some "
-            f"kinds of row are hardly ever followed to {target.when}. No weights can allow for that, so the "
-            "risk, the AUC and the calibration may all be well off. Choose an earlier horizon."
-        )
-        yield Finding("dependent_censoring", "error", message)
-    elif target.censoring_names:
-        plain = target.with_censoring_by(target.censoring_x[:, :0], (), data.weights).risk(data.weights)
-        message = (
-            f"How long rows are followed depends on {quoted(target.censoring_names, most=4)}, so the weights "
-            f"allow for that. It moves the risk by {target.when} from {percent(plain)} to "
-            f"{percent(target.risk(data.weights))}."
-        )
-        yield Finding("dependent_censoring", "info", message)
-
-
-def tells_the_time(data: Dataset) -> Iterator[Finding]:
-    """Such as the total paid so far."""
-    target = data.target
-    assert isinstance(target, TimeToEvent)
-    for column in map(data.column, data.predictors):
-        if abs(correlation := correlation_with_the_time(target, column)) >= TELLS_THE_TIME:
-            name = data.sources_of([column.name])[0]
-            message = (
-                f"'{column.name}' nearly gives the time of the event (a rank correlation of "
-                f"{correlation:.2f}). If it grows during follow-up, as a running total does, it flatters "
-                "every model."
-            )
-            yield Finding(
-                "leak_by_value", "warning", message, (name,), fix=ignoring(name), question=known_in_time(name)
-            )

@@ -10,9 +10,11 @@ from assess_core.arrays import Floats
 from assess_core.cells import as_numbers, is_number
 from assess_core.data.arguments import PROPOSED
 from assess_core.data.checks.finding import Finding, Fix
+from assess_core.data.checks.outcomes import SKEWED, skewness
 from assess_core.data.checks.strength import sample_rows
-from assess_core.data.columns import NumericColumn, in_words, terms_in
+from assess_core.data.columns import NumericColumn, terms_in
 from assess_core.data.dataset import Dataset
+from assess_core.data.headings import in_words
 from assess_core.outcomes import KINDS, Amount, Count, Kind, Ordinal
 from assess_core.outcomes.orders import by_their_words, usual_order
 from assess_core.wording import counted, percent
@@ -30,7 +32,7 @@ _NAMES_A_SPAN = re.compile(
     r"\b(years|months|weeks|days|hours|duration|period|insured|holders|population|expected|service)\b"
 )
 _FEWEST_ROWS = 30
-_MANY_ZEROS, _SKEWED, _LARGEST_TYPICAL_COUNT = 0.1, 1, 20
+_MANY_ZEROS, _LARGEST_TYPICAL_COUNT = 0.1, 20
 _RARE_TOP = 0.02
 _MOST_GRADES, _FEWEST_GRADES_BY_EVIDENCE, _IN_STEP = 11, 4, 0.9
 _MOST_COLUMNS = 50
@@ -41,7 +43,9 @@ def other_kind(data: Dataset) -> Iterator[Finding]:
     if data.n_rows < _FEWEST_ROWS:
         return
     if found := _as_a_rate(data):
-        yield from [] if found[0] == data.kind else [_finding(data, *found)]
+        kind, evidence = found
+        if kind != data.kind:
+            yield _finding(data, kind, evidence)
     elif data.roles.exposure is None and (order := _as_grades(data)):
         yield _finding(data, Ordinal.kind, f"runs from '{order[0]}' to '{order[-1]}'", tuple(order))
 
@@ -67,17 +71,15 @@ def _as_a_rate(data: Dataset) -> tuple[Kind, str] | None:
         return None
     values, words = as_numbers(column), in_words(data.outcome)
     above = values[values > 0]
-    zeros, has_an_exposure = (
-        1 - len(above) / len(values),
-        bool(data.roles.exposure or _exposure_of(data, values)),
-    )
+    zeros = 1 - len(above) / len(values)
+    has_an_exposure = bool(data.roles.exposure or _exposure_of(data, values))
     is_whole = not (values % 1).any()
     is_named = bool(_NAMES_A_COUNT.search(words))
     if is_whole and (np.median(above) <= _LARGEST_TYPICAL_COUNT or is_named):
         looks_so = zeros and _thins_out(values) and not _NAMES_A_GRADE.search(words)
         if has_an_exposure or looks_so or (zeros and is_named):
             return Count.kind, f"holds whole numbers from {values.min():,.0f} to {values.max():,.0f}"
-    elif zeros >= _MANY_ZEROS and _skewness(above) > _SKEWED:
+    elif zeros >= _MANY_ZEROS and skewness(above) > SKEWED:
         return Amount.kind, f"is zero in {percent(zeros)} of the rows and has a long upper tail"
     elif has_an_exposure and not (is_whole and data.roles.exposure):
         return Amount.kind, "is never negative and has an exposure"
@@ -90,11 +92,7 @@ def _thins_out(values: Floats) -> bool:
     falls = (
         len(counts) > _MOST_GRADES or (np.diff(counts[counts.argmax() :]) < 3 * np.sqrt(counts[-1]) + 3).all()
     )
-    return bool(falls and counts[-1] < _RARE_TOP * len(values) and _skewness(values) > _SKEWED / 2)
-
-
-def _skewness(values: Floats) -> float:
-    return float(pd.Series(values / values.max()).skew())  # type: ignore[arg-type]
+    return bool(falls and counts[-1] < _RARE_TOP * len(values) and skewness(values) > SKEWED / 2)
 
 
 def _as_grades(data: Dataset) -> list[str] | None:
@@ -104,11 +102,9 @@ def _as_grades(data: Dataset) -> list[str] | None:
         if order := by_their_words(data.classes):
             return order
         coded = usual_order(column, data.classes)
-        return (
-            coded
-            if coded and coded != sorted(coded) and (is_named or _follow_the_order(data, coded))
-            else None
-        )
+        if not coded or coded == sorted(coded):
+            return None
+        return coded if is_named or _follow_the_order(data, coded) else None
     distinct = np.unique(as_numbers(column))
     if len(distinct) > _MOST_GRADES or (np.diff(distinct) != 1).any() or distinct[0] % 1:
         return None
@@ -152,9 +148,8 @@ def _exposure_of(data: Dataset, outcomes: Floats) -> str | None:
     """A column that is named as one, or a span of time or a size to which the outcome is in proportion."""
     named = {}
     for name in (name for name in data.own_predictors if name not in data.roles.keep):
-        is_named, is_a_span = (
-            bool(each.search(in_words(name))) for each in (_NAMES_AN_EXPOSURE, _NAMES_A_SPAN)
-        )
+        is_named = bool(_NAMES_AN_EXPOSURE.search(in_words(name)))
+        is_a_span = bool(_NAMES_A_SPAN.search(in_words(name)))
         if not (is_named or is_a_span) or not isinstance(column := data.column(name), NumericColumn):
             continue
         usable = column.values > 0
@@ -170,5 +165,6 @@ def _exposure_of(data: Dataset, outcomes: Floats) -> str | None:
 def _elasticity(outcomes: Floats, spans: Floats) -> tuple[float, float]:
     """The slope of the log mean on the log span, with its standard error."""
     design = np.column_stack([np.ones(len(spans)), np.log(spans) - np.log(spans).mean()])
-    coefficients, slopes = Amount.of(outcomes, "", None, None).regression(design, 0 * spans, 1 + 0 * spans)
+    offset, weights = np.zeros(len(spans)), np.ones(len(spans))
+    coefficients, slopes = Amount.of(outcomes, "", None, None).regression(design, offset, weights)
     return float(coefficients[1]), float(np.linalg.norm(slopes[:, 1]))

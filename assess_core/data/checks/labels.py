@@ -1,12 +1,10 @@
 """One class of the outcome under several labels."""
 
 import difflib
+from collections import Counter
 from collections.abc import Iterator
 
-import pandas as pd
-
-from assess_core.arrays import Mask
-from assess_core.cells import as_labels, is_number
+from assess_core.cells import as_labels, is_number, label_counts
 from assess_core.data.checks.finding import Finding, Fix
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend
@@ -28,7 +26,7 @@ def codings(data: Dataset) -> Iterator[Finding]:
             "class, which they would otherwise split."
         )
         yield Finding("outcome_spellings", "info", message, (data.outcome,))
-    labels = list(as_labels(data.series(data.outcome)).value_counts().index)
+    labels = list(label_counts(data.series(data.outcome)))
     keys = set(map(class_key, labels))
     if len(keys) > 2 and keys <= _YES | _NO and keys != {"-1", "0", "1"}:
         sides = [[label for label in labels if class_key(label) in side] for side in (_YES, _NO)]
@@ -50,46 +48,52 @@ def codings(data: Dataset) -> Iterator[Finding]:
 def strays(data: Dataset) -> Iterator[Finding]:
     """A slip of the keys joins its class. Any other stray says nothing of the outcome."""
     column, name = data.series(data.outcome), data.outcome
-    counts = as_labels(column).value_counts()
-    by_class = counts.groupby(counts.index.map(class_key)).transform("sum")
-    is_rare = by_class <= max(_MOST_STRAYS, _LARGEST_STRAY_SHARE * data.n_rows)
-    common = by_class[~is_rare]
-    n_classes = common.index.map(class_key).nunique()
+    counts, by_key = label_counts(column), Counter[str]()
+    for label, count in counts.items():
+        by_key[class_key(label)] += count
+    sizes = {label: by_key[class_key(label)] for label in counts}
+    most = max(_MOST_STRAYS, _LARGEST_STRAY_SHARE * data.n_rows)
+    common = {label: size for label, size in sizes.items() if size > most}
+    if (n_classes := len(set(map(class_key, common)))) < 2:
+        return
     # A rare third number may be a grade, and a rare name among several may be a class.
     is_yes_or_no = n_classes == 2 and not is_number(column) and data.roles.kind != Multiclass.kind
     mends = []
-    for label, count in by_class[is_rare].items() if n_classes >= 2 else ():
-        if meant := _meant_by(str(label), common[common >= _COMMON * count]):
-            mends.append(Mend("merge", name, str(label), meant))
-        elif class_key(label) in _NO_ANSWER or (
-            is_yes_or_no and count <= _MOST_STRAYS and common.min() >= _COMMON * count
-        ):
-            mends.append(Mend("missing", name, str(label)))
+    for label in (label for label in sizes if label not in common):
+        far_commoner = [each for each, size in common.items() if size >= _COMMON * sizes[label]]
+        is_a_lone_third = is_yes_or_no and sizes[label] <= _MOST_STRAYS and len(far_commoner) == len(common)
+        if meant := _meant_by(label, far_commoner):
+            mends.append(Mend("merge", name, label, meant))
+        elif class_key(label) in _NO_ANSWER or is_a_lone_third:
+            mends.append(Mend("missing", name, label))
     if not mends:
         return
-    found = {mend: f"'{mend.value}' ({counted(int(counts[mend.value]), 'row')})" for mend in mends}
+    found = {mend: f"'{mend.value}' ({counted(counts[mend.value], 'row')})" for mend in mends}
     fates = (
         f"{words} is taken for '{mend.into}'" if mend.into else f"{words} counts as missing"
         for mend, words in found.items()
     )
+    fault = "seems to be no class, but is judged as one"
+    if len(mends) > 1:
+        fault = "seem to be no classes, but are judged as such"
     label = "Merge or set aside" if any(mend.into for mend in mends) else "Count as missing"
     yield Finding(
         "stray_outcome_label",
         "error",
-        f"In '{name}', {listed(found.values())} seems to be no class, but is judged as one.",
+        f"In '{name}', {listed(found.values())} {fault}.",
         (name,),
         fix=Fix(label, (name,), mends=tuple(mends)),
         done=f"In '{name}', {listed(fates)}.",
     )
 
 
-def _meant_by(label: str, classes: "pd.Series") -> str | None:
+def _meant_by(label: str, classes: list[str]) -> str | None:
     """The one class that a label misspells. Labels with digits, such as stages, differ on purpose."""
     key = class_key(label)
     if any(letter.isdigit() for letter in key):
         return None
-    near = {class_key(each): each for each in classes.index[::-1] if _is_a_slip(key, class_key(each))}
-    return str(next(iter(near.values()))) if len(near) == 1 else None
+    near = {class_key(each): each for each in classes[::-1] if _is_a_slip(key, class_key(each))}
+    return next(iter(near.values())) if len(near) == 1 else None
 
 
 def _is_a_slip(typed: str, meant: str) -> bool:
@@ -101,7 +105,7 @@ def _is_a_slip(typed: str, meant: str) -> bool:
 
 
 def in_the_test_file(data: Dataset) -> Iterator[Finding]:
-    is_test: Mask = data.rows >= (data.first_test_row or 0)
+    is_test = data.is_test
     labels = as_labels(data.series(data.outcome))
     known, tested = (
         {class_key(each): each for each in labels[rows].unique()} for rows in (~is_test, is_test)

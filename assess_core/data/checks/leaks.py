@@ -76,19 +76,12 @@ def _leak(data: Dataset, column: Column, rows: Indices, value: float, bar: float
         return Finding(code, severity, message, (source,), fix=fix, question=question)
 
     severity: Severity = "error" if value >= RESTATES else "warning"
-    if isinstance(column, CategoricalColumn):
-        missing = values == (len(column.levels) - 1 if column.levels[-1] is None else -1)
-    else:
-        missing = np.isnan(values)
+    missing = (values == column.n_labels) if isinstance(column, CategoricalColumn) else np.isnan(values)
     # The smaller side says it more plainly.
-    for state, side in sorted(
-        {"has a value": ~missing, "is missing": missing}.items(), key=lambda s: s[1].sum()
-    ):
-        if (
-            marks := _marked_class(data, rows, side, *_GAPS)
-            if has_classes
-            else _marked_numbers(data, rows, side)
-        ):
+    sides = {"has a value": ~missing, "is missing": missing}
+    for state, side in sorted(sides.items(), key=lambda each: each[1].sum()):
+        marks = _marked_class(data, rows, side, *_GAPS) if has_classes else _marked_numbers(data, rows, side)
+        if marks:
             return finding("leak_by_missingness", severity, f"{state} {marks}")
     if value >= bar and beyond_chance(data, value):
         verb = "restates" if severity == "error" else "almost gives away"

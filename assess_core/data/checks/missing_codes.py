@@ -35,7 +35,7 @@ def missing_codes(data: Dataset) -> Iterator[Finding]:
     clear = {name: codes for name, codes in by_column.items() if any(codes)}
     for suspects in (clear, zeros):
         names = list(suspects)
-        singly = names if len(names) <= _MOST_NAMED_SINGLY else names[: names[0] == data.outcome]
+        singly = names if len(names) <= _MOST_NAMED_SINGLY else [each for each in outcome if each in names]
         yield from (_about_one(data, name, suspects[name]) for name in singly)
         if rest := {name: suspects[name] for name in names[len(singly) :]}:
             codes = sorted({code for each in rest.values() for code in each})
@@ -67,7 +67,7 @@ def _finding(evidence: str, by_column: dict[str, list[float]], rows: tuple[int, 
         tuple(by_column),
         rows,
         _fix(by_column),
-        done=f"{evidence} It counts as missing." * is_clear,
+        done=f"{evidence} It counts as missing." if is_clear else "",
     )
 
 

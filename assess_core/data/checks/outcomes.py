@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from assess_core.arrays import Floats
 from assess_core.cells import is_known
 from assess_core.data.checks.finding import Finding, Fix, Severity, first_rows
 from assess_core.data.columns import n_coefficients
@@ -14,7 +15,7 @@ from assess_core.wording import counted
 
 _TOO_FEW = 10
 _FEW = 30
-_SKEWED = 1.0
+SKEWED = 1.0
 _STRONG = 0.6
 """Of the largest possible R-squared. Few real models reach it."""
 
@@ -64,15 +65,20 @@ def skewed(data: Dataset) -> Iterator[Finding]:
     values = data.target.values
     if values.min() <= 0 or data.n_rows < _FEW:
         return
-    skew, of_logs = (float(pd.Series(each).skew()) for each in (values / values.max(), np.log(values)))  # type: ignore[arg-type]
-    if skew > _SKEWED and abs(of_logs) < skew / 2:
+    skew, of_logs = skewness(values), skewness(np.log(values))
+    if skew > SKEWED and abs(of_logs) < skew / 2:
         message = (
             f"'{data.outcome}' has a long upper tail (skewness {skew:.1f}), as prices and costs do. Models "
-            "fitted "
-            "to its logarithm often predict it better, and are judged in its own units beside the others."
+            "fitted to its logarithm often predict it better, and are judged in its own units beside the "
+            "others."
         )
         fix = Fix("Add models on the log scale", (data.outcome,), adds_log_models=True)
         yield Finding("skewed_outcome", "info", message, (data.outcome,), fix=fix)
+
+
+def skewness(values: Floats) -> float:
+    scaled = values / np.abs(values).max()  # The cubes of huge values overflow.
+    return float(pd.Series(scaled).skew())  # type: ignore[arg-type]
 
 
 def missing(data: Dataset) -> Iterator[Finding]:
@@ -80,10 +86,8 @@ def missing(data: Dataset) -> Iterator[Finding]:
         return
     lacking, first = ~is_known(data.frame[data.outcome]).to_numpy() & data.wanted, data.first_test_row
     is_test = np.arange(len(lacking)) >= (first or len(lacking))
-    for where, in_file in {
-        " of the main file" if first else "": ~is_test,
-        " of the test file": is_test,
-    }.items():
+    files = {" of the main file" if first else "": ~is_test, " of the test file": is_test}
+    for where, in_file in files.items():
         if len(rows := np.flatnonzero(lacking & in_file)):
             share = len(rows) / (data.wanted & in_file).sum()
             message = (

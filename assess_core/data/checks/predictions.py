@@ -8,8 +8,9 @@ import numpy as np
 from assess_core.arrays import Floats, Indices
 from assess_core.data.checks.finding import Finding, Fix, ignoring
 from assess_core.data.checks.strength import beyond_chance, strengths
-from assess_core.data.columns import NumericColumn, in_words
+from assess_core.data.columns import NumericColumn
 from assess_core.data.dataset import Dataset
+from assess_core.data.headings import in_words
 from assess_core.outcomes import Prediction
 from assess_core.wording import quoted
 

@@ -1,4 +1,4 @@
-"""Rows that are not independent cases: copies, totals and an order in time."""
+"""Rows that are copies or totals, that lack a role's value, or that outweigh the rest."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,11 +25,10 @@ def duplicates(data: Dataset) -> Iterator[Finding]:
     opening = (
         f"{counted(count, 'row')} ({100 * count / data.n_rows:.2g}%) {'repeats' if count == 1 else 'repeat'}"
     )
-    if data.first_test_row is not None:
-        is_test = data.rows >= data.first_test_row
-        if (seen := is_test & np.isin(data.copies, data.copies[~is_test])).any():
-            yield _in_both_files(data.rows[seen], int(is_test.sum()))
-            return
+    is_test = data.is_test
+    if (seen := is_test & np.isin(data.copies, data.copies[~is_test])).any():
+        yield _in_both_files(data.rows[seen], int(is_test.sum()))
+        return
     message = (
         f"{opening} an earlier row in a model's predictors and the outcome. Copies stay on one side of each "
         "split, so no model is tested on a row that it has seen, but they count more than once in every fit."
@@ -46,7 +45,7 @@ def _in_both_files(rows: Indices, n_tested: int) -> Finding:
         f"{opening}. A model that remembers them will look better than it is, so leave them out of the test.",
         rows=first_rows(rows),
         fix=dropping(rows),
-        done=f"{opening}, so they are left out of the test." * leaves_a_test,
+        done=f"{opening}, so they are left out of the test." if leaves_a_test else "",
     )
 
 

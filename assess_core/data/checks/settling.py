@@ -18,7 +18,7 @@ def settled(read: Reader, asked: Roles, frame: pd.DataFrame) -> Dataset:
     known_codes = {code for check in CHECKS for code in check.codes.split()}
     data, applied = _with_a_readable_outcome(read, asked, frame)
     data.require(name for name in asked.as_is if name not in (*known_codes, Roles.EVERYTHING))
-    for check in (each for each in CHECKS if each.may_apply and Roles.EVERYTHING not in asked.as_is):
+    for check in (each for each in CHECKS if each.may_apply and not asked.leaves_everything_as_is):
         if not (clear := [each for each in findings_of(data, check) if _is_to_be_applied(each, asked)]):
             continue
         try:
@@ -56,4 +56,4 @@ def _is_to_be_applied(finding: Finding, asked: Roles) -> bool:
     if not (finding.done and finding.fix) or finding.is_declined_by(asked):
         return False
     is_overruled = {mend.subject for mend in asked.mends} & {mend.subject for mend in finding.fix.mends}
-    return not (is_overruled or Roles.EVERYTHING in asked.as_is)
+    return not (is_overruled or asked.leaves_everything_as_is)
