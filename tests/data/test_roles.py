@@ -12,7 +12,7 @@ OF_TWO_CLASSES = [role for role in ROLES if role != "exposure"]
 def test_a_column_has_only_the_role_that_it_was_last_given(frame, first):
     for second in OF_TWO_CLASSES:
         casting = START.giving(first, ["age"]).giving(second, ["age"])
-        data = casting.dataset(frame)
+        data = casting.leaving_as_is([Roles.EVERYTHING]).dataset(frame)
         assert casting.by_column(data)["age"] == second or data.roles.group == data.roles.segment == "age"
         assert ("age" in data.predictors) == (second == "predictor")
         # An outcome remembers that it was ignored, for when another takes its place.

@@ -91,13 +91,13 @@ def test_a_study_that_ends_at_the_horizon_has_reached_it():
 
 
 def test_every_model_of_classes_runs_at_a_horizon():
-    quick = {"forest": {"n_estimators": 10}, "catboost": {"n_estimators": 30}, "boosting": {"max_iter": 10}}
-    keys = [each.key for each in single_models(TimeToEvent) if not each.obstacle]
-    result = run(
-        dataset(followed(competing=0.3)[0]),
-        [ac.Model(key, params=quick.get(key, {})) for key in keys],
-        ac.KFold(2),
-    )
+    few = {"n_estimators": 10, "max_iter": 10}
+    models = [
+        ac.Model(each.key, params={name: few[name] for name in few.keys() & each.parameters.keys()})
+        for each in single_models(TimeToEvent)
+        if not each.obstacle
+    ]
+    result = run(dataset(followed(competing=0.3)[0]), models, ac.KFold(2))
     assert result.failures.empty and (result.summary()["estimate"].drop("baseline") > 0.6).all()
 
 
@@ -232,8 +232,9 @@ def test_every_analysis_is_made_or_says_why_not(study):
         "stability": {"n_resamples": 20},
         "added_value": {"columns": ["a"]},
     }
+    by_month = study.decide(period="month")
     made = {
-        name: study.decide(period="month").analysis(name, **options.get(name, {}))
+        name: by_month.analysis(name, **options.get(name, {}))
         for name in ANALYSES
         if not study.obstacle(name) and name != "vc_dimension"
     }
@@ -277,20 +278,18 @@ def test_a_saved_study_keeps_every_figure(study):
         assert again.analysis("overview").text == each.analysis("overview").text
 
 
-@pytest.mark.parametrize("model", ["cox", "lightgbm"])
-def test_the_download_gives_the_scored_risks_without_this_package(study, model, tmp_path):
-    chosen, new = study.decide(model=model), followed(20, seed=3)[0][["a", "b"]]
-    (tmp_path / "model.pkl").write_bytes(pickle.dumps((chosen.final_model(), new)))
+def test_the_download_gives_the_scored_risks_without_this_package(study, tmp_path):
+    chosen, new = [study.decide(model=model) for model in ("cox", "lightgbm")], followed(20, seed=3)[0]
+    new = new[["a", "b"]]
+    (tmp_path / "models.pkl").write_bytes(pickle.dumps(([each.final_model() for each in chosen], new)))
     code = (
-        "import pickle, sys; sys.modules['assess_core'] = None; "
-        "model, new = pickle.load(open('model.pkl', 'rb')); print(*model.predict_proba(new)[:, 1])"
+        "import pickle, sys; sys.modules['assess_core'] = None\n"
+        "models, new = pickle.load(open('models.pkl', 'rb'))\n"
+        "for model in models: print(*model.predict_proba(new)[:, 1])"
     )
-    printed = subprocess.run(
-        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True
-    )
-    np.testing.assert_allclose(
-        np.array(printed.stdout.split(), float), chosen.score(new).frame["probability_relapsed"]
-    )
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    scored = [each.score(new).frame["probability_relapsed"] for each in chosen]
+    np.testing.assert_allclose(np.loadtxt(io.StringIO(printed)), scored)
 
 
 def test_a_study_that_dropped_its_censored_rows_opens_whole_and_says_so():

@@ -1,5 +1,8 @@
 """Simulated cross-validated predictions, laid out as other tools write them."""
 
+from functools import cache
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
@@ -9,9 +12,24 @@ MODELS = {"production": 0.7, "boost": 1.4, "net": 1.1}
 FOUR = ("high", "low", "mid", "very high")
 
 
-def long_table(kind="binary", n_rows=400, n_repeats=2, seed=0):
+def auc(codes, chances):
+    """Hand and Till's, by counting pairs. `chances` has a column for each class."""
+
+    def share_of_pairs(high, low):
+        gaps = chances[codes == high, high, None] - chances[codes == low, high]
+        return (1 + np.sign(gaps).mean()) / 2
+
+    return np.mean([share_of_pairs(*pair) for pair in permutations(range(chances.shape[1]), 2)])
+
+
+def long_table(kind="binary", n_repeats=2):
     """Columns case, repeat, fold, model, truth and region; then value, or one for each class."""
-    rng, parts = np.random.default_rng(seed), []
+    return _long_table(kind, n_repeats).copy()
+
+
+@cache
+def _long_table(kind, n_repeats, n_rows=400):
+    rng, parts = np.random.default_rng(0), []
     y = {"binary": rng.random(n_rows) < 0.35, "four": rng.integers(4, size=n_rows)}.get(
         kind, rng.normal(50, 9, n_rows)
     )

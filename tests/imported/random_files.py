@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
-from sklearn.metrics import roc_auc_score
+
+from tests.imported.files import auc
 
 CLASSES = [("0", "1"), ("no", "yes"), ("cat", "dog"), ("1", "2"), ("ash", "elm", "oak"), tuple("0123"), ()]
 PLACES = ["north", "south", "east", "west"]
@@ -109,5 +110,4 @@ def write(seed):
 def _figure(y, values, folds):
     if values.ndim == 1:
         return np.mean((values - y) ** 2)
-    chances = values[:, 1] if values.shape[1] == 2 else values / values.sum(axis=1, keepdims=True)
-    return np.mean([roc_auc_score(y[folds == k], chances[folds == k], multi_class="ovo") for k in set(folds)])
+    return np.mean([auc(y[folds == k], values[folds == k]) for k in set(folds)])

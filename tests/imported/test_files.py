@@ -5,10 +5,10 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import roc_auc_score
 
 import assess_core as ac
 from assess_app.command import main
+from assess_core.examples import EXAMPLES
 from assess_core.imported.proposal import holds_predictions
 from tests.imported import files
 
@@ -21,17 +21,28 @@ def judged(*frames, **options):
 def by_hand(table, kind):
     def figure(part):
         if kind == "binary":
-            return roc_auc_score(part["truth"] == "bad", part["value"])
-        return roc_auc_score(part["truth"], part[list(files.FOUR)], multi_class="ovo")
+            return files.auc((part["truth"] == "bad").to_numpy(), np.outer(part["value"], [-1, 1]))
+        return files.auc(np.searchsorted(files.FOUR, part["truth"]), part[list(files.FOUR)].to_numpy())
 
     if kind == "numeric":
         return ((table["value"] - table["truth"]) ** 2).groupby(table["model"]).mean() ** 0.5
     return table.groupby(["model", "repeat", "fold"]).apply(figure).groupby("model").mean()
 
 
-@pytest.mark.parametrize("kind", ["binary", "four", "numeric"])
-@pytest.mark.parametrize("tool", [files.caret, files.tidymodels, files.mlr3, files.scikit_learn])
+@pytest.mark.parametrize(
+    ("tool", "kind"),
+    [
+        (files.caret, "four"),
+        (files.caret, "numeric"),
+        (files.tidymodels, "binary"),
+        (files.tidymodels, "four"),
+        (files.tidymodels, "numeric"),
+        (files.mlr3, "four"),
+        (files.scikit_learn, "numeric"),
+    ],
+)
 def test_each_tools_long_file_gives_the_figures_of_its_own_folds(tool, kind):
+    """The tests below read the other pairs of tool and kind."""
     table = files.long_table(kind)
     written = tool(table).sample(frac=1, random_state=0)
     assert holds_predictions(written)
@@ -167,7 +178,7 @@ def test_labels_are_judged_by_their_calls_and_never_ranked():
 
 @pytest.mark.parametrize("key", ["credit", "heart", "markers", "auto", "penguins", "direct_mail"])
 def test_an_ordinary_table_is_not_taken_for_predictions(key):
-    assert not holds_predictions(ac.example(key).frame)
+    assert not holds_predictions(EXAMPLES[key].load())
 
 
 @pytest.mark.parametrize("kind", ["binary", "four", "numeric"])

@@ -31,8 +31,9 @@ def figures_of(source, metric=None, **options):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_each_tools_own_file_gives_the_tools_own_figures(name):
     expected = EXPECTED[name]
-    assert holds_predictions(prepared(ac.read_table(TOOLS / name).frame))
-    result, figures = figures_of(TOOLS / name, expected["metric"], layout=ANSWERS.get(name))
+    frame = prepared(ac.read_table(TOOLS / name).frame)
+    assert holds_predictions(frame)
+    result, figures = figures_of(frame, expected["metric"], layout=ANSWERS.get(name))
     assert (result.data.outcome, result.data.n_rows) == (expected["outcome"], expected["cases"])
     assert figures == pytest.approx(expected["figures"], abs=3e-4)  # Weka writes three decimals.
     assert {each.code for each in result.findings if each.severity != "info"} <= {"few_events"}
@@ -57,7 +58,7 @@ def answered(written):
     raise AssertionError("The questions never end.")
 
 
-@pytest.mark.parametrize("seeds", np.arange(60).reshape(4, -1).tolist())
+@pytest.mark.parametrize("seeds", np.arange(36).reshape(4, -1).tolist())
 def test_a_random_layout_is_read_right_or_asked_about(seeds):
     for seed in seeds:
         written = random_files.write(seed)

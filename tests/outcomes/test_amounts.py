@@ -67,8 +67,11 @@ def test_the_gini_is_twice_the_area_under_the_diagonal_and_its_influences_are_it
 @pytest.mark.parametrize("outcome", ["claims", "cost"])
 def test_no_model_predicts_below_zero_and_none_depends_on_the_units(book, outcome):
     frame, data = book[:700], study_of(book[:700], "baseline", outcome=outcome).data
-    quicker = {"forest": {"n_estimators": 5}, "catboost": {"n_estimators": 30}, "boosting": {"max_iter": 10}}
-    models = [ac.Model(each.key, params=quicker.get(each.key, {})) for each in single_models(data.target)]
+    few = {"n_estimators": 10, "max_iter": 10}
+    models = [
+        ac.Model(each.key, params={name: few[name] for name in few.keys() & each.parameters.keys()})
+        for each in single_models(data.target)
+    ]
     in_years, in_seconds = (
         study_of(each, *models, LinearRegression(), outcome=outcome, scheme=ac.Holdout()).result
         for each in (frame, frame.assign(years=frame["years"] * 2.0**25))

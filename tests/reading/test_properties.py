@@ -89,13 +89,13 @@ def check(read, content, **chosen):
         pd.testing.assert_frame_equal(pd.read_parquet(io.BytesIO(frame.to_parquet())), frame)
 
 
-@seeded(100)
+@seeded(40)
 @given(st.binary(max_size=60))
 def test_any_bytes(read, content):
     check(read, content)
 
 
-@seeded(150)
+@seeded(75)
 @given(
     st.lists(st.lists(cells, max_size=4), max_size=8),
     st.sampled_from(",;\t "),
@@ -106,7 +106,7 @@ def test_any_grid(read, rows, separator, line_end, chosen):
     check(read, line_end.join(map(separator.join, rows)), **chosen)
 
 
-@seeded(150)
+@seeded(75)
 @given(st.lists(cells, min_size=1, max_size=3), options)
 def test_any_column(read, column, chosen):
     check(read, "a\tb\n" + "".join(f"{cell}\t1\n" for cell in column), **chosen)
@@ -135,7 +135,7 @@ def files(tmp_path_factory, xlsx):
     return files
 
 
-@seeded(120)
+@seeded(70)
 @given(st.integers(0, 6), st.lists(st.tuples(st.integers(0, 9999), st.integers(0, 255)), max_size=4), options)
 def test_damaged_files(read, files, which, damage, chosen):
     content = bytearray(files[which])

@@ -6,8 +6,6 @@ import io
 import json
 import lzma
 import pickle
-import subprocess
-import sys
 import zipfile
 from dataclasses import asdict, fields
 from inspect import signature
@@ -230,9 +228,3 @@ def test_options_describe_themselves_and_survive_json():
 def test_senseless_options_are_refused(options):
     with pytest.raises(InputError):
         ReadOptions(**options)
-
-
-def test_format_libraries_load_only_when_needed():
-    heavy = {"pyreadstat", "python_calamine", "arff", "scipy", "sklearn"}
-    code = f"import sys, assess_core.reading; sys.exit(sorted({heavy} & set(sys.modules)) or 0)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

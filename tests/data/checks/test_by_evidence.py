@@ -33,7 +33,7 @@ def test_grouping_by_the_entity_that_was_found_takes_away_the_false_signal(visit
     finding = found(frame, as_is=True)["repeated_entity"]
     assert "80 values in 400 rows" in finding.message and "less in the outcome" in finding.message
     before, after, untouched = (
-        ac.assess(ac.Dataset(frame, "y", **roles), ["knn"]).summary()["estimate"].iloc[0]
+        ac.assess(ac.Dataset(frame, "y", **roles), ["knn"], ac.KFold(5)).summary()["estimate"].iloc[0]
         for roles in ({"as_is": True}, finding.fix.arguments, {})
     )
     assert before > 0.65 and untouched == after < 0.55

@@ -55,11 +55,11 @@ def test_the_manual_lists_exactly_the_codes_in_the_source():
     assert set(re.findall(r"^\| `(\w+)`", manual, re.MULTILINE)) == reported | declared
 
 
-def test_checks_load_neither_scipy_nor_scikit_learn():
+def test_reading_and_checking_load_no_library_that_they_do_not_need():
     script = (
-        "import sys, assess_core as ac; from assess_core.examples import EXAMPLES\n"
+        "import sys, assess_core.reading, assess_core as ac; from assess_core.examples import EXAMPLES\n"
         "for item in EXAMPLES.values(): ac.check(ac.Dataset(item.load(), item.outcome))\n"
-        "assert not {'scipy', 'sklearn'} & set(sys.modules)"
+        "assert not {'scipy', 'sklearn', 'pyreadstat', 'python_calamine', 'arff'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT)
 
