@@ -23,7 +23,7 @@ from assess_core.data.horizon import follow_up_of, read_time_to_event
 from assess_core.data.mends import Mend, part_name, read_mends, rows_left_out
 from assess_core.data.unusable import names_the_same, reason_to_set_aside
 from assess_core.memory import MEMORY
-from assess_core.outcomes import Kind, Outcome, Prediction
+from assess_core.outcomes import Kind, Outcome
 from assess_core.outcomes.follow_up import FollowUp
 from assess_core.outcomes.outcome import OutcomeOptions
 from assess_core.outcomes.reading import read_outcome
@@ -248,7 +248,7 @@ class Dataset:
     @property
     def grades(self) -> tuple[str, ...]:
         """The classes, if they have an order."""
-        return self.classes if self.target.offers(Prediction.GRADES) else ()
+        return self.target.grades
 
     @property
     def positive(self) -> str | None:

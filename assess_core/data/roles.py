@@ -10,7 +10,7 @@ from assess_core.data.arguments import Roles
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend, part_name
 from assess_core.errors import InputError
-from assess_core.outcomes import KINDS, Kind, Prediction
+from assess_core.outcomes import KINDS, Kind
 from assess_core.wording import counted, quoted
 
 Role = Literal[
@@ -184,7 +184,7 @@ class RolesAndScores:
 
 
 def _takes_an_exposure(kind: Kind | None) -> bool:
-    return kind in KINDS and KINDS[kind].offers(Prediction.RATE)
+    return kind in KINDS and KINDS[kind].takes_an_exposure
 
 
 def now_having(role: Role, columns: Sequence[str]) -> str:

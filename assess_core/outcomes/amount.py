@@ -53,7 +53,7 @@ class Amount(Numeric):
     cohort_metrics = ("gini", "observed_expected", "calibration_slope", "deviance")
     fit_loss, practical_loss, level_metric = "deviance", "deviance", "observed_expected"
     plain_model, usual_models = "tweedie", ("baseline", "tweedie", "ridge")
-    has_a_likelihood = False
+    has_a_likelihood, takes_an_exposure = False, True
 
     @classmethod
     def of(cls, values: Floats, name: str, exposures: Floats | None, exposure: str | None) -> Self:

@@ -53,6 +53,10 @@ class Ordinal(Multiclass):
         return cls(ranks[codes].astype(float), tuple(classes[each] for each in firsts), name), notes
 
     @property
+    def grades(self) -> tuple[str, ...]:
+        return self.classes
+
+    @property
     def possible_events(self) -> list[str]:
         """From the cut that halves the rows most evenly. Every row has the lowest grade or above."""
         below = self.counts.cumsum()[:-1] / len(self.values)

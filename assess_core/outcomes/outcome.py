@@ -78,6 +78,7 @@ class Outcome(OutcomeWords):
     may_be_obvious: ClassVar[bool] = False
     """Kinds of thing, such as species, often can be told apart without error. Events seldom can."""
     has_a_likelihood: ClassVar[bool] = True
+    takes_an_exposure: ClassVar[bool] = False
     task: ClassVar[Literal["classifier", "regressor"]]
     """The sort of scikit-learn estimator that is fitted to it."""
 
@@ -149,6 +150,11 @@ class Outcome(OutcomeWords):
     def event(self) -> str | None:
         """The class that its predictions rank against the other."""
         return None
+
+    @property
+    def grades(self) -> tuple[str, ...]:
+        """The classes, if they have an order."""
+        return ()
 
     @property
     def possible_events(self) -> list[str]:

@@ -31,7 +31,7 @@ def read_outcome(
     has_an_event, has_an_exposure = options.positive is not None, options.exposure is not None
     if options.order and (has_an_event or has_an_exposure or not chosen.offers(Prediction.GRADES)):
         raise InputError("An order makes the outcome ordered grades, with no event class or exposure.")
-    if has_an_exposure and (has_an_event or not chosen.offers(Prediction.RATE)):
+    if has_an_exposure and (has_an_event or not chosen.takes_an_exposure):
         raise InputError("A count or an amount has no event class, and only such an outcome has an exposure.")
     outcome, notes = chosen.read(column, options)
     if kind is None and chosen is Multiclass and is_number(column):
