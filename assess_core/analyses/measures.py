@@ -41,7 +41,8 @@ class Measures:
         """Of several classes, a metric is about them all unless it is a rate or suits only one event."""
         if key not in METRICS:
             raise InputError(unknown("measure", key, METRICS))
-        defined, judged = METRICS[key], self.judged if self.judged and self.judged.key == key else None
+        defined = METRICS[key]
+        judged = self.judged if self.judged and self.judged.key == key else None
         in_population = self.population is not self.event and defined.depends_on_prevalence
         in_population = in_population and self.event.outcome.offers(defined.needs)
         if self.whole.outcome.offers(defined.needs) and not in_population:
@@ -60,7 +61,9 @@ class Measures:
         )
 
     def estimate(self, key: str) -> Estimate:
-        sample, metric = self.resolved(key)
+        return self._estimate(*self.resolved(key))
+
+    def _estimate(self, sample: Sample, metric: MetricType) -> Estimate:
         return corrected(sample, estimate(sample, metric, self.method_for(sample, metric)))
 
     def method_for(self, sample: Sample, metric: MetricType) -> str | None:
@@ -71,9 +74,9 @@ class Measures:
     def interval(self, key: str) -> Interval:
         sample, metric = self.resolved(key)
         if sample.odds_ratio == 1 or not metric.counts_calls or metric.threshold_is_a_risk:
-            return self.estimate(key).interval(self.level)
-        found, spared = self.interval("sensitivity"), self.interval("specificity")
-        return carried_through(metric, found, spared, true_share(self.event, sample, self.level))
+            return self._estimate(sample, metric).interval(self.level)
+        sensitivity, specificity = self.interval("sensitivity"), self.interval("specificity")
+        return carried_through(metric, sensitivity, specificity, true_share(self.event, sample, self.level))
 
     def table(self, keys: Iterable[str]) -> pd.DataFrame:
         """A row for each metric: label, estimate, lower and upper."""
@@ -139,15 +142,20 @@ def parts_of(sample: Sample, codes: Indices, names: list[str]) -> dict[str, Samp
     return parts
 
 
+def with_limits(key: str) -> list[str]:
+    """The names of a figure's three columns."""
+    return [key, f"{key}_lower", f"{key}_upper"]
+
+
 def table_of(parts: Mapping[str, Measures], keys: list[str], name: str) -> pd.DataFrame:
     """A row for each part: rows, any events, each metric with its limits, and why it is thin, if it is."""
     rows = []
     for part in parts.values():
-        row: dict[str, object] = dict(
-            zip(("rows", "events"), (part.event.n_rows, *part.event.class_rows[1:]), strict=False)
-        )
+        row: dict[str, object] = {"rows": part.event.n_rows}
+        if len(part.event.class_rows) > 1:
+            row["events"] = part.event.class_rows[1]
         for key in keys:
-            row |= zip((key, f"{key}_lower", f"{key}_upper"), part.interval(key), strict=True)
+            row |= zip(with_limits(key), part.interval(key), strict=True)
         rows.append(row | {"reason": part.shortage(keys[0])})
     return pd.DataFrame(rows, pd.Index(list(parts), name=name))
 

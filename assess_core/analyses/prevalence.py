@@ -89,10 +89,8 @@ def carried_through(
         for each in (sensitivity, specificity, events)
     ]
 
-    def at(found: float, spared: float, share: float) -> float:
-        cells = np.array(
-            [share * found, share * (1 - found), (1 - share) * (1 - spared), (1 - share) * spared]
-        )
+    def at(tpr: float, tnr: float, share: float) -> float:
+        cells = np.array([share * tpr, share * (1 - tpr), (1 - share) * (1 - tnr), (1 - share) * tnr])
         return metric(
             Sample.of_events(np.array([1.0, 1, 0, 0]), np.array([1.0, 0, 1, 0]), cells, form="label")
         )

@@ -5,15 +5,14 @@ from collections.abc import Iterable
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Study, Text
-from assess_core.analyses.subject import model_obstacle
+from assess_core.analyses.measures import with_limits
+from assess_core.analyses.obstacles import needs_a_model as needs_a_model
 from assess_core.charts.style import line_styles
 from assess_core.data.checks.finding import Finding
 from assess_core.metrics.catalogue import METRICS
 from assess_core.wording import figure, figure_and_range, listed, quoted
 
-
-def needs_a_model(study: Study) -> str | None:
-    return model_obstacle(study.result)
+EXPLAINED_COLUMNS = ["Figure", "Estimate", "Interval", "Meaning"]
 
 
 def colour_of(study: Study) -> str:
@@ -25,10 +24,24 @@ def cell(estimate: float, lower: float, upper: float, *, share: bool = False) ->
     return f"{value} ({span})" if span else "–" if value == "undefined" else value
 
 
-def cells(table: pd.DataFrame, *columns: str) -> list[str]:
+def cells(table: pd.DataFrame, *columns: str, share: bool = False) -> list[str]:
+    """A cell for each row, from the columns that hold a figure and its limits."""
+    return [cell(*row, share=share) for row in table[list(columns)].to_numpy()]
+
+
+def metric_cells(table: pd.DataFrame, *columns: str) -> list[str]:
     """For a table with a row for each metric."""
     rows = table[list(columns)].itertuples()
     return [cell(*figures, share=METRICS[key].is_share) for key, *figures in rows]
+
+
+def written_metrics(table: pd.DataFrame) -> pd.DataFrame:
+    """For what `Measures.table` gives."""
+    rows = [
+        (label, *figure_and_range(*figures), METRICS[key].explanation)
+        for key, label, *figures in table.itertuples()
+    ]
+    return pd.DataFrame(rows, columns=EXPLAINED_COLUMNS)
 
 
 def written_parts(table: pd.DataFrame, keys: Iterable[str]) -> pd.DataFrame:
@@ -38,8 +51,7 @@ def written_parts(table: pd.DataFrame, keys: Iterable[str]) -> pd.DataFrame:
         name.capitalize(): [figure(n, 0) for n in table[name]] for name in ("rows", "events") if name in table
     }
     for key in keys:
-        rows = table[[key, f"{key}_lower", f"{key}_upper"]].to_numpy()
-        written[METRICS[key].label] = [cell(*row, share=METRICS[key].is_share) for row in rows]
+        written[METRICS[key].label] = cells(table, *with_limits(key), share=METRICS[key].is_share)
     return pd.DataFrame(written | ({"Too few": list(table["reason"])} if table["reason"].any() else {}))
 
 
@@ -57,6 +69,11 @@ def about_the_event(study: Study, *keys: str) -> str:
 def sentences(*said: object) -> str:
     """Those that are not empty, as a paragraph."""
     return " ".join(str(each) for each in said if each)
+
+
+def capitalised(phrase: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return phrase[0].upper() + phrase[1:]
 
 
 def without_notes_on(columns: Iterable[str], reading_notes: Iterable[str]) -> list[str]:

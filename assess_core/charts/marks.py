@@ -1,9 +1,11 @@
 """What charts are drawn with. Traces are plain dictionaries, which Plotly then checks only once."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from assess_core.charts.style import GREY, NO_HOVER, Chart, LineStyle, new_chart, translucent
@@ -40,10 +42,9 @@ def curve(x: ArrayLike, y: ArrayLike, style: LineStyle, name: str = "", **more: 
         "width": 1.5 if style.colour == GREY else 2.5,
         "mode": "lines+markers" if "marker" in more else "lines",
     }
-    hover = {"hover": "%{fullData.name}: %{y:.3~g} at %{x:.3~g}"} if name else NO_HOVER
-    return line(
-        x, y, style.colour, name, dash=style.dash, **usual | ({} if "hover" in more else hover) | more
-    )
+    if "hover" not in more:
+        usual |= {"hover": "%{fullData.name}: %{y:.3~g} at %{x:.3~g}"} if name else NO_HOVER
+    return line(x, y, style.colour, name, dash=style.dash, **usual | more)
 
 
 def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: str, opacity: float = 0.15) -> Mark:
@@ -88,8 +89,13 @@ def intervals(
     **more: Any,
 ) -> Mark:
     """Dots with a bar across each."""
+    return dots(value, y, colour, name, error_x=error_bars(value, lower, upper, colour, thickness=3), **more)
+
+
+def error_bars(value: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: str, **more: Any) -> Mark:
+    """For a trace's `error_x` or `error_y`."""
     arms = {"array": np.subtract(upper, value), "arrayminus": np.subtract(value, lower)}
-    return dots(value, y, colour, name, error_x={**arms, "color": colour, "thickness": 3, "width": 0}, **more)
+    return {**arms, "color": colour, "width": 0} | more
 
 
 def bars(x: ArrayLike, y: ArrayLike, colour: Any, name: str = "", **more: Any) -> Mark:
@@ -102,6 +108,11 @@ def bars(x: ArrayLike, y: ArrayLike, colour: Any, name: str = "", **more: Any) -
 def row_bars(values: ArrayLike, colour: Any, **more: Any) -> Mark:
     """A bar along each row of a `rows_chart`."""
     return bars(values, range(np.size(values)), colour, orientation="h", **more)
+
+
+def thinned(rows: pd.DataFrame, most: int = 1500) -> pd.DataFrame:
+    """Evenly spaced rows, few enough for a browser to draw quickly."""
+    return rows.iloc[:: math.ceil(len(rows) / most)]
 
 
 def _trace(x: ArrayLike, y: ArrayLike, name: str, hover: str = "", **more: Any) -> Mark:

@@ -20,7 +20,13 @@ def overlay_chart(
     (x, y), styles = axes, line_styles(names)
     look = {"marker": {"size": 6}} if max(map(len, curves.values())) <= 20 else {}
     marks = [curve(table[x], table[y], styles[name], short(name), **look) for name, table in curves.items()]
-    table = pd.concat({name: each[[x, y]] for name, each in curves.items()}, names=["model", None]).droplevel(
-        1
-    )
+
+    def table() -> pd.DataFrame:
+        return by_model({name: each[[x, y]] for name, each in curves.items()})
+
     return new_chart([*marks, *guides], table, axes[x], axes[y], 400, **layout)
+
+
+def by_model(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """The models' tables one below another, with the model as the index."""
+    return pd.concat(tables, names=["model"]).droplevel(1) if tables else pd.DataFrame()

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from assess_core.assessment import Assessment
-from assess_core.charts.marks import Mark, curve, dots
+from assess_core.charts.marks import Mark, curve, dots, thinned
 from assess_core.charts.style import BLUE, GUIDE, Chart, line_styles, literal, new_chart, translucent
 
 _MOST_POINTS = 2000
@@ -56,8 +56,7 @@ def confusion_chart(counts: pd.DataFrame) -> Chart:
 def _some_rows(result: Assessment, model: str) -> pd.DataFrame:
     """Each row's first held-out prediction, thinned evenly."""
     sample = result.runs[model].held_out.first
-    shown = slice(None, None, -(-len(sample) // _MOST_POINTS))
-    return pd.DataFrame({"observed": sample.observed[shown], "predicted": sample.predicted[shown]})
+    return thinned(pd.DataFrame({"observed": sample.observed, "predicted": sample.predicted}), _MOST_POINTS)
 
 
 def _points(result: Assessment, model: str, x: ArrayLike, y: ArrayLike) -> Mark:

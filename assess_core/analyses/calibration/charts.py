@@ -3,18 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from assess_core.analyses.threshold.charts import style_of
+from assess_core.charts.curves import OBSERVED, PREDICTED, style_of
 from assess_core.charts.marks import FINE_PERCENT, Mark, band, curve, dots
-from assess_core.charts.style import (
-    GREY,
-    GUIDE,
-    Chart,
-    LineStyle,
-    literal,
-    new_chart,
-    short,
-    translucent,
-)
+from assess_core.charts.style import GREY, GUIDE, Chart, LineStyle, literal, new_chart, short, translucent
 from assess_core.metrics.sample import Sample
 
 
@@ -28,16 +19,16 @@ def calibration_chart(sample: Sample, table: pd.DataFrame) -> Chart:
     ]
     top = min(1.1 * table[["predicted", "observed", "upper"]].max().max(), 1)
     axis = FINE_PERCENT | {"range": [0, top], "constrain": "domain", "showgrid": True}
-    x, y = "Predicted probability", "Observed share of events"
-    return new_chart(marks, table, x, y, 420, xaxis=axis, yaxis=axis | {"scaleanchor": "x"})
+    return new_chart(marks, table, PREDICTED, OBSERVED, 420, xaxis=axis, yaxis=axis | {"scaleanchor": "x"})
 
 
 def smooth_calibration_chart(smooth: pd.DataFrame, sample: Sample, colour: str) -> Chart:
     predicted, outcome = sample.rates, None if sample.is_probability else sample.outcome.rate_name
     x, ends = smooth["predicted"], smooth[["predicted", "observed"]].to_numpy()
-    low, high = (0, min(1.05 * max(ends.max(), smooth["upper"].median()), 1))
     if outcome:
         low, high = ends.min() - 0.05 * np.ptp(ends), ends.max() + 0.05 * np.ptp(ends)
+    else:
+        low, high = 0, min(1.05 * max(ends.max(), smooth["upper"].median()), 1)
     ticks = np.quantile(predicted, np.linspace(0.01, 0.99, min(len(predicted), 150)))
     marks = [
         band(x, smooth["lower"], smooth["upper"], colour),

@@ -21,7 +21,7 @@ class Fault(StrEnum):
 
     @property
     def repair(self) -> str:
-        """The key of the recalibration that mends it."""
+        """The key of the recalibration that corrects it."""
         return "intercept" if self in (Fault.TOO_HIGH, Fault.TOO_LOW) else "slope"
 
 

@@ -75,7 +75,7 @@ def compared(trial: Trial) -> pd.DataFrame:
 
 
 def advised(trial: Trial) -> str:
-    """The fullest repair that both mends a fault that is shown, and lowers the loss out of sample."""
+    """The fullest repair that both corrects a fault that is shown, and lowers the loss out of sample."""
     repairs = {fault.repair for fault in miscalibration(trial.external)}
     if not repairs or shortage(trial.external.population):
         return "none"

@@ -13,25 +13,14 @@ from assess_core.analyses.calibration.curves import binned_curve
 from assess_core.analyses.calibration.faults import faults_text
 from assess_core.analyses.cohort.trial import outcomes_obstacle, trial_of
 from assess_core.analyses.measures import Measures
+from assess_core.analyses.obstacles import needs_a_cut_off, needs_a_model
 from assess_core.analyses.subject import probability_obstacle
-from assess_core.analyses.threshold.words import needs_a_cut_off
-from assess_core.analyses.writing import (
-    about_the_event,
-    cell,
-    needs_a_model,
-    sentences,
-)
+from assess_core.analyses.writing import about_the_event, cells, sentences, written_metrics
 from assess_core.inference.estimates import shortage
 from assess_core.metrics.calibration import is_uncertain
 from assess_core.metrics.catalogue import METRICS
 from assess_core.study.decisions import RECALIBRATIONS
-from assess_core.wording import (
-    figure,
-    figure_and_range,
-    percent,
-    three_digits,
-    with_interval,
-)
+from assess_core.wording import figure, percent, three_digits, with_interval
 
 
 def _needs_probabilities(study: Study) -> str | None:
@@ -48,12 +37,7 @@ def calibration(study: Study) -> Blocks:
     draw = partial(charts.calibration_chart, study.sample, curve)
     yield Figure("calibration_curve", "Calibration curve", draw, meaning)
     table = measures.table(("calibration_intercept", "calibration_slope", "line_intercept", "brier"))
-    rows = [
-        (label, *figure_and_range(*figures), METRICS[key].explanation)
-        for key, label, *figures in table.itertuples()
-    ]
-    written = pd.DataFrame(rows, columns=["Figure", "Estimate", "Interval", "Meaning"])
-    yield ResultTable("calibration", "Calibration", table, written)
+    yield ResultTable("calibration", "Calibration", table, written_metrics(table))
     yield Download("curve", "Calibration curve", curve)
 
 
@@ -109,7 +93,7 @@ def recalibration(study: Study) -> Blocks:
         "Intercept": table["intercept"].map(figure),
         "Slope": table["slope"].map(figure),
         METRICS[key].label: table[key].map(lambda value: "–" if math.isnan(value) else three_digits(value)),
-        "Change": ["", *(cell(*row) for row in table[["change", "lower", "upper"]].to_numpy()[1:])],
+        "Change": ["", *cells(table, "change", "lower", "upper")[1:]],
     }
     yield ResultTable("recalibration", "Recalibration", table, pd.DataFrame(written))
     scale = study.data.target.link.name

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from assess_core.charts.curves import NET_BENEFIT, RISK, default_policies
 from assess_core.charts.marks import (
     FINE_PERCENT,
     FROM_ZERO,
@@ -10,20 +11,11 @@ from assess_core.charts.marks import (
     band,
     curve,
     dots,
+    error_bars,
     row_bars,
     rows_chart,
 )
-from assess_core.charts.style import (
-    GREY,
-    GUIDE,
-    PALETTE,
-    RED,
-    Chart,
-    LineStyle,
-    literal,
-    new_chart,
-    short,
-)
+from assess_core.charts.style import GREY, GUIDE, PALETTE, RED, Chart, LineStyle, literal, new_chart, short
 
 _MOST_ROWS = 15
 _MOST_LINES = 5
@@ -35,13 +27,10 @@ def decision_chart(table: pd.DataFrame, colour: str) -> Chart:
         band(risks, table["lower"], table["upper"], colour),
         curve(risks, table["estimate"], LineStyle(colour), "Validation"),
         curve(risks, table["internal"], LineStyle(colour, "dot"), "Internal", width=1.5),
-        curve(risks, table["all"], LineStyle(GREY, "dash"), "Flag all"),
-        curve(risks, 0 * risks, LineStyle(GREY), "Flag none"),
+        *default_policies(risks, table["all"], 0 * risks),
     ]
     span = [min(-0.1 * top, 1.1 * max(table["estimate"].min(), -top)), 1.05 * top]
-    return new_chart(
-        marks, table, "Risk at which you would act", "Net benefit", xaxis=FINE_PERCENT, yaxis_range=span
-    )
+    return new_chart(marks, table, RISK, NET_BENEFIT, xaxis=FINE_PERCENT, yaxis_range=span)
 
 
 def drift_chart(table: pd.DataFrame, colour: str) -> Chart:
@@ -60,12 +49,12 @@ def periods_chart(table: pd.DataFrame, key: str, label: str, colour: str, target
     """The first row is the development period."""
     later, places, first = table.iloc[1:], np.arange(1, len(table)), table.iloc[0]
     known = later[f"{key}_lower"].notna().to_numpy()
-    arms = {"array": [first[f"{key}_upper"] - first[key]], "arrayminus": [first[key] - first[f"{key}_lower"]]}
+    limits = error_bars([first[key]], [first[f"{key}_lower"]], [first[f"{key}_upper"]], GREY)
     reference = first[key] if target is None else target
     marks = [
         band(places[known], later[f"{key}_lower"][known], later[f"{key}_upper"][known], colour),
         curve([0, len(later)], [reference] * 2, GUIDE),
-        dots([0], [first[key]], GREY, error_y=arms | {"color": GREY, "width": 0}, hover="%{y:.3g}"),
+        dots([0], [first[key]], GREY, error_y=limits, hover="%{y:.3g}"),
         curve(places, later[key], LineStyle(colour), marker={"size": 8}, hover="%{y:.3g}"),
     ]
     return new_chart(marks, table, "", label, 360, xaxis=_periods_axis(list(table.index)))

@@ -147,11 +147,10 @@ def over_periods(trial: Trial, column: str, codes: Indices, names: list[str]) ->
 def watched(measures: Measures) -> list[str]:
     """One figure of performance and, where there is one, one of the predictions' level."""
     level = measures.event.outcome.level_metric
-    return [
-        *dict.fromkeys(
-            [measures.for_other_rows, *(key for key in measures.available([level]) if key == level)]
-        )
-    ]
+    keys = [measures.for_other_rows]
+    if level not in keys and level in measures.available([level]):
+        keys.append(level)
+    return keys
 
 
 def _in_the_cohort(study: Study, column: str) -> bool:
@@ -194,7 +193,8 @@ def _change(usable: dict[str, Measures], key: str) -> Change | None:
     if step is None:
         return None
     # The test moves a figure such as an O/E of 0 off the end of its scale, so its means are not quoted.
-    place, values = step[0], [each.value for each in found]
+    place, tested_before, tested_after = step
+    values = [each.value for each in found]
     before, after = (
         float(np.average(values[side], weights=sizes[side])) for side in (slice(place), slice(place, None))
     )
@@ -204,7 +204,7 @@ def _change(usable: dict[str, Measures], key: str) -> Change | None:
         smallest = SLIGHT * (before if metric.target else first.outcome.unit(first.predicted))
     errors = [each.mean(each.predicted - each.observed) for each in samples]
     rose = bool(np.mean(errors[place:]) > np.mean(errors[:place]))
-    size = (after - before) * np.sign(step[2] - step[1])
+    size = (after - before) * np.sign(tested_after - tested_before)
     return Change(metric, list(usable)[place], before, after, rose) if size >= smallest else None
 
 
@@ -221,9 +221,8 @@ def change_point(figures: Floats, sizes: Sequence[int], direction: int) -> tuple
         before, after = means = [np.average(centres[side], weights=n[side]) for side in sides]
         variance = sum((n[side] ** 2 @ errors[side] ** 2) / n[side].sum() ** 2 for side in sides)
         # Periods that scatter by more than their rows explain need a larger step.
-        scatter = (((centres - np.repeat(means, [place, len(n) - place])) / errors) ** 2).sum() / max(
-            len(n) - 2, 1
-        )
+        residuals = (centres - np.repeat(means, [place, len(n) - place])) / errors
+        scatter = (residuals**2).sum() / max(len(n) - 2, 1)
         z = (after - before) / math.sqrt(variance * max(scatter, 1))
         steps.append((direction * z if direction else abs(z), place, before, after))
     z, place, before, after = max(steps)

@@ -6,7 +6,8 @@ from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, S
 from assess_core.analyses.cohort.charts import periods_chart, shifts_chart
 from assess_core.analyses.cohort.decay import Change, Timeline, time_obstacle, timeline, watched
 from assess_core.analyses.cohort.drift import shifted_names
-from assess_core.analyses.writing import about_the_event, colour_of, needs_a_model, sentences, written_parts
+from assess_core.analyses.obstacles import needs_a_model
+from assess_core.analyses.writing import about_the_event, colour_of, sentences, written_parts
 from assess_core.metrics.catalogue import METRICS
 from assess_core.wording import counted, three_digits
 
@@ -40,8 +41,11 @@ def over_time(study: Study) -> Blocks:
             f"To show how it ages, the model {role} the first third of the rows ({line.developed_on}), "
             "and judged on the rest."
         )
-    undated = f"Left out for lack of a date: {counted(line.n_undated, 'row')}." if line.n_undated else ""
-    yield note(sentences(frozen, undated, about_the_event(study, *shown)))
+    yield note(sentences(frozen, about_undated_rows(line), about_the_event(study, *shown)))
+
+
+def about_undated_rows(line: Timeline) -> str:
+    return f"Left out for lack of a date: {counted(line.n_undated, 'row')}." if line.n_undated else ""
 
 
 def _has_it_decayed(study: Study, line: Timeline) -> str:
@@ -60,8 +64,8 @@ def _has_it_decayed(study: Study, line: Timeline) -> str:
 
 
 def described(study: Study, change: Change) -> str:
-    metric, step = change.metric, f"from {three_digits(change.before)} to {three_digits(change.after)}"
-    step += " on average"
+    metric = change.metric
+    step = f"from {three_digits(change.before)} to {three_digits(change.after)} on average"
     if metric.target is None:
         return f"{study.model} has decayed since {change.since}: its {metric.noun} went {step}."
     side = "higher" if change.predictions_rose else "lower"

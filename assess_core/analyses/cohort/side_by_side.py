@@ -21,7 +21,7 @@ _POINTS_APART = 3
 
 
 @dataclass(frozen=True)
-class Against:
+class AgainstExpectation:
     """The metric that judged the models, or one that suits other rows better, there and here."""
 
     metric: MetricType
@@ -33,12 +33,9 @@ class Against:
 
 
 @remembered(1)
-def against_expectation(trial: Trial) -> Against:
-    study, metric, expected = (
-        trial.developed,
-        trial.developed.evidence.metric,
-        trial.developed.expected.interval,
-    )
+def against_expectation(trial: Trial) -> AgainstExpectation:
+    study = trial.developed
+    metric, expected = study.evidence.metric, study.expected.interval
     if metric.key == study.data.target.metrics[0] and (key := study.measures.for_other_rows) != metric.key:
         metric, expected = METRICS[key], study.measures.interval(key)
     here = estimate(trial.external.whole, metric)
@@ -46,7 +43,7 @@ def against_expectation(trial: Trial) -> Against:
     gap = unpaired(found, expected).times(metric.sign)
     standing: Standing = ("consistent", "better", "worse")[gap.side_of(0)]
     is_known = trial.is_a_test and not math.isnan(gap.lower)
-    return Against(metric, found, expected, standing if is_known else "unknown", here.note)
+    return AgainstExpectation(metric, found, expected, standing if is_known else "unknown", here.note)
 
 
 @remembered(1)

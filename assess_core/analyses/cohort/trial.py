@@ -9,9 +9,9 @@ import pandas as pd
 from assess_core.analyses.blocks import Study
 from assess_core.analyses.cohort.drift import drift
 from assess_core.analyses.cohort.labelled import NOT_NEW, labelled_rows
-from assess_core.analyses.complexity.sweep import without_test_file
 from assess_core.analyses.measures import Measures
 from assess_core.analyses.prevalence import odds_ratio, with_events_weighted, with_true_risks
+from assess_core.analyses.refitting import plain_folds, without_test_file
 from assess_core.analyses.subject import obstacle
 from assess_core.analyses.threshold.operating import finite_threshold
 from assess_core.arrays import Floats, Indices
@@ -26,7 +26,7 @@ from assess_core.inference.estimates import FEWEST_ROWS, shortage
 from assess_core.memory import remembered
 from assess_core.metrics.sample import Sample
 from assess_core.preparation.matching import Matched, columns_by_name
-from assess_core.resampling import AllRows, GroupedKFold, KFold, TestFile
+from assess_core.resampling import AllRows, TestFile
 from assess_core.study.final_model import FinalModel
 
 _FOLDS = 5
@@ -79,6 +79,11 @@ class Trial:
         return self._drift[0]
 
     @property
+    def drifted_columns(self) -> list[str]:
+        """From the one that moved most."""
+        return list(self.shifts["column"][self.shifts["change"].isin(["moderate", "large"])])
+
+    @property
     def about_the_shifts(self) -> list[Finding]:
         return self._drift[1]
 
@@ -119,11 +124,8 @@ class Trial:
         study, whole = self.developed, self.labelled
         if whole is None:
             why = [each.message for each in self.about_the_outcomes]
-            raise InputError(
-                " ".join(
-                    [f"No row of {self.cohort.name} has a usable outcome in '{study.data.outcome}'.", *why]
-                )
-            )
+            lack = f"No row of {self.cohort.name} has a usable outcome in '{study.data.outcome}'."
+            raise InputError(" ".join([lack, *why]))
         event = population = whole.as_event(study.sample.event)
         if not obstacle(study.result):
             calls = study.decision.call(self.values[whole.rows]) * 1.0
@@ -204,6 +206,5 @@ def _cross_validated(
     if reason := candidate.refit_obstacle:
         raise InputError(reason)
     data = without_test_file(result.data) if rows is None else result.data.with_only_rows(np.array(rows))
-    folds = KFold(_FOLDS) if data.groups is None else GroupedKFold(min(_FOLDS, max(data.groups.max() + 1, 2)))
-    scheme = folds if candidate.is_fitted else AllRows()
+    scheme = plain_folds(data, _FOLDS) if candidate.is_fitted else AllRows()
     return carry_out(make_plan(data, [candidate], scheme, seed=result.plan.seed), runtime)

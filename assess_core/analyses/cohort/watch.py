@@ -10,14 +10,14 @@ import pandas as pd
 from assess_core.analyses.blocks import Blocks, Download, Figure, Study, Text, note
 from assess_core.analyses.cohort.charts import periods_chart, shifts_chart
 from assess_core.analyses.cohort.decay import REFERENCE, Timeline, watched
-from assess_core.analyses.cohort.decay_words import described, what_drifted
+from assess_core.analyses.cohort.decay_words import about_undated_rows, described, what_drifted
 from assess_core.analyses.cohort.side_by_side import against_expectation
 from assess_core.analyses.writing import colour_of, sentences
 from assess_core.arrays import Floats
 from assess_core.cells import as_numbers, is_known
 from assess_core.metrics.catalogue import METRICS
 from assess_core.preparation.matching import columns_by_name
-from assess_core.wording import counted, listed, three_digits
+from assess_core.wording import listed, three_digits
 
 
 def dating_column(study: Study, frames: Sequence[pd.DataFrame]) -> str | None:
@@ -57,12 +57,8 @@ def watch_blocks(study: Study, line: Timeline) -> Blocks:
         meaning = "The population stability index against the study's rows, for the columns that moved most."
         yield Figure("watch", "Drift by period", partial(shifts_chart, line.shifts), meaning)
     yield Download("drift", "Drift by period", line.shifts)
-    undated = line.n_undated and f"Left out for lack of a date: {counted(line.n_undated, 'row')}."
-    yield note(
-        sentences(
-            f"The periods are by '{line.column}'." if line.column else "Each file is a period.", undated
-        )
-    )
+    periods_by = f"The periods are by '{line.column}'." if line.column else "Each file is a period."
+    yield note(sentences(periods_by, about_undated_rows(line)))
 
 
 def _answer(study: Study, line: Timeline) -> str:

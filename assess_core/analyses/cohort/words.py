@@ -14,12 +14,12 @@ from assess_core.analyses.cohort.drift import shifted_names
 from assess_core.analyses.cohort.populations import populations
 from assess_core.analyses.cohort.side_by_side import against_expectation, benefit_curves, side_by_side
 from assess_core.analyses.cohort.trial import Trial, outcomes_obstacle, trial_obstacle, trial_of
+from assess_core.analyses.obstacles import needs_a_model
 from assess_core.analyses.writing import (
     about_the_event,
-    cells,
     colour_of,
     finding_blocks,
-    needs_a_model,
+    metric_cells,
     sentences,
     without_notes_on,
 )
@@ -58,8 +58,8 @@ def cohort(study: Study) -> Blocks:
         yield Download("net_benefit", "Cohort net benefit", benefits)
     written = {
         "Figure": [METRICS[key].label for key in table.index],
-        "Validation": cells(table, "estimate", "lower", "upper"),
-        "Internal": cells(table, "internal", "internal_lower", "internal_upper"),
+        "Validation": metric_cells(table, "estimate", "lower", "upper"),
+        "Internal": metric_cells(table, "internal", "internal_lower", "internal_upper"),
     }
     yield ResultTable("figures", "Cohort", table, pd.DataFrame(written))
     yield note(_account(study, trial))
@@ -136,7 +136,7 @@ def _account(study: Study, trial: Trial) -> str:
 def drift(study: Study) -> Blocks:
     trial = trial_of(study)
     table, place = populations(trial), trial.cohort.name
-    if len(moved := table.index[table["change"].isin(["moderate", "large"])]):
+    if moved := trial.drifted_columns:
         yield Text(f"The rows of {place} differ from the study's in {shifted_names(moved)}.", "answer")
     elif len(table) and table["change"].eq("too few rows to tell").all():
         yield Text(f"There are too few rows in {place} to measure drift.", "answer")

@@ -10,21 +10,13 @@ from assess_core.analyses.comparison import champion as challenging
 from assess_core.analyses.comparison.champion import Challenge
 from assess_core.analyses.comparison.charts import challenge_chart
 from assess_core.analyses.lift.words import double_lift
+from assess_core.analyses.obstacles import needs_a_model
 from assess_core.analyses.ranges.tolerance import absolute_errors
-from assess_core.analyses.writing import needs_a_model
+from assess_core.analyses.writing import cells
 from assess_core.inference.differences import paired
 from assess_core.metrics.catalogue import METRICS
 from assess_core.outcomes import Prediction
-from assess_core.wording import (
-    counted,
-    exact,
-    figure,
-    figure_and_range,
-    listed,
-    percent,
-    rows_needed,
-    with_interval,
-)
+from assess_core.wording import counted, exact, figure, listed, percent, rows_needed, with_interval
 
 
 def champion_of(study: Study) -> str | None:
@@ -186,12 +178,11 @@ def _segments(old: Study, new: Study, key: str) -> Blocks:
         f"{new.model} loses in {table['loses'].sum()} of {searched}, by more than chance would give among "
         "so many."
     )
-    figures = [figure_and_range(*row) for row in losing[["harm", "lower", "upper"]].to_numpy()]
     written = pd.DataFrame(
         {
             "Segment": losing["column"] + ": " + losing["segment"],
             "Rows": losing["rows"].map("{:,}".format),
-            f"Rise in {noun}": [f"{value} ({span})" for value, span in figures],
+            f"Rise in {noun}": cells(losing, "harm", "lower", "upper"),
         }
     )
     yield ResultTable("segments", "Challenger by segment", table, written, "Where it loses")

@@ -27,6 +27,7 @@ from assess_core.charts.marks import (
     strands,
     upright,
 )
+from assess_core.charts.overlay import by_model
 from assess_core.charts.style import (
     BLUE,
     GREY,
@@ -99,7 +100,7 @@ def roc_chart(
         parts = {
             name: roc.line().merge(roc.band(level).astype(float), how="left") for name, roc in curves.items()
         }
-        return pd.concat(parts, names=["model"]).droplevel(1) if parts else pd.DataFrame()
+        return by_model(parts)
 
     return new_roc_chart([*behind, *lines], table, 420, legend=legend, showlegend=True, **sides)
 

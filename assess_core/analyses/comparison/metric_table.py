@@ -9,9 +9,9 @@ import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, ResultTable, Study, Text, analysis, note
 from assess_core.analyses.calibration.faults import faults_text
-from assess_core.analyses.comparison.words import needs_a_figure
+from assess_core.analyses.measures import with_limits
+from assess_core.analyses.obstacles import needs_a_figure, needs_a_model
 from assess_core.analyses.subject import usable_models
-from assess_core.analyses.writing import needs_a_model
 from assess_core.inference.evidence import Evidence
 from assess_core.metrics.own import Metric
 from assess_core.wording import figure_and_range, listed
@@ -32,10 +32,7 @@ def scorecard(study: Study, *, metrics: Sequence[str | Metric] | None = None) ->
     for evidence in every:
         figures = [evidence.estimates[name].interval(study.level) for name in names]
         key, best = evidence.metric.key, evidence.ranked[0] if evidence.metric.picks_winner else None
-        numbers |= {
-            f"{key}{end}": values
-            for end, values in zip(("", "_lower", "_upper"), zip(*figures, strict=True), strict=True)
-        }
+        numbers |= zip(with_limits(key), zip(*figures, strict=True), strict=True)
         written[evidence.metric.label] = [
             _cell(*row, name == best) for name, row in zip(names, figures, strict=True)
         ]

@@ -1,24 +1,26 @@
 """All models side by side: their curves, and a cut-off for each."""
 
+from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Study, Text, analysis, note
 from assess_core.analyses.calibration.curves import binned_curve
+from assess_core.analyses.obstacles import flags_rows, needs_a_cut_off
 from assess_core.analyses.prevalence import in_the_population
 from assess_core.analyses.subject import usable_models
 from assess_core.analyses.threshold import sentences
 from assess_core.analyses.threshold.costs import decision_curve
 from assess_core.analyses.threshold.operating import finite_threshold
 from assess_core.analyses.threshold.ranking import gain_curve, ranking_obstacle
-from assess_core.analyses.threshold.words import flags_rows, needs_a_cut_off
 from assess_core.analyses.writing import cell
+from assess_core.charts.curves import DEPTH, NET_BENEFIT, OBSERVED, PREDICTED, RECALL, RISK, default_policies
 from assess_core.charts.marks import FROM_ZERO, PERCENT, curve
 from assess_core.charts.overlay import overlay_chart
-from assess_core.charts.style import GREY, GUIDE, LineStyle
+from assess_core.charts.style import GUIDE
 from assess_core.metrics.catalogue import METRICS
+from assess_core.metrics.sample import Sample
 from assess_core.wording import exact, percent
 
 
@@ -34,24 +36,11 @@ def _models(study: Study) -> list[str]:
 @analysis("Curves of all models", needs_a_cut_off, _needs_two_models)
 def curves(study: Study) -> Blocks:
     samples = {name: study.of_model(name).sample for name in _models(study)}
-    prevalence, first = study.choices.prevalence, next(iter(samples.values()))
-    share, overlay = prevalence or first.event_share, partial(overlay_chart, study.result.names)
-    unit: dict[str, Any] = {"xaxis": PERCENT | {"range": [0, 1.01]}, "yaxis": PERCENT | FROM_ZERO}
+    first = next(iter(samples.values()))
+    share = study.choices.prevalence or first.event_share
     yield Text(f"Each model's held-out curves for '{first.outcome.event}'.")
-    if ranked := {
-        name: gain_curve(each, prevalence) for name, each in samples.items() if not ranking_obstacle(each)
-    }:
-        axes, guess = (
-            {"gain": "Recall (sensitivity)", "precision": "Precision"},
-            curve([0, 1], [share] * 2, GUIDE, "Random"),
-        )
-        yield Figure(
-            "precision_recall", "Precision and recall", partial(overlay, ranked, axes, [guess], **unit)
-        )
-        axes = {"depth": "Share of rows, from the likeliest event", "gain": "Share of events found"}
-        yield Figure(
-            "gains", "Gains", partial(overlay, ranked, axes, [curve([0, 1], [0, 1], GUIDE, "Random")], **unit)
-        )
+    if ranked := {name: each for name, each in samples.items() if not ranking_obstacle(each)}:
+        yield from _ranking_figures(study, ranked, share)
     if not (chances := {name: each for name, each in samples.items() if each.is_probability}):
         yield note("No model gives probabilities, so there are no curves of calibration or net benefit.")
         return
@@ -59,33 +48,42 @@ def curves(study: Study) -> Blocks:
         "The next two need probabilities. A calibrated model follows the diagonal, and a useful one lies "
         "above both grey lines."
     )
-    bins = {name: binned_curve(each, prevalence, study.level) for name, each in chances.items()}
+    yield _calibration_figure(study, chances)
+    yield _net_benefit_figure(study, chances, share)
+
+
+def _ranking_figures(study: Study, samples: Mapping[str, Sample], share: float) -> Blocks:
+    gains = {name: gain_curve(each, study.choices.prevalence) for name, each in samples.items()}
+    x, y = PERCENT | {"range": [0, 1.01]}, PERCENT | FROM_ZERO
+    overlay = partial(overlay_chart, study.result.names, gains, xaxis=x, yaxis=y)
+    axes = {"gain": RECALL, "precision": "Precision"}
+    guess = curve([0, 1], [share] * 2, GUIDE, "Random")
+    yield Figure("precision_recall", "Precision and recall", partial(overlay, axes, [guess]))
+    axes = {"depth": DEPTH, "gain": "Share of events found"}
+    guess = curve([0, 1], [0, 1], GUIDE, "Random")
+    yield Figure("gains", "Gains", partial(overlay, axes, [guess]))
+
+
+def _calibration_figure(study: Study, samples: Mapping[str, Sample]) -> Figure:
+    bins = {name: binned_curve(each, study.choices.prevalence, study.level) for name, each in samples.items()}
     top = min(1.1 * max(table[["predicted", "observed"]].max().max() for table in bins.values()), 1)
-    axes, diagonal = (
-        {"predicted": "Predicted probability", "observed": "Observed share of events"},
-        curve([0, top], [0, top], GUIDE, "Perfect"),
-    )
-    yield Figure(
-        "calibration", "Calibration", partial(overlay, bins, axes, [diagonal], xaxis=PERCENT, yaxis=PERCENT)
-    )
-    benefits = {
-        name: decision_curve(in_the_population(each, prevalence)).rename(columns={"model": "net_benefit"})
-        for name, each in chances.items()
-    }
+    axes = {"predicted": PREDICTED, "observed": OBSERVED}
+    diagonal = curve([0, top], [0, top], GUIDE, "Perfect")
+    draw = partial(overlay_chart, study.result.names, bins, axes, [diagonal], xaxis=PERCENT, yaxis=PERCENT)
+    return Figure("calibration", "Calibration", draw)
+
+
+def _net_benefit_figure(study: Study, samples: Mapping[str, Sample], share: float) -> Figure:
+    benefits = {}
+    for name, sample in samples.items():
+        population = in_the_population(sample, study.choices.prevalence)
+        benefits[name] = decision_curve(population).rename(columns={"model": "net_benefit"})
     widest = max(benefits.values(), key=lambda table: table["risk"].max())
-    guides = [
-        curve(widest["risk"], widest["all"], LineStyle(GREY, "dash"), "Flag everyone"),
-        curve(widest["risk"], widest["none"], GUIDE, "Flag no one"),
-    ]
-    axes, view = (
-        {"risk": "Risk at which you would act", "net_benefit": "Net benefit"},
-        [-share / 4, 1.05 * share],
-    )
-    yield Figure(
-        "net_benefit",
-        "Net benefit",
-        partial(overlay, benefits, axes, guides, xaxis=PERCENT, yaxis_range=view),
-    )
+    guides = default_policies(widest["risk"], widest["all"], widest["none"])
+    axes = {"risk": RISK, "net_benefit": NET_BENEFIT}
+    view = [-share / 4, 1.05 * share]
+    draw = partial(overlay_chart, study.result.names, benefits, axes, guides, xaxis=PERCENT, yaxis_range=view)
+    return Figure("net_benefit", "Net benefit", draw)
 
 
 @analysis("Each model's cut-off", needs_a_cut_off, _needs_two_models, reported_if=flags_rows)

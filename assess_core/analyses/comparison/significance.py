@@ -6,7 +6,7 @@ import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Study, Text, analysis
 from assess_core.analyses.comparison.charts import permutation_chart
-from assess_core.analyses.comparison.words import needs_a_figure
+from assess_core.analyses.obstacles import needs_a_figure
 from assess_core.assessment import Assessment
 from assess_core.engine.runtime import Runtime
 from assess_core.inference.paired_tests import mcnemar_obstacle

@@ -8,6 +8,7 @@ from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, S
 from assess_core.analyses.comparison import charts
 from assess_core.analyses.comparison.leaders import about_the_rest
 from assess_core.analyses.lift.words import lorenz_figure
+from assess_core.analyses.obstacles import needs_a_figure
 from assess_core.analyses.subject import events_in_order
 from assess_core.analyses.threshold.classes import ClassDecision
 from assess_core.analyses.writing import sentences
@@ -19,10 +20,6 @@ from assess_core.outcomes import Prediction
 from assess_core.wording import unknown
 
 _IN_THE_VERDICT = ("no_better_than_baseline", "failed_fits", "shared_groups")
-
-
-def needs_a_figure(study: Study) -> str | None:
-    return None if study.verdict.best else study.verdict.headline
 
 
 def _needs_two_models(study: Study) -> str | None:

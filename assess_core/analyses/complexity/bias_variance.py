@@ -11,7 +11,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from assess_core.analyses.complexity.sweep import Sweep, quick_scheme
+from assess_core.analyses.complexity.sweep import Sweep
+from assess_core.analyses.refitting import quick_scheme
 from assess_core.engine.plan import Plan
 from assess_core.engine.run import run_plan
 from assess_core.engine.runtime import Runtime

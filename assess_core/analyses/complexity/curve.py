@@ -17,6 +17,7 @@ from assess_core.analyses.complexity.likelihood import criteria_table, likelihoo
 from assess_core.analyses.complexity.srm import Srm, srm_obstacle, srm_table
 from assess_core.analyses.complexity.sweep import Sweep, make_sweep
 from assess_core.analyses.complexity.vc_dimension import FAMILY_TRIALS, MeasuredDimension, measure_each
+from assess_core.analyses.refitting import in_order
 from assess_core.assessment import Assessment, carry_out
 from assess_core.data.dataset import Dataset
 from assess_core.engine.cost import fit_seconds
@@ -77,10 +78,10 @@ def run_sweep(sweep: Sweep, runtime: Runtime) -> "ComplexityCurve":
     tasks = [(model, result.predictions[model.name].apparent) for model in models]
     seconds = [fit_seconds(problem, model, data.n_rows) for model in models]
     in_blas = bool(sweep.base.traits.fast_fits)
-    capacities = dict(
+    capacities = in_order(
         runtime.stage(0.9, 1).map(capacity_of, Fitter(problem), tasks, seconds, in_blas=in_blas)
     )
-    return ComplexityCurve(sweep, result, [capacities[place] for place in range(len(models))])
+    return ComplexityCurve(sweep, result, capacities)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

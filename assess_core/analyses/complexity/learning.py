@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from assess_core.analyses.complexity.sweep import lone_model, quick_scheme, without_test_file
+from assess_core.analyses.refitting import lone_model, quick_scheme, without_test_file
 from assess_core.arrays import Floats
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import Plan, make_plan

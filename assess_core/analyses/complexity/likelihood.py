@@ -11,7 +11,8 @@ from scipy.special import chdtrc
 from assess_core.analyses.complexity import bounds
 from assess_core.analyses.complexity.capacity import capacity_of
 from assess_core.analyses.complexity.families import FAMILIES
-from assess_core.analyses.complexity.sweep import check_dataset, lone_model, member, without_test_file
+from assess_core.analyses.complexity.sweep import member
+from assess_core.analyses.refitting import check_dataset, in_order, lone_model, without_test_file
 from assess_core.data.dataset import Dataset
 from assess_core.engine.cost import fit_seconds
 from assess_core.engine.fitter import Fitter
@@ -58,10 +59,8 @@ def information_criteria(
     models = [member(family, base, size) for size in range(len(names) + 1)]
     problem = Problem.of(data, models, 0)
     seconds = [3 * fit_seconds(problem, each, data.n_rows) for each in models]
-    fits_by_model = dict(
-        (runtime or Runtime()).map(_fit_all_rows, Fitter(problem), models, seconds, in_blas=True)
-    )
-    fits, capacities = zip(*(fits_by_model[place] for place in range(len(models))), strict=True)
+    finished = (runtime or Runtime()).map(_fit_all_rows, Fitter(problem), models, seconds, in_blas=True)
+    fits, capacities = zip(*in_order(finished), strict=True)
     table = criteria_table(data, fits, capacities, tests=base.reshaping.keys() <= {"degree"})
     table.insert(len(table.columns) - 1, "added", ["", *names])
     return table.rename_axis("variables")

@@ -5,10 +5,10 @@ from functools import partial
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Figure, ResultTable, Study, Text, analysis, note
-from assess_core.analyses.complexity import stability_charts as charts
-from assess_core.analyses.explanation.model_words import needs_predictors
-from assess_core.analyses.writing import colour_of, needs_a_model
-from assess_core.charts.style import BLUE
+from assess_core.analyses.obstacles import needs_a_model, needs_predictors
+from assess_core.analyses.writing import colour_of
+from assess_core.charts.marks import curve, row_bars, rows_chart
+from assess_core.charts.style import BLUE, GREY, Chart, LineStyle
 from assess_core.data import sample_size as riley
 from assess_core.data.columns import n_coefficients
 from assess_core.metrics.catalogue import METRICS
@@ -18,7 +18,7 @@ from assess_core.wording import counted
 _USABLE = {"auc": (0.55, 0.95), "r2": (0.02, 0.9)}
 
 
-def rows_needed(study: Study, *, is_cautious: bool = False) -> riley.SampleSize:
+def required_size(study: Study, *, is_cautious: bool = False) -> riley.SampleSize:
     """For the chosen model's columns, at its held-out strength unless `is_cautious`."""
     data = study.data
     n_parameters = max(n_coefficients([data.column(name) for name in study.candidate.columns or ()]), 1)
@@ -38,7 +38,7 @@ def _strength(study: Study) -> dict[str, float]:
     "Were there enough rows?", needs_a_model, needs_predictors, needs=Prediction.RISK | Prediction.NUMBER
 )
 def sample_size(study: Study) -> Blocks:
-    data, needed, strength = study.data, rows_needed(study), list(_strength(study).values())
+    data, needed, strength = study.data, required_size(study), list(_strength(study).values())
     n_rows, n_parameters = study.n_fitted, needed.n_parameters
     has = (
         f"the {'table' if n_rows == data.n_rows else 'training part'} has {counted(n_rows, 'row')}, and a "
@@ -61,25 +61,25 @@ def sample_size(study: Study) -> Blocks:
         if strength
         else f"a cautious default, as the held-out {name} is too low to plan on"
     )
-    cautious = rows_needed(study, is_cautious=True).n_rows
-    yield note(
-        f"By Riley and others (2019), at {basis}. Knowing nothing of the model's strength, plan for "
-        f"{cautious:,} rows."
-        + (
-            ""
-            if study.candidate.traits.is_linear
-            else f" {study.model} is more flexible than a regression, so it needs more."
-        )
-        + ("" if data.follow_up is None else " The figures allow for the events that censoring hides.")
-        + ("" if data.groups is None else " Rows of one group count for less than independent ones.")
-    )
+    cautious = required_size(study, is_cautious=True).n_rows
+    said = [
+        f"By Riley and others (2019), at {basis}.",
+        f"Knowing nothing of the model's strength, plan for {cautious:,} rows.",
+    ]
+    if not study.candidate.traits.is_linear:
+        said.append(f"{study.model} is more flexible than a regression, so it needs more.")
+    if data.follow_up is not None:
+        said.append("The figures allow for the events that censoring hides.")
+    if data.groups is not None:
+        said.append("Rows of one group count for less than independent ones.")
+    yield note(" ".join(said))
 
 
 def planned(needed: riley.SampleSize, n_rows: int | None = None, colour: str = BLUE) -> Blocks:
     """Also for the planner, which has no table."""
     criteria = needed.criteria
     yield Figure(
-        "sample_size", "Rows needed for each aim", partial(charts.rows_needed_chart, criteria, n_rows, colour)
+        "sample_size", "Rows needed for each aim", partial(_criteria_chart, criteria, n_rows, colour)
     )
     aims = [
         f"{str(name).replace('_', ' ').capitalize()}: {meaning[0].lower()}{meaning[1:]}"
@@ -87,3 +87,15 @@ def planned(needed: riley.SampleSize, n_rows: int | None = None, colour: str = B
     ]
     written = pd.DataFrame({"Aim": aims, "Rows needed": [f"{rows:,}" for rows in criteria["rows"]]})
     yield ResultTable("criteria", "Sample size", criteria, written)
+
+
+def _criteria_chart(criteria: pd.DataFrame, n_rows: int | None, colour: str) -> Chart:
+    needed = criteria["rows"]
+    marks = [row_bars(needed, colour, text=[f"{n:,}" for n in needed], hoverinfo="skip")]
+    if n_rows:
+        ends = [-0.5, len(criteria) - 0.5]
+        marks.append(curve([n_rows] * 2, ends, LineStyle(GREY, "dash"), f"This table: {n_rows:,}"))
+    labels = (name.replace("_", " ").capitalize() for name in criteria.index)
+    span = [0, 1.2 * max(needed.max(), n_rows or 0)]
+    height = 130 + 36 * len(criteria)
+    return rows_chart(marks, criteria, labels, "Rows needed", height, showlegend=True, xaxis_range=span)

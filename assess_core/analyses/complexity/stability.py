@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from assess_core.analyses.refitting import in_order
 from assess_core.arrays import Floats, Indices
 from assess_core.assessment import Assessment
 from assess_core.engine.cost import fit_seconds
@@ -81,10 +82,8 @@ def refits(final: FinalModel, n_resamples: int, *, runtime: Runtime | None = Non
     tasks = [range(start, min(start + size, n_resamples)) for start in range(0, n_resamples, size)]
     is_native = fitter.problem.is_fast(model) or model.traits.frees_the_interpreter
     seconds = [each * len(task) for task in tasks]
-    done = dict(
-        (runtime or Runtime()).map(_refit, (fitter, model, rows), tasks, seconds, is_native=is_native)
-    )
-    fits = [fit for place in range(len(tasks)) for fit in done[place]]
+    finished = (runtime or Runtime()).map(_refit, (fitter, model, rows), tasks, seconds, is_native=is_native)
+    fits = [fit for of_a_task in in_order(finished) for fit in of_a_task]
     if len(fits) < n_resamples / 2:
         raise InputError(f"{model.name} failed on most resamples, which is itself a sign of too few rows.")
     values, used, tuned = zip(*fits, strict=True)

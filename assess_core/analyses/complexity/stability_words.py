@@ -10,9 +10,8 @@ import pandas as pd
 from assess_core.analyses.blocks import Blocks, Download, Figure, Study, Text, analysis, note
 from assess_core.analyses.complexity import stability_charts as charts
 from assess_core.analyses.complexity.stability import refits, usual_resamples
-from assess_core.analyses.explanation.model_words import needs_a_refit, needs_predictors
-from assess_core.analyses.threshold.words import needs_a_cut_off
-from assess_core.analyses.writing import about_the_event, colour_of, needs_a_model, sentences
+from assess_core.analyses.obstacles import needs_a_cut_off, needs_a_model, needs_a_refit, needs_predictors
+from assess_core.analyses.writing import about_the_event, colour_of, sentences
 from assess_core.errors import InputError
 from assess_core.wording import counted, exact, listed, percent, three_digits
 

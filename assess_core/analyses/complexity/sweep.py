@@ -1,6 +1,5 @@
 """A family laid over a table: its members as Models, and the splits that judge them."""
 
-import copy
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -11,21 +10,20 @@ import numpy as np
 from msgspec import Struct
 
 from assess_core.analyses.complexity.families import FAMILIES, Family, Limits
+from assess_core.analyses.refitting import check_dataset, lone_model, quick_scheme, without_test_file
 from assess_core.data.columns import NumericColumn
 from assess_core.data.dataset import Dataset
 from assess_core.engine.plan import Plan, make_plan
 from assess_core.errors import InputError
-from assess_core.models.candidates import Model, Ready
+from assess_core.models.candidates import Model
 from assess_core.models.catalogue import CATALOGUE
 from assess_core.models.resolving import resolve
 from assess_core.parameters import typed
 from assess_core.preparation.encoding import Predictors
-from assess_core.resampling import KFold, Scheme
-from assess_core.resampling.default import recommend
+from assess_core.resampling import Scheme
 from assess_core.wording import listed, quoted, unknown
 
 MAX_MEMBERS = 250
-_MOST_ROWS_FOR_TWO_REPEATS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,25 +98,6 @@ def make_sweep(
     return Sweep(chosen, base, members, replace(plan, candidates=candidates))
 
 
-def quick_scheme(data: Dataset) -> Scheme:
-    """The recommended scheme with fewer repeats, since a sweep fits many models."""
-    scheme = recommend(data).scheme
-    if isinstance(scheme, KFold):
-        # With three or more classes most fits have no fast path.
-        is_cheap = data.n_rows <= _MOST_ROWS_FOR_TWO_REPEATS and data.target.n_equations == 1
-        return replace(scheme, n_repeats=2 if is_cheap else 1)
-    return scheme
-
-
-def without_test_file(data: Dataset) -> Dataset:
-    """A test file that had helped to choose the model could no longer judge it."""
-    if data.first_test_row is None:
-        return data
-    training = copy.copy(data.without_rows(data.rows >= data.first_test_row, "a place in the test file"))
-    training.first_test_row = None
-    return training
-
-
 def read_values(typed: str) -> tuple[float, ...] | None:
     """A family's values as a person types them; None if there are none."""
     try:
@@ -129,24 +108,6 @@ def read_values(typed: str) -> tuple[float, ...] | None:
             "point, as in 0.5 1 2."
         ) from None
     return tuple(int(number) if number.is_integer() else number for number in numbers) or None
-
-
-def check_dataset(data: Dataset) -> None:
-    if not isinstance(data, Dataset):
-        raise InputError("The data must be a Dataset, such as Dataset(frame, outcome='y').")
-
-
-def lone_model(data: Dataset, model: Any, columns: Iterable[str] | None = None) -> Model:
-    """One model, checked against the data and with its columns spelt out."""
-    check_dataset(data)
-    if isinstance(model, Ready):
-        raise InputError(f"'{model.name}' is a fixed score, with nothing to fit. Give a model instead.")
-    given = model if isinstance(model, Model) else Model(model)
-    if columns is not None:
-        given = replace(given, columns=columns if isinstance(columns, str) else list(columns))
-    (resolved,) = resolve([given], data)
-    assert isinstance(resolved, Model)
-    return resolved
 
 
 def member(family: Family, base: Model, value: float) -> Model:

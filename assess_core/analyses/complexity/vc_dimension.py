@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from assess_core.analyses.complexity.sweep import lone_model
+from assess_core.analyses.refitting import in_order, lone_model
 from assess_core.arrays import Floats, Indices
 from assess_core.data.dataset import Dataset
 from assess_core.engine.cost import fit_seconds
@@ -113,8 +113,7 @@ def measure_each(
 
     def run(tasks: list[_Trials], stage: Runtime) -> list[Floats]:
         seconds = [task.count * trial_seconds(problem, task.model, task.half) for task in tasks]
-        gaps_by_task = dict(stage.map(_gaps, problem, tasks, seconds))
-        return [gaps_by_task[place] for place in range(len(tasks))]
+        return in_order(stage.map(_gaps, problem, tasks, seconds))
 
     pilot = min(largest, _PILOT_HALF)
     pilots = run([_Trials(model, pilot, _PILOT_TRIALS, (seed,)) for model in models], runtime.stage(0, 0.1))

@@ -21,11 +21,11 @@ from assess_core.memory import remembered
 from assess_core.wording import decimals_for, figure, listed, p_value_text, percent
 
 
-def _needs_predictors(study: Study) -> str | None:
+def _needs_columns(study: Study) -> str | None:
     return None if study.data.predictors else "There are no predictors, so there is no model to make simpler."
 
 
-@analysis("Complexity", _needs_predictors, on_request=True)
+@analysis("Complexity", _needs_columns, on_request=True)
 def complexity(study: Study, *, metric: str | None = None, alpha: float = 0.05, **family: Any) -> Blocks:
     curve = _curve(study, family)
     yield from held_out_blocks(curve, metric)
@@ -36,13 +36,13 @@ def complexity(study: Study, *, metric: str | None = None, alpha: float = 0.05, 
             yield from blocks
 
 
-@analysis("Bias and variance", _needs_predictors, on_request=True)
+@analysis("Bias and variance", _needs_columns, on_request=True)
 def bias_variance(study: Study, **family: Any) -> Blocks:
     curve = _curve(study, family)
     return bias_variance_blocks(curve, curve.bias_variance(runtime=study.runtime))
 
 
-@analysis("Would more rows help?", _needs_predictors, on_request=True)
+@analysis("Would more rows help?", _needs_columns, on_request=True)
 def learning_curve(
     study: Study, *, value: float | None = None, metric: str | None = None, **family: Any
 ) -> Blocks:
@@ -52,7 +52,7 @@ def learning_curve(
 
 
 @analysis(
-    "Measured VC dimension", _needs_predictors, lambda study: measuring_obstacle(study.data), on_request=True
+    "Measured VC dimension", _needs_columns, lambda study: measuring_obstacle(study.data), on_request=True
 )
 def vc_dimension(study: Study, *, value: float | None = None, **family: Any) -> Blocks:
     curve = _curve(study, family)

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, ResultTable, Study, Text, analysis, note
-from assess_core.analyses.explanation.model_words import needs_a_refit, needs_predictors
+from assess_core.analyses.obstacles import needs_a_model, needs_a_refit, needs_predictors
 from assess_core.analyses.prevalence import table_share
-from assess_core.analyses.writing import cell, needs_a_model
+from assess_core.analyses.writing import cells
 from assess_core.assessment import Assessment, carry_out
 from assess_core.data.arguments import names
 from assess_core.engine.runtime import Runtime
@@ -55,7 +55,7 @@ def added_value(study: Study, *, columns: Sequence[str] | str = ()) -> Blocks:
         "Figure": [METRICS[key].label for key in table.index],
         "Without": [f"{value:.4g}" for value in table["small"]],
         "With": [f"{value:.4g}" for value in table["large"]],
-        "Change": [cell(*row) for row in table[["change", "lower", "upper"]].to_numpy()],
+        "Change": cells(table, "change", "lower", "upper"),
     }
     yield ResultTable("changes", "Added value", table, pd.DataFrame(written))
     yield Download(

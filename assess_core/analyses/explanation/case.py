@@ -12,7 +12,6 @@ from assess_core.analyses.blocks import Blocks, Download, Figure, Study, Text, a
 from assess_core.analyses.contents import changes_in_words
 from assess_core.analyses.explanation import charts
 from assess_core.analyses.explanation.contributions import N_REFERENCES, explainer_of
-from assess_core.analyses.explanation.model_words import needs_a_refit, needs_predictors
 from assess_core.analyses.explanation.reasons import (
     BASE,
     contributions_table,
@@ -21,6 +20,8 @@ from assess_core.analyses.explanation.reasons import (
     explained_values,
     stated,
 )
+from assess_core.analyses.obstacles import needs_a_refit, needs_predictors
+from assess_core.analyses.writing import capitalised
 from assess_core.arrays import Floats
 from assess_core.cells import as_label, as_labels
 from assess_core.data.dataset import Dataset
@@ -116,7 +117,7 @@ def case(
     x = (
         f"Log odds of {class_name(data.outcome, study.decision.event)}"
         if explainer.is_log_odds
-        else noun[0].upper() + noun[1:]
+        else capitalised(noun)
     )
     yield Figure(
         "waterfall",

@@ -4,17 +4,7 @@ import numpy as np
 import pandas as pd
 
 from assess_core.charts.marks import Mark, bars, curve, dots, row_bars, rows_axis, rows_chart, upright
-from assess_core.charts.style import (
-    BLUE,
-    GREY,
-    RED,
-    Chart,
-    LineStyle,
-    literal,
-    new_chart,
-    short,
-    translucent,
-)
+from assess_core.charts.style import BLUE, GREY, RED, Chart, LineStyle, literal, new_chart, short, translucent
 from assess_core.wording import percent, round_number, three_digits
 
 MOST_BARS = 15

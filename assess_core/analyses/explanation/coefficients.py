@@ -14,7 +14,7 @@ from sklearn.pipeline import Pipeline
 
 from assess_core.analyses.explanation import margins
 from assess_core.analyses.follow_up import hazard_ratios as cox
-from assess_core.analyses.follow_up.curves import followed
+from assess_core.analyses.follow_up.curves import time_to_event
 from assess_core.arrays import Floats
 from assess_core.data.dataset import Dataset
 from assess_core.engine.isolation import one_quiet_thread
@@ -128,7 +128,7 @@ def _without_an_intercept(
         score, slopes, words = (
             partial(cox.log_hazards, pipeline),
             cox.slopes,
-            followed(data.target).hazard_words(),
+            time_to_event(data.target).hazard_words(),
         )
     else:
         score, slopes = pipeline[1:].decision_function, _slopes_of_the_odds

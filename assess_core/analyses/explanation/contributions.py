@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import exprel, logit
 
 from assess_core.analyses.explanation.encoded import Encoded
+from assess_core.analyses.refitting import in_order
 from assess_core.arrays import Floats, Indices
 from assess_core.engine.isolation import one_quiet_thread
 from assess_core.engine.runtime import Runtime
@@ -188,22 +189,15 @@ def contributions_for(
     """For rows that have been matched to the model's columns."""
     explainer = explainer_of(final)
     copies = 1 if explainer.is_exact else N_REFERENCES
-    size = int(
-        np.clip(
-            _CELLS_AT_ONCE // copies // len(explainer.typical.sources),
-            1,
-            _MOST_ROWS_AT_ONCE // min(copies, 8),
-        )
-    )
+    rows_that_fit = _CELLS_AT_ONCE // copies // len(explainer.typical.sources)
+    size = min(max(rows_that_fit, 1), _MOST_ROWS_AT_ONCE // min(copies, 8))
     blocks = [(inputs.iloc[at : at + size], classes[at : at + size]) for at in range(0, len(inputs), size)]
-    seconds = [
-        len(block) * (3e-4 if explainer.is_exact else 1e-5 * copies * len(final.columns))
-        for block, _ in blocks
-    ]
+    seconds_a_row = 3e-4 if explainer.is_exact else 1e-5 * copies * len(final.columns)
+    seconds = [len(block) * seconds_a_row for block, _ in blocks]
     shared = explainer, final.pipeline
     is_native = explainer.is_exact or explainer.model.traits.frees_the_interpreter
-    by_block = dict((runtime or Runtime()).map(_explained, shared, blocks, seconds, is_native=is_native))
-    return np.concatenate([by_block[place] for place in range(len(blocks))])
+    runtime = runtime or Runtime()
+    return np.concatenate(in_order(runtime.map(_explained, shared, blocks, seconds, is_native=is_native)))
 
 
 def _explained(shared: tuple[Explainer, Any], block: tuple[pd.DataFrame, Indices]) -> Floats:

@@ -9,6 +9,7 @@ import pandas as pd
 from assess_core.analyses.explanation.correlated import correlated_groups
 from assess_core.analyses.explanation.encoded import Encoded
 from assess_core.analyses.explanation.shuffling import Shuffler
+from assess_core.analyses.refitting import in_order, plain_folds
 from assess_core.arrays import Floats, Indices
 from assess_core.assessment import Assessment
 from assess_core.data.dataset import Dataset
@@ -24,7 +25,6 @@ from assess_core.memory import remembered
 from assess_core.metrics.sample import Sample
 from assess_core.metrics.types import MetricType
 from assess_core.models.candidates import Model
-from assess_core.resampling import GroupedKFold, KFold
 from assess_core.resampling.layouts import SHARED_TRAINING
 from assess_core.resampling.splits import Split
 
@@ -78,8 +78,8 @@ def importances(
     shared = plan, fitter_for(plan, plan.data, model), model, metric, groups
     seconds = [seconds_for(result, name) / _MOST_SPLITS] * len(splits)
     is_native = model.traits.frees_the_interpreter
-    found = dict((runtime or Runtime(workers=1)).map(_losses, shared, splits, seconds, is_native=is_native))
-    by_split = np.array([found[place] for place in range(len(splits))])
+    runtime = runtime or Runtime(workers=1)
+    by_split = np.array(in_order(runtime.map(_losses, shared, splits, seconds, is_native=is_native)))
     losses, variances = by_split[~np.isnan(by_split[:, 0]).any(axis=1)].transpose(1, 0, 2)
     if not len(losses):
         raise InputError(
@@ -99,9 +99,7 @@ def importances(
 def _splits(plan: Plan) -> list[Split]:
     if plan.splits.traits.has_fixed_test_rows:
         return list(plan.splits)[-_MOST_SPLITS:]
-    groups = plan.data.groups
-    folds = KFold(_MOST_SPLITS) if groups is None else GroupedKFold(min(_MOST_SPLITS, int(groups.max()) + 1))
-    return list(folds.split(plan.data, plan.seed))
+    return list(plain_folds(plan.data, _MOST_SPLITS).split(plan.data, plan.seed))
 
 
 def _some_rows(test: Indices, data: Dataset, rng: np.random.Generator) -> tuple[Indices, Floats]:

@@ -23,8 +23,7 @@ def from_the_information(
     information: Floats, gradients: Callable[[], Floats], contrasts: Floats, data: Dataset, level: float
 ) -> tuple[Floats, str]:
     """`gradients` gives each row's, for the sandwich variance that weights and groups need."""
-    # The slight ridge gives a collinear or separating term a huge variance, by which it is known.
-    directions = contrasts @ np.linalg.inv(information + 1e-8 * np.eye(len(information)))
+    directions = contrasts @ _covariance(information)
     se = model_se = np.sqrt(np.abs((directions * contrasts).sum(axis=1)))
     df, method = math.inf, "Wald's"
     if data.weights is not None or data.units is not None:
@@ -40,12 +39,16 @@ def of_several_classes(x: Floats, beta: Floats, contrasts: Any, level: float) ->
     """Wald's half-widths, a row for each class but the reference."""
     p, others = softmax(np.column_stack([x @ beta, np.zeros(len(x))]), axis=1), range(beta.shape[1])
     information = np.block([[(x.T * p[:, j] * ((j == k) - p[:, k])) @ x for k in others] for j in others])
-    # The slight ridge gives a collinear or separating term a huge variance, by which it is known.
-    covariance = np.linalg.inv(information + 1e-8 * np.eye(len(information))).reshape(*beta.shape[::-1] * 2)
+    covariance = _covariance(information).reshape(*beta.shape[::-1] * 2)
     dense = contrasts.toarray()
     se = np.sqrt(np.abs([((dense @ covariance[j, :, j]) * dense).sum(axis=1) for j in others]))
     withheld = se > _SEPARATED_SE * np.abs(dense).sum(axis=1)
     return np.where(withheld, np.nan, t_quantile(math.inf, level) * se), _method("Wald's", withheld)
+
+
+def _covariance(information: Floats) -> Floats:
+    """The slight ridge gives a collinear or separating term a huge variance, by which it is known."""
+    return np.asarray(np.linalg.inv(information + 1e-8 * np.eye(len(information))))
 
 
 def _method(method: str, withheld: Any) -> str:

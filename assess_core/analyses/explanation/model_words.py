@@ -4,17 +4,8 @@ from assess_core.analyses.blocks import Blocks, ResultTable, Study, Text, analys
 from assess_core.analyses.explanation import leaves
 from assess_core.analyses.explanation.coefficients import coefficients as coefficients_of
 from assess_core.analyses.explanation.coefficients import has_coefficients
+from assess_core.analyses.obstacles import needs_a_refit
 from assess_core.analyses.points.words import card_blocks
-from assess_core.analyses.subject import ALL_FAILED
-
-
-def needs_a_refit(study: Study) -> str | None:
-    return study.candidate.refit_obstacle if study.has_model else ALL_FAILED
-
-
-def needs_predictors(study: Study) -> str | None:
-    has_predictors = study.candidate.is_fitted and not study.candidate.traits.is_baseline
-    return None if has_predictors else f"{study.model} is not fitted to any predictors, so it has no drivers."
 
 
 @analysis("The final model", needs_a_refit, refits=True)

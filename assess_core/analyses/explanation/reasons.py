@@ -101,13 +101,11 @@ def stated(column: "pd.Series", data: Dataset) -> list[str]:
     def written(value: Any) -> str:
         if isinstance(value, pd.Timestamp):
             return str(value.date())
-        return (
-            np.format_float_positional(
-                value, 0 if abs(value) >= 1e5 else 6, fractional=abs(value) >= 1e5, trim="-"
-            )
-            if isinstance(value, float)
-            else shortened(str(value), _LONGEST_VALUE)
-        )
+        if not isinstance(value, float):
+            return shortened(str(value), _LONGEST_VALUE)
+        if abs(value) >= 1e5:
+            return np.format_float_positional(value, 0, trim="-")
+        return np.format_float_positional(value, 6, fractional=False, trim="-")
 
     codes, values = pd.factorize(column)
     texts = [*(f"{column.name} = {written(value)}" for value in values), f"a missing {column.name}"]

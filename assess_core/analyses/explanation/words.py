@@ -11,8 +11,8 @@ from assess_core.analyses.explanation import charts
 from assess_core.analyses.explanation import effects as ale
 from assess_core.analyses.explanation.correlated import STRONG
 from assess_core.analyses.explanation.importance import Importances, importances
-from assess_core.analyses.explanation.model_words import needs_a_refit, needs_predictors
-from assess_core.analyses.writing import colour_of, sentences
+from assess_core.analyses.obstacles import needs_a_refit, needs_predictors
+from assess_core.analyses.writing import capitalised, colour_of, sentences
 from assess_core.data.arguments import names
 from assess_core.data.columns import CategoricalColumn, is_free_text
 from assess_core.errors import InputError
@@ -85,12 +85,10 @@ def effects(study: Study, *, columns: Sequence[str] | str = ()) -> Blocks:
     )
     span = every["prediction"].min(), every["prediction"].max() + 1e-9
     for place, (name, table) in enumerate(curves.items(), 1):
-        y = subject[0].upper() + subject[1:]
-        yield Figure(
-            f"effect_{place}",
-            name,
-            partial(charts.effect_chart, table, name, colour_of(study), y, span, is_share),
+        draw = partial(
+            charts.effect_chart, table, name, colour_of(study), capitalised(subject), span, is_share
         )
+        yield Figure(f"effect_{place}", name, draw)
     yield Download("effects", "Effects", every.reset_index(level=0).reset_index(drop=True))
     yield note(
         f"Accumulated local effects, on {min(final.data.n_rows, ale.MOST_ROWS):,} rows: each row is moved "
@@ -120,17 +118,16 @@ def _described(study: Study, name: str, curve: pd.DataFrame, subject: str, is_sh
     if isinstance(study.data.column(name), CategoricalColumn):
         low, high = quoted([low]), quoted([high])
     else:
-        low, high = (
-            str(each.date())
-            if isinstance(each, pd.Timestamp)
-            else f"{each:,.5g}"
-            if abs(each) < 1e4
-            else f"{each:,.0f}"
-            for each in (low, high)
-        )
+        low, high = _written(low), _written(high)
     if np.ptp(predicted) < 1e-9:
         return f"The {subject} does not change with {name}."
     return (
         f"The {subject} runs from {write(predicted.min())} where {name} is {low}, to "
         f"{write(predicted.max())} where it is {high}."
     )
+
+
+def _written(value: float | pd.Timestamp) -> str:
+    if isinstance(value, pd.Timestamp):
+        return str(value.date())
+    return f"{value:,.5g}" if abs(value) < 1e4 else f"{value:,.0f}"

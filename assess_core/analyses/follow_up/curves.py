@@ -23,7 +23,7 @@ _EVENTS_FOR_THREE_GROUPS = 45
 _POINTS = 150
 
 
-def followed(outcome: Outcome) -> TimeToEvent:
+def time_to_event(outcome: Outcome) -> TimeToEvent:
     """For an analysis that needs hazards."""
     assert isinstance(outcome, TimeToEvent)
     return outcome
@@ -39,7 +39,7 @@ def risk_of(sample: Sample, level: float) -> Interval:
 
 def overall_risk(data: Dataset, level: float) -> pd.DataFrame:
     """One row. `unadjusted` is Kaplan and Meier's, or Aalen and Johansen's, whatever censoring depends on."""
-    outcome = followed(data.target)
+    outcome = time_to_event(data.target)
     everyone = Sample(outcome, np.zeros(data.n_rows), data.weights, groups=data.units)
     plain = outcome.with_censoring_by(outcome.censoring_x[:, :0], (), data.weights)
     figures = risk_of(everyone, level)._asdict() | {"unadjusted": plain.risk(data.weights)}
@@ -67,7 +67,7 @@ def curves(groups: dict[str, Sample], end: float) -> pd.DataFrame:
     """A row for each group and time: the risk by then. A curve stops with its group's last row."""
     tables = []
     for name, sample in groups.items():
-        outcome = followed(sample.outcome)
+        outcome = time_to_event(sample.outcome)
         moments, risks = incidence(outcome.times, outcome.status, sample.row_weights)
         times = np.union1d(
             np.linspace(0, min(end, outcome.times.max()), _POINTS), _few(moments[moments <= end])
@@ -84,7 +84,7 @@ def _few(moments: Floats) -> Floats:
 def numbers_at_risk(groups: dict[str, Sample], end: float) -> pd.DataFrame:
     """A row for each group, and a column for each of a few round times."""
     times = np.arange(0, end * 1.0001, round_number(end / 5))
-    counts = [(followed(each.outcome).times[:, None] >= times).sum(axis=0) for each in groups.values()]
+    counts = [(time_to_event(each.outcome).times[:, None] >= times).sum(axis=0) for each in groups.values()]
     return pd.DataFrame(counts, pd.Index(list(groups), name="group"), [f"{time:.10g}" for time in times])
 
 

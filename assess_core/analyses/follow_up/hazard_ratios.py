@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from assess_core.analyses.follow_up.curves import followed
+from assess_core.analyses.follow_up.curves import time_to_event
 from assess_core.arrays import Floats
 from assess_core.memory import remembered
 from assess_core.outcomes.hazards import PartialLikelihood
@@ -30,7 +30,7 @@ def at_the_fit(final: FinalModel) -> tuple[PartialLikelihood, Floats]:
     """The event's partial likelihood, and the encoded columns."""
     data, x = final.data, final.encoded()
     scores = log_hazards(final.pipeline, x)
-    return PartialLikelihood(followed(data.target).risk_sets(data.weights), scores), x - x.mean(axis=0)
+    return PartialLikelihood(time_to_event(data.target).risk_sets(data.weights), scores), x - x.mean(axis=0)
 
 
 def slopes(final: FinalModel) -> tuple[Floats, Callable[[], Floats]]:
@@ -45,7 +45,7 @@ def proportional_hazards(final: FinalModel) -> pd.DataFrame:
     sets = likelihood.sets
     assert final.pipeline is not None
     # Time is measured by Kaplan and Meier's curve, so that a few late events do not decide.
-    counted = followed(final.data.target).risk_sets()
+    counted = time_to_event(final.data.target).risk_sets()
     clock = (1 - np.cumprod(np.append(1, 1 - counted.hazards))[:-1])[sets.moment_of]
     clock -= clock.mean()
     plain, (gradient, mixed), squared = (

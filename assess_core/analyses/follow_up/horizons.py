@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from assess_core.analyses.follow_up.curves import followed
+from assess_core.analyses.follow_up.curves import time_to_event
+from assess_core.analyses.measures import with_limits
 from assess_core.assessment import Assessment, carry_out
 from assess_core.engine.runtime import Runtime
 from assess_core.inference.estimates import FEWEST_OF_A_CLASS
@@ -35,7 +36,7 @@ def across_horizons(
 ) -> pd.DataFrame:
     """A row for each. A model is refitted for each, and a ready prediction only ranks at the others."""
     data, plan = result.data, result.plan.with_only([name])
-    outcome, is_fitted = followed(data.target), result.runs[name].candidate.is_fitted
+    outcome, is_fitted = time_to_event(data.target), result.runs[name].candidate.is_fitted
     horizons, rows = other_horizons(outcome), {}
     for place, horizon in enumerate(horizons):
         there, is_own = result, horizon == outcome.follow_up.horizon
@@ -45,8 +46,8 @@ def across_horizons(
                 continue
             stage = runtime and runtime.stage(place / len(horizons), (place + 1) / len(horizons))
             there = carry_out(replace(plan, data=data.with_outcomes(moved)), stage)
-        rows[horizon] = {"risk": followed(there.data.target).risk(data.weights)}
+        rows[horizon] = {"risk": time_to_event(there.data.target).risk(data.weights)}
         for key in KEYS if is_fitted or is_own else KEYS[:1]:
             figures = there.evidence(key).estimates[name].interval(level)
-            rows[horizon] |= zip((key, f"{key}_lower", f"{key}_upper"), figures, strict=True)
+            rows[horizon] |= zip(with_limits(key), figures, strict=True)
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("horizon")

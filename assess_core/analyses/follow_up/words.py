@@ -5,11 +5,12 @@ from functools import partial
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Study, Text, analysis, note
-from assess_core.analyses.explanation.model_words import needs_a_refit
 from assess_core.analyses.follow_up import charts, curves
 from assess_core.analyses.follow_up import hazard_ratios as cox
 from assess_core.analyses.follow_up.horizons import KEYS, across_horizons
-from assess_core.analyses.writing import cell, colour_of, needs_a_model, sentences
+from assess_core.analyses.measures import with_limits
+from assess_core.analyses.obstacles import needs_a_model, needs_a_refit
+from assess_core.analyses.writing import cells, colour_of, sentences
 from assess_core.metrics.catalogue import METRICS
 from assess_core.models.candidates import Model
 from assess_core.outcomes import Prediction, TimeToEvent
@@ -19,7 +20,10 @@ _MOST_TERMS = 300
 
 
 def risk_sentence(study: Study) -> str:
-    outcome, risk = curves.followed(study.data.target), curves.overall_risk(study.data, study.level).iloc[0]
+    outcome, risk = (
+        curves.time_to_event(study.data.target),
+        curves.overall_risk(study.data, study.level).iloc[0],
+    )
     value, span = figure_and_range(risk["estimate"], risk["lower"], risk["upper"], share=True)
     subject = outcome.prediction_name("probability", 1)
     method = "Aalen-Johansen" if outcome.follow_up.competing else "Kaplan-Meier"
@@ -34,7 +38,7 @@ def risk_sentence(study: Study) -> str:
 
 @analysis("Follow-up and the risk over time", needs=Prediction.HAZARD)
 def follow_up(study: Study) -> Blocks:
-    outcome = curves.followed(study.data.target)
+    outcome = curves.time_to_event(study.data.target)
     yield Text(risk_sentence(study), "answer")
     yield Download("risk", "Risk by the horizon", curves.overall_risk(study.data, study.level))
     if not needs_a_model(study):
@@ -71,7 +75,7 @@ def _by_risk_group(study: Study, outcome: TimeToEvent) -> Blocks:
         "Rows": table["rows"].map("{:,}".format),
         "Events": table["events"].map("{:,}".format),
         **({"Predicted risk": table["predicted"].map(percent)} if study.sample.is_probability else {}),
-        "Observed risk": [cell(*row, share=True) for row in table[["estimate", "lower", "upper"]].to_numpy()],
+        "Observed risk": cells(table, "estimate", "lower", "upper", share=True),
     }
     yield ResultTable("groups", "Risk groups", table, pd.DataFrame(written), f"By {outcome.when}")
 
@@ -83,7 +87,7 @@ def _axis(outcome: TimeToEvent) -> str:
 
 @analysis("At other horizons", needs_a_model, needs_a_refit, needs=Prediction.HAZARD, on_request=True)
 def horizons(study: Study) -> Blocks:
-    outcome = curves.followed(study.data.target)
+    outcome = curves.time_to_event(study.data.target)
     table = across_horizons(study.result, study.model, study.level, runtime=study.runtime)
     if len(aucs := table["auc"].dropna()) > 1:
         first, last = (
@@ -93,7 +97,7 @@ def horizons(study: Study) -> Blocks:
     written = {"Horizon": [f"{each:,.10g}" for each in table.index], "Risk": table["risk"].map(percent)}
     for key in KEYS:
         label = METRICS[key].label
-        written[label] = [cell(*row) for row in table[[key, f"{key}_lower", f"{key}_upper"]].to_numpy()]
+        written[label] = cells(table, *with_limits(key))
         if table[key].count() > 1:
             draw = partial(charts.horizons_chart, table, key, label, colour_of(study), _axis(outcome))
             yield Figure(f"{key}_by_horizon", f"{label} at each horizon", draw)

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from assess_core.analyses.lift.bands import amount_of, lorenz_curve
+from assess_core.analyses.writing import capitalised
 from assess_core.assessment import Assessment
-from assess_core.charts.marks import FROM_ZERO, PERCENT, bars, curve
+from assess_core.charts.marks import FROM_ZERO, PERCENT, bars, curve, error_bars
+from assess_core.charts.overlay import by_model
 from assess_core.charts.style import GREY, GUIDE, Chart, line_styles, literal, new_chart, short, translucent
 
 
@@ -28,7 +30,7 @@ def lorenz_chart(result: Assessment, shown: Sequence[str]) -> Chart:
     axis = PERCENT | {"range": [-0.01, 1.01], "constrain": "domain", "dtick": 0.2, "showgrid": True}
     return new_chart(
         marks,
-        lambda: pd.concat(curves, names=["model"]).droplevel(1) if curves else pd.DataFrame(),
+        lambda: by_model(curves),
         f"Share of {literal(outcome.exposure or 'rows')}, from the lowest prediction",
         f"Share of {literal(outcome.name)}",
         420,
@@ -42,8 +44,8 @@ def bands_chart(
     result: Assessment, table: pd.DataFrame, models: Mapping[str, str], x: str, height: int = 400
 ) -> Chart:
     """`models` has the model behind each column of predicted rates."""
-    arms = {"array": table["upper"] - table["observed"], "arrayminus": table["observed"] - table["lower"]}
-    limits, styles = {**arms, "color": GREY, "thickness": 1.5, "width": 4}, line_styles(result.names)
+    limits = error_bars(table["observed"], table["lower"], table["upper"], GREY, thickness=1.5, width=4)
+    styles = line_styles(result.names)
     marks = [
         bars(
             table.index,
@@ -58,7 +60,5 @@ def bands_chart(
             for column, name in models.items()
         ),
     ]
-    y = literal(result.data.target.rate_name)
-    return new_chart(
-        marks, table.reset_index(), x, y[0].upper() + y[1:], height, xaxis_dtick=1, yaxis=FROM_ZERO
-    )
+    y = capitalised(literal(result.data.target.rate_name))
+    return new_chart(marks, table.reset_index(), x, y, height, xaxis_dtick=1, yaxis=FROM_ZERO)

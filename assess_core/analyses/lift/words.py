@@ -9,12 +9,12 @@ from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, S
 from assess_core.analyses.calibration.faults import faults_text
 from assess_core.analyses.lift import charts
 from assess_core.analyses.lift.bands import amount_of, double_lift_table, lift_table, lorenz_curve
+from assess_core.analyses.obstacles import needs_a_model
 from assess_core.analyses.subject import chosen_model
-from assess_core.analyses.writing import cell, needs_a_model, sentences
+from assess_core.analyses.writing import cell, cells, sentences, written_metrics
 from assess_core.errors import InputError
-from assess_core.metrics.catalogue import METRICS
 from assess_core.outcomes import Prediction
-from assess_core.wording import figure_and_range, percent, three_digits
+from assess_core.wording import percent, three_digits
 
 _FIGURES = ("gini", "observed_expected", "calibration_slope")
 
@@ -55,12 +55,7 @@ def lift(study: Study) -> Blocks:
         yield lorenz_figure(study, [study.model])
         yield Download("lorenz", "Lorenz curve", lorenz_curve(study.result.runs[study.model].held_out))
     figures = study.measures.table(_FIGURES)
-    rows = [
-        (label, *figure_and_range(*row), METRICS[key].explanation)
-        for key, label, *row in figures.itertuples()
-    ]
-    written = pd.DataFrame(rows, columns=["Figure", "Estimate", "Interval", "Meaning"])
-    yield ResultTable("figures", "Gini and calibration", figures, written)
+    yield ResultTable("figures", "Gini and calibration", figures, written_metrics(figures))
     yield ResultTable("bands", "Lift by band", table, _written(table, {"predicted": "Predicted"}))
 
 
@@ -105,5 +100,5 @@ def _at_an_end(band: "pd.Series", side: str, models: Mapping[str, str]) -> str:
 def _written(table: pd.DataFrame, headings: Mapping[str, str]) -> pd.DataFrame:
     written = {"Band": table.index.astype(str), "Share of the exposure": table["exposure"].map(percent)}
     written |= {f"{heading} rate": table[column].map(three_digits) for column, heading in headings.items()}
-    observed = [cell(*row) for row in table[["observed", "lower", "upper"]].to_numpy()]
+    observed = cells(table, "observed", "lower", "upper")
     return pd.DataFrame(written | {"Observed rate": observed})

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, ResultTable, Study, Text, analysis, note
+from assess_core.analyses.obstacles import needs_a_model
 from assess_core.analyses.points.card import bands_table, card_of, risks_table, usual_totals
-from assess_core.analyses.writing import needs_a_model
 from assess_core.assessment import Assessment
 from assess_core.engine.runtime import Runtime
 from assess_core.memory import remembered
@@ -13,11 +13,11 @@ from assess_core.outcomes import Prediction
 from assess_core.wording import counted, percent, unused, with_interval
 
 
-def needs_predictors(study: Study) -> str | None:
+def _needs_columns(study: Study) -> str | None:
     return None if study.data.predictors else "A points card needs predictors, and the table has none."
 
 
-@analysis("Points card", needs_a_model, needs_predictors, needs=Prediction.RISK, on_request=True)
+@analysis("Points card", needs_a_model, _needs_columns, needs=Prediction.RISK, on_request=True)
 def points(study: Study) -> Blocks:
     carded = with_a_card(study)
     yield Text(what_it_costs(carded), "answer")

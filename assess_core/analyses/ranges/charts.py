@@ -2,23 +2,13 @@
 
 import pandas as pd
 
-from assess_core.charts.marks import band, curve, dots, upright
-from assess_core.charts.style import (
-    GREY,
-    GUIDE,
-    Chart,
-    LineStyle,
-    literal,
-    new_chart,
-    translucent,
-)
-
-_MOST_POINTS = 1500
+from assess_core.charts.marks import band, curve, dots, thinned, upright
+from assess_core.charts.style import GREY, GUIDE, Chart, LineStyle, literal, new_chart, translucent
 
 
 def ranges_chart(rows: pd.DataFrame, colour: str, outcome: str, name: str) -> Chart:
     """`rows` has predicted, observed, lower and upper."""
-    some = rows.iloc[:: -(-len(rows) // _MOST_POINTS)].sort_values("predicted")
+    some = thinned(rows).sort_values("predicted")
     ends = [some["predicted"].min(), some["predicted"].max()]
     marks = [
         band(some["predicted"], some["lower"], some["upper"], colour, 0.2)

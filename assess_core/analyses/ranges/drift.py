@@ -1,4 +1,4 @@
-"""How a model's errors change with time. Where they clearly do, past errors promise nothing of later ones."""
+"""How a model's errors change with time. Where they clearly do, past errors say nothing of later ones."""
 
 from dataclasses import dataclass
 

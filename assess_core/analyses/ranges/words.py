@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Study, Text, analysis, note
+from assess_core.analyses.obstacles import needs_a_model
 from assess_core.analyses.ranges import charts
 from assess_core.analyses.ranges.claim import drifting
 from assess_core.analyses.ranges.intervals import USUAL_COVERAGE, by_size, cross_fitted_ranges, ranges_for
 from assess_core.analyses.ranges.tolerance import share_within, tolerance_curve, usual_tolerance
-from assess_core.analyses.writing import cell, colour_of, needs_a_model
+from assess_core.analyses.writing import cell, colour_of
 from assess_core.charts.predictions import fit_chart
 from assess_core.errors import InputError
 from assess_core.outcomes import Prediction
@@ -39,8 +40,8 @@ def _is_of_use(study: Study) -> bool:
 @analysis("How far off the predictions are", needs_a_model, needs=Prediction.MEAN, reported_if=_is_of_use)
 def tolerance(study: Study) -> Blocks:
     sample, limit, outcome = study.sample, tolerance_of(study), study.data.outcome
-    tested, (within, without) = sample, share_within(sample, limit, study.level)
-    errors = tested.predicted - tested.observed
+    within, without = share_within(sample, limit, study.level)
+    errors = sample.predicted - sample.observed
     yield Text(
         f"{study.model} predicts {outcome} within {limit:,.12g} for {percent(within.estimate)} of "
         f"{study.cases}, "
@@ -56,7 +57,7 @@ def tolerance(study: Study) -> Blocks:
     )
     draw = partial(charts.tolerance_chart, tolerance_curve(sample, limit), colour_of(study), limit, outcome)
     yield Figure("tolerance", "Share within each tolerance", draw)
-    table = by_size(tested, {"bias": errors, "mae": np.abs(errors), "within": np.abs(errors) <= limit})
+    table = by_size(sample, {"bias": errors, "mae": np.abs(errors), "within": np.abs(errors) <= limit})
     written = _bands(table) | {
         "Mean error": table["bias"].map(three_digits),
         "Mean absolute error": table["mae"].map(three_digits),

@@ -7,14 +7,15 @@ from assess_core.analyses.blocks import Study
 from assess_core.analyses.calibration.faults import faults_text
 from assess_core.analyses.calibration.recalibration import advised
 from assess_core.analyses.cohort.decay import time_obstacle, timeline
+from assess_core.analyses.cohort.labelled import NOT_NEW
 from assess_core.analyses.cohort.side_by_side import against_expectation
 from assess_core.analyses.cohort.trial import outcomes_obstacle, trial_obstacle, trial_of
-from assess_core.analyses.complexity.sample_size import rows_needed
+from assess_core.analyses.complexity.sample_size import required_size
 from assess_core.analyses.complexity.sample_size import sample_size as riley
+from assess_core.analyses.obstacles import needs_a_model
 from assess_core.analyses.subgroups.centres import centres, centres_obstacle
 from assess_core.analyses.subgroups.weak_segments import weak_segments
 from assess_core.analyses.subgroups.words import weak_segments as segments_search
-from assess_core.analyses.writing import needs_a_model
 from assess_core.errors import InputError
 from assess_core.inference.cautions import runs_backwards
 from assess_core.metrics.catalogue import METRICS
@@ -49,10 +50,10 @@ def _in_the_cohort(study: Study) -> Iterator[str]:
     yield from (
         finding.message
         for finding in trial.findings
-        if finding.severity == "error" or finding.code in ("rows_of_the_study", "shared_groups")
+        if finding.severity == "error" or finding.code in (NOT_NEW, "shared_groups")
     )
     if outcomes_obstacle(study):
-        if trial.shifts["change"].isin(["moderate", "large"]).any():
+        if trial.drifted_columns:
             yield (
                 f"The {study.cases} in {place} differ from those it learnt from, so it may do worse on them."
             )
@@ -83,7 +84,7 @@ def _from_the_data(study: Study) -> Iterator[str]:
             "Its predictions were made elsewhere. If it had already seen these rows, every figure is "
             "too good."
         )
-    elif not riley.obstacle(study) and (needed := rows_needed(study).n_rows) > study.n_fitted:
+    elif not riley.obstacle(study) and (needed := required_size(study).n_rows) > study.n_fitted:
         yield (
             f"It learnt from {study.n_fitted:,} {study.cases}, where about {needed:,} are advised, so "
             "single predictions could change noticeably with other data."

@@ -6,9 +6,10 @@ from functools import partial
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Study, Text, analysis, note
+from assess_core.analyses.obstacles import needs_a_model
 from assess_core.analyses.subgroups.centres import FEWEST_FOR_A_NEW_GROUP, Centres, centres, centres_obstacle
 from assess_core.analyses.subgroups.charts import forest_chart
-from assess_core.analyses.writing import about_the_event, cells, colour_of, needs_a_model, written_parts
+from assess_core.analyses.writing import about_the_event, colour_of, metric_cells, sentences, written_parts
 from assess_core.metrics.catalogue import METRICS
 from assess_core.resampling import LeaveGroupOut
 from assess_core.wording import figure_and_range, listed, percent, with_interval
@@ -48,7 +49,7 @@ def by_group(study: Study) -> Blocks:
     if len(pooled):
         written = {
             "Figure": [METRICS[key].label for key in pooled.index],
-            "Pooled": cells(pooled, "estimate", "lower", "upper"),
+            "Pooled": metric_cells(pooled, "estimate", "lower", "upper"),
             "In a new group": [
                 figure_and_range(*row)[1] or "–"
                 for row in pooled[["estimate", "new_lower", "new_upper"]].to_numpy()
@@ -60,17 +61,15 @@ def by_group(study: Study) -> Blocks:
         yield Download("pooled", "Pooled over groups", pooled)
     yield ResultTable("groups", "Groups", groups, written_parts(groups, keys))
     is_exact = isinstance(study.result.plan.scheme, LeaveGroupOut) or not study.candidate.is_fitted
-    yield note(
+    pooling = (
         "Groups are pooled by random effects (REML, with Hartung-Knapp limits). The range for a new group "
-        "also allows for the doubt about how much groups differ. "
-        + (
-            ""
-            if is_exact
-            else "Each group is judged by the fits that held it out; the scheme 'Leave one group "
-            "out' fits on all the others. "
-        )
-        + about_the_event(study, *keys)
+        "also allows for the uncertainty about how much groups differ."
     )
+    fits = (
+        "Each group is judged by the fits that held it out; the scheme 'Leave one group out' fits on all "
+        "the others."
+    )
+    yield note(sentences(pooling, not is_exact and fits, about_the_event(study, *keys)))
 
 
 def _headline(study: Study, by_centre: Centres, key: str) -> str:

@@ -5,17 +5,10 @@ import math
 import numpy as np
 import pandas as pd
 
+from assess_core.analyses.measures import with_limits
 from assess_core.analyses.subgroups.segments import Segments
 from assess_core.assessment import Assessment
-from assess_core.charts.marks import (
-    FINE_PERCENT,
-    FROM_ZERO,
-    curve,
-    dots,
-    intervals,
-    rows_chart,
-    upright,
-)
+from assess_core.charts.marks import FINE_PERCENT, FROM_ZERO, curve, dots, intervals, rows_chart, upright
 from assess_core.charts.style import GREY, GUIDE, RED, Chart, line_styles, short
 from assess_core.metrics.catalogue import METRICS
 
@@ -58,7 +51,7 @@ def gaps_chart(table: pd.DataFrame, label: str, colour: str, is_share: bool) -> 
 
 def forest_chart(groups: pd.DataFrame, pooled: pd.DataFrame, key: str, label: str, colour: str) -> Chart:
     labels = [short(f"{name} ({why})" if why else str(name), 40) for name, why in groups["reason"].items()]
-    figures, places = groups[[key, f"{key}_lower", f"{key}_upper"]].to_numpy(), np.arange(len(groups))
+    figures, places = groups[with_limits(key)].to_numpy(), np.arange(len(groups))
     marks, shapes = [], []
     for is_thin, shade, symbol in ((False, colour, "circle"), (True, GREY, "circle-open")):
         own = (groups["reason"] != "").to_numpy() == is_thin

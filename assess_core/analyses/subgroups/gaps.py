@@ -7,6 +7,7 @@ from math import comb
 import pandas as pd
 
 from assess_core.analyses.blocks import Study
+from assess_core.analyses.measures import with_limits
 from assess_core.analyses.subgroups.segments import by_segment
 from assess_core.errors import InputError
 from assess_core.inference.differences import unpaired
@@ -86,6 +87,4 @@ def _figures(study: Study, column: str, level: float) -> tuple[pd.DataFrame, dic
 def _against(table: pd.DataFrame, reference: str) -> pd.DataFrame:
     figures = {name: Interval(*row) for name, *row in table.itertuples()}
     gaps = {name: unpaired(own, figures[reference]) for name, own in figures.items() if name != reference}
-    return pd.DataFrame(map(list, gaps.values()), list(gaps), ["gap", "gap_lower", "gap_upper"]).reindex(
-        table.index
-    )
+    return pd.DataFrame(map(list, gaps.values()), list(gaps), with_limits("gap")).reindex(table.index)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from assess_core.analyses.measures import Measures, parts_of
+from assess_core.analyses.measures import Measures, parts_of, with_limits
 from assess_core.arrays import Indices
 from assess_core.bins import members_of, quantile_bins
 from assess_core.cells import as_label, as_labels, is_number, real_dates
@@ -38,10 +38,7 @@ class Segments:
 
     @property
     def table(self) -> pd.DataFrame:
-        parts = [
-            figure.rename(columns={"estimate": key, "lower": f"{key}_lower", "upper": f"{key}_upper"})
-            for key, figure in self.figures.items()
-        ]
+        parts = [figure.set_axis(with_limits(key), axis=1) for key, figure in self.figures.items()]
         return pd.concat([self.sizes, *parts], axis=1).reset_index()
 
     def text(self, measure: str) -> str:

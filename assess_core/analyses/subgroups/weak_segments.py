@@ -100,14 +100,12 @@ def _losses(sample: Sample, columns: Sequence[str]) -> tuple[Floats, Floats]:
         errors = np.abs(tested.predicted - tested.observed)
         return errors, np.zeros(len(errors))
     if tested.form == "number":
-        chances, losses, promised = (
-            tested.predicted,
-            tested.outcome.misfits(tested.predicted),
-            np.zeros(len(tested)),
-        )
+        chances = tested.predicted
+        losses = tested.outcome.misfits(chances)
+        implied = np.zeros(len(tested))
     elif (whole := sample.origin.held_out.first).predicted.ndim == 2:
         chances = whole.predicted
-        losses, promised = whole.outcome.loss(chances), 1 - (chances**2).sum(axis=1)
+        losses, implied = whole.outcome.loss(chances), 1 - (chances**2).sum(axis=1)
         chances = chances.max(axis=1)
     else:
         chances, order = tested.predicted, pd.Series(tested.predicted).rank().to_numpy()
@@ -116,11 +114,11 @@ def _losses(sample: Sample, columns: Sequence[str]) -> tuple[Floats, Floats]:
         losses = (chances - tested.observed) ** 2
         if not sample.origin.candidate.traits.is_linear:
             chances = _from_main_effects(data, columns, tested.rows, chances)
-        promised = chances * (1 - chances)
+        implied = chances * (1 - chances)
     # Calibration that is off for all rows alike belongs to no segment.
     bands = quantile_bins(chances, _BANDS)
-    excess = np.bincount(bands, tested.shares * (losses - promised)) / np.bincount(bands, tested.shares)
-    return losses, promised + excess[bands]
+    excess = np.bincount(bands, tested.shares * (losses - implied)) / np.bincount(bands, tested.shares)
+    return losses, implied + excess[bands]
 
 
 def _from_main_effects(data: Dataset, columns: Sequence[str], rows: Indices, chances: Floats) -> Floats:

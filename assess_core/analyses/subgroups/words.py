@@ -5,12 +5,12 @@ from functools import partial
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Study, Text, analysis, note
+from assess_core.analyses.obstacles import needs_a_cut_off, needs_a_model
 from assess_core.analyses.subgroups import charts
 from assess_core.analyses.subgroups import weak_segments as search
 from assess_core.analyses.subgroups.gaps import MEASURES, gaps_between
 from assess_core.analyses.subgroups.segments import by_segment
-from assess_core.analyses.threshold.words import needs_a_cut_off
-from assess_core.analyses.writing import about_the_event, cell, colour_of, needs_a_model, sentences
+from assess_core.analyses.writing import about_the_event, cells, colour_of, sentences
 from assess_core.errors import InputError
 from assess_core.metrics.catalogue import METRICS
 from assess_core.wording import figure_and_range, percent, quoted, three_digits, unknown
@@ -76,7 +76,7 @@ def weak_segments(study: Study) -> Blocks:
         "Rows": [
             f"{rows:,} ({percent(share)})" for rows, share in zip(table["rows"], table["share"], strict=True)
         ],
-        loss.label: [cell(*row) for row in table[["error", "lower", "upper"]].to_numpy()],
+        loss.label: cells(table, "error", "lower", "upper"),
         "Expected": [three_digits(value) for value in table["expected"]],
     }
     yield (ResultTable if len(table) else Download)("segments", "Weak segments", table, pd.DataFrame(written))
@@ -125,10 +125,7 @@ def gaps(study: Study, *, column: str | None = None) -> Blocks:
             "Group": list(between.sizes.index),
             "Rows": [f"{rows:,}" for rows in between.sizes["rows"]],
         }
-        written |= {
-            MEASURES[key]: [cell(*row, share=is_share) for row in part[columns].to_numpy()]
-            for key, part in parts.items()
-        }
+        written |= {MEASURES[key]: cells(part, *columns, share=is_share) for key, part in parts.items()}
         numbers = table[["measure", "group", *columns]]
         yield ResultTable(name, title, numbers, pd.DataFrame(written), heading)
     thin = between.sizes.index[between.sizes["thin"]]

@@ -8,24 +8,33 @@ from assess_core.analyses.prevalence import in_the_population
 from assess_core.analyses.threshold.costs import break_even, cost_curve, decision_curve
 from assess_core.analyses.threshold.decision import Decision
 from assess_core.analyses.threshold.operating import distributions, operating_points, scale_of
-from assess_core.charts.marks import FROM_ZERO, PERCENT, Mark, area, curve, dots, note, shade, upright
+from assess_core.charts.curves import NET_BENEFIT, PREDICTED, RISK, default_policies, style_of
+from assess_core.charts.marks import (
+    FINE_PERCENT,
+    FROM_ZERO,
+    PERCENT,
+    Mark,
+    area,
+    curve,
+    dots,
+    note,
+    shade,
+    upright,
+)
 from assess_core.charts.style import (
     EVENT,
     GREEN,
     GREY,
-    GUIDE,
     NO_HOVER,
     NON_EVENT,
     ORANGE,
     Chart,
     LineStyle,
-    line_styles,
     new_chart,
     new_roc_chart,
     short,
     translucent,
 )
-from assess_core.metrics.sample import Sample
 
 HEIGHT = 290
 ROC_HOVER = "Sensitivity %{y:.1%}<br>False positive rate %{x:.1%}"
@@ -111,7 +120,7 @@ def cost_chart(decision: Decision) -> Chart:
     )
     marks = [
         curve(table["threshold"], table["cost"], style_of(sample), short(sample.origin.name)),
-        *_policies([scale.low, scale.high], [others["all"]] * 2, [others["none"]] * 2),
+        *default_policies([scale.low, scale.high], [others["all"]] * 2, [others["none"]] * 2),
     ]
     if (even := break_even(sample, decision.decisions)) is not None and scale.low <= even <= scale.high:
         hover = "%{x:.3g} costs least if the probabilities are right"
@@ -127,27 +136,16 @@ def decision_curve_chart(decision: Decision) -> Chart:
     table = decision_curve(in_the_population(sample, decision.decisions.prevalence))
     marks = [
         curve(table["risk"], table["model"], style_of(sample), short(sample.origin.name)),
-        *_policies(table["risk"], table["all"], table["none"]),
+        *default_policies(table["risk"], table["all"], table["none"]),
     ]
-    x, y = "Risk at which acting pays", "Net benefit per row"
-    return new_chart(marks, table, x, y, 380, xaxis_tickformat="~%", yaxis_range=[-0.2 * share, 1.05 * share])
-
-
-def style_of(sample: Sample) -> LineStyle:
-    return line_styles(candidate.name for candidate in sample.origin.plan.candidates)[sample.origin.name]
-
-
-def _policies(x: Any, everyone: Any, no_one: Any) -> list[Mark]:
-    return [
-        curve(x, everyone, LineStyle(GREY, "dash"), "Flag everyone"),
-        curve(x, no_one, GUIDE, "Flag no one"),
-    ]
+    view = [-0.2 * share, 1.05 * share]
+    return new_chart(marks, table, RISK, NET_BENEFIT, 380, xaxis=FINE_PERCENT, yaxis_range=view)
 
 
 def _against_threshold(decision: Decision, marks: list[Mark], table: Any, y: str, **layout: Any) -> Chart:
     sample, scale = decision.sample, scale_of(decision.sample)
     if (at := scale.clipped(decision.threshold)) == decision.threshold or math.isinf(decision.threshold):
         layout["shapes"] = [upright(at, EVENT, dash="solid", width=2), *layout.get("shapes", ())]
-    x = "Predicted probability" if sample.is_probability else short(sample.origin.name, 30)
+    x = PREDICTED if sample.is_probability else short(sample.origin.name, 30)
     x = "Probability before correction" if decision.corrects else x
     return new_chart(marks, table, x, y, xaxis_range=[scale.low, scale.high], **{"height": HEIGHT, **layout})

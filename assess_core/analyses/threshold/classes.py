@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from assess_core.analyses.measures import with_limits
 from assess_core.arrays import Floats, Indices
 from assess_core.inference.estimates import estimate
 from assess_core.inference.intervals import Interval
@@ -71,7 +72,7 @@ class ClassDecision:
         for code, total in enumerate(self.confusion.sum(axis=1)):
             rates = (self.interval(METRICS[key].with_options(average=code)) for key in CLASS_RATES)
             rows.append([total, *(value for rate in rates for value in rate)])
-        columns = [f"{key}{end}" for key in CLASS_RATES for end in ("", "_lower", "_upper")]
+        columns = [name for key in CLASS_RATES for name in with_limits(key)]
         return pd.DataFrame(rows, pd.Index(self.classes, name="class"), ["rows", *columns])
 
     @property

@@ -39,7 +39,7 @@ class Decision:
     threshold: float
     """On the scale of the raw predictions or the user's score. Infinite if all rows are flagged, or none."""
     called: Floats
-    """How often each entry of `scored` is flagged."""
+    """How often each entry of `sample` is flagged."""
     is_cross_fitted: bool
     level: float = 0.95
     has_own_labels: bool = False
@@ -164,9 +164,9 @@ class Decision:
 def _cut_off_behind(labels: Indices, sample: Sample) -> float:
     """The roundest threshold whose calls are as near to a model's own labels as any can be."""
     values, places = np.unique(sample.predicted, return_inverse=True)
-    # Raising the threshold past a value mends its rows that are not flagged, and spoils those that are.
-    mended = np.append(0, np.bincount(places, 1 - 2 * labels).cumsum())
-    low, high = np.concatenate([[-np.inf], values, [np.inf]])[int(mended.argmax()) + np.arange(2)]
+    # Raising the threshold past a value agrees with its rows that are not flagged, and not with the others.
+    agreement = np.append(0, np.bincount(places, 1 - 2 * labels).cumsum())
+    low, high = np.concatenate([[-np.inf], values, [np.inf]])[int(agreement.argmax()) + np.arange(2)]
     roundest = (USUAL_THRESHOLD, *(np.floor(high * 10**digits) / 10**digits for digits in range(1, 12)))
     return float(next((each for each in roundest if low < each <= high), high))
 

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, ResultTable, Study, Text, analysis, note
+from assess_core.analyses.obstacles import flags_rows, needs_a_cut_off
 from assess_core.analyses.threshold.decision import Decision
-from assess_core.analyses.threshold.words import flags_rows, needs_a_cut_off
+from assess_core.analyses.writing import EXPLAINED_COLUMNS
 from assess_core.inference.differences import unpaired
 from assess_core.inference.intervals import Interval
 from assess_core.outcomes.classes import class_name
@@ -16,8 +17,9 @@ from assess_core.wording import figure_and_range, percent
 
 def likelihood_ratio(decision: Decision, *, is_flagged: bool) -> Interval:
     """From the two rates' own limits, joined on the log scale (Zou and Donner 2008)."""
-    found, spared = (decision.measures.interval(key) for key in ("sensitivity", "specificity"))
-    events, others = (found, spared.complement) if is_flagged else (found.complement, spared)
+    tpr = decision.measures.interval("sensitivity")
+    tnr = decision.measures.interval("specificity")
+    events, others = (tpr, tnr.complement) if is_flagged else (tpr.complement, tnr)
     if others.estimate <= 0:
         return Interval(math.nan)
     if events.estimate <= 0:
@@ -60,7 +62,7 @@ def likelihood_ratios(study: Study) -> Blocks:
         for (key, figures), (label, meaning) in zip(rows.items(), described.items(), strict=True)
     ]
     table = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="figure"))
-    shown = pd.DataFrame(written, columns=["Figure", "Estimate", "Interval", "Meaning"])
+    shown = pd.DataFrame(written, columns=EXPLAINED_COLUMNS)
     yield ResultTable("ratios", "Likelihood ratios", table, shown, is_headline=True)
     yield note(
         "All are at the study's cut-off. Predictive values change with the prevalence; the ratios do not."

@@ -1,8 +1,9 @@
 """Charts of gains, lift, KS, precision-recall and the ROC hull."""
 
-from assess_core.analyses.threshold.charts import ROC_HOVER, style_of
+from assess_core.analyses.threshold.charts import ROC_HOVER
 from assess_core.analyses.threshold.ranking import Gains, Hull
 from assess_core.assessment import Assessment
+from assess_core.charts.curves import DEPTH, RECALL, style_of
 from assess_core.charts.marks import FINE_PERCENT, FROM_ZERO, band, curve
 from assess_core.charts.style import (
     EVENT,
@@ -20,7 +21,6 @@ from assess_core.charts.style import (
 from assess_core.metrics.sample import Sample
 
 _HEIGHT = 380
-_DEPTH = "Share of rows, from the likeliest event"
 _SHARES = {"range": [0, 1.01], "tickformat": ".0%"}
 
 
@@ -33,9 +33,7 @@ def gains_chart(sample: Sample, gains: Gains) -> Chart:
         curve([0, 1], [0, 1], GUIDE, "Random"),
         curve([widest["depth"]] * 2, [widest["others"], widest["gain"]], LineStyle(GREY), "Widest gap"),
     ]
-    return new_chart(
-        marks, table, _DEPTH, "Share of the class reached", _HEIGHT, xaxis=_SHARES, yaxis=_SHARES
-    )
+    return new_chart(marks, table, DEPTH, "Share of the class reached", _HEIGHT, xaxis=_SHARES, yaxis=_SHARES)
 
 
 def lift_chart(sample: Sample, gains: Gains) -> Chart:
@@ -45,7 +43,7 @@ def lift_chart(sample: Sample, gains: Gains) -> Chart:
         curve(table["depth"], table["lift"], style, short(sample.origin.name)),
         curve([0, 1], [1, 1], GUIDE, "Random"),
     ]
-    return new_chart(marks, table, _DEPTH, "Cumulative lift", _HEIGHT, xaxis=_SHARES, yaxis=FROM_ZERO)
+    return new_chart(marks, table, DEPTH, "Cumulative lift", _HEIGHT, xaxis=_SHARES, yaxis=FROM_ZERO)
 
 
 def precision_recall_chart(sample: Sample, gains: Gains) -> Chart:
@@ -54,7 +52,7 @@ def precision_recall_chart(sample: Sample, gains: Gains) -> Chart:
         curve(table["gain"], table["precision"], style_of(sample), short(sample.origin.name)),
         curve([0, 1], [gains.prevalence] * 2, GUIDE, "Random"),
     ]
-    return new_chart(marks, table, "Recall (sensitivity)", "Precision", 420, xaxis=_SHARES, yaxis=axis)
+    return new_chart(marks, table, RECALL, "Precision", 420, xaxis=_SHARES, yaxis=axis)
 
 
 def hull_chart(result: Assessment, hull: Hull) -> Chart:

@@ -5,9 +5,9 @@ from functools import partial
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Study, Text, analysis, note
+from assess_core.analyses.obstacles import needs_a_cut_off
 from assess_core.analyses.threshold import ranking
 from assess_core.analyses.threshold import ranking_charts as charts
-from assess_core.analyses.threshold.words import needs_a_cut_off
 from assess_core.analyses.writing import about_the_event, sentences
 from assess_core.wording import figure
 

@@ -61,6 +61,11 @@ def details(decision: Decision) -> list[str]:
     return said
 
 
+def prices(decision: Decision) -> str:
+    chosen = decision.decisions
+    return f"A miss costs {exact(chosen.miss_cost)} and a false alarm {exact(chosen.false_alarm_cost)}."
+
+
 def assumption(decision: Decision) -> list[str]:
     """That a prevalence was assumed, and what the threshold means at it."""
     if decision.decisions.prevalence is None:

@@ -6,29 +6,23 @@ from functools import partial
 import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Download, Figure, ResultTable, Study, Text, analysis, note
+from assess_core.analyses.measures import with_limits
+from assess_core.analyses.obstacles import flags_rows, needs_a_cut_off
 from assess_core.analyses.prevalence import in_the_population
-from assess_core.analyses.subject import obstacle, probability_obstacle
+from assess_core.analyses.subject import probability_obstacle
 from assess_core.analyses.threshold import charts, sentences
 from assess_core.analyses.threshold.classes import CLASS_RATES
 from assess_core.analyses.threshold.costs import decision_curve
 from assess_core.analyses.threshold.decision import Decision
 from assess_core.analyses.threshold.operating import finite_threshold
 from assess_core.analyses.threshold.ranking import ranking_obstacle
-from assess_core.analyses.writing import about_the_event, cell
+from assess_core.analyses.writing import EXPLAINED_COLUMNS, about_the_event, cells
 from assess_core.charts.predictions import confusion_chart
 from assess_core.metrics.catalogue import METRICS
 from assess_core.outcomes import Prediction
 from assess_core.wording import exact, figure, figure_and_range
 
 _CELLS = ("true_positives", "false_positives", "false_negatives", "true_negatives")
-
-
-def needs_a_cut_off(study: Study) -> str | None:
-    return obstacle(study.result)
-
-
-def flags_rows(study: Study) -> bool:
-    return study.makes_calls
 
 
 @analysis("Calling the class", needs_a_cut_off, needs=Prediction.CHANCES)
@@ -45,8 +39,7 @@ def classes(study: Study) -> Blocks:
     table = decision.by_class
     written = {"Class": list(table.index), "Rows": [figure(rows, 0) for rows in table["rows"]]}
     for key in CLASS_RATES:
-        figures = table[[key, f"{key}_lower", f"{key}_upper"]].to_numpy()
-        written[METRICS[key].label] = [cell(*row, share=True) for row in figures]
+        written[METRICS[key].label] = cells(table, *with_limits(key), share=True)
     yield ResultTable("by_class", "Each class", table, pd.DataFrame(written), "Each class against the rest")
     if decision.has_costs:
         matrix = pd.DataFrame(decision.costs, decision.confusion.index, list(decision.classes))
@@ -76,7 +69,7 @@ def threshold(study: Study) -> Blocks:
         (label, *figure_and_range(*figures, share=True), why or METRICS[key].explanation)
         for key, label, *figures, why in decision.rates.itertuples()
     ]
-    written = pd.DataFrame(rows, decision.rates.index, ["Figure", "Estimate", "Interval", "Meaning"])
+    written = pd.DataFrame(rows, decision.rates.index, EXPLAINED_COLUMNS)
     yield ResultTable(
         "rates", "Cut-off rates", decision.rates, written, "At this cut-off", "imbalance", is_headline=True
     )
@@ -102,8 +95,7 @@ def _counts(decision: Decision) -> dict[str, float]:
 def costs(study: Study) -> Blocks:
     decision, chosen = study.decision, study.decision.decisions
     sample, others = decision.sample, decision.other_costs
-    prices = f"A miss costs {exact(chosen.miss_cost)} and a false alarm {exact(chosen.false_alarm_cost)}."
-    yield Text(f"{prices} {about_the_event(study)}".rstrip())
+    yield Text(f"{sentences.prices(decision)} {about_the_event(study)}".rstrip())
     meaning = "The mean cost of the mistakes at each threshold. The model helps where it is below both lines."
     yield Figure("cost_curve", "Cost curve", partial(charts.cost_chart, decision), meaning, "prevalence")
     if reason := probability_obstacle(sample):
