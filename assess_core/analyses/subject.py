@@ -81,7 +81,8 @@ def chosen_sample(result: Assessment, decisions: Decisions) -> Sample:
 
 @remembered(4)
 def _of_the_event(run: ModelRun, event: int) -> Sample:
-    sample, apparent = run.held_out.as_event(event), run.apparent.outcome.risks(run.apparent.rates, event)
+    sample = run.held_out.as_event(event)
+    apparent = run.apparent.outcome.risks(run.apparent.rates, event)
     if sample.sign < 0 and sample.is_probability:
         # Negating is exact, as 1 - p is not, so a threshold returns to the user's scale unharmed.
         given = run.plan.data.column(*run.candidate.columns or ()).values

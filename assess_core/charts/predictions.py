@@ -15,7 +15,8 @@ _MOST_POINTS = 2000
 
 def fit_chart(result: Assessment, model: str) -> Chart:
     shown, outcome = _some_rows(result, model), literal(result.data.outcome)
-    ends, table = [shown.min().min(), shown.max().max()], partial(result.held_out_predictions, model)
+    ends = [shown.min().min(), shown.max().max()]
+    table = partial(result.held_out_predictions, model)
     marks = [curve(ends, ends, GUIDE), _points(result, model, shown["predicted"], shown["observed"])]
     square: Mark = {"xaxis_constrain": "domain", "yaxis": {"scaleanchor": "x", "constrain": "domain"}}
     return new_chart(marks, table, f"Predicted {outcome}", f"Observed {outcome}", **square)
@@ -34,7 +35,8 @@ def residuals_chart(result: Assessment, model: str) -> Chart:
 
 
 def confusion_chart(counts: pd.DataFrame) -> Chart:
-    labels, places = [literal(label) for label in counts.columns], list(range(len(counts)))
+    labels = [literal(label) for label in counts.columns]
+    places = list(range(len(counts)))
     cells = go.Heatmap(
         z=counts.div(counts.sum(axis=1), axis=0).to_numpy(),
         text=[[f"{count:,.0f}" for count in row] for row in counts.to_numpy()],
@@ -49,7 +51,8 @@ def confusion_chart(counts: pd.DataFrame) -> Chart:
         ygap=2,
     )
     axis = {"tickvals": places, "ticktext": labels, "showgrid": False, "constrain": "domain"}
-    down, height = axis | {"autorange": "reversed", "scaleanchor": "x"}, min(200 + 60 * len(counts), 800)
+    down = axis | {"autorange": "reversed", "scaleanchor": "x"}
+    height = min(200 + 60 * len(counts), 800)
     return new_chart([cells], counts, "Predicted class", "Observed class", height, xaxis=axis, yaxis=down)
 
 

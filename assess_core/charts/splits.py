@@ -42,7 +42,9 @@ def splits_chart(plan: Plan, *, n_splits: int = 0, most_splits: int = 10) -> Cha
     if splits.traits.tests_pairs:
         rows = np.union1d(rows[len(shown) * 2 :], splits.test.rows[: len(shown) * 2])
     roles = np.array([_roles(splits[number], splits.traits.has_validation)[rows] for number in shown])
-    labels, names, colours = splits.labels[: len(shown)], np.array(list(_ROLES)), list(_ROLES.values())
+    labels = splits.labels[: len(shown)]
+    names = np.array(list(_ROLES))
+    colours = list(_ROLES.values())
     cells = go.Heatmap(
         z=roles,
         y=labels,

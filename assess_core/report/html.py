@@ -26,7 +26,8 @@ _TEMPLATES.filters["drawn"] = lambda figure: json.loads(figure.draw().figure.to_
 
 
 def report_html(study: Study, sections: Sections) -> str:
-    today, subject = datetime.date.today(), study.source.name if study.source else study.data.outcome
+    today = datetime.date.today()
+    subject = study.source.name if study.source else study.data.outcome
     return _TEMPLATES.get_template("report.html.jinja").render(
         title=study.given.title or f"Model assessment: {subject}",
         author=study.given.author,

@@ -51,7 +51,8 @@ def _verdict(measures: Measures) -> str:
         verdict = "The probabilities can be checked only in part."
     else:
         verdict = "Neither the intercept nor the slope shows the probabilities to be off by enough to matter."
-    predicted, observed = percent(sample.mean(sample.predicted)), percent(sample.event_share)
+    predicted = percent(sample.mean(sample.predicted))
+    observed = percent(sample.event_share)
     return f"{verdict} They average {predicted}, and {observed} of the rows are events."
 
 

@@ -22,7 +22,8 @@ _MOST_LINES = 5
 
 
 def decision_chart(table: pd.DataFrame, colour: str) -> Chart:
-    risks, top = table["risk"], max(table["upper"].max(), table["internal"].max(), table["all"].max())
+    risks = table["risk"]
+    top = max(table["upper"].max(), table["internal"].max(), table["all"].max())
     marks = [
         band(risks, table["lower"], table["upper"], colour),
         curve(risks, table["estimate"], LineStyle(colour), "Validation"),

@@ -188,7 +188,8 @@ def _change(usable: dict[str, Measures], key: str) -> Change | None:
     found = [part.estimate(key) for part in usable.values()]
     samples = [part.population for part in usable.values()]
     metric, first = found[0].metric, samples[0]
-    sizes, direction = [each.n_rows for each in samples], -metric.sign if metric.picks_winner else 0
+    sizes = [each.n_rows for each in samples]
+    direction = -metric.sign if metric.picks_winner else 0
     step = change_point(np.array([on_a_normal_scale(each) for each in found]), sizes, direction)
     if step is None:
         return None

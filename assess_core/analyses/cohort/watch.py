@@ -69,7 +69,8 @@ def _answer(study: Study, line: Timeline) -> str:
     if constant := line.trial.about_constant_predictions:
         return constant
     # Periods that scatter widely can hide a step that all of them together show.
-    against, steps = against_expectation(line.trial), [described(study, change) for change in line.changes]
+    against = against_expectation(line.trial)
+    steps = [described(study, change) for change in line.changes]
     if against.standing == "worse" and not any(change.metric.picks_winner for change in line.changes):
         found, expected = (three_digits(each.estimate) for each in (against.found, against.expected))
         steps.insert(

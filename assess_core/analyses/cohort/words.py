@@ -34,7 +34,9 @@ from assess_core.wording import counted, figure, figure_and_range, percent, with
 @analysis("Validation on another cohort", needs_a_model, trial_obstacle, outcomes_obstacle, refits=True)
 def cohort(study: Study) -> Blocks:
     trial = trial_of(study)
-    outside, table, colour = trial.external.population, side_by_side(trial), colour_of(study)
+    outside = trial.external.population
+    table = side_by_side(trial)
+    colour = colour_of(study)
     yield Text(_does_it_hold(trial), "answer")
     calibration = trial.about_constant_predictions or calibration_there(trial)
     yield Text(sentences(calibration, _usefulness(trial), about_the_event(study, *table.index[1:])))

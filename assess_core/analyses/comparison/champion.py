@@ -117,7 +117,10 @@ def brier_variance(first: Floats, second: Floats) -> Floats:
 
 def losing_segments(old: Measures, new: Measures, key: str, columns: Sequence[str]) -> pd.DataFrame:
     """The segments in which a loss rises, by one-sided tests that Holm's method adjusts."""
-    (before, metric), (after, _), level, records = old.resolved(key), new.resolved(key), new.level, []
+    before, metric = old.resolved(key)
+    after, _ = new.resolved(key)
+    level = new.level
+    records = []
     for column in columns[:_MOST_COLUMNS]:
         levels = segment_levels(after.origin.plan.data.series(column))
         earlier = parts_of(before, *levels)

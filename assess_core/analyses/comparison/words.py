@@ -123,7 +123,8 @@ def _curves(
         each = result.plan.splits.traits.draws_with_replacement if each_split is None else each_split
         place, against = 1, ""
         if events_in_order(result):
-            place, against = classes.index(event), f": {study.data.target.event_words(str(event))}"
+            place = classes.index(event)
+            against = f": {study.data.target.event_words(str(event))}"
         draw = partial(
             charts.roc_chart,
             result,

@@ -36,7 +36,9 @@ _CRITERIA = {"AIC": LineStyle(BLUE), "AIC3": LineStyle(GREEN, "dot"), "BIC": Lin
 
 
 def curve_chart(curve: ComplexityCurve, metric: str | None = None) -> Chart:
-    table, choice, described = curve.summary(metric), curve.choice(metric), curve.evidence(metric).metric
+    table = curve.summary(metric)
+    choice = curve.choice(metric)
+    described = curve.evidence(metric).metric
     traces = [
         *_held_out_and_training(table),
         _labelled(table["estimate"], choice.recommended, "Recommended", GREEN, "top"),

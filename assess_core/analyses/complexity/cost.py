@@ -28,7 +28,8 @@ def bias_variance_seconds(plan: Plan) -> float:
 
 
 def measuring_seconds(plan: Plan) -> float:
-    problem, half = Problem.of(plan.data, plan.models, plan.seed), min(_TYPICAL_HALF, plan.data.n_rows // 4)
+    problem = Problem.of(plan.data, plan.models, plan.seed)
+    half = min(_TYPICAL_HALF, plan.data.n_rows // 4)
     return (
         fit_count(FAMILY_TRIALS)
         * sum(trial_seconds(problem, model, half) for model in plan.models)

@@ -115,7 +115,8 @@ class ComplexityCurve:
 
     def summary(self, metric: str | None = None, *, level: float = 0.95) -> pd.DataFrame:
         """The held-out estimate, lower, upper and se; and training, from the fit to all rows."""
-        evidence, names = self.evidence(metric), [model.name for model in self.sweep.members.values()]
+        evidence = self.evidence(metric)
+        names = [model.name for model in self.sweep.members.values()]
         table = evidence.summary(level).loc[names].rename(columns={"apparent": "training"})
         table.insert(3, "se", [evidence.estimates[name].se for name in names])
         return table.set_axis(self._index)

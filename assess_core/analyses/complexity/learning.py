@@ -128,7 +128,8 @@ class LearningCurve:
         return configured(key or self.plan.data.target.fit_loss, self.plan.data.target)
 
     def _evidence(self, key: str | None) -> Evidence:
-        metric, by_name = self.metric(key), {str(size): each for size, each in self.runs.items()}
+        metric = self.metric(key)
+        by_name = {str(size): each for size, each in self.runs.items()}
         return Evidence(
             self.plan, by_name, metric, checked_method(yardstick(self.plan).held_out, metric, None)
         )

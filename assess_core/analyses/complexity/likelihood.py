@@ -92,12 +92,14 @@ def criteria_table(
     data: Dataset, fits: Sequence[Fit], capacities: Sequence[Capacity], *, tests: bool
 ) -> pd.DataFrame:
     """For nested fits to all rows, from the simplest. `tests` is False if the data chose the order."""
-    k, fullest = np.array([capacity.n_parameters(data.target) for capacity in capacities]), fits[-1].values
+    k = np.array([capacity.n_parameters(data.target) for capacity in capacities])
+    fullest = fits[-1].values
     spread = 1 if fullest is None else data.target.overdispersion(fullest, k[-1])
     maxima = [maximum(data, fit, capacity) for fit, capacity in zip(fits, capacities, strict=True)]
     log_likelihood = np.array([value for value, _ in maxima])
     bics = bounds.bic(log_likelihood, k, data.target.n_for_bic)
-    gain, df = np.maximum(2 * np.diff(log_likelihood, prepend=np.nan), 0), np.diff(k, prepend=np.nan)
+    gain = np.maximum(2 * np.diff(log_likelihood, prepend=np.nan), 0)
+    df = np.diff(k, prepend=np.nan)
     return pd.DataFrame(
         {
             "k": k if np.isnan(k).any() else k.astype(int),

@@ -38,7 +38,9 @@ def _strength(study: Study) -> dict[str, float]:
     "Were there enough rows?", needs_a_model, needs_predictors, needs=Prediction.RISK | Prediction.NUMBER
 )
 def sample_size(study: Study) -> Blocks:
-    data, needed, strength = study.data, required_size(study), list(_strength(study).values())
+    data = study.data
+    needed = required_size(study)
+    strength = list(_strength(study).values())
     n_rows, n_parameters = study.n_fitted, needed.n_parameters
     has = (
         f"the {'table' if n_rows == data.n_rows else 'training part'} has {counted(n_rows, 'row')}, and a "

@@ -10,7 +10,8 @@ _MOST_BARS = 30
 
 def instability_chart(rows: pd.DataFrame, colour: str, outcome: str | None) -> Chart:
     some = thinned(rows)
-    ends, noun = [some["prediction"].min(), some["prediction"].max()], literal(outcome or "risk")
+    ends = [some["prediction"].min(), some["prediction"].max()]
+    noun = literal(outcome or "risk")
     marks = [
         dots(
             some["prediction"], some[end], translucent(shade, 0.5), name, size=4, hover="%{y:.3g} at %{x:.3g}"
@@ -36,5 +37,6 @@ def flips_chart(rows: pd.DataFrame, colour: str) -> Chart:
 def chosen_chart(chosen: pd.DataFrame, colour: str) -> Chart:
     top = chosen.head(_MOST_BARS)
     mark = row_bars(top["share"], colour, hover="%{x:.0%}")
-    labels, axis = (short(name, 36) for name in top.index), FINE_PERCENT | {"range": [0, 1.01]}
+    labels = (short(name, 36) for name in top.index)
+    axis = FINE_PERCENT | {"range": [0, 1.01]}
     return rows_chart([mark], chosen, labels, "Refits that use it", 90 + 22 * len(top), xaxis=axis)

@@ -29,7 +29,8 @@ def _what_it_means(rows: pd.DataFrame, flips: float, write: Callable[[float], st
     """Variation from refitting is large or small only beside the differences between rows."""
     if rows["prediction"].nunique() == 1:
         return "The model gives every row the same prediction, so it does not tell them apart."
-    width, spread = (rows["upper"] - rows["lower"]).mean(), rows["prediction"].std(ddof=0)
+    width = (rows["upper"] - rows["lower"]).mean()
+    spread = rows["prediction"].std(ddof=0)
     figures = (
         f"A row's predictions span {write(width)} on average, against a standard deviation of "
         f"{write(spread)} between rows."
@@ -56,7 +57,8 @@ def stability(study: Study, *, n_resamples: int | None = None) -> Blocks:
     colour = colour_of(study)
     has_calls = not needs_a_cut_off(study)
     scale = study.decision.corrected if has_calls else np.asarray
-    original, values = scale(found.original), np.array([scale(each) for each in found.values])
+    original = scale(found.original)
+    values = np.array([scale(each) for each in found.values])
     # Weibull's positions hold their share of further refits, however few there are.
     lower, upper = np.quantile(
         values, [0.5 - study.level / 2, 0.5 + study.level / 2], axis=0, method="weibull"

@@ -98,7 +98,8 @@ def choices_blocks(
         )
         for why, alike in table.groupby("note", sort=False)
     ]
-    held_out, title = f"Held-out {curve.evidence(metric).metric.noun}", "What each criterion would choose"
+    held_out = f"Held-out {curve.evidence(metric).metric.noun}"
+    title = "What each criterion would choose"
     written = pd.DataFrame(rows, columns=["Criterion", "Choice", held_out, "Why"])
     yield ResultTable("choices", "Choices of each criterion", table, written, title, "criteria")
 

@@ -38,7 +38,8 @@ def effect_chart(
             for name, share in zip(names, ordered["share"], strict=True)
         ]
         mark = dots(ordered["prediction"], range(len(table)), colour, size=10, hover=f"%{{x:{told}}}")
-        across, down = axis | {"range": [low - room, high + room]}, rows_axis(labels) | {"showgrid": True}
+        across = axis | {"range": [low - room, high + room]}
+        down = rows_axis(labels) | {"showgrid": True}
         return new_chart([mark], table, literal(y), "", _EFFECT_HEIGHT, xaxis=across, yaxis=down)
     density = table["share"] / np.gradient(pd.to_numeric(values).to_numpy(float))
     foot: Mark = {

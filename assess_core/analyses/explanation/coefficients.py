@@ -125,11 +125,9 @@ def _without_an_intercept(
     assert isinstance(model, Model) and pipeline is not None
     width, half_widths = contrasts.shape[1] - 1, np.full(len(names), np.nan)
     if is_of_hazards(pipeline):
-        score, slopes, words = (
-            partial(cox.log_hazards, pipeline),
-            cox.slopes,
-            time_to_event(data.target).hazard_words(),
-        )
+        score = partial(cox.log_hazards, pipeline)
+        slopes = cox.slopes
+        words = time_to_event(data.target).hazard_words()
     else:
         score, slopes = pipeline[1:].decision_function, _slopes_of_the_odds
         words = "Odds ratio", "what the odds of any grade or above are multiplied by"

@@ -153,7 +153,8 @@ class Explainer:
         orders = np.array([rng.permutation(self._n_predictors) for _ in range(n_paths)])
         orders[1::2] = orders[:-1:2, ::-1]  # An order and its reverse share pairwise effects evenly.
         own = rows.take(np.tile(np.arange(n_rows), n_paths))
-        others, turns = references.take(np.repeat(np.arange(n_paths), n_rows)), np.argsort(orders, axis=1)
+        others = references.take(np.repeat(np.arange(n_paths), n_rows))
+        turns = np.argsort(orders, axis=1)
         start = output(references.x)
         before = np.repeat(start[:, None], n_rows, axis=1)
         parts = np.zeros((self._n_predictors + 1, n_rows, *start.shape[1:]))

@@ -42,8 +42,10 @@ def local_effect(final: FinalModel, name: str, event: int, is_share: bool) -> pd
     """A row for each value or level: value, the mean prediction with its effect, and its share of rows."""
     data = final.data
     some = np.random.default_rng(final.result.plan.seed).permutation(data.n_rows)[:MOST_ROWS]
-    frame, column = data.frame[list(final.columns)].iloc[data.rows[some]], data.column(name)
-    weights, values = np.ones(len(some)) if data.weights is None else data.weights[some], column.values[some]
+    frame = data.frame[list(final.columns)].iloc[data.rows[some]]
+    column = data.column(name)
+    weights = np.ones(len(some)) if data.weights is None else data.weights[some]
+    values = column.values[some]
 
     to_scale, back = _additive_scale(final, is_share)
 
@@ -140,7 +142,8 @@ def _of_levels(codes: Indices, own: Floats, weights: Floats, moved: Moved) -> St
     places = (codes[members, None] == levels).argmax(axis=1)
     if not pairs:
         return Steps(donors, np.empty(0), members, places)
-    rows, step = np.concatenate(pairs), np.repeat(np.arange(len(pairs)), [len(pair) for pair in pairs])
+    rows = np.concatenate(pairs)
+    step = np.repeat(np.arange(len(pairs)), [len(pair) for pair in pairs])
     changes = moved(rows, donors[step + 1]) - moved(rows, donors[step])
     steps = np.bincount(step, weights[rows] * changes) / np.bincount(step, weights[rows])
     return Steps(donors, steps, members, places)

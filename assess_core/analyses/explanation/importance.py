@@ -116,7 +116,8 @@ def _losses(shared: tuple[Plan, Fitter, Model, MetricType, list[list[str]]], spl
     """Each group's loss and, from the rows' influence, its variance."""
     plan, fitter, model, metric, groups = shared
     data, rng = plan.data, np.random.default_rng([plan.seed, split.number])
-    (rows, weights), columns = _some_rows(split.test, data, rng), list(model.columns or ())
+    rows, weights = _some_rows(split.test, data, rng)
+    columns = list(model.columns or ())
     pipeline, outcome = fitted(fitter, model, split)[0], data.target.take(rows)
     units = np.arange(len(rows)) if data.units is None else data.units[rows]
 

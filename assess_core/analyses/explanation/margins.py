@@ -37,7 +37,8 @@ def from_the_information(
 
 def of_several_classes(x: Floats, beta: Floats, contrasts: Any, level: float) -> tuple[Floats, str]:
     """Wald's half-widths, a row for each class but the reference."""
-    p, others = softmax(np.column_stack([x @ beta, np.zeros(len(x))]), axis=1), range(beta.shape[1])
+    p = softmax(np.column_stack([x @ beta, np.zeros(len(x))]), axis=1)
+    others = range(beta.shape[1])
     information = np.block([[(x.T * p[:, j] * ((j == k) - p[:, k])) @ x for k in others] for j in others])
     covariance = _covariance(information).reshape(*beta.shape[::-1] * 2)
     dense = contrasts.toarray()
@@ -82,7 +83,9 @@ def of_one_equation(
     model_se = np.sqrt(np.abs(((directions @ inverse) * directions).sum(axis=1)))
     if given is None and data.units is None:
         dispersion, its_df = data.target.dispersion(residuals, df)
-        se, quantile, method = model_se * math.sqrt(dispersion), t_quantile(its_df, level), "Wald's"
+        se = model_se * math.sqrt(dispersion)
+        quantile = t_quantile(its_df, level)
+        method = "Wald's"
     else:
         units = np.arange(len(x)) if data.units is None else data.units
         scores = pd.DataFrame(x * (weights * residuals)[:, None]).groupby(units).sum().to_numpy()
@@ -94,7 +97,8 @@ def of_one_equation(
             )
         else:
             shifts = scores @ inverse * math.sqrt(len(scores) / max(len(scores) - 1, 1))
-        se, quantile = np.linalg.norm(directions @ shifts.T, axis=1), t_quantile(len(scores) - 1, level)
+        se = np.linalg.norm(directions @ shifts.T, axis=1)
+        quantile = t_quantile(len(scores) - 1, level)
         method = f"Wald's, from the {'jackknife' if is_few else 'sandwich'} variance"
     withheld = (aliased > 1e-6 * size) | (link.is_bounded & (model_se > _SEPARATED_SE * size))
     return np.where(withheld, np.nan, quantile * se), _method(method, withheld)

@@ -48,11 +48,9 @@ def proportional_hazards(final: FinalModel) -> pd.DataFrame:
     counted = time_to_event(final.data.target).risk_sets()
     clock = (1 - np.cumprod(np.append(1, 1 - counted.hazards))[:-1])[sets.moment_of]
     clock -= clock.mean()
-    plain, (gradient, mixed), squared = (
-        likelihood.slopes(x)[1],
-        likelihood.slopes(x, clock),
-        likelihood.slopes(x, clock**2)[1],
-    )
+    plain = likelihood.slopes(x)[1]
+    gradient, mixed = likelihood.slopes(x, clock)
+    squared = likelihood.slopes(x, clock**2)[1]
     left = squared - mixed @ np.linalg.pinv(plain, rcond=1e-10, hermitian=True) @ mixed
     sources = np.array([term.column for term in terms_of(final.pipeline["prepare"])])
     members = {name: sources == name for name in final.columns if name in sources}

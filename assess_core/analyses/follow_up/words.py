@@ -20,10 +20,8 @@ _MOST_TERMS = 300
 
 
 def risk_sentence(study: Study) -> str:
-    outcome, risk = (
-        curves.time_to_event(study.data.target),
-        curves.overall_risk(study.data, study.level).iloc[0],
-    )
+    outcome = curves.time_to_event(study.data.target)
+    risk = curves.overall_risk(study.data, study.level).iloc[0]
     value, span = figure_and_range(risk["estimate"], risk["lower"], risk["upper"], share=True)
     subject = outcome.prediction_name("probability", 1)
     method = "Aalen-Johansen" if outcome.follow_up.competing else "Kaplan-Meier"
@@ -56,7 +54,8 @@ def follow_up(study: Study) -> Blocks:
 
 def _by_risk_group(study: Study, outcome: TimeToEvent) -> Blocks:
     groups, end = curves.risk_groups(study.sample), curves.end_of_the_chart(outcome)
-    table, at_risk = curves.by_group(groups, study.level), curves.numbers_at_risk(groups, end)
+    table = curves.by_group(groups, study.level)
+    at_risk = curves.numbers_at_risk(groups, end)
     if len(known := table["estimate"].dropna()) == len(table) > 1:
         yield Text(
             f"Among those that {study.model} puts at the lowest risk, it is {percent(known.iloc[0])}. "

@@ -48,7 +48,8 @@ def _by_band(sample: Sample, order: Floats, models: Mapping[str, Sample], level:
     """Its share of the exposure, each model's rate, and the observed rate with its limits."""
     exposures = amount_of(sample).exposures * sample.shares
     n_above_zero = ((sample.observed > 0) / sample.times).sum()
-    bands, rows = quantile_bins(order, 10 if n_above_zero >= _ENOUGH_FOR_TENTHS else 5, exposures), []
+    bands = quantile_bins(order, 10 if n_above_zero >= _ENOUGH_FOR_TENTHS else 5, exposures)
+    rows = []
     for members in (bands == band for band in range(bands.max() + 1)):
         part, exposure = sample.part(members), exposures[members].sum()
         rates = {

@@ -17,7 +17,8 @@ def lorenz_chart(result: Assessment, shown: Sequence[str]) -> Chart:
     samples = {
         run.name: run.held_out for run in runs if not (run.failure or run.candidate.traits.ignores_predictors)
     }
-    curves, styles = {name: lorenz_curve(each) for name, each in samples.items()}, line_styles(result.names)
+    curves = {name: lorenz_curve(each) for name, each in samples.items()}
+    styles = line_styles(result.names)
     hover = "<b>%{fullData.name}</b><br>The lowest %{x:.0%} have %{y:.1%}"
     marks = [
         curve([0, 1], [0, 1], GUIDE),

@@ -20,7 +20,8 @@ _FIGURES = ("gini", "observed_expected", "calibration_slope")
 
 
 def lift_sentence(study: Study) -> str:
-    observed, outcome = lift_table(study.sample, study.level)["observed"], amount_of(study.sample)
+    observed = lift_table(study.sample, study.level)["observed"]
+    outcome = amount_of(study.sample)
     if len(observed) == 1:
         return f"{study.model} gives all {study.cases} one rate, so it does not sort them."
     return (

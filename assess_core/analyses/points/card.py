@@ -30,7 +30,8 @@ def totals_of(final: FinalModel, inputs: pd.DataFrame) -> Floats:
 def bands_table(final: FinalModel) -> pd.DataFrame:
     """A row for each band: predictor, band and points. A number's bands also have their limits."""
     assert final.pipeline is not None
-    features, by_predictor = features_of(final.pipeline["prepare"].func), defaultdict(list)
+    features = features_of(final.pipeline["prepare"].func)
+    by_predictor = defaultdict(list)
     for place, bands in card_of(final).cards_.items():
         by_predictor[features[place].column].append((features[place], bands))
     rows = [

@@ -76,7 +76,8 @@ def formula(study: Study) -> str:
 
 def risk_grid(study: Study) -> pd.DataFrame:
     """Tens down and units across, as in a printed table."""
-    totals, risks = usual_totals(study.final), risks_table(study.final).set_index("total")["risk"]
+    totals = usual_totals(study.final)
+    risks = risks_table(study.final).set_index("total")["risk"]
     cells = risks.map(percent).reindex(totals, fill_value="").to_numpy().reshape(-1, 10)
     grid = pd.DataFrame(cells, columns=[f"+{unit}" for unit in range(10)])
     return pd.concat([pd.Series(map(str, totals[::10]), name="Total"), grid], axis=1)

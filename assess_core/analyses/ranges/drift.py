@@ -37,7 +37,8 @@ class Drift:
         sizes = np.abs(errors - np.median(errors))
         clocks, ahead = _clocks(tested, (times - times.min()) / np.ptp(times))
         periods = np.eye(_PERIODS)[quantile_bins(clocks[:, 0], _PERIODS)]
-        level, size = _Regression.of(errors, clocks), _Regression.of(sizes, clocks[:, :1])
+        level = _Regression.of(errors, clocks)
+        size = _Regression.of(sizes, clocks[:, :1])
         return cls(
             shift=level.change_by(ahead),
             growth=1 + max(size.change_by(ahead[:1]), 0) / (sizes.mean() or 1),

@@ -59,7 +59,8 @@ class Ranges:
             shares = [left_out, 1 - left_out]
             ends.append(np.quantile(scaled[band], shares, weights=weights[band], method="inverted_cdf"))
             on_floor.append(np.average(tested.observed[band] == floor, weights=weights[band]))
-        centres, (lower_ends, upper_ends) = _centres(predicted, bands), np.transpose(ends)
+        centres = _centres(predicted, bands)
+        lower_ends, upper_ends = np.transpose(ends)
         return cls(
             scale,
             ByPrediction(centres, np.minimum(lower_ends, -_LEAST_REACH)),
@@ -70,7 +71,8 @@ class Ranges:
 
     def around(self, predicted: Floats) -> tuple[Floats, Floats]:
         """Each range holds its prediction, even one that is under the floor."""
-        start, scale = np.maximum(predicted, self.floor), self.scale(predicted) * self.drift.growth
+        start = np.maximum(predicted, self.floor)
+        scale = self.scale(predicted) * self.drift.growth
         below, above = self.lower_end(predicted) * scale, self.upper_end(predicted) * scale
         shift = self.drift.shift * (above - below)
         lower = start + below + np.minimum(shift, 0)

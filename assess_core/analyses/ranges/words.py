@@ -77,9 +77,11 @@ def tolerance(study: Study) -> Blocks:
 @analysis("Prediction intervals", needs_a_model, _needs_enough_errors, needs=Prediction.MEAN)
 def prediction_intervals(study: Study) -> Blocks:
     sample, coverage, tested = study.sample, study.given.coverage or USUAL_COVERAGE, study.sample.first
-    ranges, typical = ranges_for(sample, coverage), np.median(tested.predicted, keepdims=True)
+    ranges = ranges_for(sample, coverage)
+    typical = np.median(tested.predicted, keepdims=True)
     low, high = (three_digits(end[0]) for end in ranges.around(typical))
-    opening, share = f"For a typical prediction of {three_digits(typical[0])}", f"{coverage * 100:g}%"
+    opening = f"For a typical prediction of {three_digits(typical[0])}"
+    share = f"{coverage * 100:g}%"
     if ranges.drift.is_clear:
         name = "Range"
         yield Text(f"{opening}, the range is {low} to {high}. {drifting(study)}", "answer")

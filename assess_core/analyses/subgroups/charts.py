@@ -15,7 +15,8 @@ from assess_core.metrics.catalogue import METRICS
 
 def segments_chart(result: Assessment, segments: Segments, measure: str) -> Chart:
     table = pd.concat([segments.sizes, segments.figures[measure]], axis=1).reset_index()
-    usual, marks = (line_styles(result.names)[segments.model].colour, short(segments.model), "circle"), []
+    usual = (line_styles(result.names)[segments.model].colour, short(segments.model), "circle")
+    marks = []
     for thin, part in table.groupby("thin"):
         colour, name, symbol = (GREY, "Thin segment", "circle-open") if thin else usual
         estimate, lower, upper = part[["estimate", "lower", "upper"]].to_numpy().T
@@ -24,7 +25,8 @@ def segments_chart(result: Assessment, segments: Segments, measure: str) -> Char
         )
     if math.isfinite(overall := segments.overall[measure]):
         marks.append(curve([overall] * 2, [-0.5, len(table) - 0.5], GUIDE, "All rows"))
-    labels, height = (short(name, 36) for name in table["segment"]), 130 + 34 * len(table)
+    labels = (short(name, 36) for name in table["segment"])
+    height = 130 + 34 * len(table)
     return rows_chart(marks, segments.table, labels, METRICS[measure].label, height, showlegend=True)
 
 

@@ -144,7 +144,8 @@ def segment_levels(column: "pd.Series") -> tuple[Indices, list[str]]:
 
     places: Indices
     if len(values) <= MOST_SEGMENTS:
-        places, names = np.arange(len(values)), [named(place) for place in range(len(values))]
+        places = np.arange(len(values))
+        names = [named(place) for place in range(len(values))]
     elif is_ordered:
         places = quantile_bins(np.arange(len(values)), _N_BANDS, counts)
         ends = (dict.fromkeys(members[[0, -1]]) for members in members_of(places))

@@ -63,10 +63,13 @@ class Condition:
 @remembered(1)
 def weak_segments(sample: Sample, columns: tuple[str, ...], level: float) -> pd.DataFrame:
     """A row for each that was found: rows, share, error, lower, upper, expected, ratio and confirmed."""
-    tested, data, rng = sample.first, sample.origin.plan.data, np.random.default_rng(sample.origin.plan.seed)
+    tested = sample.first
+    data = sample.origin.plan.data
+    rng = np.random.default_rng(sample.origin.plan.seed)
     losses, expected = _losses(sample, columns)
     is_searched = tested.folds(2) == 0
-    searched, fresh = rng.permutation(np.flatnonzero(is_searched)), np.flatnonzero(~is_searched)
+    searched = rng.permutation(np.flatnonzero(is_searched))
+    fresh = np.flatnonzero(~is_searched)
     conditions = list(_conditions(data, columns[:_MOST_COLUMNS], tested.rows[searched[:MOST_SEARCHED]]))
     searched = searched[: min(MOST_SEARCHED, _MOST_CELLS // max(len(conditions), 1))]
     members = np.array([each.holds(data, tested.rows[searched]) for each in conditions], np.float32)

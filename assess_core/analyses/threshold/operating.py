@@ -39,7 +39,8 @@ def scale_of(sample: Sample) -> Scale:
     if sample.is_probability and (top > 0.25 or top == bottom):
         return Scale(0, 1, 3)
     width = top - bottom or abs(top) or 1.0
-    top, bottom = min(roc.thresholds[0], top + width / 2), max(roc.thresholds[-1], bottom - width / 2)
+    top = min(roc.thresholds[0], top + width / 2)
+    bottom = max(roc.thresholds[-1], bottom - width / 2)
     low, high = sorted((sample.sign * float(bottom), sample.sign * float(top)))
     decimals = 2 - math.floor(math.log10(width))
     tick = 10.0 ** (1 - decimals)

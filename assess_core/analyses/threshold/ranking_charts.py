@@ -37,7 +37,9 @@ def gains_chart(sample: Sample, gains: Gains) -> Chart:
 
 
 def lift_chart(sample: Sample, gains: Gains) -> Chart:
-    table, deciles, style = gains.curve[gains.curve["depth"] >= 0.01], gains.deciles, style_of(sample)
+    table = gains.curve[gains.curve["depth"] >= 0.01]
+    deciles = gains.deciles
+    style = style_of(sample)
     marks = [
         band(deciles["decile"] / 10, deciles["lower"], deciles["upper"], style.colour),
         curve(table["depth"], table["lift"], style, short(sample.origin.name)),
