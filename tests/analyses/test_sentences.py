@@ -10,10 +10,11 @@ import assess_core as ac
 from assess_app.learn import case_study as case_study_lesson
 from assess_app.learn import own_table, resampling
 from assess_core.analyses.complexity.criteria import why_they_differ
+from assess_core.analyses.complexity.words import likelihood_blocks
 from assess_core.teaching import case_study
 from assess_core.wording import percent, three_digits
 from tests.analyses.cohort.test_cohort import study_of
-from tests.worlds import dated, patients
+from tests.worlds import dated, patients, policies
 
 
 @pytest.fixture(scope="module")
@@ -129,3 +130,32 @@ def test_the_holdout_lesson_says_when_whole_rows_change_the_share_of_events():
     draw = resampling.LESSON.ideas["holdout"].draw
     assert "13% events, not 10%" in draw(n=50, prevalence=0.1, repeats=2, seed=0).sentence
     assert "Rounding" not in draw(n=100, prevalence=0.1, repeats=2, seed=0).sentence
+
+
+@pytest.mark.parametrize("model", ["logistic", "a"])
+def test_each_cut_off_is_put_down_to_the_rule_that_chose_it(model):
+    result = ac.assess(ac.Dataset(patients(200, 0), "y"), ["logistic", ac.Score("a")], ac.KFold(2))
+    found = ac.Study(result).decide(model=model).analysis("cut_offs")
+    thresholds = found.tables["cut_offs"]["threshold"]
+    assert thresholds["logistic"] == 0.5 != thresholds["a"]
+    assert "For logistic, it is set by hand, or is 0.5. For a, it has the highest sum of" in found.text
+
+
+@pytest.mark.parametrize(
+    ("judging", "said"),
+    [
+        ({}, "CI. Calls are made from a probability of 0.5."),
+        ({"metric": "f1", "threshold": 0.2}, "calls are made from a threshold of 0.2. Other calls are made"),
+        ({"metric": "f1", "thresholds": {"logistic": 0.3}}, "of 0.3 for logistic. Other calls are made"),
+        ({"metric": "cost"}, "calls are made by the lowest expected cost. Other calls are made"),
+    ],
+)
+def test_the_table_of_metrics_names_the_thresholds_that_it_used(study, judging, said):
+    assert said in study.decide(judging=judging, miss_cost=4).analysis("scorecard").text
+
+
+def test_a_caution_beside_a_criterion_is_not_headed_as_a_reason_to_withhold_it():
+    data = ac.Dataset(policies(200, 0, level=20).drop(columns="cost"), "claims", exposure="years")
+    *_, table = likelihood_blocks(ac.complexity_curve(data, "variables", ac.KFold(2)))
+    fullest = table.shown.iloc[-1]
+    assert fullest["AIC"] and fullest["Note"].startswith("The counts vary")

@@ -62,8 +62,8 @@ def _remarks(measures: Measures) -> Iterator[str]:
         wrong = certain & (sample.predicted != sample.observed)
         yield (
             f"{percent(sample.mean(certain))} of the predictions are exactly 0 or 1, and "
-            f"{percent(sample.mean(wrong))} are so and wrong. They have no log odds, so the intercept and "
-            "slope leave them out."
+            f"{percent(sample.mean(wrong))} are both certain and wrong. Certain predictions have no log "
+            "odds, so the intercept and slope leave them out."
         )
     for key in ("calibration_intercept", "calibration_slope"):
         if reason := measures.estimate(key).note:

@@ -85,6 +85,6 @@ def _answer(study: Study, line: Timeline) -> str:
 
 def _still_open(line: Timeline) -> str:
     if line.periods is None:
-        return "A model can fail without any drift, and can hold in spite of it."
+        return "A model can fail without any drift, and can keep working in spite of drift."
     waiting = [name for name in line.names if name not in line.periods.index]
     return f"There are no outcomes yet for {listed(waiting)}." if waiting else ""

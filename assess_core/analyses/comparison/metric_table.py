@@ -12,9 +12,10 @@ from assess_core.analyses.calibration.faults import faults_text
 from assess_core.analyses.measures import with_limits
 from assess_core.analyses.obstacles import needs_a_figure, needs_a_model
 from assess_core.analyses.subject import usable_models
+from assess_core.analyses.writing import sentences
 from assess_core.inference.evidence import Evidence
 from assess_core.metrics.own import Metric
-from assess_core.wording import figure_and_range, listed
+from assess_core.wording import exact, figure_and_range, listed
 
 
 @analysis("Metrics", needs_a_figure)
@@ -38,9 +39,25 @@ def scorecard(study: Study, *, metrics: Sequence[str | Metric] | None = None) ->
         ]
     table = pd.DataFrame(written).set_index("Model").T.rename_axis(index="Metric", columns=None).reset_index()
     yield ResultTable("scorecard", "Metrics", pd.DataFrame(numbers, pd.Index(names, name="model")), table)
-    has_a_cut = any(each.metric.uses_threshold for each in every)
-    calls = " Calls are made from a probability of 0.5." if has_a_cut else ""
-    yield note(f"A star marks the best figure, and brackets hold the {study.level * 100:g}% CI.{calls}")
+    legend = f"A star marks the best figure, and brackets hold the {study.level * 100:g}% CI."
+    yield note(sentences(legend, *_about_the_calls(every)))
+
+
+def _about_the_calls(every: list[Evidence]) -> Iterator[str]:
+    """Only the first metric, which judges the models, can have options of its own."""
+    metric, options = every[0].metric, every[0].metric.options
+    rules = [f"from a threshold of {exact(value)} for {name}" for name, value in options.thresholds]
+    if options.threshold is not None:
+        rules.append(f"from a threshold of {exact(options.threshold)}" + " for the others" * bool(rules))
+    elif options.costs and metric.uses_threshold:
+        rules.append("by the lowest expected cost" + " for the others" * bool(rules))
+    if rules:
+        yield f"For the {metric.noun}, calls are made {listed(rules)}."
+    has_a_shared_rule = options.threshold is not None or options.costs
+    if any(each.metric.uses_threshold for each in (every[1:] if has_a_shared_rule else every)):
+        has_labels = any(run.held_out.labels is not None for run in every[0].runs.values() if not run.failure)
+        unless = ", unless a model came with its own labels" if has_labels else ""
+        yield f"{'Other calls' if rules else 'Calls'} are made from a probability of 0.5{unless}."
 
 
 def _cell(value: float, lower: float, upper: float, is_best: bool) -> str:

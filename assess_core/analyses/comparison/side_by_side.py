@@ -1,6 +1,7 @@
 """All models side by side: their curves, and a cut-off for each."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 import pandas as pd
@@ -12,6 +13,7 @@ from assess_core.analyses.prevalence import in_the_population
 from assess_core.analyses.subject import usable_models
 from assess_core.analyses.threshold import sentences
 from assess_core.analyses.threshold.costs import decision_curve
+from assess_core.analyses.threshold.decision import Decision
 from assess_core.analyses.threshold.operating import finite_threshold
 from assess_core.analyses.threshold.ranking import gain_curve, ranking_obstacle
 from assess_core.analyses.writing import cell
@@ -21,7 +23,7 @@ from assess_core.charts.overlay import overlay_chart
 from assess_core.charts.style import GUIDE
 from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.sample import Sample
-from assess_core.wording import exact, percent
+from assess_core.wording import exact, listed, percent
 
 
 def _needs_two_models(study: Study) -> str | None:
@@ -97,10 +99,8 @@ def cut_offs(study: Study) -> Blocks:
     table = pd.DataFrame(
         rows, pd.Index(list(decisions), name="model"), ["threshold", *rates, "cost", "lower", "upper"]
     )
-    rule, cheapest = study.decision, table["cost"].idxmin()
-    aim = "is set by hand, or is 0.5" if rule.decisions.rule == "fixed" else sentences.aim(rule)
     lowest = "mean cost" if study.choices.has_costs else "error rate"
-    yield Text(f"Each model has its own threshold, which {aim}. {cheapest} then has the lowest {lowest}.")
+    yield Text(f"{_how_chosen(decisions.values())} {table['cost'].idxmin()} then has the lowest {lowest}.")
     written = {
         "Model": table.index,
         "Threshold": [
@@ -111,3 +111,20 @@ def cut_offs(study: Study) -> Blocks:
     written |= {METRICS[key].label: list(map(percent, table[key])) for key in rates}
     written[lowest.capitalize()] = [cell(*each.cost) for each in decisions.values()]
     yield ResultTable("cut_offs", "Cut-offs", table, pd.DataFrame(written))
+
+
+def _how_chosen(decisions: Iterable[Decision]) -> str:
+    """The rules can differ: a score has no usual threshold of 0.5, so Youden's index stands in for it."""
+    models_by_aim = defaultdict(list)
+    for decision in decisions:
+        models_by_aim[_aim(decision)].append(decision.model)
+    if len(models_by_aim) == 1:
+        return f"Each model has its own threshold, which {next(iter(models_by_aim))}."
+    each = (f"For {listed(models)}, it {aim}." for aim, models in models_by_aim.items())
+    return " ".join(["Each model has its own threshold.", *each])
+
+
+def _aim(decision: Decision) -> str:
+    if decision.sample.is_label or decision.has_own_labels:
+        return "follows from the model's own labels"
+    return "is set by hand, or is 0.5" if decision.decisions.rule == "fixed" else sentences.aim(decision)

@@ -88,7 +88,8 @@ def _as_advice(study: Study, text: str) -> str:
 
 def _distances(study: Study) -> Figure:
     meaning = (
-        "A model is ruled out where its bar stops short of zero, and as good where it ends in the grey band."
+        "A model is ruled out if its bar does not reach zero. It is as good as the best if its bar ends "
+        "inside the grey band."
     )
     draw = partial(charts.distance_chart, study.evidence, study.verdict, study.shown_models, study.level)
     return Figure("distance_from_best", "Distance from the best", draw, meaning, "intervals")
@@ -169,7 +170,8 @@ def selection(study: Study) -> Blocks:
     yield Text(
         "The share of the splits in which each model was chosen on the validation rows."
         if study.result.plan.splits.traits.has_validation
-        else "How often each model is recommended when the figures are shaken by half their uncertainty."
+        else "How often each model is recommended when random noise, half the size of their standard errors, "
+        "is added to the figures."
     )
     draw = partial(charts.choices_chart, study.evidence, chosen, study.shown_models)
     yield Figure("times_chosen", "Times chosen", draw, lesson="selection")

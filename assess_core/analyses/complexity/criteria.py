@@ -110,7 +110,7 @@ def why_they_differ(sweep: Sweep, table: pd.DataFrame) -> str:
     elif place.get("SRM", -1) > place[BEST]:
         reasons.append("SRM goes further because the training error falls faster than its penalty rises.")
     if place[ONE_SE] < place[RECOMMENDED]:
-        reasons.append("The one-standard-error rule stops early: it needs no proof that nothing is lost.")
+        reasons.append("The one-standard-error rule stops earlier, as it asks for no proof of equivalence.")
     if not reasons and any(place.get(name, place[BEST]) != place[BEST] for name in ("AIC", "AIC3", "BIC")):
         reasons.append("AIC and BIC judge the likelihood of all rows, and not held-out predictions.")
     return " ".join(reasons) or "A simpler model is nearly as good as the best."

@@ -108,7 +108,7 @@ class LearningCurve:
         found, noun = evidence.between(str(full), str(half)), evidence.metric.noun
         if math.isnan(found.se):
             reason = evidence.estimates[str(full)].note or evidence.estimates[str(half)].note
-            return f"It cannot be told: the model {reason}."
+            return f"There is no telling, since the model {reason}."
         gain = found.interval(level).times(evidence.metric.sign)
         negligible = evidence.metric.negligible or math.inf
         if not evidence.metric.higher_is_better:

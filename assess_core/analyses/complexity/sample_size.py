@@ -66,7 +66,7 @@ def sample_size(study: Study) -> Blocks:
     cautious = required_size(study, is_cautious=True).n_rows
     said = [
         f"By Riley and others (2019), at {basis}.",
-        f"Knowing nothing of the model's strength, plan for {cautious:,} rows.",
+        f"If the model's strength is unknown, plan for {cautious:,} rows.",
     ]
     if not study.candidate.traits.is_linear:
         said.append(f"{study.model} is more flexible than a regression, so it needs more.")

@@ -127,7 +127,7 @@ def likelihood_blocks(curve: ComplexityCurve) -> Blocks:
         **{name.upper(): (name, "{:.1f}".format) for name in ("aic", "aic3", "bic")},
         "BIC probability": ("bic_posterior", "{:.3f}".format),
         "Test against the row above": ("p_value", p_value_text),
-        "Withheld because": ("note", lambda why: why or None),
+        "Note": ("note", lambda why: why or None),
     }
     written = {label: table[name].map(write, na_action="ignore") for label, (name, write) in columns.items()}
     shown = pd.DataFrame({"Model": table.index.map(phrase), **written}).dropna(axis=1, how="all").fillna("")

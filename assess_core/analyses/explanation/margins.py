@@ -53,7 +53,7 @@ def _covariance(information: Floats) -> Floats:
 
 
 def _method(method: str, withheld: Any) -> str:
-    note = f"The intervals are {method}, and do not allow for the model's having been picked."
+    note = f"The intervals are {method}, and do not allow for the selection of the model."
     if withheld.any():
         note += " A term without one is collinear with others or separates the classes: ignore its value."
     return note

@@ -46,7 +46,7 @@ def follow_up(study: Study) -> Blocks:
         sentences(
             f"'{outcome.name}' {outcome.follow_up.reading}.",
             f"Of {counted(len(outcome.values), 'row')}, {outcome.is_lost.sum():,} were censored before "
-            f"{outcome.when}. The rows that were followed for longer stand in for them, by weights.",
+            f"{outcome.when}. The rows that were followed for longer are weighted to stand in for them.",
             n_competing and f"A competing event, which {n_competing:,} had, counts as no event.",
         )
     )

@@ -70,7 +70,8 @@ def _about_the_rule(study: Study) -> Blocks:
     cautions = []
     if study.given.costs:
         if study.makes_calls:
-            yield Text(f"Each is also given its cheapest class. {study.class_decision.prices}")
+            cheapest = "Each row is also given the class with the lowest expected cost."
+            yield Text(sentences(cheapest, study.class_decision.prices))
         cautions.append(study.class_decision.caution)
     if study.makes_calls:
         cautions += rule_cautions(study.decision)

@@ -63,7 +63,7 @@ def checks(study: Study) -> Blocks:
         each if each[1].isupper() else each[0].lower() + each[1:]
         for each in passed(study.data, result.findings)
     )
-    yield note(f"Looked for and not found: {'; '.join(sought)}. That does not show that there are none.")
+    yield note(f"Looked for and not found: {'; '.join(sought)}. The checks can miss things.")
 
 
 @analysis("Methods and results, for a paper")

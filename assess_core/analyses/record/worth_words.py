@@ -49,7 +49,7 @@ def _of_numbers(study: Study, per: str) -> tuple[str, pd.DataFrame]:
     error, error_without = table["total_error"] / worth.PER
     sentence = (
         f"Of {per}, it predicts {near:,.0f} to within {limit:,.12g}, against {near_without:,.0f} if each "
-        f"were given the average. Its mean error is {three_digits(error)}, against "
+        f"were given the average. Its mean absolute error is {three_digits(error)}, against "
         f"{three_digits(error_without)}."
     )
     return sentence, table

@@ -28,7 +28,7 @@ def _about_the_level(by_centre: Centres) -> str:
     if ratios.max() < _NOTABLE_RATIO * ratios.min():
         return ""
     return (
-        f"Its calibration differs between groups: one had {ratios.min():.2f} times the events that it "
+        f"Its calibration differs between groups: one had {ratios.min():.2f} times the events that were "
         f"predicted, and another {ratios.max():.2f} times. Recalibrate in each new group."
     )
 

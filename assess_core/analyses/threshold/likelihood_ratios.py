@@ -53,9 +53,9 @@ def likelihood_ratios(study: Study) -> Blocks:
         )
     described = {
         "Likelihood ratio of a flag (LR+)": "How many times a flag raises the odds.",
-        "Likelihood ratio of no flag (LR−)": "What no flag multiplies the odds by.",
+        "Likelihood ratio of no flag (LR−)": "What the odds are multiplied by when a row is not flagged.",
         "Positive predictive value": "The share of flagged rows that are events.",
-        "Negative predictive value": "The share of other rows that are not.",
+        "Negative predictive value": "The share of unflagged rows that are not events.",
     }
     written = [
         (label, *figure_and_range(*figures, share=key.endswith("pv")), meaning)

@@ -57,7 +57,9 @@ def precision_recall(study: Study) -> Blocks:
     hull = ranking.hull(study.result, sample.event, tuple(study.shown_models))
     yield Text(
         sentences(
-            hull.text, "The hull is picked on these rows, so it flatters a little.", about_the_event(study)
+            hull.text,
+            "The hull is picked on these rows, so it is slightly optimistic.",
+            about_the_event(study),
         )
     )
     meaning = "The share of flags that are right, against the share of events that are found."

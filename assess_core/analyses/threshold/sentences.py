@@ -132,7 +132,7 @@ def method(decision: Decision) -> str:
     if (decision.confusion.to_numpy() % 1).any():
         said.append("Counts are averaged or weighted, so they can be fractions.")
     unit = "rows" if tested.groups is None else "groups"
-    intervals = f"The {decision.level * 100:g}% intervals are made as on Compare"
+    intervals = f"The {decision.level * 100:g}% intervals are made as in the comparison of models"
     if decision.is_cross_fitted:
         said.append(f"Each of {N_FOLDS} folds of the {unit} is called by a threshold chosen on the others.")
         intervals += ", widened to take in those of the final threshold"

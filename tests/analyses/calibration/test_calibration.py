@@ -85,7 +85,7 @@ def test_equal_probabilities_share_a_bin(scores):
     [
         ([0.3] * 4, "are constant"),
         ([0.1, 0.2, 0.8, 0.9], "perfectly"),
-        ([0, 1, 1, 1], "25% are so and wrong"),
+        ([0, 1, 1, 1], "25% are both certain and wrong"),
     ],
 )
 def test_an_undefined_slope_has_its_reason(scores, p, reason):
