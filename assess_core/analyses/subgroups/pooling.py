@@ -11,6 +11,7 @@ from assess_core.arrays import Floats
 from assess_core.inference.intervals import t_quantile
 
 _SHARES = (np.arange(200) + 0.5) / 200
+_BISECTIONS = 45
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Pooled:
 def pooled(values: Floats, variances: Floats, level: float) -> Pooled:
     """For two groups or more."""
     tau2, df = _reml(values, variances), len(values) - 1
-    mean, total, q = _weighted(values, variances + tau2)
+    mean, total, q = map(float, _weighted(values, variances + tau2))
     variance, t = q / df / total, t_quantile(df, level)
     margin, reach = t * math.sqrt(variance), t * math.sqrt(variance + tau2)
     low, high = _allowing_for_any_tau2(values, variances, level)
@@ -43,17 +44,18 @@ def pooled(values: Floats, variances: Floats, level: float) -> Pooled:
     return Pooled(mean, mean - margin, mean + margin, *new, tau2, float(tau2 / (tau2 + typical)))
 
 
-def _weighted(values: Floats, variances: Floats) -> tuple[float, float, float]:
-    """The mean, the sum of the weights, and Cochran's Q."""
+def _weighted(values: Floats, variances: Floats) -> tuple[Floats, Floats, Floats]:
+    """The mean, the sum of the weights, and Cochran's Q, for each row of `variances`."""
     weights = 1 / variances
-    mean = float(np.average(values, weights=weights))
-    return mean, float(weights.sum()), float(weights @ (values - mean) ** 2)
+    total = weights.sum(axis=-1)
+    mean = (weights * values).sum(axis=-1) / total
+    return mean, total, (weights * (values - mean[..., None]) ** 2).sum(axis=-1)
 
 
 def _reml(values: Floats, variances: Floats) -> float:
     def deviance(tau2: float) -> float:
         _, total, q = _weighted(values, variances + tau2)
-        return float(np.log(variances + tau2).sum()) + math.log(total) + q
+        return float(np.log(variances + tau2).sum() + np.log(total) + q)
 
     # A grid first, since groups of very unequal size can give two dips.
     grid = np.append(0, (np.ptp(values) ** 2 + variances.min()) * np.geomspace(1e-6, 2, 40))
@@ -68,17 +70,8 @@ def _allowing_for_any_tau2(values: Floats, variances: Floats, level: float) -> t
 
     This one averages over its confidence distribution, from Cochran's Q (after Nagashima and others, 2019).
     """
-
-    def tau2_at(q: float) -> float:
-        if _weighted(values, variances)[2] <= q:
-            return 0
-        most = 2 * len(values) * values.var() / q
-        return float(
-            brentq(lambda tau2: _weighted(values, variances + tau2)[2] - q, 0, most, xtol=1e-8 * most)
-        )
-
-    tau2s = np.array([tau2_at(q) for q in chdtri(len(values) - 1, _SHARES)])
-    means, totals, _ = np.array([_weighted(values, variances + tau2) for tau2 in tau2s]).T
+    tau2s = _tau2_giving(chdtri(len(values) - 1, _SHARES), values, variances)
+    means, totals, _ = _weighted(values, variances + tau2s[:, None])
     spreads = np.sqrt(tau2s + 1 / totals)
     ends = (means - 9 * spreads).min(), (means + 9 * spreads).max()
 
@@ -86,3 +79,13 @@ def _allowing_for_any_tau2(values: Floats, variances: Floats, level: float) -> t
         return float(brentq(lambda x: ndtr((x - means) / spreads).mean() - share, *ends))
 
     return quantile(0.5 - level / 2), quantile(0.5 + level / 2)
+
+
+def _tau2_giving(q: Floats, values: Floats, variances: Floats) -> Floats:
+    """The tau squared at which Cochran's Q falls to each `q`; 0 where it is that low already."""
+    low, high = np.zeros(len(q)), 2 * len(values) * values.var() / q
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        is_too_small = _weighted(values, variances + middle[:, None])[2] > q
+        low, high = np.where(is_too_small, middle, low), np.where(is_too_small, high, middle)
+    return low
