@@ -15,11 +15,14 @@ def reference():
 
 @pytest.fixture(scope="session")
 def scores():
-    """scores(y, s) assesses an existing score. Keyword columns take the role of their name."""
+    """scores(y, s) assesses an existing score. Keyword columns take the role of their name.
 
-    def assess(y, s, scheme=None, *, probability=False, higher=True, **roles):
+    Simulations take their tables `as_is`, since checking each would take most of their time.
+    """
+
+    def assess(y, s, scheme=None, *, probability=False, higher=True, as_is=False, **roles):
         frame = pd.DataFrame({"y": np.asarray(y) * 1, "s": s, **roles})
-        data = ac.Dataset(frame, "y", 1, ["s"], **{role: role for role in roles})
+        data = ac.Dataset(frame, "y", 1, ["s"], as_is=as_is, **{role: role for role in roles})
         score = ac.Score("s", is_probability=probability, higher_is_positive=higher)
         return ac.assess(data, [score], scheme)
 

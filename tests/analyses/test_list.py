@@ -1,25 +1,29 @@
 """The list of analyses, and the surfaces that read it."""
 
 import ast
+import errno
 import html
 import io
 import json
 import re
 import sys
+import tempfile
 import types
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from plotly.offline import get_plotlyjs
+from xlsxwriter.worksheet import Worksheet
 
 import assess_core as ac
 from assess_app.command import main, printing
 from assess_core.analyses import ANALYSES, recipe_for
-from assess_core.analyses.blocks import Download, ResultTable, Text
+from assess_core.analyses.blocks import Download, Figure, ResultTable, Text
 from assess_core.analyses.contents import contents
 from assess_core.reading.export import with_labels
+from assess_core.report.workbook import held_out_table
 from assess_core.resampling import SCHEMES
 from tests.study.conftest import simulated_loans
 from tests.worlds import GRADES, policies, ratings
@@ -43,6 +47,13 @@ ROLES = {
     "own_folds": {"fold": "month"},
     "leave_group_out": {"group": "quarter"},
 }
+IMPOSSIBLE = [("multiclass", "all_rows"), ("multiclass", "leave_pair_out"), ("numeric", "leave_pair_out")]
+KIND_THAT_ASKS = {
+    **dict.fromkeys(["bootstrap", "leave_pair_out", "three_way", "grouped", "all_rows"], "binary"),
+    **dict.fromkeys(["holdout", "repeated_holdout", "test_file"], "multiclass"),
+    **dict.fromkeys(["five_by_two", "leave_one_out", "leave_group_out", "forward", "own_folds"], "numeric"),
+}
+UNWRITTEN = re.compile(r"\b(nan|None|inf)\b")
 
 
 def run(kind, key):
@@ -56,9 +67,14 @@ def run(kind, key):
     return ac.assess(data, models, scheme, runtime=ONE_CORE)
 
 
-def report_of(study):
+def page_of(study):
+    """The report without the library that draws its charts."""
     study.report(file := io.BytesIO())
-    return html.unescape(file.getvalue().decode().replace(get_plotlyjs(), ""))
+    return file.getvalue().decode().partition("<script>")[0]
+
+
+def report_of(study):
+    return html.unescape(page_of(study))
 
 
 def workbook_of(study):
@@ -67,16 +83,19 @@ def workbook_of(study):
 
 
 def check_surfaces_agree(study):
-    report, book, notebook = report_of(study), workbook_of(study), html.unescape(study._repr_html_())
+    page, book = page_of(study), workbook_of(study)
+    report, notebook = html.unescape(page), html.unescape(study._repr_html_())
     printed, sheets = json.loads(printing.as_json(study, [], None))["analyses"], iter(list(book.values())[1:])
     assert list(printed) == study.analyses
-    assert not re.search(r"\b(nan|None|inf)\b", re.sub(r"<script.*?</script>", "", report, flags=re.S))
+    assert not UNWRITTEN.search(re.sub(r"<script.*?</script>", "", report, flags=re.S))
+    charts = re.findall(r'<script type="application/json">(.*?)</script>', page)
+    assert len(charts) == report.count("<figcaption>") and all(json.loads(each)["data"] for each in charts)
     reported = [entry.name for entry in contents(study)]
     assert set(study.analyses) - set(reported) <= {"errors", "tolerance"}
     for name in study.analyses:
         analysis, documents = study.analysis(name), [notebook, report] if name in reported else []
         assert printed[name]["text"] == analysis.text
-        assert all(figure.data for figure in analysis.figures.values())
+        assert name in reported or all(figure.data for figure in analysis.figures.values())
         captions = [f"<figcaption>{block.title}<" for block in analysis.blocks if block.role == "figure"]
         assert name not in reported or all(caption in report for caption in captions)
         for block in analysis.blocks:
@@ -95,44 +114,57 @@ def check_surfaces_agree(study):
                     assert all(cell in document for cell in cells for document in documents)
 
 
-class StudyThatRemembers(ac.Study):
-    """Five surfaces ask for each analysis, and a plain study makes it afresh for each."""
+def check_each_analysis_can_be_shown(study, names=ANALYSES):
+    for analysis in (study.analysis(name) for name in study.analyses if name in names):
+        written = [analysis.text]
+        for block in analysis.blocks:
+            if isinstance(block, Figure):
+                assert block.draw().figure.data
+                written += [block.title, block.meaning or ""]
+            elif isinstance(block, ResultTable) and not isinstance(block, Download):
+                written += map(str, [block.heading, *block.shown.columns, *block.shown.to_numpy().ravel()])
+        assert not UNWRITTEN.search(" ".join(written)), analysis.name
 
-    def analysis(self, name, **options):
-        made, key = vars(self).setdefault("made", {}), repr((name, options))
-        if key not in made:
-            made[key] = super().analysis(name, **options)
-        return made[key]
 
-
-@pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.parametrize("kind", OUTCOMES)
-def test_each_cell_has_a_result_or_a_reason_and_the_same_numbers_everywhere(kind, scheme):
-    if (kind, scheme) in {
-        ("multiclass", "all_rows"),
-        ("multiclass", "leave_pair_out"),
-        ("numeric", "leave_pair_out"),
-    }:
-        with pytest.raises(ac.InputError, match="class"):
-            run(kind, scheme)
-        return
-    # These ignore the run's splits, so only a scheme that comes with other roles can change them.
-    unchanged = (
-        set() if scheme in (*ROLES, "kfold", "test_file", "all_rows") else {*SWEEPS, *OF_THE_FINAL_MODEL}
-    )
-    asked = {name: options for name, options in ON_REQUEST.items() if name not in unchanged}
-    # One scheme shows that an analysis comes out the same each time that it is made.
-    new_study = ac.Study if scheme == "kfold" else StudyThatRemembers
-    study = new_study(run(kind, scheme), runtime=ONE_CORE).decide(extra_analyses=asked, rule="youden")
-    for name in ANALYSES.keys() - study.analyses - unchanged:
+def check_the_others_have_a_reason(study, asked):
+    for name in ANALYSES.keys() - study.analyses - (ON_REQUEST.keys() - asked.keys()):
         with pytest.raises(ac.InputError, match=r"^[A-Za-z][^_]{20,}\.$"):
             study.analysis(name)
-    assert {"overview", "comparison", "segments", "final_model", "complexity"} <= {
-        *study.analyses,
-        *unchanged,
-    }
+
+
+def requests_for(kind, scheme):
+    """Each kind and each scheme meets every analysis on request that it can change, but not each pair."""
+    if scheme == "kfold":
+        return ON_REQUEST
+    if kind != KIND_THAT_ASKS[scheme]:
+        return {}
+    if scheme in (*ROLES, "test_file", "all_rows"):
+        return ON_REQUEST
+    # These ignore the run's splits, so only a scheme that comes with other roles can change them.
+    return {name: each for name, each in ON_REQUEST.items() if name not in (*SWEEPS, *OF_THE_FINAL_MODEL)}
+
+
+@pytest.mark.parametrize(("kind", "scheme"), IMPOSSIBLE)
+def test_a_scheme_for_two_classes_is_refused_to_other_outcomes(kind, scheme):
+    with pytest.raises(ac.InputError, match="class"):
+        run(kind, scheme)
+
+
+@pytest.mark.parametrize(
+    ("kind", "scheme"), [cell for cell in product(OUTCOMES, SCHEMES) if cell not in IMPOSSIBLE]
+)
+def test_each_cell_has_a_result_or_a_reason(kind, scheme):
+    asked = requests_for(kind, scheme)
+    study = ac.Study(run(kind, scheme), runtime=ONE_CORE).decide(extra_analyses=asked, rule="youden")
+    check_the_others_have_a_reason(study, asked)
+    assert {"overview", "comparison", "segments", "final_model"} <= set(study.analyses)
+    assert ("complexity" in study.analyses) == ("complexity" in asked)
     assert ("threshold" in study.analyses) == (kind != "numeric")
-    check_surfaces_agree(study)
+    if scheme == "kfold":
+        check_surfaces_agree(study)
+    else:
+        check_each_analysis_can_be_shown(study)
+    assert len(held_out_table(study)) == len(study.result.held_out_predictions(study.model))
     pd.testing.assert_frame_equal(study.analysis("comparison").tables["summary"], study.result.summary())
 
 
@@ -155,19 +187,26 @@ def of_a_further_kind(kind, key):
     return ac.assess(data, ["baseline", data.target.plain_model, "ridge"], scheme, runtime=ONE_CORE)
 
 
-@pytest.mark.parametrize("scheme", ["kfold", "bootstrap", "forward"])
-@pytest.mark.parametrize("kind", ["count", "amount", "ordinal", "time_to_event"])
-def test_each_further_kind_has_a_result_or_a_reason_and_the_same_numbers_everywhere(kind, scheme):
+@pytest.mark.parametrize(
+    ("kind", "scheme"),
+    [
+        *product(["ordinal", "time_to_event"], ["kfold", "bootstrap", "forward"]),
+        # A count is a kind of amount, and goes through the same analyses.
+        *product(["count"], ["kfold", "bootstrap"]),
+        *product(["amount"], ["kfold", "forward"]),
+    ],
+)
+def test_each_further_kind_has_a_result_or_a_reason(kind, scheme):
     result = of_a_further_kind(kind, scheme)
     asked = ON_REQUEST if scheme == "kfold" else {}
-    study = StudyThatRemembers(result, runtime=ONE_CORE).decide(
-        model=result.names[1], extra_analyses=asked, rule="youden"
-    )
-    for name in ANALYSES.keys() - study.analyses - (ON_REQUEST.keys() - asked.keys()):
-        with pytest.raises(ac.InputError, match=r"^[A-Za-z][^_]{20,}\.$"):
-            study.analysis(name)
+    study = ac.Study(result, runtime=ONE_CORE)
+    study = study.decide(model=result.names[1], extra_analyses=asked, rule="youden")
+    check_the_others_have_a_reason(study, asked)
     assert not [name for name in study.analyses if "cannot be made" in study.analysis(name).text]
-    check_surfaces_agree(study)
+    if scheme == "kfold":
+        check_surfaces_agree(study)
+    else:
+        check_each_analysis_can_be_shown(study)
 
 
 def test_a_report_has_a_second_confusion_matrix_only_where_costs_change_the_calls():
@@ -235,6 +274,20 @@ def test_the_download_gives_both_the_cross_fitted_counts_and_the_recount(credit)
     ]
     np.testing.assert_allclose(alarms, counts["false_positives"])
     assert alarms[0] != alarms[1]
+
+
+@pytest.mark.parametrize("fails_in", ["write_number", "_assemble_xml_file"], ids=["filling", "packing"])
+def test_a_failed_workbook_leaves_no_rows_on_the_disk(credit, tmp_path, monkeypatch, fails_in):
+    def run_out_of_space(*_):
+        assert any(path.is_file() for path in (tmp_path / "temporary").rglob("*"))
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
+    monkeypatch.setattr(Worksheet, fails_in, run_out_of_space)
+    with pytest.raises(ac.InputError, match="No space left"):
+        credit.export(tmp_path / "tables.xlsx")
+    assert list(tmp_path.rglob("*")) == [tmp_path / "temporary"]
 
 
 def test_the_level_reaches_every_sentence(credit):

@@ -8,6 +8,7 @@ import pytest
 
 import assess_core as ac
 from assess_core.analyses import ANALYSES, recipe_for
+from assess_core.analyses.record.risks import risks
 from assess_core.metrics.catalogue import METRICS
 
 LIMITS = ["estimate", "lower", "upper"]
@@ -15,6 +16,8 @@ KINDS = ("binary", "multiclass", "numeric", "ordinal", "count")
 SCHEMES = {"folds": ac.KFold(4, 2), "holdout": ac.Holdout(0.5), "centres": ac.LeaveGroupOut()}
 GRADES = ["low", "middle", "high"]
 ROLES = {"ordinal": {"order": GRADES}, "count": {"exposure": "years"}}
+WALKED = {"comparison", "scorecard", "threshold", "calibration", "likelihood_ratios", "classes", "segments"}
+WALKED |= {"by_group", "gaps", "cohort", "over_time", "costs", "cut_offs", "lift"}
 OTHER_NAMES = {"selection_rate": "flagged", "calibration": "bias", "ppv": "precision"}
 
 
@@ -97,13 +100,18 @@ def about(study, analysis, place, key):
     return place, key, "" if is_of_all else study.measures.about("sensitivity" if is_of_the_event else key)
 
 
+@pytest.fixture(scope="module")
+def binary():
+    return study_of("binary", ac.KFold(4))
+
+
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_analysis_agrees_with_every_other(kind, scheme):
     cohort = table(kind, 500, seed=1).assign(month=np.repeat([1, 2], 250), clinic="t")
     study = study_of(kind, SCHEMES[scheme]).validate(cohort).decide(period="month", extra_analyses=["gaps"])
     found = defaultdict(dict)
-    for name in study.analyses:
+    for name in (each for each in study.analyses if each in WALKED):
         for place, key, figures in figures_in(name, study.analysis(name).tables):
             found[about(study, name, place, key)][name] = figures
 
@@ -139,15 +147,13 @@ def test_every_analysis_agrees_with_every_other(kind, scheme):
 
 def test_the_walk_knows_every_analysis_that_gives_a_metrics_interval():
     """The others give differences, curves, coefficients, or figures of refits and of chosen rows."""
-    walked = "comparison scorecard threshold calibration likelihood_ratios classes segments by_group gaps"
-    walked += " cohort over_time costs cut_offs lift"
     others = (
         "overview champion curves differences selection errors paired_tests tolerance prediction_intervals"
     )
     others += " gains precision_recall recalibration drift sample_size final_model coefficients weak_segments"
     others += " data checks methods tripod follow_up proportional_hazards double_lift"
     usual = {name for name in ANALYSES if not recipe_for(name).on_request}
-    assert usual | {"gaps"} == {*walked.split(), *others.split()}
+    assert usual | {"gaps"} == {*WALKED, *others.split()}
 
 
 def test_a_number_has_one_mean_absolute_error():
@@ -167,28 +173,25 @@ def test_several_classes_are_judged_together_in_a_cohort():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_a_cohort_is_told_to_recalibrate_only_where_the_recalibration_agrees(seed):
-    study = study_of("binary", ac.KFold(4)).validate(table("binary", 150, seed, slope=0.6).assign(clinic="t"))
+def test_a_cohort_is_told_to_recalibrate_only_where_the_recalibration_agrees(binary, seed):
+    study = binary.validate(table("binary", 150, seed, slope=0.6).assign(clinic="t"))
     is_advised = study.analysis("recalibration").text.startswith("Give")
     assert ("Recalibrate before using them" in study.analysis("cohort").text) == is_advised
-    assert ("(recalibrate)" in study.analysis("overview").text) == is_advised
+    assert ("(recalibrate)" in " ".join(risks(study))) == is_advised
 
 
 @pytest.mark.parametrize("n_rows", [1, 15])
-def test_a_cohort_that_is_too_small_to_recalibrate_on_is_neither_advised_nor_applied(n_rows):
+def test_a_cohort_that_is_too_small_to_recalibrate_on_is_neither_advised_nor_applied(binary, n_rows):
     cohort = table("binary", n_rows).assign(a=3.0, y=["yes", *["no"] * (n_rows - 1)])
-    study = study_of("binary", ac.KFold(4)).validate(cohort).decide(recalibrate="intercept")
+    study = binary.validate(cohort).decide(recalibrate="intercept")
     scored = study.score(table("binary", 5))
     assert "recalibrate" not in study.analysis("overview").text
     assert "recalibrated_probability_yes" not in scored.frame
     assert any("too few to recalibrate on" in finding.message for finding in scored.findings)
 
 
-def test_a_scored_file_reports_the_shift_in_its_events_that_a_cohort_does():
-    study, later = (
-        study_of("binary", ac.KFold(4)),
-        table("binary", 2000, seed=1, shift=0.55).assign(clinic="t"),
-    )
+def test_a_scored_file_reports_the_shift_in_its_events_that_a_cohort_does(binary):
+    study, later = binary, table("binary", 2000, seed=1, shift=0.55).assign(clinic="t")
     promise, said = study.score(later).promise, "probabilities are too low"
     assert promise.standing == "consistent" and promise.is_broken and said in promise.text
     assert said in study.validate(later).analysis("cohort").text

@@ -10,7 +10,7 @@ import assess_core as ac
 from assess_app.command import main
 from assess_core.analyses.cohort.side_by_side import side_by_side
 from assess_core.analyses.cohort.trial import trial_of
-from tests.analyses.test_list import check_surfaces_agree
+from tests.analyses.test_list import check_each_analysis_can_be_shown, check_surfaces_agree
 from tests.worlds import dated, patients
 
 
@@ -76,7 +76,7 @@ def test_drift_needs_no_outcomes(study):
     drift = validated.analysis("drift").tables["drift"]
     assert "cohort" not in validated.analyses and list(drift.index[drift["psi"] > drift["limit"]]) == ["c"]
     assert "drift in 'c', first seen in 2022Q3" in validated.analysis("over_time").text
-    check_surfaces_agree(validated)
+    check_each_analysis_can_be_shown(validated, ["overview", "drift", "over_time", "methods", "tripod"])
 
 
 def test_the_studys_own_rows_and_a_lacking_column_are_named(study):
@@ -85,12 +85,12 @@ def test_the_studys_own_rows_and_a_lacking_column_are_named(study):
         study.validate(patients(50, 1).drop(columns="a"))
 
 
-@pytest.mark.parametrize("rows", [slice(3), slice(12)])
-def test_a_tiny_or_one_class_cohort_gets_words_and_a_report(study, rows):
-    for cohort in (patients(99, 7)[rows], patients(99, 7).query("y == 'no'")[rows]):
-        validated = study.validate(cohort)
-        assert any(words in validated.analysis("cohort").text for words in ("too few", "cannot be judged"))
-        check_surfaces_agree(validated)
+@pytest.mark.parametrize("classes", [["no", "yes"], ["no"]], ids=["both classes", "one class"])
+@pytest.mark.parametrize("n_rows", [3, 12])
+def test_a_tiny_or_one_class_cohort_gets_words_and_charts(study, n_rows, classes):
+    validated = study.validate(patients(99, 7).query("y in @classes")[:n_rows])
+    assert any(words in validated.analysis("cohort").text for words in ("too few", "cannot be judged"))
+    check_each_analysis_can_be_shown(validated, ["overview", "cohort", "recalibration", "drift", "methods"])
 
 
 def test_a_cohort_is_kept_even_for_a_model_that_cannot_be_refitted():

@@ -1,6 +1,7 @@
 import json
 import pickle
 import threading
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -40,10 +41,15 @@ def table(kind, n_rows=150, seed=0):
     return frame.assign(y=pd.qcut(signal, n_classes, labels=False).map("c{}".format) if n_classes else signal)
 
 
+@cache
+def dataset(kind):
+    return ac.Dataset(table(kind), "y")
+
+
 @pytest.mark.parametrize("kind", ["binary", "multiclass", "numeric"])
 @pytest.mark.parametrize("family", FAMILIES)
 def test_each_family_grows_in_complexity_and_its_members_stand_alone(family, kind):
-    data, values = ac.Dataset(table(kind), "y"), TWO_VALUES.get(family, (1, 3))
+    data, values = dataset(kind), TWO_VALUES.get(family, (1, 3))
     curve = ac.complexity_curve(data, family, ac.KFold(2), values=values[::-1])
     summary, model = curve.summary(), curve.model(values[1])
     assert summary.index.tolist() == list(values)
@@ -58,7 +64,7 @@ def test_each_family_grows_in_complexity_and_its_members_stand_alone(family, kin
 
 @pytest.mark.parametrize("family", ["degree", "forward", "principal_components"])
 def test_a_reshaped_member_exports_as_plain_scikit_learn(family):
-    data = ac.Dataset(table("binary"), "y")
+    data = dataset("binary")
     curve = ac.complexity_curve(data, family, ac.KFold(2), values=(1, 3))
     model, problem = curve.model(3), Problem.of(data, [curve.model(3)], 0)
     pipeline = Fitter(problem).pipeline(model)[0]
@@ -168,7 +174,7 @@ def test_it_can_be_cancelled():
     cancel = threading.Event()
     runtime = ac.Runtime(progress=lambda share: cancel.set(), cancel=cancel, workers=1)
     with pytest.raises(ac.Cancelled):
-        ac.complexity_curve(ac.Dataset(table("binary"), "y"), "variables", runtime=runtime)
+        ac.complexity_curve(dataset("binary"), "variables", runtime=runtime)
 
 
 @pytest.mark.parametrize(
@@ -187,7 +193,7 @@ def test_it_can_be_cancelled():
 )
 def test_bad_requests_are_explained(family, options, message):
     with pytest.raises(ac.InputError, match=message):
-        make_sweep(ac.Dataset(table("binary"), "y"), family, **options)
+        make_sweep(dataset("binary"), family, **options)
 
 
 def test_values_as_people_type_them():

@@ -1,11 +1,15 @@
 import math
+from functools import cache
 
 import pytest
 from sklearn.linear_model import RidgeClassifier
 
 import assess_core as ac
 from assess_core.analyses.complexity.vc_dimension import expected_gap
-from benchmarks.complexity import noise_table
+from benchmarks import complexity
+from tests.simulated import ONE_CORE
+
+noise_table = cache(complexity.noise_table)
 
 
 def test_the_expected_gap():
@@ -14,7 +18,7 @@ def test_the_expected_gap():
 
 @pytest.mark.parametrize("p", [5, 10, 20])
 def test_a_hyperplane_measures_about_p_plus_one(p):
-    measured = ac.measure_vc_dimension(noise_table(p), "logistic")
+    measured = ac.measure_vc_dimension(noise_table(p), "logistic", runtime=ONE_CORE)
     assert measured.h == pytest.approx(p + 1, rel=0.25)
     assert measured.lower < measured.h < measured.upper
     assert not measured.note
@@ -36,7 +40,9 @@ def test_a_model_that_memorises_is_beyond_measure():
 
 
 def test_a_classifier_without_probabilities_is_cut_at_zero():
-    measured = ac.measure_vc_dimension(noise_table(20), RidgeClassifier(alpha=1e-6), n_trials=10)
+    measured = ac.measure_vc_dimension(
+        noise_table(20), RidgeClassifier(alpha=1e-6), n_trials=10, runtime=ONE_CORE
+    )
     assert measured.h == pytest.approx(21, rel=0.25)
 
 

@@ -48,7 +48,7 @@ def test_the_true_model_is_not_said_to_lose_where_events_are_rare():
         frame = pd.DataFrame(rng.normal(size=(600, 2)), columns=["x", "z"])
         frame["true"] = expit(frame["x"] + frame["z"] / 2 - 4)
         frame = frame.assign(old=frame["true"] / 2, y=(rng.random(600) < frame["true"]) * 1)
-        result = ac.assess(ac.Dataset(frame, "y"), [ac.Predicted("old"), ac.Predicted("true")])
+        result = ac.assess(ac.Dataset(frame, "y", as_is=True), [ac.Predicted("old"), ac.Predicted("true")])
         return ac.Study(result).decide(champion="old").analysis("champion").tables["segments"]["loses"].any()
 
     assert sum(map(loses, range(12))) <= 1

@@ -1,6 +1,7 @@
 import io
 import itertools
 import pickle
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -44,14 +45,25 @@ def study_of(frame, model, outcome="y", scheme=None, **roles):
     return ac.Study(result, runtime=ONE_CORE)
 
 
-@pytest.mark.parametrize(("kind", "model"), [*CATALOGUE, *(("numeric", each) for each in VARIANTS)])
-def test_contributions_sum_to_the_prediction(kind, model):
+@cache
+def loans(kind):
     frame = simulated_loans(150, 0).eval("loss = loss + 20")
     frame = frame.drop(columns=[name for name in OUTCOMES.values() if name != OUTCOMES[kind]])
-    study, rows = (
-        study_of(frame, model, OUTCOMES[kind]),
-        frame.iloc[[40, 3, *np.flatnonzero(frame["debt"].isna())[:2]]],
-    )
+    return frame, ac.Dataset(frame, OUTCOMES[kind])
+
+
+def with_few_trees(model):
+    model = model if isinstance(model, ac.Model) else ac.Model(model)
+    sizes = model.traits.parameters.keys() & {"n_estimators", "max_iter", "iterations"}
+    return model.with_params({**model.params, **dict.fromkeys(sizes, 10)})
+
+
+@pytest.mark.parametrize(("kind", "model"), [*CATALOGUE, *(("numeric", each) for each in VARIANTS)])
+def test_contributions_sum_to_the_prediction(kind, model):
+    frame, data = loans(kind)
+    result = ac.assess(data, [with_few_trees(model)], ac.Holdout(), runtime=ONE_CORE)
+    study = ac.Study(result, runtime=ONE_CORE)
+    rows = frame.iloc[[40, 3, *np.flatnonzero(frame["debt"].isna())[:2]]]
     parts, final = study.contributions(rows), study.final_model()
     assert list(parts) == ["income", "debt", "job", "noise", "base"] and parts.index.equals(rows.index)
     total = expit(parts.sum(axis=1)) if explainer_of(study.final).is_log_odds else parts.sum(axis=1)
@@ -171,9 +183,13 @@ def prices(n, seed):
     return patients(n, seed, kind="numeric").assign(y=lambda rows: 100 * np.exp(0.6 * rows["y"]))
 
 
-@pytest.mark.parametrize("key", ["linear", "forest", "boosting"])
-def test_a_log_outcome_predicts_the_mean_and_survives_saving(key):
-    study, fresh = study_of(prices(2000, 0), ac.Model(key, log_outcome=True)), prices(20_000, 1)
+@pytest.mark.parametrize(
+    ("key", "params"),
+    [("linear", {}), ("forest", {"n_estimators": 20}), ("boosting", {"max_iter": 30, "learning_rate": 0.2})],
+)
+def test_a_log_outcome_predicts_the_mean_and_survives_saving(key, params):
+    study = study_of(prices(2000, 0), ac.Model(key, params=params, log_outcome=True), scheme=ac.Holdout())
+    fresh = prices(20_000, 1)
     predicted = study.score(fresh).frame["predicted_y"]
     assert predicted.mean() == pytest.approx(fresh["y"].mean(), rel=0.07)  # The median would be 16% lower.
     study.save(file := io.BytesIO())

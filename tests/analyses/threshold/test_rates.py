@@ -106,7 +106,7 @@ def test_intervals_at_a_true_prevalence_cover(scores):
     rng, y, covered = np.random.default_rng(0), np.repeat([1, 0], 100), []
     truth = 0.02 * 0.7 / (0.02 * 0.7 + 0.98 * 0.1)
     for _ in range(150):
-        result = scores(y, 1.0 * (rng.random(200) < np.where(y, 0.7, 0.1)))
+        result = scores(y, 1.0 * (rng.random(200) < np.where(y, 0.7, 0.1)), as_is=True)
         found = decide(result, {"model": "s", "threshold": 1, "prevalence": 0.02}).measures.interval(
             "precision"
         )

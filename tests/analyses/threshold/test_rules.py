@@ -51,7 +51,8 @@ def test_no_other_threshold_meets_a_rule_better(scores, rows, rule, target, prev
 
     targets = dict.fromkeys(RULES[2:], target)
     decision = decide(
-        scores(y, s), {"model": "s", "rule": rule, "miss_cost": 3, "prevalence": prevalence, **targets}
+        scores(y, s, as_is=True),
+        {"model": "s", "rule": rule, "miss_cost": 3, "prevalence": prevalence, **targets},
     )
     assert merit(decision.call(s)) == pytest.approx(max(merit(s >= cut) for cut in range(10)))
 
@@ -59,7 +60,8 @@ def test_no_other_threshold_meets_a_rule_better(scores, rows, rule, target, prev
 def test_a_rule_gets_no_credit_for_fitting_noise(scores):
     rng, honest, flattered = np.random.default_rng(0), [], []
     for _ in range(50):
-        decision = decide(scores(np.arange(60) % 2, rng.normal(size=60)), {"model": "s", "rule": "youden"})
+        result = scores(np.arange(60) % 2, rng.normal(size=60), as_is=True)
+        decision = decide(result, {"model": "s", "rule": "youden"})
         honest.append(decision.rates["estimate"].iloc[:2].sum() - 1)
         flattered.append(decision.sample.curve.ks)
     assert np.mean(flattered) > 0.12
