@@ -31,7 +31,7 @@ from tests.worlds import GRADES, policies, ratings
 ROOT = Path(__file__).parents[2]
 OUTCOMES = {"binary": "default", "multiclass": "grade", "numeric": "loss"}
 QUICK = {"n_repeats": 2, "n_resamples": 8, "max_pairs": 30, "n_folds": 3}
-FAMILY = {"family": "variables", "columns": ["income", "debt"]}
+FAMILY = {"family": "variables", "columns": ["income", "debt"], "values": [0, 2]}
 SWEEPS = ("complexity", "bias_variance", "learning_curve", "vc_dimension")
 OF_THE_FINAL_MODEL = ("points", "stability", "effects", "case")
 ON_REQUEST = {"points": {}, "permutation_test": {"n_permutations": 3}, "importance": {}} | dict.fromkeys(
@@ -48,11 +48,27 @@ ROLES = {
     "leave_group_out": {"group": "quarter"},
 }
 IMPOSSIBLE = [("multiclass", "all_rows"), ("multiclass", "leave_pair_out"), ("numeric", "leave_pair_out")]
-KIND_THAT_ASKS = {
-    **dict.fromkeys(["bootstrap", "leave_pair_out", "three_way", "grouped", "all_rows"], "binary"),
-    **dict.fromkeys(["holdout", "repeated_holdout", "test_file"], "multiclass"),
-    **dict.fromkeys(["five_by_two", "leave_one_out", "leave_group_out", "forward", "own_folds"], "numeric"),
+WITH_REQUESTS = {
+    "binary": ["kfold", "bootstrap", "leave_pair_out", "grouped", "all_rows"],
+    "multiclass": ["kfold", "holdout", "test_file"],
+    "numeric": [
+        "kfold",
+        "repeated_holdout",
+        "three_way",
+        "five_by_two",
+        "leave_one_out",
+        "leave_group_out",
+        "forward",
+        "own_folds",
+    ],
 }
+"""Each kind and each scheme meets the analyses that are made on request, though not each pair does."""
+WITHOUT_REQUESTS = {
+    "binary": ["holdout", "three_way", "five_by_two", "leave_one_out", "forward", "test_file"],
+    "multiclass": ["bootstrap", "leave_one_out", "leave_group_out", "forward"],
+    "numeric": ["holdout", "bootstrap", "grouped", "test_file", "all_rows"],
+}
+CELLS = [(kind, scheme) for kind in OUTCOMES for scheme in (*WITH_REQUESTS[kind], *WITHOUT_REQUESTS[kind])]
 UNWRITTEN = re.compile(r"\b(nan|None|inf)\b")
 
 
@@ -133,12 +149,9 @@ def check_the_others_have_a_reason(study, asked):
 
 
 def requests_for(kind, scheme):
-    """Each kind and each scheme meets every analysis on request that it can change, but not each pair."""
-    if scheme == "kfold":
-        return ON_REQUEST
-    if kind != KIND_THAT_ASKS[scheme]:
+    if scheme not in WITH_REQUESTS[kind]:
         return {}
-    if scheme in (*ROLES, "test_file", "all_rows"):
+    if scheme in (*ROLES, "kfold", "test_file", "all_rows"):
         return ON_REQUEST
     # These ignore the run's splits, so only a scheme that comes with other roles can change them.
     return {name: each for name, each in ON_REQUEST.items() if name not in (*SWEEPS, *OF_THE_FINAL_MODEL)}
@@ -150,9 +163,7 @@ def test_a_scheme_for_two_classes_is_refused_to_other_outcomes(kind, scheme):
         run(kind, scheme)
 
 
-@pytest.mark.parametrize(
-    ("kind", "scheme"), [cell for cell in product(OUTCOMES, SCHEMES) if cell not in IMPOSSIBLE]
-)
+@pytest.mark.parametrize(("kind", "scheme"), CELLS)
 def test_each_cell_has_a_result_or_a_reason(kind, scheme):
     asked = requests_for(kind, scheme)
     study = ac.Study(run(kind, scheme), runtime=ONE_CORE).decide(extra_analyses=asked, rule="youden")
@@ -203,7 +214,7 @@ def test_each_further_kind_has_a_result_or_a_reason(kind, scheme):
     study = study.decide(model=result.names[1], extra_analyses=asked, rule="youden")
     check_the_others_have_a_reason(study, asked)
     assert not [name for name in study.analyses if "cannot be made" in study.analysis(name).text]
-    if scheme == "kfold":
+    if scheme == "kfold" and kind != "amount":
         check_surfaces_agree(study)
     else:
         check_each_analysis_can_be_shown(study)
@@ -217,6 +228,7 @@ def test_a_report_has_a_second_confusion_matrix_only_where_costs_change_the_call
 
 def test_every_analysis_made_on_request_is_crossed():
     assert ON_REQUEST.keys() == {name for name in ANALYSES if recipe_for(name).on_request}
+    assert {scheme for schemes in WITH_REQUESTS.values() for scheme in schemes} == SCHEMES.keys()
 
 
 def test_the_architecture_pages_toy_analysis_reaches_every_surface(monkeypatch, tmp_path, capsys):

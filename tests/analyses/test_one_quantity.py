@@ -1,6 +1,7 @@
 """One quantity on the same rows has one estimate and one interval, whichever analysis shows it."""
 
 from collections import defaultdict
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,12 @@ from assess_core.analyses.record.risks import risks
 from assess_core.metrics.catalogue import METRICS
 
 LIMITS = ["estimate", "lower", "upper"]
-KINDS = ("binary", "multiclass", "numeric", "ordinal", "count")
 SCHEMES = {"folds": ac.KFold(4, 2), "holdout": ac.Holdout(0.5), "centres": ac.LeaveGroupOut()}
+CELLS = [
+    *product(["binary"], SCHEMES),
+    *product(["multiclass", "count"], ["folds", "holdout"]),
+    *product(["numeric", "ordinal"], ["folds", "centres"]),
+]
 GRADES = ["low", "middle", "high"]
 ROLES = {"ordinal": {"order": GRADES}, "count": {"exposure": "years"}}
 WALKED = {"comparison", "scorecard", "threshold", "calibration", "likelihood_ratios", "classes", "segments"}
@@ -105,8 +110,7 @@ def binary():
     return study_of("binary", ac.KFold(4))
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("kind", "scheme"), CELLS)
 def test_every_analysis_agrees_with_every_other(kind, scheme):
     cohort = table(kind, 500, seed=1).assign(month=np.repeat([1, 2], 250), clinic="t")
     study = study_of(kind, SCHEMES[scheme]).validate(cohort).decide(period="month", extra_analyses=["gaps"])

@@ -101,7 +101,7 @@ def test_a_cohort_is_kept_even_for_a_model_that_cannot_be_refitted():
 
 def test_the_tested_model_is_the_one_delivered():
     train, test = patients(400, 0), patients(200, 1)
-    study = study_of(train, "forest", ac.TestFile(), test=test)
+    study = study_of(train, ac.Model("forest", params={"n_estimators": 10}), ac.TestFile(), test=test)
     judged = study.result.held_out_predictions("forest")["predicted"]
     np.testing.assert_allclose(
         study.decide(fit_on="training").final_model().predict_proba(test)[:, 1], judged

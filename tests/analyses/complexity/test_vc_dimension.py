@@ -18,7 +18,7 @@ def test_the_expected_gap():
 
 @pytest.mark.parametrize("p", [5, 10, 20])
 def test_a_hyperplane_measures_about_p_plus_one(p):
-    measured = ac.measure_vc_dimension(noise_table(p), "logistic", runtime=ONE_CORE)
+    measured = ac.measure_vc_dimension(noise_table(p), "logistic", n_trials=25, runtime=ONE_CORE)
     assert measured.h == pytest.approx(p + 1, rel=0.25)
     assert measured.lower < measured.h < measured.upper
     assert not measured.note

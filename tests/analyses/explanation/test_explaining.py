@@ -92,7 +92,9 @@ def test_contributions_sum_to_the_prediction(kind, model):
 )
 def test_lightgbms_contributions_sum_to_the_prediction_under_any_setting(outcome, params, is_exact):
     frame = simulated_loans(150, 0).eval("loss = loss + 20")[["income", "debt", "job", outcome]]
-    study = study_of(frame, ac.Model("lightgbm", params={"n_estimators": 20, **params}), outcome)
+    study = study_of(
+        frame, ac.Model("lightgbm", params={"n_estimators": 20, **params}), outcome, ac.Holdout()
+    )
     total, model = study.contributions(frame[:5]).sum(axis=1), study.final_model()
     expected = model.predict(frame[:5]) if outcome == "loss" else logit(model.predict_proba(frame[:5])[:, 1])
     np.testing.assert_allclose(total, expected, atol=1e-9)

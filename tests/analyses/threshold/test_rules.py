@@ -50,10 +50,8 @@ def test_no_other_threshold_meets_a_rule_better(scores, rows, rule, target, prev
         }[rule]
 
     targets = dict.fromkeys(RULES[2:], target)
-    decision = decide(
-        scores(y, s, as_is=True),
-        {"model": "s", "rule": rule, "miss_cost": 3, "prevalence": prevalence, **targets},
-    )
+    choices = {"model": "s", "rule": rule, "miss_cost": 3, "prevalence": prevalence, **targets}
+    decision = decide(scores(y, s, as_is=True), choices)
     assert merit(decision.call(s)) == pytest.approx(max(merit(s >= cut) for cut in range(10)))
 
 
