@@ -86,6 +86,14 @@ def single_models(outcome):
     return [each for each in suited if not (each.is_blend or each.is_naive)]
 
 
+_SMALL = {"forest": {"n_estimators": 15}, "catboost": {"n_estimators": 30}, "boosting": {"max_iter": 25}}
+
+
+def small_models(outcome):
+    """The same as Models, with fewer trees in the slowest."""
+    return [ac.Model(each.key, params=_SMALL.get(each.key, {})) for each in single_models(outcome)]
+
+
 FILLERS = [
     f"{first}{second}"
     for first in ("ba", "do", "ki", "lu", "me", "no", "pa", "su")

@@ -28,6 +28,11 @@ def fitted(monkeypatch):
     return names
 
 
+@pytest.fixture(scope="module")
+def lda():
+    return run(DATA, ["lda"], ac.KFold(3))
+
+
 def assert_same_predictions(first, second):
     assert first.names == second.names
     for name, predictions in first.predictions.items():
@@ -137,9 +142,9 @@ def test_a_threshold_beyond_the_scale_of_probabilities_gives_no_figure():
         (lambda result: run(DATA, [ac.Score("w")]).add(["lda"]), "rows that it was fitted to"),
     ],
 )
-def test_bad_questions_are_refused(ask, message):
+def test_bad_questions_are_refused(ask, message, lda):
     with pytest.raises(ac.InputError, match=message):
-        ask(run(DATA, ["lda"], ac.KFold(3)))
+        ask(lda)
 
 
 def test_without_models_the_default_plan_runs():

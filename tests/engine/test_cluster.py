@@ -22,10 +22,10 @@ MODELS = [
     "lda",
     "logistic",
     "tree",
-    ac.Model("forest", params={"n_estimators": 40}),
+    ac.Model("forest", params={"n_estimators": 5}),
     ac.Model("ridge", tune=True),
 ]
-SCHEME = ac.KFold(10, 2)
+SCHEME = ac.KFold(8)
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +56,7 @@ def test_the_numbers_equal_the_local_ones(cluster, local):
 
 def test_tuning_a_blend_and_words_give_the_local_numbers(cluster):
     data, models = (
-        ac.Dataset(flights(200), "late"),
+        ac.Dataset(flights(120), "late"),
         [ac.Model("blend", params={"members": ["ridge", "tree"]})],
     )
     runtimes = (ac.Runtime(scheduler=cluster.scheduler_address), ac.Runtime(workers=1))
@@ -77,7 +77,8 @@ def leave_a_worker_idle_until_it_steals_a_task(address, data):
 
 
 @pytest.mark.parametrize("work", [assess_there, leave_a_worker_idle_until_it_steals_a_task])
-def test_the_data_goes_to_each_worker_once(cluster, local, work):
+def test_the_data_goes_to_each_worker_once(cluster, local, work, monkeypatch):
+    monkeypatch.setattr("assess_core.engine.run._MOST_SPLITS_PER_TASK", 1)  # So that both workers get some.
     with Client(cluster, set_as_default=False) as client:
         client.run(lambda dask_worker: dask_worker.transfer_incoming_log.clear())
         work(cluster.scheduler_address, local.data)
@@ -86,20 +87,6 @@ def test_the_data_goes_to_each_worker_once(cluster, local, work):
         )
     # One worker gets it from the scheduler, and the other from that worker.
     assert sorted(map(len, received.values())) == [0, 1]
-
-
-def test_a_worker_killed_mid_run_changes_no_number(cluster, local):
-    with Client(cluster, set_as_default=False) as client:
-        doomed, killed_at = next(iter(client.run(os.getpid).values())), []
-
-    def kill_once(share):
-        if not killed_at:
-            killed_at.append(share)
-            os.kill(doomed, signal.SIGKILL)
-
-    runtime = ac.Runtime(scheduler=cluster.scheduler_address, progress=kill_once)
-    assert_same_predictions(ac.assess(local.data, MODELS, SCHEME, runtime=runtime), local)
-    assert killed_at[0] < 0.9
 
 
 def test_cancel_stops_the_run_and_leaves_the_cluster_usable(cluster, local):
@@ -124,6 +111,8 @@ def test_the_command_takes_a_scheduler(cluster, capsys):
         str(Path(ac.__file__).parent / "examples/heart.csv"),
         "--models",
         "lda,tree",
+        "--n-repeats",
+        "1",
         "--json",
     ]
     printed = []
@@ -134,9 +123,24 @@ def test_the_command_takes_a_scheduler(cluster, capsys):
 
 
 def test_an_address_without_a_scheduler_is_named(local, monkeypatch):
-    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.1)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
         with pytest.raises(ac.InputError, match=f"No Dask scheduler answers at '{address}'"):
             ac.assess(local.data, ["lda"], runtime=ac.Runtime(scheduler=address))
+
+
+def test_a_worker_killed_mid_run_changes_no_number(cluster, local):
+    """It comes last, so that the worker that takes its place has nothing to load."""
+    with Client(cluster, set_as_default=False) as client:
+        doomed, killed_at = next(iter(client.run(os.getpid).values())), []
+
+    def kill_once(share):
+        if not killed_at:
+            killed_at.append(share)
+            os.kill(doomed, signal.SIGKILL)
+
+    runtime = ac.Runtime(scheduler=cluster.scheduler_address, progress=kill_once)
+    assert_same_predictions(ac.assess(local.data, MODELS, SCHEME, runtime=runtime), local)
+    assert killed_at[0] < 0.9

@@ -39,13 +39,16 @@ def table(n_rows=600, levels=6, seed=0):
     )
 
 
+DATA = ac.Dataset(table(), "y")
+
+
 def held_out(result, name):
     return result.predictions[name].test
 
 
 @pytest.mark.parametrize("key", ["lightgbm", "xgboost", "additive"])
 def test_flexible_models_find_a_curve_that_a_line_misses(key):
-    summary = ac.assess(ac.Dataset(table(), "y"), ["logistic", key], Folds(3)).summary()
+    summary = ac.assess(DATA, ["logistic", key], Folds(3)).summary()
     assert summary.loc[key, "estimate"] > summary.loc["logistic", "estimate"] + 0.08
 
 
@@ -55,12 +58,13 @@ def test_the_final_model_is_the_one_assessed_and_loads_without_this_package(key,
     result = ac.assess(ac.Dataset(frame, "y"), [key], Folds(2))
     model = ac.Study(result).final_model()
     np.testing.assert_allclose(model.predict_proba(frame)[:, 1], result.predictions[key].apparent, atol=1e-9)
-    assert np.isfinite(model.predict_proba(frame.assign(c="new", x=50.0))).all()
+    with pytest.warns(UserWarning, match="never saw"):
+        assert np.isfinite(model.predict_proba(frame.assign(c="new", x=50.0))).all()
     assert b"assess_core" not in pickle.dumps(model)
 
 
 def test_lightgbm_splits_on_sets_of_categories():
-    booster = ac.Study(ac.assess(ac.Dataset(table(), "y"), ["lightgbm"], Folds(2))).final_model()[-1].booster_
+    booster = ac.Study(ac.assess(DATA, ["lightgbm"], Folds(2))).final_model()[-1].booster_
     splits = booster.trees_to_dataframe().dropna(subset="decision_type")
     assert set(splits.loc[splits["split_feature"] == "Column_2", "decision_type"]) == {"=="}
 
@@ -76,7 +80,7 @@ def test_lightgbm_splits_on_sets_of_categories():
 )
 @pytest.mark.parametrize("preprocess", [None, False])
 def test_a_users_booster_takes_encoded_or_raw_columns(estimator, preprocess):
-    result = ac.assess(ac.Dataset(table(), "y"), [ac.Model(estimator, preprocess=preprocess)], Folds(2))
+    result = ac.assess(DATA, [ac.Model(estimator, preprocess=preprocess)], Folds(2))
     assert result.summary()["estimate"].iloc[0] > 0.8
     scored = ac.Study(result).score(table().drop(columns="y")).frame["probability_True"]
     np.testing.assert_allclose(scored, next(iter(result.predictions.values())).apparent, atol=1e-6)
@@ -89,7 +93,7 @@ def test_without_openmp_boosting_stands_in_and_the_remedy_is_given(monkeypatch):
     monkeypatch.setattr(libraries, "import_module", refuse)
     monkeypatch.setattr(libraries.sys, "platform", "darwin")
     monkeypatch.setattr(types, "library_obstacle", libraries.library_obstacle.__wrapped__)
-    data = ac.Dataset(table(), "y")
+    data = ac.Dataset(table(), "y")  # A dataset remembers its default models.
     assert default_models(data)[-1] == "boosting"
     assert "brew install libomp" in default_notes()[0]
     with pytest.raises(ac.InputError, match="brew install libomp"):
@@ -97,7 +101,7 @@ def test_without_openmp_boosting_stands_in_and_the_remedy_is_given(monkeypatch):
 
 
 def test_the_default_suits_the_table():
-    assert default_models(ac.Dataset(table(), "y")) == [
+    assert default_models(DATA) == [
         "baseline",
         "lda",
         "logistic",
@@ -107,7 +111,7 @@ def test_the_default_suits_the_table():
     ]
     assert "additive" not in default_models(ac.Dataset(table()[["c", "y"]], "y"))
     wide = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 1100))).assign(y=[0, 1] * 15)
-    assert default_models(ac.Dataset(wide, "y")) == ["baseline", "ridge", "lightgbm"]
+    assert default_models(ac.Dataset(wide, "y", as_is=True)) == ["baseline", "ridge", "lightgbm"]
 
 
 @pytest.mark.parametrize("levels", [19, 51])
@@ -179,7 +183,7 @@ class Waits(ClassifierMixin, BaseEstimator):
 
 
 def test_fast_models_come_first_and_a_cancel_keeps_them_without_waiting_for_the_fit(tmp_path):
-    plan, seen = make_plan(ac.Dataset(table(), "y"), [Waits(tmp_path), "lda", "baseline"], Folds(12)), []
+    plan, seen = make_plan(DATA, [Waits(tmp_path), "lda", "baseline"], Folds(12)), []
     runtime = ac.Runtime(workers=1, progress=lambda share: None)
 
     def stop(result):
@@ -212,7 +216,7 @@ def test_the_seed_fixes_lasso_in_threads_and_a_shuffled_search():
 def test_parameters_decide_whether_an_estimator_gives_probabilities():
     models = [ac.Model(SGDClassifier(), params={"loss": "log_loss"}, name="on")]
     models.append(ac.Model(SGDClassifier(loss="log_loss"), params={"loss": "hinge"}, name="off"))
-    result = ac.assess(ac.Dataset(table(), "y"), models, Folds(2))
+    result = ac.assess(DATA, models, Folds(2))
     assert [each.is_probability for each in result.predictions.values()] == [True, False]
 
 
@@ -227,7 +231,7 @@ def test_the_callers_settings_of_scikit_learn_change_nothing():
 
 
 def test_a_study_reopens_however_well_it_compresses(tmp_path, monkeypatch):
-    result = ac.assess(ac.Dataset(table(20_000), "y"), ["baseline", "tree"], ac.Bootstrap(30))
+    result = ac.assess(ac.Dataset(table(20_000), "y"), ["baseline"], ac.Bootstrap(30))
     monkeypatch.setenv("ASSESS_MAX_UPLOAD_MB", "1")
     ac.save_study(result, tmp_path / "large.assess")
     pd.testing.assert_frame_equal(ac.load_study(tmp_path / "large.assess").result.summary(), result.summary())

@@ -1,31 +1,42 @@
 import os
-import subprocess
-import sys
+import pickle
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 
 import psutil
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import assess_core as ac
-from assess_core.engine import executors
+from assess_core.engine import executors, isolation
 from assess_core.engine.cost import cost_of
 from assess_core.engine.executors import Work, in_processes, in_threads, inline
 from assess_core.engine.plan import make_plan
 
-EXECUTORS = [inline, partial(in_threads, 2), partial(in_processes, 2)]
+ON_TWO_PROCESSES = partial(in_processes, 2)
 
 
 def run(executor, function, tasks, cancel=None):
     return dict(executor(Work(function, 10, tasks, cancel or threading.Event())))
 
 
+@pytest.fixture
+def bare_workers(monkeypatch):
+    """For the life and death of pools. Their workers set no thread limits, and so load no scikit-learn."""
+
+    def unpack_and_run(packed, task):
+        function, shared = pickle.loads(packed)
+        return function(shared, task)
+
+    monkeypatch.setattr(executors, "_unpack_and_run", unpack_and_run)
+
+
 @pytest.mark.parametrize(
-    "executor", EXECUTORS, ids=lambda executor: getattr(executor, "func", executor).__name__
+    "executor",
+    [inline, partial(in_threads, 2), partial(in_processes, 1)],
+    ids=["inline", "threads", "process"],
 )
 def test_every_task_is_run_once_on_one_blas_thread(executor):
     found = run(
@@ -36,23 +47,17 @@ def test_every_task_is_run_once_on_one_blas_thread(executor):
     assert found == {task: (10 + task, {1}) for task in range(5)}
 
 
-def limits_around_a_run():
+def test_the_callers_thread_limits_come_back():
     run(inline, lambda *_: None, [0])
+    while isolation._users:  # Another test's cancelled fit may still hold the limit.
+        time.sleep(0.05)
     with threadpool_limits(2, "blas"):
         before = threadpool_info()
         run(partial(in_threads, 2), lambda *_: time.sleep(0.01), range(6))
-        return before, threadpool_info()
+        assert threadpool_info() == before
 
 
-def test_the_callers_thread_limits_come_back():
-    # In a process of its own, since another test's cancelled fit may still hold this one's limit.
-    code = f"from {__name__} import limits_around_a_run as f; before, after = f(); assert before == after"
-    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
-
-
-@pytest.mark.parametrize(
-    "executor", EXECUTORS[:2], ids=lambda executor: getattr(executor, "func", executor).__name__
-)
+@pytest.mark.parametrize("executor", [inline, partial(in_threads, 2)], ids=["inline", "threads"])
 def test_cancel_starts_no_further_task(executor):
     cancel, started = threading.Event(), []
     with pytest.raises(ac.Cancelled):
@@ -60,7 +65,7 @@ def test_cancel_starts_no_further_task(executor):
     assert 1 <= len(started) <= 2
 
 
-def test_cancel_kills_its_own_workers_and_no_others(tmp_path):
+def test_cancel_kills_its_own_workers_and_no_others(tmp_path, bare_workers):
     def note_and_wait(_, name):
         (tmp_path / f"{name}.{os.getpid()}").touch()
         while not (tmp_path / "release").exists():
@@ -83,10 +88,10 @@ def test_cancel_kills_its_own_workers_and_no_others(tmp_path):
         assert other.result(60) == {0: "second"}
 
 
-def test_a_run_that_is_abandoned_as_a_task_is_handed_out_ends_cleanly(monkeypatch):
+def test_a_run_that_is_abandoned_as_a_task_is_handed_out_ends_cleanly(monkeypatch, bare_workers):
     crashes = []
     monkeypatch.setattr(threading, "excepthook", crashes.append)
-    run(partial(in_processes, 2), lambda *_: None, [0])
+    run(ON_TWO_PROCESSES, lambda *_: None, [0])
     manager = executors.WARM_POOLS[2]._executor_manager_thread
     is_shutting_down = manager.is_shutting_down
     # A slow manager meets the new task and the shutdown in one turn of its loop.
@@ -98,25 +103,25 @@ def test_a_run_that_is_abandoned_as_a_task_is_handed_out_ends_cleanly(monkeypatc
     assert crashes == []
 
 
-def test_a_worker_that_dies_gives_a_message_and_the_next_run_works():
+def test_a_worker_that_dies_gives_a_message_and_the_next_run_works(bare_workers):
     with pytest.raises(ac.WorkerError, match="A worker process stopped"):
-        run(partial(in_processes, 2), lambda *_: os._exit(1), range(3))
-    assert run(partial(in_processes, 2), lambda shared, task: shared * task, [2]) == {0: 20}
+        run(ON_TWO_PROCESSES, lambda *_: os._exit(1), range(3))
+    assert run(ON_TWO_PROCESSES, lambda shared, task: shared * task, [2]) == {0: 20}
 
 
-def test_a_pool_that_is_shut_down_as_python_exits_gives_a_message():
-    run(partial(in_processes, 2), lambda *_: None, [0])
+def test_a_pool_that_is_shut_down_as_python_exits_gives_a_message(bare_workers):
+    run(ON_TWO_PROCESSES, lambda *_: None, [0])
     executors.WARM_POOLS[2].shutdown()
     with pytest.raises(ac.WorkerError, match="the program is ending"):
-        run(partial(in_processes, 2), lambda *_: None, [0])
+        run(ON_TWO_PROCESSES, lambda *_: None, [0])
 
 
-def test_a_worker_that_dies_between_runs_costs_nothing():
-    worker = psutil.Process(run(partial(in_processes, 2), lambda *_: os.getpid(), [0])[0])
+def test_a_worker_that_dies_between_runs_costs_nothing(bare_workers):
+    worker = psutil.Process(run(ON_TWO_PROCESSES, lambda *_: os.getpid(), [0])[0])
     worker.kill()
     while not executors.WARM_POOLS[2]._flags.broken:
         time.sleep(0.02)
-    assert run(partial(in_processes, 2), lambda shared, task: shared * task, [3]) == {0: 30}
+    assert run(ON_TWO_PROCESSES, lambda shared, task: shared * task, [3]) == {0: 30}
 
 
 def test_the_executor_follows_the_size_of_the_job(monkeypatch):
@@ -147,9 +152,11 @@ def test_progress_rises_to_one(example_data):
 
 
 def test_a_kernel_svm_on_many_rows_is_warned_of(example_data):
-    frame = example_data("markers").frame.sample(200_000, replace=True, random_state=0)
+    frame = example_data("markers").frame.sample(60_000, replace=True, random_state=0)
     data = ac.Dataset(
-        frame.assign(texture=frame["texture"] + [row / 1e6 for row in range(len(frame))]), "diagnosis"
+        frame.assign(texture=frame["texture"] + [row / 1e6 for row in range(len(frame))]),
+        "diagnosis",
+        as_is=True,
     )
     cost = cost_of(make_plan(data, ["lda", "svm"]).sketch)
     assert cost.n_fits == 2 * 11

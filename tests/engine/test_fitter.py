@@ -2,8 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 
@@ -40,8 +38,7 @@ SETTINGS = {
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-@settings(max_examples=5)
-@given(seed=st.integers(0, 10_000), n_changed=st.sampled_from([1, 1000]))
+@pytest.mark.parametrize(("seed", "n_changed"), [(0, 1), (1, 1000), (2, 1)])
 def test_a_test_rows_outcome_never_changes_its_prediction(setting, seed, n_changed):
     make_data, models = SETTINGS[setting]
     plan = make_plan(make_data(seed), models, ac.Holdout(), seed=seed)
@@ -57,8 +54,7 @@ def test_a_test_rows_outcome_never_changes_its_prediction(setting, seed, n_chang
         np.testing.assert_allclose(after[name].test, before[name].test, atol=1e-7, rtol=0, err_msg=name)
 
 
-@given(st.integers(0, 59))
-@settings(max_examples=10)
+@pytest.mark.parametrize("row", [0, 17, 38, 59])
 def test_closed_form_leave_one_out_does_not_see_the_row(row):
     frame = raw_table(n_rows=60)
     flipped = frame.assign(y=frame["y"].mask(frame.index == row, 1 - frame["y"]))

@@ -6,6 +6,7 @@ import pytest
 
 import assess_core as ac
 from assess_core.examples import EXAMPLES
+from tests.simulated import run
 
 FOLDS = ac.KFold(5, 2)
 
@@ -25,35 +26,35 @@ def severities(result):
 def test_the_examples_raise_no_alarm(example_data, key):
     data = example_data(key)
     models = list(map(ac.Score, EXAMPLES[key].scores)) or ["baseline", "ridge", "tree", "knn"]
-    assert set(severities(ac.assess(data, models, ac.KFold(5, 1))).values()) <= {"info"}
+    assert set(severities(run(data, models, ac.KFold(3))).values()) <= {"info"}
 
 
 @pytest.mark.parametrize(
-    "scheme", [FOLDS, ac.Holdout(), ac.LeaveOneOut(), ac.LeavePairOut(), ac.Bootstrap(20)]
+    "scheme", [FOLDS, ac.Holdout(), ac.LeaveOneOut(), ac.LeavePairOut(200), ac.Bootstrap(20)]
 )
 def test_a_sound_run_has_no_findings_under_any_scheme(scheme):
-    assert ac.assess(simulated(200, 2, 2), ["lda"], scheme).checks() == []
+    assert run(simulated(200, 2, 2), ["lda"], scheme).checks() == []
 
 
 def test_noise_overfits_and_does_not_beat_the_baseline():
-    result = ac.assess(simulated(120, 60, 0), ["lda"], FOLDS)
+    result = run(simulated(120, 60, 0), ["lda"], FOLDS)
     assert severities(result) == {"no_better_than_baseline": "warning", "overfitting": "warning"}
     assert f"{result.summary().apparent.item():.2f} against" in result.checks()[1].message
 
 
 def test_overfitting_in_a_model_that_is_not_recommended_is_a_note():
-    result = ac.assess(simulated(200, 60, 2), ["lda", ac.Model("lda", name="small", columns=["0"])], FOLDS)
+    result = run(simulated(200, 60, 2), ["lda", ac.Model("lda", name="small", columns=["0"])], FOLDS)
     assert severities(result) == {"overfitting": "info"}
 
 
 @pytest.mark.parametrize("numeric", [False, True])
 def test_too_good_to_be_true(numeric):
-    result = ac.assess(simulated(300, 2, 100, numeric=numeric), ["linear" if numeric else "lda"], FOLDS)
+    result = run(simulated(300, 2, 100, numeric=numeric), ["linear" if numeric else "lda"], FOLDS)
     assert severities(result) == {"too_good_to_be_true": "warning"}
 
 
 def test_failed_and_unconverged_fits():
-    result = ac.assess(simulated(200, 2, 2), ["lda", "logistic"], FOLDS)
+    result = run(simulated(200, 2, 2), ["lda", "logistic"], FOLDS)
     spoilt = {
         "lda": replace(result.predictions["lda"], unconverged=(0, 1)),
         "logistic": replace(result.predictions["logistic"], failures={3: "Out of memory."}),

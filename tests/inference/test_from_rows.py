@@ -83,7 +83,8 @@ def test_a_score_in_five_large_groups_gets_a_usable_interval_that_holds():
     for _ in range(200):
         y = rng.integers(2, size=1000)
         frame = pd.DataFrame({"x": 1.4 * y + rng.normal(size=1000), "y": y, "g": groups})
-        found.append(run(ac.Dataset(frame, "y", 1, group="g"), [ac.Score("x")]).summary().iloc[0])
+        data = ac.Dataset(frame, "y", 1, group="g", as_is=True)
+        found.append(run(data, [ac.Score("x")]).evidence().estimates["x"].interval(0.95))
     found, truth = pd.DataFrame(found), stats.norm.cdf(1.4 / np.sqrt(2))
     assert ((found["lower"] < truth) & (truth < found["upper"])).mean() > 0.92
     assert (found["upper"] - found["lower"]).mean() < 0.09
@@ -138,7 +139,7 @@ def test_odds_ratios_from_four_unequal_groups_hold_the_truth():
     for _ in range(150):
         x = rng.normal(size=320)
         frame = pd.DataFrame({"x": x, "g": groups, "y": rng.random(320) < stats.logistic.cdf(0.8 * x)})
-        result = run(ac.Dataset(frame, "y", group="g"), ["logistic"], ac.GroupedKFold(2))
-        lower, upper = coefficients(fit_final(result, "logistic")).table.loc[1, ["lower", "upper"]]
-        covered.append(lower <= 0.8 <= upper)
+        result = run(ac.Dataset(frame, "y", group="g", as_is=True), ["logistic"], ac.Holdout())
+        table = coefficients(fit_final(result, "logistic")).table
+        covered.append(table.at[1, "lower"] <= 0.8 <= table.at[1, "upper"])
     assert np.mean(covered) >= 0.93

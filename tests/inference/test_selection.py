@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import assess_core as ac
-from tests.simulated import run, scored, two_classes
+from tests.simulated import run, two_classes
 
 SINGLES = [ac.Model("lda", name=name, columns=[name]) for name in ("x0", "x1", "x2")]
 
@@ -17,7 +17,9 @@ def test_a_lone_model_or_a_clear_winner_loses_nothing():
 
 
 def test_the_luck_of_the_best_noise_score_is_taken_out():
-    found = [scored(**two_classes(100, [0] * 10, seed)).after_selection() for seed in range(30)]
+    scores = [ac.Score(f"x{column}") for column in range(10)]
+    tables = (ac.Dataset(two_classes(100, [0] * 10, seed), "y", 1, as_is=True) for seed in range(30))
+    found = [run(data, scores).after_selection() for data in tables]
     assert np.mean([after.held_out for after in found]) > 0.57
     assert np.mean([after.estimate for after in found]) == pytest.approx(0.5, abs=0.025)
 

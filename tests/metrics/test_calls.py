@@ -1,6 +1,6 @@
 """The metrics of calls, calibration and relative error, against scikit-learn."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -139,6 +139,7 @@ def test_each_influence_is_the_slope_in_that_rows_weight(n_classes):
             )
 
 
+@cache
 def three_scales():
     rng = np.random.default_rng(0)
     x = rng.normal(size=3000)
@@ -169,10 +170,25 @@ def test_the_scorecard_says_when_the_best_ranker_is_badly_calibrated():
     assert card.tables["scorecard"]["brier"].to_dict() == result.summary("brier")["estimate"].to_dict()
 
 
-@pytest.mark.parametrize("scheme", [ac.KFold(4, 2), ac.Holdout()])
-@pytest.mark.parametrize("function", [sk.accuracy_score, lambda y, calls: np.mean(y == calls)])
-def test_a_users_metric_gets_intervals_and_a_verdict(scheme, function):
-    result = ac.assess(ac.example("heart"), ["lda", "tree"], scheme)
+def share_right(y, calls):
+    return np.mean(y == calls)
+
+
+def weighted_share_right(y, calls, sample_weight=None):
+    return np.average(y == calls, weights=sample_weight)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "function"),
+    [
+        (ac.KFold(4, 2), share_right),
+        (ac.KFold(4, 2), sk.accuracy_score),
+        (ac.Holdout(), share_right),
+        (ac.Holdout(), weighted_share_right),
+    ],
+)
+def test_a_users_metric_gets_intervals_and_a_verdict(scheme, function, example_data):
+    result = ac.assess(example_data("heart"), ["lda", "tree"], scheme)
     own = ac.Metric("Share right", function, needs="calls", low=0, high=1)
     ours, theirs = result.summary("accuracy"), result.summary(own)
     np.testing.assert_allclose(theirs["estimate"], ours["estimate"], rtol=1e-4)  # Folds differ by a row.
@@ -184,8 +200,8 @@ def test_a_users_metric_gets_intervals_and_a_verdict(scheme, function):
     "scheme", [ac.KFold(4, 2), ac.Holdout(), ac.Bootstrap(12), ac.LeaveOneOut(), ac.ThreeWay(3)]
 )
 @pytest.mark.parametrize("key", ["heart", "penguins", "auto"])
-def test_every_metric_has_an_interval_under_every_scheme(key, scheme):
-    data = ac.example(key)
+def test_every_metric_has_an_interval_under_every_scheme(key, scheme, example_data):
+    data = example_data(key)
     result = ac.assess(data, ["baseline", "lda" if data.classes else "linear"], scheme)
     for entry in metrics_for(data.target, with_targets=True):
         if not (entry.ranks and isinstance(scheme, ac.LeaveOneOut)):

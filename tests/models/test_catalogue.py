@@ -10,17 +10,15 @@ from sklearn.svm import LinearSVC
 
 import assess_core as ac
 from assess_core.models.catalogue import CATALOGUE
-from tests.simulated import KINDS, dataset, outcome_of, raw_table, run, single_models, two_classes
+from tests.simulated import KINDS, dataset, outcome_of, raw_table, run, small_models, two_classes
 
-QUICKER = {"forest": {"n_estimators": 15}, "catboost": {"n_estimators": 30}, "boosting": {"max_iter": 25}}
+DATA = dataset(raw_table())
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_model_learns_from_raw_data_and_heeds_weights_or_says_not(kind):
     frame = raw_table(kind, 240)
-    models = [
-        ac.Model(model.key, params=QUICKER.get(model.key, {})) for model in single_models(outcome_of(kind))
-    ]
+    models = small_models(outcome_of(kind))
     plain, weighted = (run(dataset(frame, weighted=w), models, ac.Holdout(0.4)) for w in (False, True))
     metric, floor = ("r2", 0.05) if kind == "numeric" else ("auc", 0.62)
     for result in (plain, weighted):
@@ -44,7 +42,7 @@ def test_a_pipeline_of_ones_own_gets_the_raw_columns():
 
 
 def test_an_estimator_without_probabilities_has_an_auc_but_no_brier_score():
-    result = run(dataset(raw_table()), [LinearSVC()], ac.KFold(3))
+    result = run(DATA, [LinearSVC()], ac.KFold(3))
     assert result.summary("auc")["estimate"].item() > 0.7
     assert np.isnan(result.summary("brier")["estimate"].item())
     assert "scores, not probabilities" in result.notes("brier")[-1]
@@ -88,4 +86,4 @@ def test_tuning_chooses_inside_each_training_part():
 )
 def test_bad_models_are_refused(models, message):
     with pytest.raises(ac.InputError, match=message):
-        run(dataset(raw_table()), models())
+        run(DATA, models())

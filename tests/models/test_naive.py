@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import assess_core as ac
+from assess_core.models.default import default_models
 from tests.simulated import run
 
 NAIVE = ["last_value", "last_season"]
@@ -63,8 +64,8 @@ def test_no_model_beats_the_baseline_unless_it_beats_them(tmp_path):
 
 
 def test_they_run_by_default_only_where_they_mean_something():
-    def naive(frame, outcome="y", **roles):
-        return [name for name in ac.assess(ac.Dataset(frame, outcome, **roles)).names if name in NAIVE]
+    def naive(frame, **roles):
+        return [name for name in default_models(ac.Dataset(frame, "y", **roles)) if name in NAIVE]
 
     frame = sales(n_times=40)
     classes = frame.assign(y=frame["x"] > 0).drop(columns="x")

@@ -21,10 +21,11 @@ from tests.simulated import ONE_CORE, dataset, raw_table, run
 
 
 @pytest.fixture(autouse=True)
-def few_rounds(monkeypatch):
+def short_tuning(monkeypatch):
     for key in ("lightgbm", "catboost"):
-        rounds = replace(CATALOGUE[key].parameters["n_estimators"], grid=(10, 30))
+        rounds = replace(CATALOGUE[key].parameters["n_estimators"], grid=(5, 10))
         monkeypatch.setitem(CATALOGUE[key].parameters, "n_estimators", rounds)
+    monkeypatch.setattr("assess_core.engine.tuning.INNER_FOLDS", 2)
 
 
 def bent(n_rows=300, seed=0):

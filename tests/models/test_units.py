@@ -6,7 +6,7 @@ import pytest
 
 import assess_core as ac
 from assess_core.analyses.explanation.leaves import leaves
-from tests.simulated import ONE_CORE, single_models
+from tests.simulated import ONE_CORE, outcome_of, small_models
 
 _X, _NOISE = np.random.default_rng(0).normal(size=(2, 300))
 FRAME = pd.DataFrame({"x": _X, "y": _X + 0.25 * _NOISE})
@@ -17,7 +17,7 @@ def assessed(frame, models):
 
 
 def r_squared(frame):
-    models = [model.key for model in single_models(ac.Dataset(FRAME, "y").target)]
+    models = small_models(outcome_of("numeric"))
     return assessed(frame, models).summary("r2")["estimate"].sort_index()
 
 

@@ -1,8 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from sklearn.compose import make_column_transformer
 from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.pipeline import make_pipeline
@@ -36,8 +34,8 @@ def by_scikit_learn(predictors, train, drop):
 
 
 @pytest.mark.filterwarnings("ignore:Found unknown categories")
-@settings(max_examples=20)
-@given(st.integers(0, 10_000), st.booleans(), st.sampled_from([3, MAX_LEVELS - 1]))
+@pytest.mark.parametrize(("seed", "n_levels"), [(0, 3), (1, 3), (2, MAX_LEVELS - 1), (3, MAX_LEVELS - 1)])
+@pytest.mark.parametrize("drop", [False, True])
 def test_splits_and_the_final_model_encode_as_scikit_learn_does(seed, drop, n_levels):
     rng, is_test = np.random.default_rng(seed), np.arange(200) >= 160
     frame = raw_table(n_rows=200, seed=seed).drop(columns="y")

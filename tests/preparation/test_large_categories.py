@@ -5,7 +5,7 @@ import pytest
 import assess_core as ac
 from assess_core.analyses.explanation.leaves import leaves
 from assess_core.preparation.large_categories import Effects
-from tests.simulated import ONE_CORE, single_models
+from tests.simulated import ONE_CORE, small_models
 
 
 def shops(n_rows, n_shops, strength=1.0):
@@ -34,7 +34,7 @@ def test_every_model_learns_them(n_classes):
     frame = shops(600, 100).drop(columns="a")
     if n_classes:
         frame["y"] = pd.qcut(frame["y"], n_classes, list("abc"[:n_classes]))
-    models = [model.key for model in single_models(ac.Dataset(frame, "y").target)][1:]
+    models = small_models(ac.Dataset(frame, "y").target)[1:]
     found = assessed(frame, models, ac.Holdout()).summary("auc" if n_classes else "r2")["estimate"]
     assert (found > (0.66 if n_classes else 0.25)).all(), found
 

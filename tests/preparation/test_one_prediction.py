@@ -8,6 +8,7 @@ import subprocess
 import sys
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 
 import joblib
 import numpy as np
@@ -22,10 +23,11 @@ from sklearn.svm import LinearSVC
 import assess_core as ac
 from assess_core import Study, portable
 from assess_core.data.source import Source
+from assess_core.models.candidates import as_candidates
 from assess_core.study.script import usage
+from tests.simulated import ONE_CORE, run
 from tests.study.conftest import simulated_loans
 
-ONE_CORE = ac.Runtime(workers=1)
 WITHOUT_THE_PRODUCT = """
 import json, os, pathlib, pickle, sys
 
@@ -112,7 +114,7 @@ def messy_table(rng, is_european, n=90):
 
 def test_fitted_scored_and_downloaded_predictions_are_equal(tmp_path):
     expected = {}
-    for seed in range(14):
+    for seed in range(len(MODELS)):
         rng, is_european, n_classes = np.random.default_rng(seed), seed % 2, (0, 2, 3)[seed % 3]
         cells, clean, signal = messy_table(rng, is_european)
         y = pd.qcut(signal, n_classes, list("abc"[:n_classes])).astype(str) if n_classes else signal.round(2)
@@ -123,7 +125,7 @@ def test_fitted_scored_and_downloaded_predictions_are_equal(tmp_path):
         for name in ("rate", "price", "size", "town", "opened"):
             pd.testing.assert_series_equal(table.frame[name], clean[name], check_dtype=False)
         mends = {kind: given for kind, given in MENDS.items() if rng.random() < 0.7}
-        model = MODELS[seed % len(MODELS)]
+        model = MODELS[seed]
         dates = [] if getattr(model, "takes_raw_columns", False) else ["opened", "stamp"]
         data = ac.Dataset(table.frame, "y", keep=dates, **mends)
         study = study_of(
@@ -141,11 +143,11 @@ def test_fitted_scored_and_downloaded_predictions_are_equal(tmp_path):
         (folder / "new_model.pkl").write_bytes(pickle.dumps(study.final_model()))
         calls = scored["call" if n_classes == 2 else "predicted_y"]
         expected[folder.name] = values, calls.map(data.classes.index) if n_classes else calls
-    run = subprocess.run(
+    done = subprocess.run(
         [sys.executable, "-c", WITHOUT_THE_PRODUCT], cwd=tmp_path, capture_output=True, text=True
     )
-    assert run.returncode == 0, run.stderr
-    downloaded = json.loads(run.stdout)
+    assert done.returncode == 0, done.stderr
+    downloaded = json.loads(done.stdout)
     for seed, both in expected.items():
         for theirs, ours in zip(downloaded[seed], both, strict=True):
             np.testing.assert_allclose(np.ravel(theirs), np.ravel(ours), rtol=0, atol=1e-9, err_msg=seed)
@@ -161,11 +163,11 @@ def test_the_carried_modules_share_no_name():
 
 def test_a_divided_column_is_divided_once():
     credit = ac.example("credit").frame
-    calls = []
+    rows, calls = credit.drop(columns="credit_risk"), []
     for divide in ({}, {"duration_months": 12}):
-        study = study_of(ac.Dataset(credit, "credit_risk", "bad", divide=divide), "lightgbm")
-        calls.append(study.score(credit).frame["call"])
-        assert list(calls[-1] == "bad") == list(study.final_model().predict(credit) == 1)
+        study = study_of(ac.Dataset(credit, "credit_risk", "bad", divide=divide), MODELS[3])
+        calls.append(study.score(rows).frame["call"])
+        assert list(calls[-1] == "bad") == list(study.final_model().predict(rows) == 1)
     assert calls[0].equals(calls[1])
 
 
@@ -208,7 +210,7 @@ def test_a_cell_means_the_same_everywhere(linear, loans, column, written, meant)
         .fit(design(loans), loans["loss"])
         .predict(design(loans[:1].assign(**{column: meant})))
     )
-    row = loans[:1].assign(**{column: written})
+    row = loans.loc[:0, ["income", "job", "opened"]].assign(**{column: written})
     for source in (row, io.BytesIO(row.to_csv(index=False).encode())):
         np.testing.assert_allclose(linear.score(source).frame["predicted_loss"], expected)
     np.testing.assert_allclose(linear.final_model().predict(row), expected)
@@ -272,14 +274,13 @@ def test_a_row_alone_gets_its_fitted_prediction_whatever_its_type(column, mends)
     frame = pd.DataFrame({"x": column, "y": [1.5, 7.5, 3.5]}).iloc[[0, 1, 2] * 20]
     frame["y"] += np.linspace(0, 1, 60)
     study = study_of(ac.Dataset(frame, "y", keep=["x"], **mends), "tree")
+    model = study.final_model()
     for place, fitted in enumerate(study.result.predictions["tree"].apparent[:3]):
-        row = frame.iloc[[place]]
+        row = frame[["x"]].iloc[[place]].assign(ticket=7)  # A wholly blank row would be dropped.
         as_text = pd.read_csv(io.StringIO(row.to_csv()), dtype=str)
         assert study.score(row).frame["predicted_y"].item() == fitted
         assert study.score(io.BytesIO(row.to_csv().encode())).frame["predicted_y"].item() == fitted
-        assert (
-            study.final_model().predict(row).item() == study.final_model().predict(as_text).item() == fitted
-        )
+        assert model.predict(row).item() == model.predict(as_text).item() == fitted
 
 
 def test_an_estimator_of_raw_columns_gets_the_types_that_it_was_fitted_on(loans):
@@ -305,24 +306,27 @@ def test_the_snippet_reads_the_kind_of_file_that_the_study_came_from(loans, endi
     np.testing.assert_array_equal(names["predicted"], study.result.predictions["tree"].apparent)
 
 
-@pytest.mark.parametrize("model", ["linear", "knn", *MODELS], ids=str)
 @pytest.mark.parametrize("n_makes", [3, 70])
-def test_a_blank_in_a_column_that_had_none_is_a_typical_value(model, n_makes):
+def test_a_blank_in_a_column_that_had_none_is_a_typical_value(n_makes):
     auto = ac.example("auto").frame[["weight", "year", "mpg"]]
     # The commonest make is neither the first nor the last.
     auto["make"] = [f"m{row % n_makes if row % 4 == 0 else 1}" for row in range(len(auto))]
     rest, new = auto[20:], auto[:20]
     blank = pd.concat([new[:10].assign(weight=np.nan), new[10:].assign(make=None)]).astype({"make": "str"})
     typical = blank.fillna({"weight": rest["weight"].mean(), "make": "m1"})
-    held_out = [
-        study_of(ac.Dataset(rest, "mpg", test=test), model, scheme=ac.TestFile()) for test in (blank, typical)
-    ]
-    found, expected = (study.result.predictions[study.model].test for study in held_out)
-    np.testing.assert_allclose(found, expected, atol=1e-6)
-    final = study_of(ac.Dataset(rest, "mpg"), model)
-    expected = final.final_model().predict(typical)
-    np.testing.assert_allclose(final.score(blank).frame["predicted_mpg"], expected, atol=1e-9)
-    np.testing.assert_allclose(final.final_model().predict(blank), expected, atol=1e-9)
+    candidates = as_candidates(["linear", "knn", *MODELS])
+    models = [replace(model, name=f"{model.name} {place}") for place, model in enumerate(candidates)]
+    with_blanks, filled_in, whole = (
+        run(ac.Dataset(rest, "mpg", test=test), models, ac.Holdout() if test is None else ac.TestFile())
+        for test in (blank, typical, None)
+    )
+    for name in whole.names:
+        found, expected = (result.predictions[name].test for result in (with_blanks, filled_in))
+        np.testing.assert_allclose(found, expected, atol=1e-6, err_msg=name)
+        study = Study(whole, {"model": name}, runtime=ONE_CORE)
+        scored, model = study.score(blank.drop(columns="mpg")).frame, study.final_model()
+        for predicted in (scored["predicted_mpg"], model.predict(blank)):
+            np.testing.assert_allclose(predicted, model.predict(typical), atol=1e-9, err_msg=name)
 
 
 @pytest.mark.parametrize(
@@ -338,9 +342,10 @@ def test_predict_makes_the_scored_files_calls(loans, outcome, model, decisions, 
     frame = loans[["income", "debt", "job", outcome]]
     study = study_of(ac.Dataset(frame, outcome), model, **decisions)
     joblib.dump(study.final_model(), tmp_path / "model")
+    calls = list(study.score(frame.drop(columns=outcome)).frame[column])
     for each in (study.final_model(), joblib.load(tmp_path / "model")):
         assert isinstance(each, Pipeline)
-        assert [each.class_names_[at] for at in each.predict(frame)] == list(study.score(frame).frame[column])
+        assert [each.class_names_[at] for at in each.predict(frame)] == calls
         assert (each.predict(frame) != each[-1].predict(each[:-1].transform(frame))).any()
 
 

@@ -115,28 +115,31 @@ def test_the_effect_of_a_text_names_its_words():
     assert "where remark has 'storm'" in study.analysis("effects").text
 
 
-@pytest.mark.parametrize("model", ["ridge", "lightgbm"])
-def test_the_download_holds_common_words_and_no_text_and_loads_without_the_package(model, tmp_path):
+def test_the_download_holds_common_words_and_no_text_and_loads_without_the_package(tmp_path):
     frame, new = flights(300), flights(40, seed=1)
     frame.loc[0, "remark"] += " Rumpelstiltskin"
     new.loc[:2, "remark"] = [None, "nothing that was seen", "STORM!"]
-    study = ac.Study(run(ac.Dataset(frame, "late", "yes"), [model], ac.KFold(2)))
-    content = pickle.dumps(study.final_model())
-    assert b"storm" in content
-    assert b"umpel" not in content
-    assert not any(text.encode() in content for text in frame["remark"])
-    assert "the words of 'remark'" in data_in_the_model(study)
-    (tmp_path / "model.pkl").write_bytes(content)
     new.to_csv(tmp_path / "new.csv", index=False)
+    result, expected = run(ac.Dataset(frame, "late", "yes"), ["ridge", "lightgbm"], ac.KFold(2)), []
+    for model in result.names:
+        study = ac.Study(result).decide(model=model)
+        content = pickle.dumps(study.final_model())
+        assert b"storm" in content
+        assert b"umpel" not in content
+        assert not any(text.encode() in content for text in frame["remark"])
+        assert "the words of 'remark'" in data_in_the_model(study)
+        assert not study.final.cautions
+        (tmp_path / model).write_bytes(content)
+        scored = study.score(tmp_path / "new.csv")
+        assert "unseen_category" not in {each.code for each in scored.findings}
+        expected += list(scored.frame["probability_yes"])
     program = (
         "import sys, pickle, pandas; sys.modules['assess_core'] = None\n"
-        "print(*pickle.load(open('model.pkl', 'rb')).predict_proba(pandas.read_csv('new.csv'))[:, 1])"
+        "for name in sys.argv[1:]:\n"
+        "    print(*pickle.load(open(name, 'rb')).predict_proba(pandas.read_csv('new.csv'))[:, 1])"
     )
-    printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
-    scored = study.score(tmp_path / "new.csv")
-    np.testing.assert_allclose(np.array(printed.split(), float), scored.frame["probability_yes"], atol=1e-12)
-    assert "unseen_category" not in {each.code for each in scored.findings}
-    assert not study.final.cautions
+    printed = subprocess.check_output([sys.executable, "-c", program, *result.names], cwd=tmp_path, text=True)
+    np.testing.assert_allclose(np.array(printed.split(), float), expected, atol=1e-12)
 
 
 def test_a_record_that_is_entered_again_with_a_new_date_and_remark_is_still_a_copy():

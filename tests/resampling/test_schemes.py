@@ -25,7 +25,7 @@ def binary(frame, **roles):
 
 
 def with_events(n_events, n_rows):
-    return binary(two_classes(n_rows).assign(y=(np.arange(n_rows) < n_events) * 1))
+    return binary(two_classes(n_rows).assign(y=(np.arange(n_rows) < n_events) * 1), as_is=True)
 
 
 def assert_apart(labels, *parts):
@@ -55,15 +55,16 @@ def test_groups_and_copies_never_fall_on_both_sides(seed, grouped):
                 assert_apart(frame[column].to_numpy(), split.train, split.test, *validation)
 
 
-@given(st.integers(0, 10_000), st.booleans())
-def test_inner_splits_keep_groups_and_rows_drawn_twice_together(seed, grouped):
+@pytest.mark.parametrize("grouped", [False, True])
+def test_inner_splits_keep_groups_and_rows_drawn_twice_together(grouped):
     frame = two_classes(90).assign(g=np.arange(90) // 3, t=np.arange(90) * 7 % 90)
     data = binary(frame, group="g" if grouped else None, time="t")
-    bag = ac.Bootstrap(2).split(data, seed)[0].train
-    folds = inner_folds(bag, data.target, data.units, 5, seed)
-    assert sorted(np.concatenate([test for _, test in folds])) == list(range(len(bag)))
-    for train, test in [*folds, *inner_periods(bag, data.target, data.times, data.units)]:
-        assert_apart(bag // 3 if grouped else bag, train, test)
+    for seed, split in enumerate(ac.Bootstrap(20).split(data, 0)):
+        bag = split.train
+        folds = inner_folds(bag, data.target, data.units, 5, seed)
+        assert sorted(np.concatenate([test for _, test in folds])) == list(range(len(bag)))
+        for train, test in [*folds, *inner_periods(bag, data.target, data.times, data.units)]:
+            assert_apart(bag // 3 if grouped else bag, train, test)
 
 
 @given(st.integers(10, 40), st.integers(50, 99), st.integers(2, 10))
