@@ -1,7 +1,7 @@
 """The preparation in SQL: from the user's own columns to each predictor's number or label."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -113,11 +113,13 @@ def _label(query: Query, recipe: Recipe, text: str) -> str:
     known += [step.value for step in recipe.steps if isinstance(step, Clean) and step.kind != "divide"]
     markers = ["", *(marker for step in recipe.steps if isinstance(step, Tidy) for marker in step.markers)]
     others = [*(each for label in known for each in _as_a_number(label)), *_TRUTHS]
-    loose = _becoming(recipe, [label.lower() for label in (*known, *others)], last.labels, unless=markers)
+    in_lower_case = [label.lower() for label in (*known, *others)]
+    meanings = _meanings(recipe, [*in_lower_case, *markers, *known], last.labels)
+    loose = _by_meaning(in_lower_case, meanings, never_blank=markers)
     spelt = {spelling for own in loose.values() for spelling in own}
     for own in loose.values():
         own += sorted({typed for each in own for typed in _TYPED_AS_TRUTHS.get(each, ())} - spelt)
-    exact = _becoming(recipe, [*markers, *known], last.labels)
+    exact = _by_meaning([*markers, *known], meanings)
     blank = exact.pop(None, [])
     respelt = {label: [each for each in own if each != label] for label, own in exact.items()}
     ways = [(query.among(text, blank), "NULL")] if blank else []
@@ -134,18 +136,27 @@ def _as_a_number(label: str) -> list[str]:
     return [as_label(number), repr(float(number))] if np.isfinite(number) else []
 
 
-def _becoming(
-    recipe: Recipe, spellings: list[str], levels: Sequence[str], unless: Sequence[str] = ()
-) -> dict[str | None, list[str]]:
-    """The spellings of each level, and of a blank. Those that a numeric column cannot hold are left out."""
+def _meanings(recipe: Recipe, spellings: list[str], levels: Sequence[str]) -> dict[str, str | None]:
+    """Each spelling's level, or None for a blank. Those that a numeric column cannot hold are left out."""
     cells = pd.Series(list(dict.fromkeys(spellings)), dtype="str")
     *_, (_, _, labels) = recipe.trace(cells)
-    found, is_parsed = defaultdict(list), any(isinstance(step, Parse) for step in recipe.steps)
+    is_parsed = any(isinstance(step, Parse) for step in recipe.steps)
+    meanings: dict[str, str | None] = {}
     for spelling, label in zip(cells, labels, strict=True):
         if label in levels:
-            found[label].append(spelling)
-        elif pd.isna(label) and spelling not in unless and not (is_parsed and spelling in _TRUTH_WORDS):
-            found[None].append(spelling)
+            meanings[spelling] = label
+        elif pd.isna(label) and not (is_parsed and spelling in _TRUTH_WORDS):
+            meanings[spelling] = None
+    return meanings
+
+
+def _by_meaning(
+    spellings: list[str], meanings: Mapping[str, str | None], never_blank: Sequence[str] = ()
+) -> dict[str | None, list[str]]:
+    found = defaultdict(list)
+    for spelling in dict.fromkeys(spellings):
+        if spelling in meanings and (meanings[spelling] is not None or spelling not in never_blank):
+            found[meanings[spelling]].append(spelling)
     return dict(found)
 
 
