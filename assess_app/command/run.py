@@ -75,9 +75,9 @@ def run(arguments: argparse.Namespace) -> int:
     study = Study(_carried_out(sketch, plan, runtime), decisions, source=source, runtime=runtime)
     try:
         if arguments.validate and study.has_model:
-            validated = with_cohort_from(arguments, study)
-            _ = validated.validated  # Refuses a file that the model cannot score.
-            study = validated
+            with_cohort = with_cohort_from(arguments, study)
+            _ = with_cohort.validated  # Refuses a file that the model cannot score.
+            study = with_cohort
     finally:  # The fits are kept even where the cohort suits only a model that lost.
         write_outputs(arguments, study)
     shuffles = None if arguments.permutations is None else shuffled(study, arguments.permutations)

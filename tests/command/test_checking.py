@@ -1,5 +1,6 @@
 """The command refuses before it fits, and writes before it prints."""
 
+import shutil
 import sys
 
 import numpy as np
@@ -11,16 +12,23 @@ from assess_app.command import main
 
 
 @pytest.fixture(autouse=True)
-def files(tmp_path, monkeypatch):
+def with_the_files(folder, tmp_path, monkeypatch):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(90, 3)), columns=["a", "b", "noise"]).assign(kind=["u", "v"] * 45)
     frame["y"] = 3 * frame["a"] + rng.normal(size=90)
-    frame.to_csv("main.csv", index=False)
-    frame.drop(columns="b").to_csv("lacking.csv", index=False)
-    frame.assign(a="much").to_csv("words.csv", index=False)
-    frame.assign(month=np.arange(90) // 30).to_csv("dated.csv", index=False)
-    ac.Study(ac.assess(ac.Dataset(frame, "y"), ["linear"], ac.KFold(2))).save("saved.assess")
+    frame.to_csv(folder / "main.csv", index=False)
+    frame.drop(columns="b").to_csv(folder / "lacking.csv", index=False)
+    frame.assign(a="much").to_csv(folder / "words.csv", index=False)
+    frame.assign(month=np.arange(90) // 30).to_csv(folder / "dated.csv", index=False)
+    ac.Study(ac.assess(ac.Dataset(frame, "y"), ["linear"], ac.KFold(2))).save(folder / "saved.assess")
+    return folder
 
 
 RUN = "run main.csv --outcome y --models baseline,linear --n-folds 2 --n-repeats 1 --save out.assess"

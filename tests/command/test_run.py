@@ -13,6 +13,7 @@ from assess_app.command import main
 
 EXAMPLES = Path(ac.__file__).parent / "examples"
 HEART = str(EXAMPLES / "heart.csv")
+ONE_SPLIT = ("--scheme", "holdout")
 
 
 @pytest.fixture
@@ -22,6 +23,14 @@ def run_json(capsys):
         return json.loads(capsys.readouterr().out)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    """Some of the heart table, where neither its size nor its figures matter."""
+    path = tmp_path_factory.mktemp("small") / "heart.csv"
+    pd.read_csv(HEART)[["age", "sex", "cholesterol", "disease"]].head(100).to_csv(path, index=False)
+    return str(path)
 
 
 def summary(printed):
@@ -75,12 +84,13 @@ def test_scores_alone_fit_nothing_and_undefined_figures_are_null(run_json):
         (["--time", "age"], "forward in time"),
     ],
 )
-def test_every_scheme_has_its_flags(run_json, flags, scheme):
-    assert scheme in run_json(HEART, "--models", "lda", *flags)["judged_by"]
+def test_every_scheme_has_its_flags(capsys, small, flags, scheme):
+    assert main(["run", small, "--models", "lda", *map(str, flags)]) == 0
+    assert scheme in capsys.readouterr().out.partition("Judged by")[2]
 
 
 def test_a_test_file_and_reading_flags(run_json, tmp_path):
-    frame = pd.read_csv(HEART)
+    frame = pd.read_csv(HEART)[["age", "st_depression", "vessels_coloured", "disease"]]
     for name, rows in (("train", frame[:200]), ("test", frame[200:])):
         rows.to_csv(tmp_path / name, sep=";", decimal=",", index=False, na_rep="-9")
     printed = run_json(tmp_path / "train", "--test", tmp_path / "test", "--missing=-9", "--models", "lda")
@@ -103,11 +113,12 @@ def test_a_test_file_and_reading_flags(run_json, tmp_path):
         (["--seed", "x"], "invalid int value"),
         (["--report", "no/such/folder/report.html"], "There is no folder"),
         (["--report", "same", "--save", "same"], "need a file each"),
-        (["--save", HEART], "is the table itself"),
+        (["--save", "heart.csv"], "is the table itself"),
     ],
 )
-def test_bad_input_exits_with_2_and_one_line(capsys, flags, cause):
-    assert main(["run", HEART, *flags]) == 2
+def test_bad_input_exits_with_2_and_one_line(capsys, monkeypatch, small, flags, cause):
+    monkeypatch.chdir(Path(small).parent)
+    assert main(["run", "heart.csv", *flags]) == 2
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("\n")) == ("", 1)
     assert cause in printed.err
@@ -126,24 +137,25 @@ def test_a_port_in_use_is_named(capsys):
     assert "Choose another --port" in capsys.readouterr().err
 
 
-def test_it_writes_a_report_and_a_study_with_the_same_verdict(run_json, tmp_path):
+def test_it_writes_a_report_and_a_study_with_the_same_verdict(run_json, small, tmp_path):
     report, study = tmp_path / "out.html", tmp_path / "out.assess"
     printed = run_json(
-        HEART, "--models", "lda,tree", "--metric", "brier", "--report", report, "--save", study
+        small, "--models", "lda,tree", *ONE_SPLIT, "--metric", "brier", "--report", report, "--save", study
     )
     reopened = ac.load_study(study)
     assert reopened.result.verdict(**reopened.decisions["judging"]).text == printed["verdict"]["text"]
     assert reopened.result.verdict("brier").headline in report.read_text()
 
 
-def test_a_repeated_flag_adds_models_and_pythons_words_are_understood(run_json):
-    printed = run_json(HEART, "--models", "lda", "--models", "ridge", "--param", "ridge.fit_intercept=False")
+def test_a_repeated_flag_adds_models_and_pythons_words_are_understood(run_json, small):
+    flags = ("--models", "lda", "--models", "ridge", "--param", "ridge.fit_intercept=False")
+    printed = run_json(small, *ONE_SPLIT, *flags)
     assert (list(summary(printed).index), printed["failures"]) == (["lda", "ridge"], [])
 
 
-def test_the_threshold_is_printed_and_becomes_the_studys_cut_off(run_json, tmp_path):
+def test_the_threshold_is_printed_and_becomes_the_studys_cut_off(run_json, small, tmp_path):
     flags = ("--models", "lda", "--metric", "error", "--threshold", 0.3, "--save", tmp_path / "out.assess")
-    assert run_json(HEART, *flags)["threshold"] == 0.3
+    assert run_json(small, *ONE_SPLIT, *flags)["threshold"] == 0.3
     assert ac.load_study(tmp_path / "out.assess").decisions["threshold"] == 0.3
 
 
@@ -165,15 +177,12 @@ def test_the_flags_that_a_finding_prints_make_its_fix(capsys, run_json, tmp_path
         word for flags in re.findall(r"Fix: (.*)", capsys.readouterr().out) for word in shlex.split(flags)
     ]
     assert {"--merge-labels", "--missing-code"} <= set(fixes)
-    printed = run_json(*common, *fixes, "--part", "visit", "-1", "--group", "visit (part)")
+    printed = run_json(*common, *fixes, "--part", "visit", "-1", "--group", "visit (part)", "--n-repeats", 1)
     assert printed["data"]["kind"] == "binary" and printed["data"]["n_rows"] == (heart["age"] <= 70).sum()
     assert not {"missing_code", "mixed_outcome_codes"} & {each["code"] for each in printed["checks"]}
 
 
-def test_every_analysis_that_is_asked_for_is_printed(capsys):
-    heart = str(Path(ac.__file__).parent / "examples/heart.csv")
-    main(
-        ["run", heart, "--models", "lda", "--n-repeats", "1", "--analysis", "effects", "--permutations", "3"]
-    )
+def test_every_analysis_that_is_asked_for_is_printed(capsys, small):
+    main(["run", small, "--models", "lda", *ONE_SPLIT, "--analysis", "effects", "--permutations", "3"])
     printed = capsys.readouterr().out
     assert "runs from" in printed and printed.count("of 3 shuffles") == 1

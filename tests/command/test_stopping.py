@@ -1,5 +1,6 @@
 """The command among signals, consoles and paths."""
 
+import io
 import os
 import signal
 import subprocess
@@ -56,13 +57,12 @@ def test_ctrl_c_while_the_workers_start_ends_them_in_silence():
     assert process.returncode == 130 and not psutil.wait_procs(workers, timeout=20)[1]
 
 
-def test_a_sign_that_the_console_lacks_is_escaped(tmp_path):
-    pd.read_csv(HEART).replace({"disease": {"yes": "≥50%"}}).to_csv(
-        path := tmp_path / "heart.csv", index=False
-    )
-    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
-    done = subprocess.run([*COMMAND, path, "--models", "lda"], capture_output=True, env=environment)
-    assert done.returncode == 0 and rb"\u226550%" in done.stdout
+def test_a_sign_that_the_console_lacks_is_escaped(tmp_path, monkeypatch):
+    path, console = tmp_path / "heart.csv", io.TextIOWrapper(io.BytesIO(), "cp1252")
+    pd.read_csv(HEART).replace({"disease": {"yes": "≥50%"}}).to_csv(path, index=False)
+    monkeypatch.setattr(sys, "stdout", console)
+    assert main(["run", str(path), "--models", "lda", "--scheme", "holdout"]) == 0
+    assert rb"\u226550%" in console.buffer.getvalue()
 
 
 @pytest.mark.parametrize("flag", ["--save", "--report"])

@@ -13,6 +13,8 @@ import pandas as pd
 import pg8000.native
 import pytest
 
+from assess_core.study.sql import DIALECTS
+
 TYPES = {"f": "DOUBLE PRECISION", "i": "BIGINT", "b": "BOOLEAN", "M": "TIMESTAMP"}
 
 
@@ -72,7 +74,7 @@ def _in_postgresql(connection, frame, query):
     return pd.DataFrame(connection.run(query), columns=[column["name"] for column in connection.columns])
 
 
-@pytest.fixture(params=["sqlite", "duckdb", "postgresql"])
+@pytest.fixture(params=DIALECTS)
 def database(request):
     """Its dialect, and its function."""
     runs = {"sqlite": in_sqlite, "duckdb": in_duckdb}

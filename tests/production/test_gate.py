@@ -103,7 +103,7 @@ def test_the_json_has_the_figures_of_the_scored_file(command, study):
     ],
 )
 def test_a_run_is_gated_and_its_files_are_written_all_the_same(command, folder, words, conditions, code):
-    found, _, account = command(f"run {words} --models logistic --save run.assess", *conditions)
+    found, _, account = command(f"run {words} --models logistic --workers 1 --save run.assess", *conditions)
     assert found == code, account
     (folder / "run.assess").unlink()
 
@@ -112,6 +112,7 @@ def test_a_run_is_gated_and_its_files_are_written_all_the_same(command, folder, 
     ("condition", "said"),
     [
         ("auc", "is no condition"),
+        ("auc>0.7.5", "is no condition"),
         ("acu>1", "'auc'"),
         ("error<5", "not as a percentage"),
         ("rmse<2", "for a numeric outcome"),
@@ -120,7 +121,7 @@ def test_a_run_is_gated_and_its_files_are_written_all_the_same(command, folder, 
     ],
 )
 def test_a_condition_that_cannot_be_judged_is_refused_before_any_fit(command, folder, condition, said):
-    code, _, account = command("run table.csv --models logistic --save never.assess", condition)
+    code, _, account = command("run noise.csv --models logistic --save never.assess", condition)
     assert (code, said in account) == (2, True), account
     assert not (folder / "never.assess").exists()
 
@@ -167,8 +168,8 @@ def test_the_gate_cannot_tell_where_the_naive_forecast_lacks_its_columns(command
     assert code == 5 and "last_value cannot forecast these rows. The file lacks 'day'" in account
 
 
-@pytest.mark.parametrize("start", ["run table.csv --models logistic --n-repeats 1", "report s.assess"])
-def test_flags_match_a_cohort_whose_outcome_has_another_name_and_other_labels(command, folder, study, start):
+@pytest.mark.parametrize("start", ["run noise.csv --models logistic --scheme holdout", "report s.assess"])
+def test_flags_match_a_cohort_whose_outcome_has_another_name_and_other_labels(command, folder, start):
     cohort = patients(200, 1)
     coded = cohort.assign(died=np.where(cohort["y"] == "yes", 2, 1)).drop(columns="y")
     coded.to_csv(folder / "coded.csv", index=False)

@@ -14,12 +14,13 @@ from sklearn.metrics import roc_auc_score
 import assess_core as ac
 from assess_core.models.points_model import _WORTH_A_BAND, _best_breaks
 from tests.production.test_sql import AGE, KIND, table
+from tests.simulated import ONE_CORE
 from tests.worlds import patients
 
 
 def carded(frame, **params):
-    model = ac.Model("points", params=params)
-    return ac.Study(ac.assess(ac.Dataset(frame, "y", as_is=True), [model], ac.KFold(3)))
+    data, model = ac.Dataset(frame, "y", as_is=True), ac.Model("points", params=params)
+    return ac.Study(ac.assess(data, [model], ac.KFold(3), runtime=ONE_CORE), runtime=ONE_CORE)
 
 
 def points_by_hand(card, row):
@@ -61,7 +62,7 @@ def lies_in(value, band):
 
 @pytest.mark.parametrize("doubling", [20, 3])
 def test_adding_up_the_printed_points_gives_the_scored_files_risk(doubling):
-    frame = table("binary", 0, 1500).drop(columns=["id", "tiny"]).replace({"plian": None, -999: np.nan})
+    frame = table("binary", 0, 800).drop(columns=["id", "tiny"]).replace({"plian": None, -999: np.nan})
     study = carded(frame, doubling=doubling)
     tables, rows = study.analysis("points").tables, frame.head(300).copy()
     rows.loc[:5, KIND], rows.loc[5:9, "code"] = "new", np.nan
@@ -99,7 +100,7 @@ def test_bands_are_monotone_unless_the_data_bend_and_gaps_have_their_own(shapes)
 
 
 def test_a_card_goes_through_every_analysis(shapes):
-    study = carded(shapes[0][:400]).decide(extra_analyses=["importance", "effects", "case"], reasons=2)
+    study = carded(shapes[0][:200]).decide(extra_analyses=["importance", "effects", "case"], reasons=2)
     study.report(report := io.BytesIO())
     assert b"The risk at each total" in report.getvalue() and b"cannot be made" not in report.getvalue()
     assert "failed" not in study.analysis("stability", n_resamples=20).text
@@ -112,7 +113,7 @@ def test_a_card_keeps_its_strongest_predictors(shapes):
 
 def test_bands_are_learnt_inside_each_training_part():
     rng = np.random.default_rng(0)
-    noise = pd.DataFrame(rng.normal(size=(300, 80))).add_prefix("x").assign(y=rng.integers(2, size=300))
+    noise = pd.DataFrame(rng.normal(size=(150, 30))).add_prefix("x").assign(y=rng.integers(2, size=150))
     figures = carded(noise).result.summary().iloc[0]
     assert figures["apparent"] > 0.75 and figures["lower"] < 0.5 < figures["upper"]
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import cycle, product
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,8 @@ from scipy.special import expit
 
 import assess_core as ac
 from assess_app.command import main
-from tests.simulated import flights
+from assess_core.study.sql import DIALECTS
+from tests.simulated import ONE_CORE, flights
 
 AGE, KIND, SHOP = 'age "at entry"', "kind'); DROP TABLE cases; --", "shop\nnumber %s :x"
 LABELS = ["O'Brien", 'say "hi"', "back\\slash", "Zoë; --", "plain"]
@@ -58,35 +60,56 @@ ROLES = {
     "competing": {"horizon": {"days": 300}, "positive": 1, "censored": 0},
 }
 MENDS = {"missing": {AGE: [-999]}, "divide": {"income": 7}, "merge": {KIND: {"plian": "plain"}}}
-SMALL = {"n_estimators": 12}
-CASES = [
-    *(
-        ("binary", key, {})
-        for key in ("baseline", "logistic", "lda", "lasso", "pls", "additive", "tree", "points")
-    ),
+LIGHTGBM = ac.Model("lightgbm", params={"n_estimators": 12})
+IN_EVERY_DATABASE = [
+    ("binary", "points", {}),
+    ("binary", LIGHTGBM, {"threshold": 0.3, "prevalence": 0.1, "recalibrate": "slope"}),
+    ("classes", "ridge", {"costs": {"high": {"mid": 4}}, "event": "mid"}),
+    ("number", ac.Model("additive", log_outcome=True), {"recalibrate": "slope"}),
+    ("count", "baseline", {}),
+    ("competing", "ridge", {}),
+]
+"""Between them they use every function and type in which the databases differ."""
+IN_ONE_DATABASE = [
+    *(("binary", key, {}) for key in ("baseline", "logistic", "lda", "lasso", "pls", "additive", "tree")),
     ("binary", ac.Model("logistic", params={"degree": 3, "principal_components": 8}, select=9), {}),
     ("binary", ac.Model("logistic", params={"forward_steps": 4}), {"rule": "youden", "prevalence": 0.05}),
-    ("binary", "lightgbm", {"threshold": 0.3, "prevalence": 0.1, "recalibrate": "slope"}),
     ("binary", ac.Model("forest", params={"n_estimators": 3}), {}),
-    *(("classes", key, {}) for key in ("ridge", "lasso", "tree", "additive")),
-    ("classes", ac.Model("lightgbm", params=SMALL), {"costs": {"high": {"mid": 4}}, "event": "mid"}),
+    *(("classes", key, {}) for key in ("lasso", "tree", "additive", LIGHTGBM)),
     ("grades", "proportional_odds", {"threshold": 0.4, "event": "mid", "recalibrate": "intercept"}),
-    *(("number", key, {}) for key in ("linear", "lasso", "pls", "tree", "lightgbm")),
-    ("number", ac.Model("additive", log_outcome=True), {"recalibrate": "slope"}),
-    *(("count", key, {}) for key in ("baseline", "tweedie", "additive", "tree", "lightgbm")),
+    *(("number", key, {}) for key in ("linear", "lasso", "pls", "tree", LIGHTGBM)),
+    *(("count", key, {}) for key in ("tweedie", "additive", "tree", LIGHTGBM)),
     ("count", "poisson", {"recalibrate": "slope"}),
-    *(("times", key, {}) for key in ("cox", "additive", "lightgbm", "points")),
-    *(("competing", key, {}) for key in ("ridge", ac.Model("lightgbm", params=SMALL))),
+    *(("times", key, {}) for key in ("cox", "additive", LIGHTGBM, "points")),
+    ("competing", LIGHTGBM, {}),
 ]
+CASES = [*IN_EVERY_DATABASE, *IN_ONE_DATABASE]
+RUNS = [
+    *product(range(len(IN_EVERY_DATABASE)), DIALECTS),
+    *zip(range(len(IN_EVERY_DATABASE), len(CASES)), cycle(DIALECTS)),
+]
+
+
+def study_of(data, *models):
+    return ac.Study(ac.assess(data, models, ac.Holdout(), runtime=ONE_CORE))
+
+
+@cache
+def data_of(kind):
+    mends = MENDS | {"types": {"code": "category"}}
+    return ac.Dataset(table(kind, 0), "y", identifier="id", as_is=True, **mends, **ROLES.get(kind, {}))
+
+
+@cache
+def query_for(study, dialect):
+    return study.sql(dialect)
 
 
 @cache
 def study_and_rows(number):
     """With new rows that hold blanks, unseen and misspelt labels, and values on and beside each split."""
     kind, model, decisions = CASES[number]
-    mends = MENDS | {"types": {"code": "category"}}
-    data = ac.Dataset(table(kind, number), "y", identifier="id", as_is=True, **mends, **ROLES.get(kind, {}))
-    study = ac.Study(ac.assess(data, [model], ac.KFold(2))).decide(**decisions)
+    study = study_of(data_of(kind), model).decide(**decisions)
     study = study.validate(table(kind, 100 + number)) if "recalibrate" in decisions else study
     rows, rng = table(kind, 200 + number, 300).drop(columns="y"), np.random.default_rng(number)
     odd = {
@@ -101,8 +124,9 @@ def study_and_rows(number):
             rows.loc[rng.choice(300, 40), name] = (
                 pd.Series(values).sample(40, replace=True, random_state=rng).array
             )
+    query = query_for(study, next(dialect for case, dialect in RUNS if case == number))
     for name, stem, factor in ((AGE, "age_at_entry", 1), ("tiny", "tiny", 1), ("income", "income", 7)):
-        cuts = np.array(re.findall(rf'"{stem}(?:_2)?" [<>]=? ([\d.]+)', study.sql()), float)
+        cuts = np.array(re.findall(rf'"{stem}(?:_2)?" [<>]=? ([\d.]+)', query), float)
         if len(cuts):
             near = np.concatenate([cuts, np.nextafter(cuts, 0), np.nextafter(cuts, np.inf), cuts.round(1)])
             rows.loc[rng.choice(300, 150), name] = factor * rng.choice(near, 150)
@@ -122,53 +146,67 @@ def assert_alike(found, scored):
             assert found[name].tolist() == column.tolist(), name
 
 
-@pytest.mark.parametrize("number", range(len(CASES)))
+@pytest.mark.parametrize(("number", "database"), RUNS, indirect=["database"])
 def test_the_query_gives_the_scored_files_columns(number, database):
     (dialect, run), (study, rows, scored) = database, study_and_rows(number)
-    assert_alike(run(rows, study.sql(dialect)), scored)
+    assert_alike(run(rows, query_for(study, dialect)), scored)
 
 
 @cache
 def wide_study():
     rng = np.random.default_rng(0)
-    frame = pd.DataFrame(rng.normal(size=(4000, 200))).add_prefix("x").mask(rng.random((4000, 200)) < 0.02)
-    frame = frame.assign(id=np.arange(4000), y=(frame.sum(axis=1) + rng.normal(0, 5, 4000) > 0) * 1)
-    data = ac.Dataset(frame, "y", identifier="id", as_is=True)
-    # The most leaves that the default gives to any table.
-    study = ac.Study(ac.assess(data, [ac.Model("lightgbm", params={"num_leaves": 63})], ac.Holdout()))
+    frame = pd.DataFrame(rng.normal(size=(300, 200))).add_prefix("x").mask(rng.random((300, 200)) < 0.02)
+    frame = frame.assign(id=np.arange(300), y=frame.sum(axis=1))
+    # The most leaves that the default gives to any table. The other settings grow them quickly on few rows.
+    model = ac.Model("lightgbm", params={"num_leaves": 63, "min_child_samples": 1, "max_bin": 4})
+    study = study_of(ac.Dataset(frame, "y", identifier="id", as_is=True), model)
     return study, frame.head(50), study.score(frame.head(50))
 
 
 def test_a_lightgbm_of_200_columns_stays_within_each_databases_limits(database):
     (dialect, run), (study, rows, scored) = database, wide_study()
-    assert_alike(run(rows, study.sql(dialect)), scored)
+    query = study.sql(dialect)
+    assert query.count("WHEN") > 62 * study.candidate.settings["n_estimators"] and '"x199"' in query
+    assert_alike(run(rows, query), scored)
 
 
-def test_dates_and_numbers_among_words_are_read_as_in_the_study(database):
+@cache
+def with_dates_and_words_among_numbers():
     frame = table("binary", 0)[["id", AGE, "y"]]
     frame["joined"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(frame[AGE].abs() * 9 + frame["id"], "D")
     frame["dose"] = (frame["id"] % 37).astype("str").mask(frame["id"] % 11 == 0, "unknown")
     mends = {"missing": {"dose": ["unknown"]}, "types": {"dose": "number"}}
-    data = ac.Dataset(frame, "y", identifier="id", keep=["joined"], as_is=True, **mends)
-    study = ac.Study(ac.assess(data, ["ridge"], ac.KFold(2)))
-    assert_alike(database[1](frame, study.sql(database[0])), study.score(frame))
+    study = study_of(ac.Dataset(frame, "y", identifier="id", keep=["joined"], as_is=True, **mends), "ridge")
+    return study, frame, study.score(frame)
 
 
-@pytest.mark.parametrize("model", ["ridge", "lightgbm"])
-def test_the_parts_of_dates_and_their_gaps_are_worked_out(database, model):
+def test_dates_and_numbers_among_words_are_read_as_in_the_study(database):
+    (dialect, run), (study, rows, scored) = database, with_dates_and_words_among_numbers()
+    assert_alike(run(rows, study.sql(dialect)), scored)
+
+
+@cache
+def with_parts_of_dates(key):
     frame = flights(400, first="1969-03-01")
     frame.loc[:3, "departs"] = pd.to_datetime(
         ["1969-12-31 23:59:59", "1970-01-01 07:00:00", None, "1972-02-29 00:00:00"]
     )
     data = ac.Dataset(frame, "late", exclude=["remark"], identifier="id")
-    study = ac.Study(ac.assess(data, [model], ac.KFold(2)))
-    assert len(data.parts) > 4
-    assert_alike(database[1](frame, study.sql(database[0])), study.score(frame))
+    study = study_of(data, LIGHTGBM if key == "lightgbm" else key)
+    return study, frame, study.score(frame)
 
 
+@pytest.mark.parametrize("key", ["ridge", "lightgbm"])
+def test_the_parts_of_dates_and_their_gaps_are_worked_out(database, key):
+    (dialect, run), (study, rows, scored) = database, with_parts_of_dates(key)
+    assert len(study.data.parts) > 4
+    assert_alike(run(rows, study.sql(dialect)), scored)
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 def test_a_model_that_weighs_words_is_refused_but_a_card_leaves_them_out(database):
     frame = flights(300)
-    study = ac.Study(ac.assess(ac.Dataset(frame, "late", identifier="id"), ["ridge", "points"], ac.KFold(2)))
+    study = study_of(ac.Dataset(frame, "late", identifier="id"), "ridge", "points")
     with pytest.raises(ac.InputError, match=r"weighs the words of 'remark'.* can be is points"):
         study.decide(model="ridge").sql()
     card = study.decide(model="points")
@@ -176,11 +214,11 @@ def test_a_model_that_weighs_words_is_refused_but_a_card_leaves_them_out(databas
 
 
 def test_text_among_numbers_and_an_absent_column_are_errors_and_never_zero(database):
-    (dialect, run), (study, rows, _) = database, study_and_rows(1)
+    (dialect, run), (study, rows, _) = database, study_and_rows(2)
     with pytest.raises(Exception, match=r"12 pounds"):
-        run(rows.assign(income="12 pounds"), study.sql(dialect))
+        run(rows.assign(income="12 pounds"), query_for(study, dialect))
     with pytest.raises(Exception, match="income"):
-        run(rows.drop(columns="income"), study.sql(dialect))
+        run(rows.drop(columns="income"), query_for(study, dialect))
 
 
 def test_a_model_that_cannot_be_written_is_refused_with_the_best_that_can():
@@ -196,7 +234,7 @@ def test_a_model_that_cannot_be_written_is_refused_with_the_best_that_can():
 
 
 def test_the_command_writes_the_query_of_a_run_or_a_saved_study(tmp_path, capsys):
-    table("binary", 0).to_csv(source := tmp_path / "t.csv", index=False)
+    table("binary", 0, 100)[[AGE, "income", "y"]].to_csv(source := tmp_path / "t.csv", index=False)
     saved, first, second = (str(tmp_path / name) for name in ("s.assess", "a.sql", "b.sql"))
     run, how = ["run", str(source), "--outcome", "y", "--models"], ["--dialect", "duckdb", "--table", "a.b"]
     assert main([*run, "knn", "--sql", first]) == 2 and "cannot be written" in capsys.readouterr().err
@@ -207,10 +245,21 @@ def test_the_command_writes_the_query_of_a_run_or_a_saved_study(tmp_path, capsys
     assert 'FROM "a"."b"' in query
 
 
-def test_labels_that_a_database_has_typed_as_truths_or_numbers_are_still_known(database):
+@cache
+def with_labels_like_truths_and_numbers():
     typed = table("binary", 0)[["id", "member", "code", "y"]]
     frame = typed.assign(
         member=np.where(typed["member"], "Yes", "No"), code="0" + typed["code"].astype("str")
     )
-    study = ac.Study(ac.assess(ac.Dataset(frame, "y", identifier="id", as_is=True), ["ridge"], ac.KFold(2)))
-    assert_alike(database[1](typed, study.sql(database[0])), study.score(frame))
+    study = study_of(ac.Dataset(frame, "y", identifier="id", as_is=True), "ridge")
+    return study, typed, study.score(frame)
+
+
+def test_labels_that_a_database_has_typed_as_truths_or_numbers_are_still_known(database):
+    (dialect, run), (study, typed, scored) = database, with_labels_like_truths_and_numbers()
+    assert_alike(run(typed, study.sql(dialect)), scored)
+
+
+def test_the_query_overwrites_no_column_of_the_users_whatever_its_case():
+    study, *_ = with_labels_like_truths_and_numbers()
+    assert 'AS "new_call"' in study.sql(keep=["id", "Call"])

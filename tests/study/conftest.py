@@ -1,4 +1,5 @@
 import io
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -35,10 +36,18 @@ def loans():
 
 @pytest.fixture(scope="session")
 def dataset():
-    def make(outcome="default", frame=None, **roles):
-        frame = simulated_loans(240, 0) if frame is None else frame
+    def of(frame, outcome, **roles):
         others = [name for name in ("loss", "grade", "default") if name != outcome and name in frame]
         return ac.Dataset(frame.drop(columns=others), outcome, **roles)
+
+    @cache
+    def usual(outcome):
+        return of(simulated_loans(240, 0), outcome)
+
+    def make(outcome="default", frame=None, **roles):
+        if frame is None and not roles:
+            return usual(outcome)
+        return of(simulated_loans(240, 0) if frame is None else frame, outcome, **roles)
 
     return make
 

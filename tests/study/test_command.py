@@ -8,15 +8,24 @@ import assess_core as ac
 from assess_app.command import main
 
 
-@pytest.fixture
-def result(dataset, loans, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    result = ac.assess(dataset(), ["lda", "logistic"], ac.KFold(3))
-    with monkeypatch.context() as earlier:
+@pytest.fixture(scope="module")
+def result(dataset):
+    return ac.assess(dataset(), ["lda", "logistic"], ac.KFold(3))
+
+
+@pytest.fixture(scope="module")
+def folder(result, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scoring")
+    with pytest.MonkeyPatch.context() as earlier:
         earlier.setattr("assess_core.study.provenance.installed_libraries", lambda: {"numpy": "1.0"})
-        ac.save_study(result, "loans.assess", {"model": "logistic", "threshold": 0.2})
-    dataset().frame.drop(columns="default").to_csv("new.csv", index=False)
-    return result
+        ac.save_study(result, folder / "loans.assess", {"model": "logistic", "threshold": 0.2})
+    result.data.frame.drop(columns="default").to_csv(folder / "new.csv", index=False)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def in_the_folder(folder, monkeypatch):
+    monkeypatch.chdir(folder)
 
 
 def test_scores_go_to_standard_output_and_the_account_to_standard_error(result, capsys):
@@ -45,7 +54,7 @@ def test_another_model_a_workbook_and_strictness(result):
         (["loans.assess", "new.csv", "--separator", ";"], "lacks 'income'"),
     ],
 )
-def test_bad_input_exits_with_one_line(arguments, cause, result, capsys):
+def test_bad_input_exits_with_one_line(arguments, cause, capsys):
     assert main(["score", *arguments]) == 2
     out, err = capsys.readouterr()
     assert out == "" and cause in err and err.count("\n") == 1

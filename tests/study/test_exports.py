@@ -51,8 +51,9 @@ def test_the_tables_hold_the_results_numbers(outcome, loans, dataset, tmp_path):
     frame.loc[0, outcome] = None
     data = dataset(outcome, frame, identifier="account")
     result = ac.assess(data, ["baseline", ac.Model("ridge", name="=1+1")], ac.KFold(3, 2))
-    ac.Study(result).export(tmp_path / "tables.xlsx")
-    ac.Study(result).export(tmp_path / "tables.zip")
+    study = ac.Study(result).decide(model="=1+1")
+    study.export(tmp_path / "tables.xlsx")
+    study.export(tmp_path / "tables.zip")
     book = pd.read_excel(tmp_path / "tables.xlsx", None, engine="calamine")
     pd.testing.assert_frame_equal(book["Summary"].set_index("model"), result.summary())
     held_out = book["Held-out predictions"]
@@ -61,15 +62,10 @@ def test_the_tables_hold_the_results_numbers(outcome, loans, dataset, tmp_path):
     np.testing.assert_allclose(held_out.filter(like="=1+1").squeeze(), result.predictions["=1+1"].test)
     with zipfile.ZipFile(tmp_path / "tables.zip") as archive:
         assert pd.read_csv(archive.open("summary.csv"))["model"].tolist() == ["baseline", "'=1+1"]
+    assert "income" in set(book["Coefficients"]["predictor"])
+    assert outcome != "default" or len(book["Deciles"]) == 10
 
 
 def test_whole_numbers_beside_a_gap_are_written_without_a_decimal_point():
     table = pd.DataFrame({"id": [500055, np.nan], "x": [1, 0.5], "huge": [1e300, np.inf]})
     assert csv_bytes(table).decode("utf-8-sig").split() == ["id,x,huge", "500055,1.0,1e+300", ",0.5,inf"]
-
-
-def test_the_tables_include_the_deciles_and_the_coefficients(dataset):
-    result = ac.assess(dataset(), ["logistic"], ac.KFold(3))
-    ac.Study(result).export(book := io.BytesIO())
-    tables = pd.read_excel(book, None, engine="calamine")
-    assert len(tables["Deciles"]) == 10 and "income" in set(tables["Coefficients"]["predictor"])

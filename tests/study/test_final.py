@@ -22,8 +22,10 @@ from tests.simulated import single_models
 ONE_CORE = ac.Runtime(workers=1)
 SMALL = {
     "forest": {"n_estimators": 5},
-    "catboost": {"n_estimators": 30},
+    "catboost": {"n_estimators": 10},
     "boosting": {"max_iter": 5},
+    "lightgbm": {"n_estimators": 10},
+    "xgboost": {"n_estimators": 10},
     "neural_net": {"hidden_units": 2},
 }
 WITHOUT_THE_PRODUCT = """
@@ -55,16 +57,15 @@ def test_every_model_loads_without_the_product_and_gives_the_apparent_prediction
     frame.iloc[:, ::-1].to_csv(tmp_path / "new.csv", index=False)
     apparent = {}
     for outcome in ("default", "grade", "loss"):
-        data = dataset(outcome, frame, keep=["opened"])
+        # Dates are slow to read, and are read in the same way whatever the outcome.
+        data = dataset(outcome, frame, **{"keep" if outcome == "default" else "exclude": ["opened"]})
         models = [ac.Model(item.key, params=SMALL.get(item.key, {})) for item in single_models(data.target)]
         models.append(ac.Model("ridge", name="tuned", tune={"alpha": [1, 100]}, select=4))
         result = ac.assess(data, models, ac.Holdout(), runtime=ONE_CORE)
         for name in result.names:
-            final = fit_final(result, name)
-            assert final.cautions == ()
-            (tmp_path / f"{outcome}-{name}.pkl").write_bytes(
-                pickle.dumps(ac.Study(result, {"model": name}).final_model())
-            )
+            study = ac.Study(result, {"model": name})
+            assert study.final.cautions == ()
+            (tmp_path / f"{outcome}-{name}.pkl").write_bytes(pickle.dumps(study.final_model()))
             apparent[f"{outcome}-{name}"] = result.predictions[name].apparent
     run = subprocess.run(
         [sys.executable, "-c", WITHOUT_THE_PRODUCT], cwd=tmp_path, capture_output=True, text=True

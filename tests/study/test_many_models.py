@@ -19,19 +19,18 @@ def test_the_report_shows_the_leaders_and_the_chosen_model_and_sums_up_the_rest(
     ranked = study.evidence.contenders
     shown = {*ranked[:3], ranked[-1], study.verdict.recommended}
     rest = study.result.summary()["estimate"].drop([*shown, "baseline"])
-    monkeypatch.setattr(
-        Evidence, "differences", lambda *_: pytest.fail("It grows with the square of the models.")
-    )
-    study.decide(model=ranked[-1]).report(file := io.BytesIO())
+    study = study.decide(model=ranked[-1])
+    with monkeypatch.context() as reporting:
+        reporting.setattr(
+            Evidence, "differences", lambda *_: pytest.fail("It grows with the square of the models.")
+        )
+        study.report(file := io.BytesIO())
     report = file.getvalue().decode()
     tables_and_charts = " ".join(re.findall(r"<t[dh][ >].*|application/json.*", report))
     assert set(re.findall(r"ridge\dx", tables_and_charts)) == shown
     assert f"leave out {len(rest)} others" in report
     low, high = re.search(r"Their AUC runs from (\S+) to (\S+)\.", report).groups()
     assert (float(low), float(high)) == pytest.approx((rest.min(), rest.max()), abs=0.005)
-
-
-def test_the_tables_stay_whole_after_a_report(study):
-    study.report(io.BytesIO())
+    # The study's own tables stay whole.
     assert len(study.analysis("scorecard").tables["scorecard"]) == 10
     assert len(study.analysis("differences").tables["differences"]) == 45

@@ -9,21 +9,19 @@ from sklearn.metrics import roc_auc_score
 import assess_core as ac
 from assess_core.data.psi import psi
 from assess_core.data.source import Source
-from assess_core.study.final_model import fit_final
 
 PREDICTORS = ["income", "debt", "job", "noise"]
 
 
 def scorer(data, model="logistic", decisions=None, source=None):
     result = ac.assess(data, [model], ac.KFold(5), runtime=ac.Runtime(workers=1))
-    summary = ac.Study(result, decisions, source=source)
-    final = fit_final(result, summary.model)
+    study = ac.Study(result, decisions, source=source)
 
     def score(new):
         content = new if isinstance(new, bytes) else new.to_csv(index=False).encode()
-        return summary.score(io.BytesIO(content), name="new.csv")
+        return study.score(io.BytesIO(content), name="new.csv")
 
-    score.summary, score.final = summary, final
+    score.study = study
     return score
 
 
@@ -48,10 +46,10 @@ def test_a_like_file_is_called_by_the_studys_cut_off_without_alarm(score, new):
         None,
         {},
     )
-    chances = score.final.pipeline.predict_proba(new)[:, 1]
+    chances = score.study.final.pipeline.predict_proba(new)[:, 1]
     np.testing.assert_allclose(scored.frame["probability_yes"], chances)
-    assert score.summary.decision.threshold < 0.3
-    assert list(scored.frame["call"] == "yes") == list(chances >= score.summary.decision.threshold)
+    assert score.study.decision.threshold < 0.3
+    assert list(scored.frame["call"] == "yes") == list(chances >= score.study.decision.threshold)
 
 
 def test_reordered_and_extra_columns_are_matched_by_name(score, new):
@@ -120,7 +118,8 @@ def test_psi_by_hand():
 
 def test_a_shift_is_flagged_and_small_like_files_are_not(score, new, loans):
     assert "debt" in alarms(score(new.assign(debt=new["debt"] + 2.5)))["drift"].columns
-    assert not any("drift" in alarms(score(loans(30, seed)[PREDICTORS])) for seed in range(1, 21))
+    small = (score.study.score(loans(30, seed)[PREDICTORS]) for seed in range(1, 21))
+    assert not any("drift" in alarms(each) for each in small)
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_the_models_usage_keeps_a_category_called_none(loans, dataset, tmp_path)
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_models_usage_reads_a_file_saved_as_the_studys_was(loans, dataset, tmp_path, encoding):
-    loans(200, 0).replace({"manual": "métallo"}).to_csv(
+    loans(60, 0)[["income", "job", "default"]].replace({"manual": "métallo"}).to_csv(
         "new.csv", sep=";", decimal=",", index=False, encoding=encoding
     )
     table = ac.read_table("new.csv")

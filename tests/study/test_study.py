@@ -86,7 +86,7 @@ def result(dataset):
 
 
 @pytest.mark.parametrize("scheme", SCHEME_CASES, ids=lambda scheme: type(scheme).__name__)
-def test_every_scheme_reopens_with_identical_numbers(scheme, loans, dataset, reopen):
+def test_every_scheme_reopens_with_identical_numbers(scheme, loans, dataset):
     frame = loans(240, 0).assign(client=ROWS // 3, month=ROWS // 20, share=1.0 + ROWS % 3)
     frame.loc[[3, 77], "default"] = None
     roles = {
@@ -96,11 +96,12 @@ def test_every_scheme_reopens_with_identical_numbers(scheme, loans, dataset, reo
         ac.TestFile: {"test": frame.iloc[:60].drop(columns=["loss", "grade"]).assign(noise=0.5)},
     }.get(type(scheme), {"as_is": ["client"]})
     result = ac.assess(dataset(frame=frame, **roles), ["baseline", "lda", ac.Score("debt")], scheme, seed=7)
-    again = reopen(result).result
+    content = saved(result)
+    again = ac.load_study(io.BytesIO(content)).result
     assert_same(result, again)
     assert again.plan.candidates == result.plan.candidates
     assert all(hasattr(again.data, name) for name in vars(result.data) if name != "_memory")
-    assert saved(again) == saved(result)
+    assert saved(again) == content
 
 
 def test_the_cases_cover_every_scheme():
@@ -196,8 +197,8 @@ def test_a_custom_estimator_keeps_its_predictions_and_says_why_it_cannot_be_refi
     again = reopen(reopen(result).result).result
     assert_same(result, again)
     with pytest.raises(ac.InputError, match="your own LinearSVC, but not its code"):
-        again.permutation_test(model="LinearSVC", n_permutations=19)
-    assert again.add(["ridge"]).names == ["LogisticRegression", "LinearSVC", "lda", "ridge"]
+        again.permutation_test(model="LinearSVC", n_permutations=19, runtime=ONE_CORE)
+    assert again.add(["ridge"], runtime=ONE_CORE).names == ["LogisticRegression", "LinearSVC", "lda", "ridge"]
 
 
 def test_parameters_are_plain_values_or_are_marked_as_lost(dataset, reopen, tmp_path):
