@@ -1,19 +1,18 @@
 """The folds that a file of predictions names."""
 
-import re
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 
 from assess_core.data.dataset import Dataset
+from assess_core.data.folds import repeat_in
 from assess_core.resampling.given import is_stratified, layout_of
 from assess_core.resampling.kfold import KFold
 from assess_core.resampling.outline import Outline
 from assess_core.resampling.scheme import Scheme
 from assess_core.resampling.splits import RowSets, Splits
-
-_REPEAT = re.compile(r"(?i)rep(?:eat|etition)?\D?(\d+)")
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,8 @@ class OwnFolds(Scheme):
                 f"'{data.roles.fold}' names only one fold. Remove its fold role, so that all rows test at "
                 "once."
             )
-        repeats = {int(found[1]) for label in labels if (found := _REPEAT.search(str(label)))}
-        if data.case_column is None and len(repeats) > 1:
+        repeats = repeat_in(pd.Series(labels))
+        if data.case_column is None and repeats is not None and repeats.any():
             return (
                 f"'{data.roles.fold}' names several repeats, but no column says which rows are the same "
                 "case, so each would count several times. Give that column the ID role."
