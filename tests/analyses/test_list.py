@@ -63,12 +63,12 @@ WITH_REQUESTS = {
     ],
 }
 """Each kind and each scheme meets the analyses that are made on request, though not each pair does."""
-WITHOUT_REQUESTS = {
-    "binary": ["holdout", "three_way", "five_by_two", "leave_one_out", "forward", "test_file"],
-    "multiclass": ["bootstrap", "leave_one_out", "leave_group_out", "forward"],
-    "numeric": ["holdout", "bootstrap", "grouped", "test_file", "all_rows"],
-}
-CELLS = [(kind, scheme) for kind in OUTCOMES for scheme in (*WITH_REQUESTS[kind], *WITHOUT_REQUESTS[kind])]
+CELLS = [cell for cell in product(["binary", "numeric"], SCHEMES) if cell not in IMPOSSIBLE]
+# Three classes are slow to fit and to judge, so they meet fewer schemes.
+CELLS += product(
+    ["multiclass"],
+    [*WITH_REQUESTS["multiclass"], "bootstrap", "leave_one_out", "leave_group_out", "forward"],
+)
 UNWRITTEN = re.compile(r"\b(nan|None|inf)\b")
 
 
