@@ -1,6 +1,7 @@
 """Looking at another model or event than the one that is delivered. It changes no decision."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -19,8 +20,17 @@ def event_labels(study: Study) -> dict[str, str]:
     return {label: study.data.target.event_words(label) for label in events}
 
 
-def choose(study: Study) -> Study:
-    """The study as it is looked at. The view goes back to the delivered model when that changes."""
+def choose(study: Study, header: Any) -> Study:
+    """The study as it is looked at. Its controls stand in the page's `header`."""
+    with header:
+        viewed = _choose_subject(study)
+        widgets.next_step("deliver")
+    _say_if_another(study, viewed)
+    return viewed
+
+
+def _choose_subject(study: Study) -> Study:
+    """The view goes back to the delivered model when that changes."""
     names = {name: f"Look at {name}" for name in usable_models(study.result)}
     names[study.model] = f"{study.model} (delivered)"
     about = {"model": inputs.setting("Look at", f"viewing.{study.model}", names, study.model, **_BOX)}
@@ -31,7 +41,7 @@ def choose(study: Study) -> Study:
     return study.looking_at(**about)
 
 
-def say_if_another(study: Study, viewed: Study) -> None:
+def _say_if_another(study: Study, viewed: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="unless_empty_viewing"):
         if viewed.model != study.model:
             widgets.alert(

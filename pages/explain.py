@@ -16,8 +16,4 @@ if not study.has_model:
 # These load scikit-learn, which an empty page has no need of.
 from assess_app import explain, viewing  # noqa: E402
 
-with header:
-    viewed = viewing.choose(study)
-    widgets.next_step("deliver")
-viewing.say_if_another(study, viewed)
-explain.show(workspace, viewed)
+explain.show(workspace, viewing.choose(study, header))

@@ -23,8 +23,4 @@ study = require_study(workspace)
 if not study.has_model:
     widgets.alert("info", "Every model failed, so there is nothing to validate.")
     st.stop()
-with header:
-    viewed = viewing.choose(study)
-    widgets.next_step("deliver")
-viewing.say_if_another(study, viewed)
-sections.show(workspace, viewed)
+sections.show(workspace, viewing.choose(study, header))

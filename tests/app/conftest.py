@@ -8,13 +8,11 @@ from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest, local_script_runner
 
 from assess_app import canvas, choices, session
-from assess_app.data.loading import load_example
 from assess_app.keeping import Keeper
 from assess_app.settings import Settings
 from assess_app.widgets import UNEXPECTED
 from assess_app.workspace import Workspace
-from assess_core.examples import EXAMPLES
-from tests.app.work import HEART, run_plan, with_a_cheap_plan
+from tests.app.work import HEART, run_plan, with_a_cheap_plan, with_example
 
 ROOT = Path(__file__).parents[2]
 
@@ -33,8 +31,10 @@ class Dashboard:
     def workspace(self):
         return self.app.session_state["workspace"]
 
-    def go(self, page):
+    def go(self, page, tab=None):
         self.app.switch_page(f"pages/{page}.py")
+        if tab:
+            self.tab = {f"{page}.tab": tab}
         return self.settle()
 
     def open_tab(self, page, title):
@@ -87,8 +87,7 @@ class Dashboard:
 
 @cache
 def after_running(example):
-    load_example(workspace := Workspace(), EXAMPLES[example])
-    return run_plan(with_a_cheap_plan(workspace))
+    return run_plan(with_a_cheap_plan(with_example(example)))
 
 
 @pytest.fixture
@@ -136,15 +135,13 @@ def heart():
 def dashboard():
     """dashboard("compare", "credit") opens a page after running an example; `run=False` only loads it.
 
-    Tests share each example's run, which is of a cheap plan, unless they bring a workspace.
+    Tests share each example's run, which is of a cheap plan. A workspace can be given instead.
     """
 
     def open_page(page, example=None, *, run=True, workspace=None, **query):
-        if example and run and workspace is None:
-            return Dashboard(page, after_running(example).copy(), query)
-        workspace = workspace or Workspace()
         if example:
-            load_example(workspace, EXAMPLES[example])
+            workspace = after_running(example).copy() if run else with_example(example)
+        workspace = workspace or Workspace()
         if run and workspace.steps and not workspace.run:
             run_plan(workspace)
         return Dashboard(page, workspace, query)

@@ -7,6 +7,7 @@ import shutil
 import stat
 import threading
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -27,7 +28,7 @@ from assess_app.workspace import Run, Workspace
 from assess_core.data.mends import Mend
 from assess_core.examples import EXAMPLES
 from assess_core.imported.gathering import gather
-from tests.app.work import HEART, run_plan
+from tests.app.work import HEART, run_plan, with_example
 
 TESTS = Path(__file__).parents[1]
 
@@ -57,6 +58,11 @@ def root(tmp_path):
 
 
 def planned(name="heart.csv"):
+    return _planned(name).copy()
+
+
+@cache
+def _planned(name):
     loading.load_upload(workspace := Workspace(), File(name, HEART.to_csv(sep=";", index=False).encode()))
     models = [ac.Model("lda"), ac.Model("ridge", columns=["age", "sex"], tune={"alpha": (1, 10)})]
     workspace.edit("the plan", replace(workspace.choices.with_models(models), scheme=ac.KFold(3), seed=7))
@@ -123,8 +129,7 @@ def test_results_decisions_and_a_cohort_come_back_and_so_does_a_later_plan(root,
 
 @pytest.mark.parametrize("key", EXAMPLES)
 def test_every_example_comes_back(root, key):
-    loading.load_example(workspace := Workspace(), EXAMPLES[key])
-    Server(root).open(workspace)
+    workspace = Server(root).open(with_example(key))
     assert_same(resumed := Server(root).resume(), workspace)
     assert resumed.choices.file.example is EXAMPLES[key]
 

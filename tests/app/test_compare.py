@@ -6,7 +6,8 @@ from assess_core.examples import EXAMPLES
 from assess_core.metrics.catalogue import metrics_for
 from tests.app.work import HEART, workspace_for
 
-TABS = ["Differences", "How sure?", "Tests", "Checks", "Leaderboard"]
+TABS = ["Differences", "How sure?", "Tests", "Checks"]
+"""Besides the leaderboard, which is open on arrival."""
 FEW = ac.Dataset(HEART[["age", "sex", "vessels_coloured", "disease"]][:120], "disease")
 
 
@@ -47,11 +48,12 @@ def test_every_metric_draws_without_a_refit(dashboard, monkeypatch, example):
 )
 def test_every_tab_draws_under_every_scheme(dashboard, scheme):
     page = dashboard("compare", workspace=workspace_for(FEW, ["baseline", "lda", "ridge"], scheme))
+    assert "McNemar" not in page.text and "F test" not in page.text
+    assert ("gives no ROC curve" in page.text) == scheme.key.startswith("leave")
     for title in TABS:
         open_tab(page, title)
         assert ("McNemar's test counts" in page.text) == (title == "Tests" and scheme.key == "holdout")
         assert "F test" not in page.text
-    assert ("gives no ROC curve" in page.text) == scheme.key.startswith("leave")
 
 
 @pytest.mark.parametrize(
@@ -83,9 +85,10 @@ def test_a_backwards_score_can_be_reversed_in_one_click(dashboard):
 def test_a_failed_model_is_shown_as_failed(dashboard, others):
     broken = ac.Model("tree", params={"criterion": "no such thing"})
     page = dashboard("compare", workspace=workspace_for(FEW, [*others, broken], ac.KFold(3)))
+    assert page.app.table[0].value["Standing"].iloc[-1] == "Not ranked"
+    assert "tree failed in 3 of 3 splits" in page.text
     for title in TABS:
         assert "tree failed in 3 of 3 splits" in open_tab(page, title).text
-    assert page.app.table[0].value["Standing"].iloc[-1] == "Not ranked"
 
 
 def test_the_permutation_test_runs_on_request(dashboard):

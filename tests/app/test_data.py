@@ -8,13 +8,19 @@ from assess_app.data import changes, loading
 from assess_app.plan.models import add_model
 from assess_core.data.mends import Mend
 from assess_core.examples import EXAMPLES
-from tests.app.work import workspace_for
+from tests.app.work import HEART, uploaded, workspace_for
 from tests.worlds import GRADES, ratings
 
 
+@pytest.fixture(scope="module")
+def _loaded():
+    return uploaded(HEART)
+
+
 @pytest.fixture
-def loaded(dashboard, heart):
-    return dashboard("data", workspace=workspace_for(ac.Dataset(heart, "disease")), run=False)
+def loaded(dashboard, _loaded):
+    """The Data page, once the heart table has been uploaded."""
+    return dashboard("data", workspace=_loaded.copy(), run=False)
 
 
 @pytest.fixture
@@ -54,14 +60,13 @@ def test_an_example_passes_every_check_and_shows_its_credit(dashboard, key):
     assert "Guessed" not in page.text
 
 
-def test_guesses_are_marked_until_they_are_changed(page, heart):
-    upload(page, heart)
-    assert "Predicting whether disease is 'yes' (139 of 303 rows" in page.text
-    assert page.text.count("Guessed") == 2
-    assert page.set("selectbox", "Event class", "no").workspace.choices.data.positive == "no"
-    assert page.text.count("Guessed") == 1
-    assert page.set("selectbox", "Outcome", "age").workspace.choices.data.kind == "numeric"
-    assert [model.key for model in page.workspace.choices.models].count("linear") == 1
+def test_guesses_are_marked_until_they_are_changed(loaded):
+    assert "Predicting whether disease is 'yes' (139 of 303 rows" in loaded.text
+    assert loaded.text.count("Guessed") == 2
+    assert loaded.set("selectbox", "Event class", "no").workspace.choices.data.positive == "no"
+    assert loaded.text.count("Guessed") == 1
+    assert loaded.set("selectbox", "Outcome", "age").workspace.choices.data.kind == "numeric"
+    assert [model.key for model in loaded.workspace.choices.models].count("linear") == 1
 
 
 def test_one_class_can_be_judged_against_the_rest(dashboard):
@@ -177,14 +182,14 @@ def test_a_file_that_failed_is_retried_with_overrides(page, heart):
     pd.testing.assert_frame_equal(page.workspace.choices.data.frame, heart)
 
 
-def test_overrides_keep_the_roles_and_a_bad_one_changes_nothing(page, heart):
-    make(upload(page, heart), "age", "ignored")
-    make(page, "vessels_coloured", "type category")
-    data = read_again(page, "selectbox", "Keep all rows", "yes").workspace.choices.data
+def test_overrides_keep_the_roles_and_a_bad_one_changes_nothing(loaded):
+    make(loaded, "age", "ignored")
+    make(loaded, "vessels_coloured", "type category")
+    data = read_again(loaded, "selectbox", "Keep all rows", "yes").workspace.choices.data
     assert (data.roles.exclude, data.frame.vessels_coloured.dtype) == (("age",), "str")
-    assert page.workspace.choices.file.table.options.keep_all_rows
-    read_again(page, "number_input", "Header row", 5000)
-    assert page.app.error and page.workspace.choices.data is data
+    assert loaded.workspace.choices.file.table.options.keep_all_rows
+    read_again(loaded, "number_input", "Header row", 5000)
+    assert loaded.app.error and loaded.workspace.choices.data is data
 
 
 def test_a_test_file_waits_for_its_missing_column_and_can_be_removed(page, heart):
@@ -222,15 +227,16 @@ def test_clear_faults_are_cleaned_up_unasked_and_that_can_be_undone(page, heart)
     assert (page.click("Undo this").workspace.choices.data.frame["cholesterol"] == -99).sum() == 10
 
 
-def test_every_kind_of_mend_is_made_on_the_page_and_can_be_removed(loaded, heart):
+def test_every_kind_of_mend_is_made_on_the_page_and_can_be_removed(dashboard, heart):
+    page = dashboard("data", workspace=workspace_for(ac.Dataset(heart, "disease")), run=False)
 
     def mend(kind, column, button, *entries):
-        loaded.set("button_group", "What to clean up", kind)
+        page.set("button_group", "What to clean up", kind)
         if column:
-            loaded.set("selectbox", "Leave out the rows where" if "condition" in kind else "Column", column)
+            page.set("selectbox", "Leave out the rows where" if "condition" in kind else "Column", column)
         for widget, label, value in entries:
-            loaded.widget(widget, label).set_value(value)
-        loaded.click(button)
+            page.widget(widget, label).set_value(value)
+        page.click(button)
 
     mend("Rows by number", None, "Leave out", ("text_input", "Rows to leave out", "1-3"))
     mend(
@@ -257,26 +263,28 @@ def test_every_kind_of_mend_is_made_on_the_page_and_can_be_removed(loaded, heart
         merge={"chest_pain": {"atypical angina": "typical angina"}},
         types={"vessels_coloured": "category"},
     )
-    assert loaded.workspace.choices.roles.mends == expected.roles.mends
-    assert loaded.workspace.choices.data.n_rows == (heart["age"][3:] <= 70).sum()
+    assert page.workspace.choices.roles.mends == expected.roles.mends
+    assert page.workspace.choices.data.n_rows == (heart["age"][3:] <= 70).sum()
     for _ in range(5):
-        loaded.click("Remove")
-    pd.testing.assert_frame_equal(loaded.workspace.choices.data.frame, heart)
+        page.click("Remove")
+    pd.testing.assert_frame_equal(page.workspace.choices.data.frame, heart)
 
 
-def test_rows_left_out_by_number_come_back_when_the_numbers_change(page, heart):
-    upload(page, heart).widget("text_input", "Rows to leave out").set_value("5")
-    assert page.click("Leave out").workspace.choices.data.n_rows == 302
-    loading.take_test_file(page.workspace, choices.File("test.csv", heart[:50].to_csv(index=False).encode()))
-    changes.mend(page.workspace, Mend("leave_out", "", "310"))
-    loading.use_test_file(page.workspace, None)
-    assert [mend.value for mend in page.workspace.choices.roles.mends] == ["5"]
-    assert "back in use" in page.settle().text
+def test_rows_left_out_by_number_come_back_when_the_numbers_change(loaded, heart):
+    loaded.widget("text_input", "Rows to leave out").set_value("5")
+    assert loaded.click("Leave out").workspace.choices.data.n_rows == 302
+    loading.take_test_file(
+        loaded.workspace, choices.File("test.csv", heart[:50].to_csv(index=False).encode())
+    )
+    changes.mend(loaded.workspace, Mend("leave_out", "", "310"))
+    loading.use_test_file(loaded.workspace, None)
+    assert [mend.value for mend in loaded.workspace.choices.roles.mends] == ["5"]
+    assert "back in use" in loaded.settle().text
 
 
-def test_a_test_file_without_the_outcome_is_offered_to_scoring(page, heart):
-    upload(upload(page, heart), heart.drop(columns="disease"), "new.csv", nth=-2)
-    assert page.click("Score it instead").workspace.view["deliver.file"].name == "new.csv"
+def test_a_test_file_without_the_outcome_is_offered_to_scoring(loaded, heart):
+    upload(loaded, heart.drop(columns="disease"), "new.csv", nth=-2)
+    assert loaded.click("Score it instead").workspace.view["deliver.file"].name == "new.csv"
 
 
 def test_grades_are_proposed_and_put_in_order_on_the_page(page):

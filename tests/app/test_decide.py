@@ -19,9 +19,9 @@ def open_on(dashboard):
 
 @pytest.fixture(scope="module")
 def _credit(example_data):
-    return reopened(
-        ac.assess(example_data("credit"), ["baseline", "logistic", ac.Score("age")], ac.KFold(5, 2))
-    )
+    frame = example_data("credit").frame
+    data = ac.Dataset(frame[[*frame.columns[:3], "age", "credit_risk"]], "credit_risk", "bad")
+    return reopened(ac.assess(data, ["baseline", "logistic", ac.Score("age")], ac.KFold(5, 2)))
 
 
 @pytest.fixture

@@ -58,8 +58,8 @@ def test_scores_follow_the_cut_off_and_a_refusal_names_its_cause(dashboard, hear
     assert "40 (100%) called 'yes'" in page.settle().text
 
 
-def test_a_custom_estimator_says_why_it_has_no_final_model(dashboard, example_data):
-    result = ac.assess(example_data("heart"), [LogisticRegression()], ac.Holdout())
+def test_a_custom_estimator_says_why_it_has_no_final_model(dashboard):
+    result = ac.assess(ac.Dataset(HEART, "disease"), [LogisticRegression()], ac.Holdout())
     page = dashboard("deliver", workspace=reopened(result))
     assert "but not its code" in page.open_tab("deliver", "The final model").text
 

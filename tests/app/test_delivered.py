@@ -1,7 +1,7 @@
 """What the pages show is what is delivered, and looking decides nothing."""
 
 import io
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -24,8 +24,8 @@ def two_classes():
 
 
 @pytest.fixture
-def page(dashboard):
-    return dashboard("explain", workspace=two_classes().copy())
+def visit(dashboard):
+    return partial(dashboard, workspace=two_classes().copy())
 
 
 @pytest.fixture
@@ -68,7 +68,8 @@ def test_looking_at_another_class_flags_none(penguins):
     assert penguins.workspace.study.decisions == {}
 
 
-def test_looking_at_another_model_delivers_it_only_when_asked(page):
+def test_looking_at_another_model_delivers_it_only_when_asked(visit):
+    page = visit("explain")
     before = page.workspace.study.decisions
     assert page.set("selectbox", "Look at", "lda").answer.startswith("lda relies most on")
     assert "logistic is still the one that is delivered" in page.go("validate").text
@@ -78,7 +79,8 @@ def test_looking_at_another_model_delivers_it_only_when_asked(page):
     assert page.click("Deliver lda instead").go("deliver").answer == "Use lda."
 
 
-def test_cases_what_ifs_and_gaps_gather_in_one_list_that_can_be_pruned(page):
+def test_cases_what_ifs_and_gaps_gather_in_one_list_that_can_be_pruned(visit):
+    page = visit("explain")
     page.open_tab("explain", "One case").set("number_input", "Row of the table", 4).set(*TICK, True)
     page.set("text_input", "ID", "P17")
     assert page.widget("number_input", "Row of the table").value == 18 and not page.widget(*TICK).value
@@ -87,7 +89,7 @@ def test_cases_what_ifs_and_gaps_gather_in_one_list_that_can_be_pruned(page):
     page.open_tab("explain", "Gaps between groups")
     for column in ("ward", "b"):
         page.set("selectbox", "Groups of", column).set(*TICK, True)
-    page.go("decide").open_tab("decide", "Segments").set("selectbox", "Segments of", "c").set(*TICK, True)
+    page.go("decide", "Segments").set("selectbox", "Segments of", "c").set(*TICK, True)
     wanted = ["Segments: by c", "One case: row 4", "One case: ID P17, if a were 2.5"]
     wanted += ["Gaps between groups: ward", "Gaps between groups: b"]
     assert added(page) == wanted
@@ -97,8 +99,9 @@ def test_cases_what_ifs_and_gaps_gather_in_one_list_that_can_be_pruned(page):
     assert added(page.click("Undo")) == wanted
 
 
-def test_two_added_values_stand_side_by_side(page):
-    page.go("validate").tab = {"validate.tab.sample_size": "Added value"}
+def test_two_added_values_stand_side_by_side(visit):
+    page = visit("validate")
+    page.tab = {"validate.tab.sample_size": "Added value"}
     page.settle()
     for column in "ab":
         page.set("multiselect", "The marker, or a block of columns", [column]).click("Find the added value")
@@ -106,30 +109,28 @@ def test_two_added_values_stand_side_by_side(page):
     assert [title.split(": ")[1] for title in added(page)] == ["a", "b"]
 
 
-def test_a_box_for_per_cent_takes_the_sign_and_a_threshold_of_twenty_is_refused(page):
-    assert (
-        page.go("decide").set("text_input", "True prevalence (%)", "2%").workspace.study.given.prevalence
-        == 0.02
-    )
+def test_a_box_for_per_cent_takes_the_sign_and_a_threshold_of_twenty_is_refused(visit):
+    page = visit("decide")
+    assert page.set("text_input", "True prevalence (%)", "2%").workspace.study.given.prevalence == 0.02
     assert "below 100%" in page.set("text_input", "True prevalence (%)", "200").text
     assert "Write 20% as 0.2" in page.set("number_input", "Exact threshold", 20.0).text
     assert "assume a population with 2% of events" in page.go("deliver").text
     assert "a probability of 0.5 or more" in page.text
 
 
-def test_a_margin_does_not_follow_to_another_metric(page):
-    page.go("compare").open_tab("compare", "Challenger").set("selectbox", "Champion: the model in use", "lda")
+def test_a_margin_does_not_follow_to_another_metric(visit):
+    page = visit("compare")
+    page.open_tab("compare", "Challenger").set("selectbox", "Champion: the model in use", "lda")
     assert page.set("text_input", "Margin", "0.05").workspace.study.given.margin == 0.05
     assert page.set("selectbox", "Metric", "brier").widget("text_input", "Margin").value == ""
     assert "0.05" not in page.workspace.study.analysis("champion").blocks[0].content
 
 
 @pytest.mark.parametrize("name", ["y", "died"])
-def test_a_cohort_with_a_coded_outcome_is_matched_on_the_page(page, name):
+def test_a_cohort_with_a_coded_outcome_is_matched_on_the_page(visit, name):
+    page = visit("validate")
     cohort = patients(200, 1)
-    upload(
-        page.go("validate"), cohort.drop(columns="y").assign(**{name: (cohort["y"] == "yes") * 1}), "new.csv"
-    )
+    upload(page, cohort.drop(columns="y").assign(**{name: (cohort["y"] == "yes") * 1}), "new.csv")
     if name != "y":
         page.set("selectbox", "Its outcome", name)
     page.set("selectbox", "'1' means", "yes").set("selectbox", "'0' means", "no").click("Match the outcome")

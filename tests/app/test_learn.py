@@ -114,9 +114,11 @@ def test_fewer_points_keep_the_readers_labels_and_place(dashboard):
 def test_a_scheme_offers_only_controls_that_change_its_picture(dashboard, scheme):
     idea, app = IDEAS["resampling/schemes"], dashboard("resampling", scheme=scheme).app
 
+    def drawn(**query):
+        return idea.view(idea.read({"scheme": scheme, **query})).charts[0].table()
+
     def changes(**query):
-        first, second = (idea.draw(**idea.read({"scheme": scheme, **each})) for each in ({}, query))
-        return not first.charts[0].table().equals(second.charts[0].table())
+        return not drawn().equals(drawn(**query))
 
     labels = [widget.label for widget in (*app.select_slider, *app.button)]
     assert ("Folds or repeats" in labels, "New sample" in labels) == (changes(splits="3"), changes(seed="1"))

@@ -12,7 +12,7 @@ from tests.imported import files
 @pytest.mark.parametrize(("kind", "tool"), [("numeric", files.tidymodels), ("four", files.caret)])
 def test_a_long_file_reaches_the_champions_answer_and_a_report_with_no_option_typed(dashboard, kind, tool):
     answer = "Switch: boost is better than production."
-    page = upload(dashboard("data"), tool(files.long_table(kind, n_rows=150))).click(
+    page = upload(dashboard("data"), tool(files.long_table(kind, n_repeats=1))).click(
         "Judge these predictions"
     )
     assert answer in page.text

@@ -139,8 +139,10 @@ class Visit:
     def gap(self):
         """Tick or untick the gaps by one column, under the delivered model."""
         column, gaps = self.rng.choice("abc"), self.record.decisions["gaps"]
-        self.page.go("explain").set("selectbox", "Look at", self.page.workspace.study.model)
-        self.page.open_tab("explain", "Gaps between groups").set("selectbox", "Groups of", column)
+        self.page.go("explain", "Gaps between groups").set(
+            "selectbox", "Look at", self.page.workspace.study.model
+        )
+        self.page.set("selectbox", "Groups of", column)
         assert self.page.widget("checkbox", "In the report").value == (column in gaps)
         self.page.set("checkbox", "In the report", column not in gaps).tab.clear()
         kept = [each for each in gaps if each != column]
@@ -159,7 +161,7 @@ class Visit:
             "Look at",
             self.rng.choice(["LDA", "Ridge"]),
         )
-        self.page.go("decide").open_tab("decide", "Segments")
+        self.page.go("decide", "Segments")
         self.page.set("selectbox", "Segments of", self.rng.choice("abc")).tab.clear()
 
     @property

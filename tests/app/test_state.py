@@ -1,6 +1,7 @@
 """Choices outlast what should not touch them, and go with what they were made for."""
 
 import io
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -29,72 +30,76 @@ def workspace(_finished):
 
 
 @pytest.fixture
-def small(dashboard, workspace):
-    return dashboard("plan", workspace=workspace)
+def visit(dashboard, workspace):
+    return partial(dashboard, workspace=workspace)
 
 
-def test_the_judging_outlasts_a_run_from_another_page(small):
-    small.go("compare").set("selectbox", "Metric", "brier").set("button_group", "Confidence level", 0.9)
-    small.go("plan").set("number_input", "Seed", 4).go("deliver").click("Run again")
-    assert small.workspace.run.result.plan.seed == 4
-    assert "Brier score" in small.text and "90% CI" in small.text and "AUC" not in small.text
+def test_the_judging_outlasts_a_run_from_another_page(visit):
+    page = visit("compare")
+    page.set("selectbox", "Metric", "brier").set("button_group", "Confidence level", 0.9)
+    page.go("plan").set("number_input", "Seed", 4).go("deliver").click("Run again")
+    assert page.workspace.run.result.plan.seed == 4
+    assert "Brier score" in page.text and "90% CI" in page.text and "AUC" not in page.text
 
 
 def test_a_metric_that_was_never_chosen_does_not_stay(dashboard):
     workspace = workspace_for(ac.Dataset(HEART[:80], "disease"), ["lda"], ac.LeaveOneOut())
-    small = dashboard("compare", workspace=workspace)
-    assert small.widget("selectbox", "Metric").value == "brier"
-    small.go("plan").set("selectbox", SCHEME, "holdout").click("Run")
-    assert small.widget("selectbox", "Metric").value == "auc"
+    page = dashboard("compare", workspace=workspace)
+    assert page.widget("selectbox", "Metric").value == "brier"
+    page.go("plan").set("selectbox", SCHEME, "holdout").click("Run")
+    assert page.widget("selectbox", "Metric").value == "auc"
 
 
-def test_a_cut_off_by_hand_stays_with_its_model(small):
-    small.go("decide").set("selectbox", "Model", "lda").set("number_input", "Exact threshold", 0.27).go(
-        "deliver"
-    )
-    assert "0.5 or more" in small.set("selectbox", "Model", "tree").text
-    assert "0.27 or more" in small.set("selectbox", "Model", "lda").text
-    assert "default" not in small.text
+def test_a_cut_off_by_hand_stays_with_its_model(visit):
+    page = visit("decide")
+    page.set("selectbox", "Model", "lda").set("number_input", "Exact threshold", 0.27).go("deliver")
+    assert "0.5 or more" in page.set("selectbox", "Model", "tree").text
+    assert "0.27 or more" in page.set("selectbox", "Model", "lda").text
+    assert "default" not in page.text
 
 
-def test_decisions_belong_to_their_outcome(small):
-    small.go("decide").set("slider", "Threshold", 0.3).set("text_input", "True prevalence (%)", "5")
-    before = small.workspace.study.decisions
-    small.go("data").set("selectbox", "Outcome", "sex").go("decide")
-    assert "they are for 'disease'" in small.text and small.workspace.study.decisions == before
-    assert small.click("Run again").workspace.study.decisions == {}
-    small.go("data").set("selectbox", "Outcome", "disease").go("decide").click("Run again")
-    assert small.workspace.study.decisions == before
+def test_decisions_belong_to_their_outcome(visit):
+    page = visit("decide")
+    page.set("slider", "Threshold", 0.3).set("text_input", "True prevalence (%)", "5")
+    before = page.workspace.study.decisions
+    page.go("data").set("selectbox", "Outcome", "sex").go("decide")
+    assert "they are for 'disease'" in page.text and page.workspace.study.decisions == before
+    assert page.click("Run again").workspace.study.decisions == {}
+    page.go("data").set("selectbox", "Outcome", "disease").go("decide").click("Run again")
+    assert page.workspace.study.decisions == before
 
 
-def test_an_outcome_changed_and_changed_back_leaves_the_plan_as_it_was(small):
-    small.go("data").set("selectbox", "Event class", "no")
-    before = run_plan(small.workspace).choices
+def test_an_outcome_changed_and_changed_back_leaves_the_plan_as_it_was(visit):
+    page = visit("data")
+    page.set("selectbox", "Event class", "no")
+    before = run_plan(page.workspace).choices
     assert "linear" in [
-        model.key for model in small.set("selectbox", "Outcome", "age").workspace.choices.models
+        model.key for model in page.set("selectbox", "Outcome", "age").workspace.choices.models
     ]
-    assert "'age' is now the outcome. 'disease' is now a predictor." in small.text
-    assert small.set("selectbox", "Outcome", "disease").workspace.choices.inputs == before.inputs
-    assert not small.workspace.is_stale
+    assert "'age' is now the outcome. 'disease' is now a predictor." in page.text
+    assert page.set("selectbox", "Outcome", "disease").workspace.choices.inputs == before.inputs
+    assert not page.workspace.is_stale
 
 
-def test_a_parameter_has_one_value(small):
-    small.set("selectbox", "Model", "tree").set("number_input", "Leaves", 2)
+def test_a_parameter_has_one_value(visit):
+    page = visit("plan")
+    page.set("selectbox", "Model", "tree").set("number_input", "Leaves", 2)
     for models in (["lda"], ["lda", "tree"]):
-        small.app.pills[0].set_value(models)
-        small.settle()
-    ran = small.click("Run").workspace.run.result.plan.models[-1]
-    assert small.go("plan").widget("number_input", "Leaves").value == ran.settings["max_leaf_nodes"]
-    assert not small.workspace.is_stale
+        page.app.pills[0].set_value(models)
+        page.settle()
+    ran = page.click("Run").workspace.run.result.plan.models[-1]
+    assert page.go("plan").widget("number_input", "Leaves").value == ran.settings["max_leaf_nodes"]
+    assert not page.workspace.is_stale
 
 
-def test_a_refused_value_stays_in_its_box_and_bars_the_run(small):
-    small.set("selectbox", SCHEME, "holdout").widget("number_input", "Test share").set_value(20.0)
-    small.click("Run")  # In the same message, as when the box is left by clicking the button.
-    assert small.workspace.is_stale and small.widget("button", "Run").disabled
-    assert small.widget("number_input", "Test share").value == 20 and "not 20" in small.text
-    assert not small.set("number_input", "Test share", 0.2).widget("button", "Run").disabled
-    assert small.click("Run").workspace.run.result.plan.scheme == ac.Holdout(0.2)
+def test_a_refused_value_stays_in_its_box_and_bars_the_run(visit):
+    page = visit("plan")
+    page.set("selectbox", SCHEME, "holdout").widget("number_input", "Test share").set_value(20.0)
+    page.click("Run")  # In the same message, as when the box is left by clicking the button.
+    assert page.workspace.is_stale and page.widget("button", "Run").disabled
+    assert page.widget("number_input", "Test share").value == 20 and "not 20" in page.text
+    assert not page.set("number_input", "Test share", 0.2).widget("button", "Run").disabled
+    assert page.click("Run").workspace.run.result.plan.scheme == ac.Holdout(0.2)
 
 
 def test_a_model_added_twice_never_replaces_another(workspace):
@@ -104,12 +109,13 @@ def test_a_model_added_twice_never_replaces_another(workspace):
     assert added == [("2 variables", "sex"), ("2 variables (2)", "cholesterol")]
 
 
-def test_a_variant_cannot_take_the_name_of_a_pill(small):
+def test_a_variant_cannot_take_the_name_of_a_pill(visit):
+    page = visit("plan")
     assert (
-        "already a model called 'QDA'" in small.set("text_input", "Name", "QDA").click("Add to the plan").text
+        "already a model called 'QDA'" in page.set("text_input", "Name", "QDA").click("Add to the plan").text
     )
     assert (
-        small.set("text_input", "Name", "")
+        page.set("text_input", "Name", "")
         .click("Add to the plan")
         .workspace.sketch()
         .completed()
@@ -127,28 +133,30 @@ def test_a_score_named_like_a_model_can_be_run(heart):
     )
 
 
-def test_a_wrong_upload_is_undone_with_everything_it_replaced(small):
-    small.go("decide").set("slider", "Threshold", 0.3).go("data")
-    before = small.workspace.steps[-1]
-    upload(small, b"to do,done\nring the bank,no\nwrite the report,yes\n", "note.txt")
-    assert small.workspace.choices.file.name == "note.txt" and "has taken the place of" in small.text
-    assert small.click("Undo").workspace.steps[-1] is before and not small.workspace.is_stale
-    assert small.click("Redo").workspace.choices.file.name == "note.txt"
+def test_a_wrong_upload_is_undone_with_everything_it_replaced(visit):
+    page = visit("decide")
+    page.set("slider", "Threshold", 0.3).go("data")
+    before = page.workspace.steps[-1]
+    upload(page, b"to do,done\nring the bank,no\nwrite the report,yes\n", "note.txt")
+    assert page.workspace.choices.file.name == "note.txt" and "has taken the place of" in page.text
+    assert page.click("Undo").workspace.steps[-1] is before and not page.workspace.is_stale
+    assert page.click("Redo").workspace.choices.file.name == "note.txt"
 
 
-def test_a_corrected_file_keeps_the_roles_the_plan_and_the_decisions(small):
-    small.go("decide").set("slider", "Threshold", 0.3).go("data")
-    before = small.workspace.choices
-    upload(small, before.file.frame.iloc[1:], "corrected.csv")
-    after = small.workspace.choices
+def test_a_corrected_file_keeps_the_roles_the_plan_and_the_decisions(visit):
+    page = visit("decide")
+    page.set("slider", "Threshold", 0.3).go("data")
+    before = page.workspace.choices
+    upload(page, before.file.frame.iloc[1:], "corrected.csv")
+    after = page.workspace.choices
     assert (after.file.name, after.roles, after.models, after.scheme) == (
         "corrected.csv",
         before.roles,
         before.models,
         before.scheme,
     )
-    assert "are kept" in small.text and small.workspace.is_stale
-    assert small.go("plan").click("Run").workspace.study.decision.threshold == 0.3
+    assert "are kept" in page.text and page.workspace.is_stale
+    assert page.go("plan").click("Run").workspace.study.decision.threshold == 0.3
 
 
 def test_undoing_another_table_brings_back_the_results_that_its_run_replaced(workspace):
@@ -180,23 +188,26 @@ def test_a_sheet_is_taken_up_where_it_was_left(dashboard, heart, cheap_defaults)
     assert (after.choices, after.run) == (before.choices, before.run)
 
 
-def test_a_name_alone_changes_nothing_and_a_bulk_change_can_be_undone(small):
-    before = small.go("data").workspace.choices
-    small.widget("text_input", "Names or ranges of columns").set_value("age")
-    assert "Choose what to make of" in small.click("Apply").text and small.workspace.choices is before
-    assert "and 'vessels_coloured' are now ignored" in make(small, "age", "the only predictors").text
-    assert small.click("Undo").workspace.choices is before
+def test_a_name_alone_changes_nothing_and_a_bulk_change_can_be_undone(visit):
+    page = visit("data")
+    before = page.workspace.choices
+    page.widget("text_input", "Names or ranges of columns").set_value("age")
+    assert "Choose what to make of" in page.click("Apply").text and page.workspace.choices is before
+    assert "and 'vessels_coloured' are now ignored" in make(page, "age", "the only predictors").text
+    assert page.click("Undo").workspace.choices is before
 
 
 @pytest.mark.parametrize("role", ["group", "ID"])
-def test_a_column_that_is_displaced_is_ignored_with_a_notice(small, role):
-    make(make(small.go("data"), "age", role), "cholesterol", role)
-    assert "'age' is now ignored" in small.text and "age" not in small.workspace.choices.data.predictors
+def test_a_column_that_is_displaced_is_ignored_with_a_notice(visit, role):
+    page = visit("data")
+    make(make(page, "age", role), "cholesterol", role)
+    assert "'age' is now ignored" in page.text and "age" not in page.workspace.choices.data.predictors
 
 
-def test_a_time_column_overrules_a_scheme_that_would_shuffle_it(small):
-    assert "keeps time in order" in make(small.go("data"), "age", "time").text
-    assert small.workspace.sketch().completed().scheme.key == "forward"
+def test_a_time_column_overrules_a_scheme_that_would_shuffle_it(visit):
+    page = visit("data")
+    assert "keeps time in order" in make(page, "age", "time").text
+    assert page.workspace.sketch().completed().scheme.key == "forward"
 
 
 def test_a_fold_column_overrules_the_scheme_with_no_word_of_time(dashboard, heart):
@@ -205,25 +216,28 @@ def test_a_fold_column_overrules_the_scheme_with_no_word_of_time(dashboard, hear
     assert "The scheme is now the recommended one." in make(page, "part", "fold").text
 
 
-def test_complexity_goes_on_without_a_predictor_that_is_ignored(small):
-    small.workspace.view |= {
+def test_complexity_goes_on_without_a_predictor_that_is_ignored(visit):
+    page = visit("data")
+    page.workspace.view |= {
         "complexity.family": "variables",
         "complexity.columns": ["age", "sex", "chest_pain"],
     }
-    make(small.go("data"), "sex", "ignored").go("complexity")
-    assert not small.app.error and small.widget(
-        "multiselect", "Predictors, in the order they enter"
-    ).value == ["age", "chest_pain"]
+    make(page, "sex", "ignored").go("complexity")
+    assert not page.app.error and page.widget("multiselect", "Predictors, in the order they enter").value == [
+        "age",
+        "chest_pain",
+    ]
 
 
-def test_what_complexity_shows_can_join_the_report(small):
-    small.workspace.view |= {"complexity.family": "ridge", "complexity.values.ridge": "1 1000"}
-    offers = [each for each in small.go("complexity").app.checkbox if each.label == "In the report"]
+def test_what_complexity_shows_can_join_the_report(workspace, visit):
+    workspace.view |= {"complexity.family": "ridge", "complexity.values.ridge": "1 1000"}
+    page = visit("complexity")
+    offers = [each for each in page.app.checkbox if each.label == "In the report"]
     offers[0].set_value(True)
-    (entry,) = reported(small.settle().workspace.study, "complexity")
-    assert small.workspace.study.analysis("complexity").blocks[0].content in small.text
-    small.go("deliver").set("checkbox", entry.title, False)
-    assert not reported(small.workspace.study, "complexity")
+    (entry,) = reported(page.settle().workspace.study, "complexity")
+    assert page.workspace.study.analysis("complexity").blocks[0].content in page.text
+    page.go("deliver").set("checkbox", entry.title, False)
+    assert not reported(page.workspace.study, "complexity")
 
 
 def test_the_way_back_is_bounded_and_moves_of_one_control_are_one_step(workspace):

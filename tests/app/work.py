@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from functools import cache
 
 import assess_core as ac
 from assess_app.choices import Choices, File
@@ -20,6 +21,17 @@ def run_plan(workspace):
     return workspace
 
 
+@cache
+def _loaded(key):
+    loading.load_example(workspace := Workspace(), EXAMPLES[key])
+    return workspace
+
+
+def with_example(key):
+    """Tests share the dataset, which takes longer to make than a page does."""
+    return _loaded(key).copy()
+
+
 def with_a_cheap_plan(workspace):
     choices = workspace.choices
     if choices.models:
@@ -36,6 +48,11 @@ def workspace_for(data, models=None, scheme=None, scores=()):
             each if isinstance(each, ac.Model) else ac.Model(each) for each in models
         )
     loading.start_on(workspace, choices)
+    return workspace
+
+
+def uploaded(frame):
+    loading.load_upload(workspace := Workspace(), File("table.csv", frame.to_csv(index=False).encode()))
     return workspace
 
 
