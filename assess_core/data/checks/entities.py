@@ -75,7 +75,10 @@ def _suspects_in(data: Dataset, column: "pd.Series", pairs: Pairs) -> Iterator[_
     for suspect in _by_evidence(data, column.mask(is_commonest), pairs):
         # A column that names nobody in most rows describes them, and does not say whose they are.
         could_be_an_id = suspect.is_marked and is_commonest.mean() <= 0.5
-        if suspect.likeness.evidence and not suspect.pieces and (could_be_an_id or not is_nobody):
+        # An unmarked column whose rows share only their outcome may be a leak, which a later check names.
+        has_a_fingerprint = suspect.likeness.predictors >= ALIKE_IN_PREDICTORS
+        is_alike = has_a_fingerprint or (suspect.is_marked and suspect.likeness.evidence)
+        if is_alike and not suspect.pieces and (could_be_an_id or not is_nobody):
             yield replace(suspect, dominant=label, is_nobody=is_nobody)
 
 

@@ -93,3 +93,10 @@ def test_strength_is_the_gini_of_a_ranking_and_nothing_for_many_random_categorie
     gini = 2 * roc_auc_score(frame.y, frame.score) - 1
     assert strength(data.column("score"), data.target, rows) == pytest.approx(gini)
     assert abs(strength(data.column("code"), data.target, rows)) < 0.15
+
+
+def test_a_leak_with_many_values_and_one_common_one_is_not_taken_for_a_group(frame, rng, found):
+    is_event, detail = frame.y == "yes", rng.integers(15, size=400)
+    reasons = np.where(is_event, detail, np.where(rng.random(400) < 0.6, 99, 15 + detail))
+    findings = found(frame.assign(reason=[f"{each} stated" for each in reasons]))
+    assert "leak_by_value" in findings and "repeated_entity" not in findings
