@@ -110,9 +110,8 @@ def statuses(
     )
     if censored is None:
         ranks, cells = pd.Series(times).rank(pct=True).to_numpy(), labels.to_numpy()
-        own_ranks = {each: ranks[(cells == each) & ~np.isnan(ranks)] for each in counts if each != event}
         censored = _likeliest_censored(
-            {each: float(own.mean()) if len(own) else math.nan for each, own in own_ranks.items()}
+            {each: ranks[(cells == each) & ~np.isnan(ranks)] for each in counts if each != event}
         )
     if event == censored:
         raise InputError(f"'{event}' cannot be both the event and the mark of a censored row.")
@@ -128,14 +127,24 @@ def _label_for(given: object, counts: dict[str, int], column: "pd.Series") -> st
     raise InputError(f"'{column.name}' has no status '{as_label(given)}'. It holds {held}.")
 
 
-def _likeliest_censored(mean_ranks: dict[str, float]) -> str:
-    """Words say which it is. Codes can run either way, so clearly longer follow-up overrules them."""
-    longest = max(mean_ranks, key=lambda label: np.nan_to_num(mean_ranks[label]))
-    by_value = {as_value(label): label for label in mean_ranks}
+def _likeliest_censored(ranks: dict[str, Floats]) -> str:
+    """Words say which it is. Codes can run either way, so clearly longer follow-up overrules them.
+
+    `ranks` has each status's times, as shares of the way through all the times.
+    """
+    longest = max(ranks, key=lambda label: ranks[label].mean() if len(ranks[label]) else 0)
+    by_value = {as_value(label): label for label in ranks}
     usual = next((label for value, label in by_value.items() if _STILL_FOLLOWED.fullmatch(value)), None)
     usual = usual or (by_value["1"] if {"1", "2"} <= by_value.keys() else longest)
     is_a_code = as_value(usual) in ("0", "1", "no")
-    return longest if is_a_code and mean_ranks[longest] - mean_ranks[usual] > 0.1 else usual
+    return longest if is_a_code and _are_clearly_later(ranks[longest], ranks[usual]) else usual
+
+
+def _are_clearly_later(ranks: Floats, others: Floats) -> bool:
+    if not (len(ranks) and len(others)):
+        return False
+    standard_error = math.sqrt((1 / len(ranks) + 1 / len(others)) / 12)
+    return bool(ranks.mean() - others.mean() > max(0.1, 3 * standard_error))
 
 
 def proposed_horizon(times: Floats, unit: str) -> float:

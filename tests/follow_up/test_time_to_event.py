@@ -56,7 +56,8 @@ def test_censoring_that_depends_on_a_predictor_is_named_and_allowed_for():
     frame, truth = followed(8000, dependence=0.8)
     data = dataset(frame)
     assert risk_of(data)["unadjusted"] < truth.mean() - 0.03
-    assert "depends on 'a'" in {each.code: each for each in ac.check(data)}["dependent_censoring"].message
+    message = {each.code: each for each in ac.check(data)}["dependent_censoring"].message
+    assert "depends on 'a'" in message and message.endswith(f"to {data.target.risk():.1%}.")
     assert not ac.check(dataset(followed(8000)[0]))
 
 
@@ -160,6 +161,14 @@ def test_follow_up_is_recognised_untouched_with_the_right_codes(codes, event, ce
     data = ac.Dataset(frame, "status")
     assert (data.follow_up.event, data.follow_up.censored, data.follow_up.horizon) == (event, censored, 365)
     assert "time" not in data.predictors and ac.Dataset(frame, "status", as_is=["time"]).follow_up is None
+
+
+@pytest.mark.parametrize(("n_copies", "event"), [(1, "1"), (10, "0")])
+def test_longer_follow_up_turns_the_codes_round_only_where_it_is_beyond_chance(n_copies, event):
+    days = np.arange(1, 73)
+    frame = pd.DataFrame({"days": days, "status": 1 - ((days % 3 == 0) & (days < 56))})
+    data = ac.Dataset(pd.concat([frame] * n_copies), "status", horizon={"days": 30})
+    assert data.follow_up.event == event
 
 
 def test_a_running_total_is_asked_about():

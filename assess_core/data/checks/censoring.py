@@ -6,7 +6,7 @@ from assess_core.data.checks.finding import Finding, ignoring, known_in_time
 from assess_core.data.dataset import Dataset
 from assess_core.data.horizon import TELLS_THE_TIME, correlation_with_the_time
 from assess_core.outcomes import TimeToEvent
-from assess_core.wording import counted, percent, quoted
+from assess_core.wording import counted, quoted
 
 _FEW_STILL_FOLLOWED = 0.05
 
@@ -38,8 +38,8 @@ def faults(data: Dataset) -> Iterator[Finding]:
         plain = target.with_censoring_by(target.censoring_x[:, :0], (), data.weights).risk(data.weights)
         message = (
             f"How long rows are followed depends on {quoted(target.censoring_names, most=4)}, so the weights "
-            f"allow for that. It moves the risk by {target.when} from {percent(plain)} to "
-            f"{percent(target.risk(data.weights))}."
+            f"allow for that. It moves the risk by {target.when} from {plain:.1%} to "
+            f"{target.risk(data.weights):.1%}."
         )
         yield Finding("dependent_censoring", "info", message)
 
