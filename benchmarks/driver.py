@@ -70,10 +70,10 @@ _IS_SETTLED = """polls => {
         .some(chart => !chart.querySelector(".main-svg") && chart.offsetHeight);
     if (window.socket?.isBusy || undrawn || document.querySelector(busy) || !document.querySelector("h1"))
         window.quietPolls = 0;
-    // A grid is a canvas, and writes out its cells as text only after a pause.
-    const grids = [...document.querySelectorAll('[data-testid="stDataFrame"]')];
-    return window.quietPolls++ >= Math.max(polls, grids.some(grid => grid.offsetHeight) ? 10 : 0);
+    return window.quietPolls++ >= polls;
 }"""
+_GRID_POLLS = 10
+"""A grid is a canvas, and writes out its cells as text only after a pause."""
 
 
 def chromium_path():
@@ -137,10 +137,13 @@ def chromium(*flags):
 class Visitor:
     """One person with a browser of their own. `page` is the Playwright page."""
 
-    def __init__(self, browser, address, *, width=1280, height=720, dark=False):
+    def __init__(self, browser, address, *, width=1280, height=720, dark=False, touch=False):
         self.address, self.requests = address, []
         self.context = browser.new_context(
-            viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
+            viewport={"width": width, "height": height},
+            color_scheme="dark" if dark else "light",
+            has_touch=touch,
+            is_mobile=touch,
         )
         self.context.set_default_timeout(_PATIENCE)
         self.context.add_init_script(_WATCH)
@@ -158,8 +161,11 @@ class Visitor:
         Give a longer `quiet_ms` after a gesture that the page answers on a timer, as a slider does.
         """
         self.page.evaluate("window.quietPolls = 0")
-        self.page.wait_for_function(_IS_SETTLED, arg=quiet_ms / _POLL, polling=_POLL, timeout=_PATIENCE)
+        self._stay_quiet(quiet_ms / _POLL)
         return self
+
+    def _stay_quiet(self, polls):
+        self.page.wait_for_function(_IS_SETTLED, arg=polls, polling=_POLL, timeout=_PATIENCE)
 
     def go(self, title):
         """Follow a link in the navigation."""
@@ -169,8 +175,11 @@ class Visitor:
         return self.settle()
 
     def click(self, label):
-        self.page.get_by_role("button").filter(has=self.page.get_by_text(label, exact=True)).first.click()
+        self.button(label).click()
         return self.settle()
+
+    def button(self, label):
+        return self.page.get_by_role("button").filter(has=self.page.get_by_text(label, exact=True)).first
 
     def choose(self, label, option):
         """Pick an option of the select box with this label."""
@@ -206,7 +215,10 @@ class Visitor:
         return self.settle()
 
     def run_example(self, key):
-        self.open()
+        return self.open().pick_example(key)
+
+    def pick_example(self, key):
+        """From the start page to its results."""
         self.page.locator(f".st-key-example-{key} button").first.click()
         self.page.wait_for_url("**/compare")
         return self.settle()
@@ -214,6 +226,8 @@ class Visitor:
     @property
     def text(self):
         """All the main area's text, with that of its tables."""
+        if self.page.get_by_test_id("stDataFrame").filter(visible=True).count():
+            self._stay_quiet(_GRID_POLLS)
         return self.page.get_by_test_id("stMain").text_content()
 
     @property

@@ -35,8 +35,8 @@ def words_on(visitor):
 
 
 def take_main_path(visitor, table, look=lambda title: None):
-    """The words on each page that was passed, each of which is left by one click, and the download."""
-    page = visitor.open().page
+    """From the start page: the words on each page, which is left by one click, and the download."""
+    page = visitor.page
     words = {"Start": words_on(visitor)}
     look("Start")
     visitor.upload(table)
@@ -62,7 +62,7 @@ def main():
     parser.add_argument("table", nargs="?", type=Path, default=ROOT / "assess_core/examples/credit.csv")
     table = parser.parse_args().table
     with serving() as (address, _), chromium() as browser:
-        words, report = take_main_path(Visitor(browser, address), table)
+        words, report = take_main_path(Visitor(browser, address).open(), table)
     for title, count in words.items():
         print(f"{title:<8} {count:>5,}")
     print(f"{len(words)} clicks and {sum(words.values()):,} words to {report.suggested_filename}")

@@ -1,36 +1,13 @@
 """A real server, killed with no warning."""
 
-import sys
 import time
 from functools import partial
 
 from playwright.sync_api import expect
 
-from benchmarks.driver import Visitor, own_path, serving
-from tests.browser.test_deliver import answer
+from benchmarks.driver import own_path, serving
+from tests.browser.steps import answer, new_visitor, rigged
 
-# The dashboard, but a file named "run" makes runs stall, and one named "save" has a save kill it half way.
-RIGGED = """
-import os, pathlib, signal, sys, time
-from assess_app.command import main
-from assess_app.jobs import JobQueue
-
-switches, fsync, run = pathlib.Path(sys.argv.pop(1)), os.fsync, JobQueue._run
-
-def stalled(*arguments):
-    while (switches / "run").exists():
-        time.sleep(0.1)
-    run(*arguments)
-
-def killed(descriptor):
-    if (switches / "save").exists() and os.fstat(descriptor).st_size > 10_000:  # The study, not the index.
-        os.ftruncate(descriptor, os.fstat(descriptor).st_size // 2)
-        os.kill(os.getpid(), signal.SIGKILL)
-    fsync(descriptor)
-
-JobQueue._run, os.fsync = stalled, killed
-main()
-"""
 SEES_AN_EMPTY_PAGE = """
 new MutationObserver(() => (window.wasEmpty ||= document.body?.textContent.includes("no data yet")))
     .observe(document, { childList: true, subtree: true });
@@ -44,22 +21,19 @@ def wait_until_saved(folder, words):
         time.sleep(0.1)
 
 
-def press(visitor, label):
-    visitor.page.get_by_role("button").filter(has=visitor.page.get_by_text(label, exact=True)).first.click()
-
-
 def test_work_outlives_a_kill_during_a_run_and_during_a_save_for_its_owner_alone(browser, tmp_path):
-    folder, command = tmp_path / "kept", [sys.executable, "-c", RIGGED, str(tmp_path)]
-    launch = partial(serving, command=command, ASSESS_WORK_FOLDER=str(folder))
+    folder = tmp_path / "kept"
+    launch = partial(serving, command=rigged(tmp_path), ASSESS_WORK_FOLDER=str(folder))
     with launch() as (address, server):
-        owner = Visitor(browser, address).open(first_link := own_path(server))
+        stranger = new_visitor(browser, address).run_example("markers")
+        owner = new_visitor(browser, address).open(first_link := own_path(server))
         assert "key" not in owner.page.url
-        verdict = answer(owner.run_example("markers"))
+        verdict = answer(owner.pick_example("markers"))
         expect(owner.page.get_by_test_id("stSidebar")).to_contain_text("Kept in")
         wait_until_saved(folder, ".assess")
-        (tmp_path / "run").touch()
+        (tmp_path / "hold").touch()
         owner.go("Data").choose("Event class", "benign").go("Compare")
-        press(owner, "Run again")
+        owner.button("Run again").click()
         expect(owner.page.locator(".st-key-job")).to_be_visible()
         wait_until_saved(folder, '"positive": "benign"')
 
@@ -69,20 +43,23 @@ def test_work_outlives_a_kill_during_a_run_and_during_a_save_for_its_owner_alone
         assert not owner.page.evaluate("window.wasEmpty")
         server.kill()
     owner.page.close()
-    (tmp_path / "run").unlink()
+    (tmp_path / "hold").unlink()
 
     launch = partial(launch, port=int(address.rpartition(":")[2]))
     with launch() as (_, server):
-        stranger = Visitor(browser, address).open(first_link)
+        expect(stranger.page.get_by_role("link", name="Decide")).to_be_enabled()
+        expect(stranger.page.get_by_role("combobox", name="Metric")).to_be_enabled()
+        assert "Your work is no longer on the server" in stranger.go("Decide").text
+        stranger.open(first_link)
         assert "Resume" not in stranger.text and "no data yet" in stranger.go("Compare").text
         stranger.context.close()
         owner.page = owner.context.new_page()
         assert answer(owner.open(own_path(server)).click("Resume")) == verdict
-        (tmp_path / "save").touch()
-        press(owner, "Run again")
+        (tmp_path / "kill").touch()
+        owner.button("Run again").click()
         assert server.wait(300) < 0
     owner.page.close()
-    (tmp_path / "save").unlink()
+    (tmp_path / "kill").unlink()
     assert list(folder.glob("*/*.partial"))
 
     with launch() as (_, server):

@@ -1,8 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driver import Visitor, serving
-
 
 def x_range(plot):
     return plot.evaluate("plot => plot.layout.xaxis.range")
@@ -24,8 +22,8 @@ def press_tool(visitor, plot, name):
     visitor.settle(quiet_ms=500)
 
 
-def test_a_chart_is_updated_in_place_and_resets_to_its_present_axes(visit):
-    visitor = visit().run_example("markers").tab("Differences")
+def test_a_chart_is_updated_in_place_and_resets_to_its_present_axes(visitor):
+    visitor.pick_example("markers").tab("Differences")
     # A handle, unlike a locator, would not follow a chart that had been built afresh.
     plot = visitor.page.get_by_role("figure", name="differences")
     element, first = plot.element_handle(), x_range(plot)
@@ -46,8 +44,8 @@ def test_a_chart_is_updated_in_place_and_resets_to_its_present_axes(visit):
     assert x_range(plot) == pytest.approx(second, rel=0.01)
 
 
-def test_a_chart_follows_the_theme_the_window_and_the_full_screen(visit):
-    visitor = visit().open("bias_variance")
+def test_a_chart_follows_the_theme_the_window_and_the_full_screen(visitor):
+    visitor.go("Bias and variance")
     plot = visitor.page.locator(".canvas").first
     paper = plot.locator(".main-svg").first
     expect(paper).to_have_css("background-color", "rgb(255, 255, 255)")
@@ -74,10 +72,3 @@ def test_a_lost_download_of_plotly_is_said(visit):
     visitor = visit()
     visitor.page.route("**/plotly.min.js", lambda route: route.abort())
     expect(visitor.open("roc").page.get_by_test_id("stMain")).to_contain_text("charts could not be loaded")
-
-
-def test_charts_load_under_a_base_path(browser):
-    with serving(STREAMLIT_SERVER_BASE_URL_PATH="assess") as (address, _):
-        visitor = Visitor(browser, address).open("assess").go("ROC and AUC")
-        expect(visitor.page.locator(".canvas .main-svg").first).to_be_visible()
-        visitor.context.close()

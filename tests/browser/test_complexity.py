@@ -1,8 +1,11 @@
 from playwright.sync_api import expect
 
+from assess_core.examples import EXAMPLES
 
-def test_from_a_family_to_the_plan(visit):
-    visitor = visit().run_example("auto").go("Complexity").choose("What to vary", "Polynomial degree")
+
+def test_from_a_family_to_the_plan(visitor, tmp_path):
+    EXAMPLES["auto"].load()[["horsepower", "year", "mpg"]].to_csv(table := tmp_path / "cars.csv", index=False)
+    visitor.upload(table).go("Complexity").choose("What to vary", "Polynomial degree")
     expect(visitor.page.locator(".st-key-answer")).to_contain_text("Use degree")
     expect(visitor.page.locator(".st-key-complexity_curve .scatterlayer")).to_contain_text("Recommended")
     for name in ("complexity_curve", "bias_and_variance", "structural_risk"):

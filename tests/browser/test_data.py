@@ -1,11 +1,12 @@
 from playwright.sync_api import expect
 
 from assess_core.examples import EXAMPLES
+from tests.browser.steps import resize
 
 MARKUP = ["**x**", "$a$", "<b>x</b>", "![i](x)", "=1+1", "![i](pixel.png)"]
 
 
-def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit, tmp_path):
+def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visitor, tmp_path):
     heart = EXAMPLES["heart"].load().sort_values("disease").rename(columns={"disease": "outcome"})
     heart.insert(0, "n", range(len(heart)))
     heart["chest_pain"] = heart.chest_pain.replace("asymptomatic", "None")
@@ -16,7 +17,7 @@ def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit,
     heart.to_csv(tmp_path / "heart.csv", index=False, sep=";", decimal=",")
     (tmp_path / "empty.csv").touch()
 
-    visitor = visit(height=1400).open().upload(tmp_path / "heart.csv")
+    resize(visitor, height=1400).upload(tmp_path / "heart.csv")
     visitor.page.get_by_text("other checks found nothing").click()
     visitor.settle()
     for words in (
@@ -58,18 +59,18 @@ def test_an_untidy_file_is_mended_on_the_page_and_a_bad_one_loses_nothing(visit,
         "[type=file]"
     ).set_input_files(tmp_path / "empty.csv")
     expect(visitor.page.get_by_text("The file is empty")).to_be_visible()
-    visitor.page.reload()
-    expect(visitor.page.get_by_text("from 4 predictors")).to_be_visible()
+    visitor.page.keyboard.press("Escape")
+    assert "from 4 predictors" in visitor.settle().text
 
 
-def test_names_and_labels_with_markup_appear_as_typed(visit, tmp_path):
+def test_names_and_labels_with_markup_appear_as_typed(visitor, tmp_path):
     frame = EXAMPLES["markers"].load()
     frame = frame.assign(
         **dict.fromkeys(MARKUP, 1),
         target=frame.diagnosis.map({"benign": MARKUP[2], "malignant": MARKUP[5]}),
     )
     frame.drop(columns="diagnosis").to_csv(tmp_path / "__f__.csv", index=False)
-    visitor = visit().open().upload(tmp_path / "__f__.csv")
+    visitor.upload(tmp_path / "__f__.csv")
     assert f"target is '{MARKUP[5]}'" in visitor.text
     assert f"Used: target is '{MARKUP[2]}'" in visitor.text
     assert "__f__.csv was read" in visitor.text

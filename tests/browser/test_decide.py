@@ -21,8 +21,8 @@ def sensitivity(visitor):
     return float(visitor.page.get_by_test_id("stMetricValue").first.inner_text().rstrip("%")) / 100
 
 
-def test_a_click_on_the_roc_curve_and_the_slider_move_one_threshold(visit):
-    visitor = visit().run_example("markers").go("Decide").tab("Rates")
+def test_a_click_on_the_roc_curve_and_the_slider_move_one_threshold(visitor):
+    visitor.pick_example("markers").go("Decide").tab("Rates")
     answer, slider = visitor.page.locator(".st-key-answer"), visitor.page.get_by_role("slider")
 
     for along in (0.2, 0.7, 0.2):

@@ -9,7 +9,12 @@ SCORE, SEGMENT = "<b>x</b> :smile: %{x}", "[link](/leak3) =1+1"
 NAMES = ["**x**", "$a$", "<i>y</i>", "![j](/leak4)", "=1+1", "`z`"]
 
 
-def test_awkward_names_appear_as_typed_on_every_page_and_cause_no_request(visit, tmp_path):
+def text_with_no_leak(visitor):
+    assert visitor.page.locator('img[src*="leak"], a[href*="leak"]').count() == 0
+    return visitor.text
+
+
+def test_awkward_names_appear_as_typed_on_every_page_and_cause_no_request(visitor, tmp_path):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(300, len(NAMES))).round(3), columns=NAMES)
     signal = frame.sum(axis=1)
@@ -19,7 +24,7 @@ def test_awkward_names_appear_as_typed_on_every_page_and_cause_no_request(visit,
     path = tmp_path / "**a** ![b](c).csv"
     frame.to_csv(path, index=False)
 
-    visitor = visit(height=2400).open().upload(path).go("Plan")
+    visitor.upload(path).go("Plan").choose("How the rows are split", "Repeated holdout")
     visitor.page.get_by_text("Add a model on columns of your choice").click()
     visitor.page.get_by_role("textbox", name="Name").fill(SCORE)
     visitor.page.keyboard.press("Enter")
@@ -28,11 +33,10 @@ def test_awkward_names_appear_as_typed_on_every_page_and_cause_no_request(visit,
 
     main, seen = visitor.page.get_by_test_id("stMain"), {}
     for title, _ in PAGES["Assess"].values():
-        seen[title] = visitor.go(title).text
-        for place in range(main.get_by_role("tab").count()):
-            main.get_by_role("tab").nth(place).click()
-            seen[title] += visitor.settle().text
-            assert visitor.page.locator('img[src*="leak"], a[href*="leak"]').count() == 0
+        seen[title] = text_with_no_leak(visitor.go(title))
+        for tab in main.get_by_role("tab").all()[1:]:
+            tab.click()
+            seen[title] += text_with_no_leak(visitor.settle())
         assert UNEXPECTED not in seen[title]
         assert path.name in visitor.page.get_by_test_id("stSidebar").text_content()
 

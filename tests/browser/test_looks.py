@@ -3,9 +3,11 @@ import struct
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import resize
 
-def test_tabs_stay_in_place_and_cards_are_whole_on_a_small_laptop(visit):
-    visitor = visit(width=1024).run_example("markers")
+
+def test_tabs_stay_in_place_and_cards_are_whole_on_a_small_laptop(visitor):
+    resize(visitor, width=1024).pick_example("markers")
     for name in ("Metrics", "Checks", "Differences"):
         tab = visitor.page.get_by_role("tab", name=name)
         tab.evaluate("tab => tab.scrollIntoView({ block: 'center' })")
@@ -21,10 +23,10 @@ def test_tabs_stay_in_place_and_cards_are_whole_on_a_small_laptop(visit):
     )
 
 
-def test_the_focus_stays_on_the_page_after_a_fix(visit, tmp_path):
+def test_the_focus_stays_on_the_page_after_a_fix(visitor, tmp_path):
     rows = (f"{row % 2},{row * 7 % 11},{row * 5 % 13},{row % 2}" for row in range(80))
     (file := tmp_path / "leak.csv").write_text("\n".join(["outcome,a,b,leak", *rows]))
-    visitor = visit().open("data").upload(file)
+    visitor.upload(file)
     fix = visitor.page.locator(
         "[data-testid=stHorizontalBlock]:has([data-testid=stAlert]) .stButton button"
     ).first
@@ -36,8 +38,9 @@ def test_the_focus_stays_on_the_page_after_a_fix(visit, tmp_path):
     expect(focused).to_have_css("outline-style", "solid")
 
 
-def test_in_the_dark_pills_are_bright_and_pictures_are_saved_on_white(visit):
-    page = visit(dark=True, width=1024).open("vc_dimension").page
+def test_in_the_dark_pills_are_bright_and_pictures_are_saved_on_white(visitor):
+    visitor.page.emulate_media(color_scheme="dark")
+    page = resize(visitor, width=1024).go("VC dimension and SRM").page
     expect(page.locator("button[data-variant=pills][aria-pressed=true] p").first).to_have_css(
         "color", "rgb(255, 255, 255)"
     )

@@ -1,10 +1,10 @@
-from benchmarks.driver import ROOT
+from benchmarks import ROOT
 from benchmarks.main_path import take_main_path
-from tests.browser.test_predictions import downloaded
+from tests.browser.steps import download
 
 
-def test_a_report_is_five_clicks_away_and_the_curves_are_in_view_on_arrival(visit, tmp_path):
-    visitor, bottoms = visit(), []
+def test_a_report_is_five_clicks_away_and_the_curves_are_in_view_on_arrival(visitor, tmp_path):
+    bottoms = []
 
     def look(title):
         for name in ("roc_curves", "metric_by_split") if title == "Compare" else ():
@@ -23,5 +23,5 @@ def test_a_report_is_five_clicks_away_and_the_curves_are_in_view_on_arrival(visi
     for title in ("Calibration", "Gains and lift"):  # The list stays open while it is pruned.
         contents.get_by_text(title, exact=True).click(timeout=20_000)
         visitor.settle()
-    pruned = downloaded(visitor, "Report", tmp_path / "report.html").read_text()
+    pruned = download(visitor, "Report", tmp_path).read_text()
     assert "<h2>Calibration" in report.path().read_text() and "<h2>Calibration" not in pruned
