@@ -27,11 +27,13 @@ def credit_predictions():
     def chance_of_bad(model, columns):
         categories = (OneHotEncoder(handle_unknown="ignore"), make_column_selector(dtype_exclude="number"))
         pipeline = make_pipeline(make_column_transformer(categories, remainder=StandardScaler()), model)
-        chances = cross_val_predict(pipeline, loans[columns], outcome == "bad", cv=splits, method="predict_proba")
+        chances = cross_val_predict(
+            pipeline, loans[columns], outcome == "bad", cv=splits, method="predict_proba"
+        )
         return chances[:, 1].round(4)
 
     return table.assign(
-        scorecard=chance_of_bad(LogisticRegression(), SCORECARD_COLUMNS),
+        current=chance_of_bad(LogisticRegression(), SCORECARD_COLUMNS),
         forest=chance_of_bad(RandomForestClassifier(500, random_state=0), loans.columns),
     )
 
@@ -59,7 +61,9 @@ def second_gym(n_rows=800):
             "active": random.uniform(1, 48, n_rows),
         }
     )
-    return table.assign(months=np.ceil(months_until.min(axis=1)).astype(int), status=months_until.idxmin(axis=1))
+    return table.assign(
+        months=np.ceil(months_until.min(axis=1)).astype(int), status=months_until.idxmin(axis=1)
+    )
 
 
 if __name__ == "__main__":

@@ -2,63 +2,99 @@
 
 import doctest
 import inspect
+import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
-from pathlib import Path
+from importlib import import_module
 
 import pandas as pd
 import pytest
 
 import assess_core as ac
-from assess_app.command import main
+from assess_app.shell import PAGES as SITE
+from assess_core.analyses import ANALYSES
 from assess_core.metrics.catalogue import METRICS
 from assess_core.models.catalogue import CATALOGUE
+from tests.manual import ROOT, blocks, commands, copy_examples, exit_code, run_python, shell_lines
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+ACTIVATE = "source .venv/bin/activate"
+RUN_ELSEWHERE = {
+    "python -m pip install .": "browser/test_wheel.py",
+    "assess": "browser/test_wheel.py",
+    "assess --address 0.0.0.0": "app/test_listening.py",
+}
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
-
-
-def commands(page):
-    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
-    return [line for line in lines if re.match("assess (run|score) ", line) and "--scheduler" not in line]
+def having(find):
+    return pytest.mark.parametrize("page", list(filter(find, PAGES)), ids=lambda page: page.name)
 
 
 @pytest.fixture
-def beside_the_examples(tmp_path, monkeypatch):
-    for folder in (tmp_path, tmp_path / "assess_core/examples"):
-        shutil.copytree(
-            ROOT / "assess_core/examples",
-            folder,
-            ignore=shutil.ignore_patterns("*.py", "__*"),
-            dirs_exist_ok=True,
-        )
+def in_a_clone(tmp_path, monkeypatch):
+    copy_examples(tmp_path / "assess_core/examples")
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
-)
-def test_python_examples_run(page, beside_the_examples):
-    code = "\n".join([f"import sys; sys.path.insert(0, {str(ROOT)!r})", *blocks(page, "python")])
-    finished = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert (finished.returncode, finished.stderr) == (0, "")
+def make(*arguments):
+    """With the environment that runs these tests, which is not set up again."""
+    is_set_up = [f"--old-file={sys.prefix}/{stamp}" for stamp in (".run", ".dev")]
+    command = ["make", f"VENV={sys.prefix}", *is_set_up, *arguments]
+    # An outer make would pass on its own ARGS.
+    environment = os.environ | {"MAKEFLAGS": ""}
+    return subprocess.check_output(command, cwd=ROOT, env=environment, text=True)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
-def test_commands_run(page, beside_the_examples):
+def test_no_block_escapes_these_tests():
+    languages = {
+        found for page in PAGES for found in re.findall(r"^```(\w*)\n.*?^```", page.read_text(), re.M | re.S)
+    }
+    assert languages == {"sh", "python", "text", "nginx"}
+    others = {line for page in PAGES for line in shell_lines(page) if line not in commands(page)}
+    on_this_machine = {line for line in others if not re.search("^dask |--scheduler", line)}
+    assert on_this_machine == {"make run", "make test", ACTIVATE, *RUN_ELSEWHERE}
+
+
+@having(lambda page: blocks(page, "python"))
+def test_python_examples_run(page, in_a_clone, capfd):
+    run_python(page)
+    assert capfd.readouterr().err == ""
+
+
+@having(lambda page: commands(page) and page != README)
+def test_commands_run(page, in_a_clone):
     for line in commands(page):
-        assert main(shlex.split(line, comments=True)[1:]) == 0, line
+        assert exit_code(line) == 0, line
+
+
+def test_the_readmes_command_runs_in_a_shell(in_a_clone, tmp_path):
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+    (block,) = (each for each in blocks(README, "sh") if ACTIVATE in each)
+    subprocess.run(["bash", "-e", "-c", block], check=True, env=os.environ | {"PATH": os.defpath})
+    assert "Use " in (tmp_path / "heart.html").read_text()
+
+
+def test_make_run_starts_the_command_and_make_test_starts_pytest():
+    assert make("run", "ARGS=--version").split()[-1] == ac.__version__
+    assert "1 passed" in make("test", "ARGS=--numprocesses=0 tests/test_docs.py -k opens_with_this_version")
+
+
+@pytest.mark.parametrize("line", re.findall(r"`make (.*?)`", (ROOT / "docs/architecture.md").read_text()))
+def test_each_make_target_starts_a_module_that_loads(line):
+    """The measurements take hours, and so are only looked up."""
+    printed = make("--dry-run", *shlex.split(line))
+    assert sys.prefix in printed
+    for module in re.findall(r"python -m (benchmarks\S*)", printed):
+        loaded = import_module(module)
+        assert not hasattr(loaded, "__path__") or import_module(f"{module}.__main__")
 
 
 @pytest.mark.parametrize("name", sorted(set(ac.__all__) - {"Cancelled", "InputError", "WorkerError"}))
-def test_each_public_name_has_an_example_that_runs(name, beside_the_examples):
+def test_each_public_name_has_an_example_that_runs(name, in_a_clone, tmp_path):
+    copy_examples(tmp_path)
     examples = doctest.DocTestParser().get_examples(inspect.getdoc(getattr(ac, name)))
     assert examples
     names = {"pd": pd} | {each: getattr(ac, each) for each in ac.__all__}
@@ -75,10 +111,24 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-def test_every_public_name_model_and_metric_is_documented():
+def test_every_public_name_model_metric_and_analysis_is_documented():
     text = (ROOT / "docs/api.md").read_text() + (ROOT / "docs/complexity.md").read_text()
     metrics = [key for key, metric in METRICS.items() if metric.picks_winner]
     assert [
-        name for name in (*ac.__all__, *CATALOGUE, *metrics) if not re.search(rf"[`.\n]{name}\b", text)
+        name
+        for name in (*ac.__all__, *CATALOGUE, *metrics, *ANALYSES)
+        if not re.search(rf"[`.\n]{name}\b", text)
     ] == []
     assert all(getattr(ac, name) for name in ac.__all__)
+
+
+def test_the_ideas_of_each_lesson_are_listed():
+    rows = re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", (ROOT / "docs/teaching.md").read_text(), re.M)
+    listed = {stem: set(re.findall(r"\w+", ideas)) for stem, ideas in rows}
+    assert listed == {
+        stem: set(import_module(f"assess_app.learn.{stem}").LESSON.ideas) for stem in SITE["Learn"]
+    }
+
+
+def test_the_changelog_opens_with_this_version():
+    assert re.search(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text(), re.M)[1] == ac.__version__

@@ -9,6 +9,7 @@ import pytest
 
 import assess_core as ac
 from assess_app.command import main
+from tests.manual import commands, copy_examples, exit_code, run_python
 from tests.released.interface import describe
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.json"))
@@ -17,6 +18,7 @@ STUDIES = {
     for release in RELEASES
     for name, saved in json.loads((release / "studies.json").read_text()).items()
 }
+PROGRAMS = sorted(Path(__file__).parent.glob("*/programs.md"))
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
 
@@ -100,3 +102,13 @@ def test_a_study_opens_whole_and_scores_as_it_did(path, tmp_path):
     assert main(["score", str(path), str(path.parent / "to_score.csv"), "-o", str(tmp_path / "out.csv")]) == 0
     scored, expected = pd.read_csv(tmp_path / "out.csv"), pd.DataFrame(saved["scored"])
     pd.testing.assert_frame_equal(scored[expected.columns], expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("page", PROGRAMS, ids=lambda page: page.parent.name)
+def test_the_programs_in_its_docs_still_run(page, tmp_path, monkeypatch):
+    for folder in (tmp_path, tmp_path / "assess_core/examples"):
+        copy_examples(folder)
+    monkeypatch.chdir(tmp_path)
+    run_python(page)
+    assert {line: exit_code(line) for line in commands(page)} == dict.fromkeys(commands(page), 0)
+    assert (tmp_path / "credit.html").exists() and (tmp_path / "scored.csv").exists()
