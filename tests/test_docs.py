@@ -49,10 +49,10 @@ def make(*arguments):
 
 
 def test_no_block_escapes_these_tests():
-    languages = {
-        found for page in PAGES for found in re.findall(r"^```(\w*)\n.*?^```", page.read_text(), re.M | re.S)
-    }
-    assert languages == {"sh", "python", "text", "nginx"}
+    manual = "\n".join(page.read_text() for page in PAGES)
+    languages = set(re.findall(r"^```(\w*)\n.*?^```", manual, re.M | re.S))
+    # Fragments of the source are marked "py", and test_architecture.py runs them.
+    assert languages == {"sh", "python", "py", "text", "nginx"}
     others = {line for page in PAGES for line in shell_lines(page) if line not in commands(page)}
     on_this_machine = {line for line in others if not re.search("^dask |--scheduler", line)}
     assert on_this_machine == {"make run", "make test", ACTIVATE, *RUN_ELSEWHERE}
@@ -114,20 +114,16 @@ def test_links_lead_somewhere(page):
 def test_every_public_name_model_metric_and_analysis_is_documented():
     text = (ROOT / "docs/api.md").read_text() + (ROOT / "docs/complexity.md").read_text()
     metrics = [key for key, metric in METRICS.items() if metric.picks_winner]
-    assert [
-        name
-        for name in (*ac.__all__, *CATALOGUE, *metrics, *ANALYSES)
-        if not re.search(rf"[`.\n]{name}\b", text)
-    ] == []
+    names = (*ac.__all__, *CATALOGUE, *metrics, *ANALYSES)
+    assert [name for name in names if not re.search(rf"[`.]{name}\b", text)] == []
     assert all(getattr(ac, name) for name in ac.__all__)
 
 
 def test_the_ideas_of_each_lesson_are_listed():
     rows = re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", (ROOT / "docs/teaching.md").read_text(), re.M)
     listed = {stem: set(re.findall(r"\w+", ideas)) for stem, ideas in rows}
-    assert listed == {
-        stem: set(import_module(f"assess_app.learn.{stem}").LESSON.ideas) for stem in SITE["Learn"]
-    }
+    lessons = {stem: import_module(f"assess_app.learn.{stem}").LESSON for stem in SITE["Learn"]}
+    assert listed == {stem: set(lesson.ideas) for stem, lesson in lessons.items()}
 
 
 def test_the_changelog_opens_with_this_version():
