@@ -15,7 +15,7 @@ from assess_core.outcomes.follow_up import MOST_STATUSES
 _NAMED = re.compile(
     r".*\b(true|truth|actuals?|obs|observed|target|outcome)\b.*|y( test| val\w*)?|label|class"
 )
-_PLAINLY, _CALLS = 2, -3
+_PLAINLY, _PREDICTION = 2, -3
 """The standing of a column that is named as the outcome, and of one that is a prediction."""
 _MOST_COMPARED = 20
 _NO_SKILL, _SOME_SKILL = 0.02, 0.05
@@ -27,7 +27,7 @@ class _Candidate:
     column: SampledColumn
     skill: float
     standing: float
-    """By its name, and by whether it is only the calls that some probabilities make."""
+    """By its name, and by whether its values show it to be a prediction itself."""
 
 
 def is_named_as_outcome(column: SampledColumn) -> bool:
@@ -51,7 +51,7 @@ def find_outcome(draft: Draft, sets: list[chances.ColumnSet]) -> None:
     likely = [*plain, *(each for each in others if draft.is_marked(each) or each.could_be_chances)]
     compared = list(dict.fromkeys(likely)) if plain or sets else others
     candidates = [
-        _Candidate(each, found, _CALLS if each in plain else _standing(draft, each, sets, others))
+        _Candidate(each, found, _PREDICTION if each in plain else _standing(draft, each, sets, others))
         for each in pool
         if (found := _best_skill(draft, each, sets, compared)) is not None
     ]
@@ -139,8 +139,8 @@ def _standing(
 ) -> float:
     classes = column.labels
     twins = [each for each in others if each is not column and classes and each.holds(classes)]
-    if twins and _is_a_call(column, sets, others):
-        return _CALLS
+    if (twins and _is_a_call(column, sets, others)) or _is_a_probability(column, others):
+        return _PREDICTION
     predictions = [*(each for columns in sets for each in columns), *filter(draft.is_marked, others)]
     inside = re.compile(rf"(?i)(?<![^\W_]){re.escape(column.name)}(?![^\W\d_])")
     is_echoed = any(each is not column and inside.search(each.name) for each in predictions)
@@ -168,6 +168,15 @@ def _is_a_predicted_label(column: SampledColumn, others: list[SampledColumn]) ->
         and skill(column.numbers, each.numbers) > _SOME_SKILL
         for each in _on_its_scale(column, others)
     )
+
+
+def _is_a_probability(column: SampledColumn, others: list[SampledColumn]) -> bool:
+    """Two models fit each other far better than they fit their classes, but neither is the outcome."""
+    if not column.could_be_chances or is_named_as_outcome(column):
+        return False
+    outcomes = [each for each in others if each.two_classes][:_MOST_COMPARED]
+    events = (event for each in outcomes for event in indicators(each.codes(each.two_classes), 2).T)
+    return any(skill(column.numbers, event) > _SOME_SKILL for event in events)
 
 
 def _is_a_call(column: SampledColumn, sets: list[chances.ColumnSet], others: list[SampledColumn]) -> bool:
