@@ -1,6 +1,6 @@
 """The chosen model, refitted on all rows: resampling judges a recipe, and the final fit uses every row."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -13,6 +13,7 @@ from assess_core.arrays import Floats
 from assess_core.assessment import Assessment
 from assess_core.cells import numbers_in
 from assess_core.data.arguments import names
+from assess_core.data.checks.finding import Finding
 from assess_core.data.dataset import Dataset
 from assess_core.engine.cost import fit_seconds
 from assess_core.engine.isolation import one_quiet_thread
@@ -41,7 +42,7 @@ class FinalModel:
     pipeline: Pipeline | None
     """It takes columns that are mended and matched. None for an existing score, which needs no fit."""
     tuned: Mapping[str, Any] = field(default_factory=dict)
-    cautions: tuple[str, ...] = ()
+    cautions: tuple[Finding, ...] = ()
     """Where the refit may not be the model that the study assessed."""
     split: Split | None = None
     """The one split whose model this is. None is the fit to all rows."""
@@ -157,18 +158,24 @@ def fit_final(
     return replace(unchecked, cautions=tuple(_cautions(unchecked)))
 
 
-def _cautions(final: FinalModel) -> list[str]:
-    result, cautions = final.result, []
-    if changed := changed_libraries(result):
-        cautions.append(f"Library versions have changed since the study was run: {listed(changed)}.")
+def _cautions(final: FinalModel) -> Iterator[Finding]:
+    """An upgrade that leaves the predictions as they were is no warning, and so stops no scheduled job."""
+    result = final.result
     stored, rows = result.predictions[final.candidate.name], result.data.rows
     expected, rows = (stored.test, rows[final.split.test]) if final.split else (stored.apparent, rows)
     gap = np.abs(final.predict(result.data.frame.iloc[rows]) - expected).max()
-    if gap > _SAME_PREDICTION * result.data.target.perfect.std():
-        cautions.append(
+    negligible = _SAME_PREDICTION * result.data.target.perfect.std()
+    if changed := changed_libraries(result):
+        said = f"Library versions have changed since the study was run: {listed(changed)}."
+        if gap <= negligible:
+            same = "The refit still gives the stored predictions for the study's own rows."
+            yield Finding("refit_changed", "info", f"{said} {same}")
+        else:
+            yield Finding("refit_changed", "warning", said)
+    if gap > negligible:
+        yield Finding(
+            "refit_changed",
+            "warning",
             f"On the study's own rows, the refit's values differ from the stored ones by up to {gap:.2g}. "
-            "Run the assessment again before relying on its figures."
+            "Run the assessment again before relying on its figures.",
         )
-    elif changed and not np.isnan(gap):
-        cautions[0] += " The refit still gives the stored predictions for the study's own rows."
-    return cautions

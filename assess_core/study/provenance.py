@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from assess_core import __version__
 from assess_core.arrays import Floats
 from assess_core.assessment import Assessment
 from assess_core.data.cohort import Cohort
@@ -20,7 +21,7 @@ from assess_core.inference.doubt import Doubt
 from assess_core.models.blending import with_members
 from assess_core.models.libraries import BOOSTERS
 
-_LIBRARIES = ("model-assessment", "scikit-learn", "numpy", "scipy", "pandas")
+_LIBRARIES = ("scikit-learn", "numpy", "scipy", "pandas")
 _UNKNOWN = "unversioned"
 
 
@@ -61,7 +62,9 @@ class Reopened(Assessment):
 
 @cache
 def installed_libraries() -> Mapping[str, str]:
-    return {name: _version(name) for name in _LIBRARIES} | {"python": platform.python_version()}
+    """Our own version comes from the code, since a clone's install keeps the one that it was made at."""
+    others = {name: _version(name) for name in _LIBRARIES}
+    return {"model-assessment": __version__, **others, "python": platform.python_version()}
 
 
 def _version(name: str) -> str:

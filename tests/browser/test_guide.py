@@ -1,7 +1,6 @@
 """The guide's four walk-throughs, as they are written. RETAKE_PICTURES=1 also retakes their pictures."""
 
 import os
-import re
 
 import pandas as pd
 

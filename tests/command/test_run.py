@@ -2,7 +2,6 @@ import json
 import re
 import shlex
 import socket
-from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
@@ -159,10 +158,14 @@ def test_the_threshold_is_printed_and_becomes_the_studys_cut_off(run_json, small
     assert ac.load_study(tmp_path / "out.assess").decisions["threshold"] == 0.3
 
 
-def test_it_gives_its_version(capsys):
+def test_the_command_the_report_and_a_saved_study_give_the_version(capsys, small, tmp_path):
     with pytest.raises(SystemExit):
         main(["--version"])
-    assert capsys.readouterr().out.strip() == version("model-assessment") == ac.__version__
+    assert capsys.readouterr().out.strip() == ac.__version__
+    report, study = tmp_path / "report.html", tmp_path / "study.assess"
+    assert main(["run", str(small), *ONE_SPLIT, "--report", str(report), "--save", str(study)]) == 0
+    assert f"Model Assessment {ac.__version__}" in report.read_text()
+    assert ac.load_study(study).libraries["model-assessment"] == ac.__version__
 
 
 def test_the_flags_that_a_finding_prints_make_its_fix(capsys, run_json, tmp_path):

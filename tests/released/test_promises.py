@@ -88,7 +88,7 @@ def test_lesson_links(then, now):
 
 
 @pytest.mark.parametrize("path", STUDIES, ids=lambda path: f"{path.parent.name}-{path.stem}")
-def test_a_study_opens_whole_and_scores_as_it_did(path, tmp_path):
+def test_a_study_opens_whole_and_scores_as_it_did(path, tmp_path, capsys):
     saved, first, file = STUDIES[path], ac.load_study(path), io.BytesIO()
     ac.save_study(first.result, file, first.decisions)
     for study in (first, ac.load_study(file)):
@@ -100,6 +100,7 @@ def test_a_study_opens_whole_and_scores_as_it_did(path, tmp_path):
         assert sums == pytest.approx(saved["held_out_sums"], rel=1e-12)
 
     assert main(["score", str(path), str(path.parent / "to_score.csv"), "-o", str(tmp_path / "out.csv")]) == 0
+    assert "warning (refit_changed)" not in capsys.readouterr().err
     scored, expected = pd.read_csv(tmp_path / "out.csv"), pd.DataFrame(saved["scored"])
     pd.testing.assert_frame_equal(scored[expected.columns], expected, atol=1e-6)
 

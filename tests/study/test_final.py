@@ -92,10 +92,13 @@ def test_changed_versions_and_a_refit_that_differs_are_reported(dataset):
     result = final_of(dataset(), "lda").result
     old = Reopened(result.plan, result.predictions, {"scikit-learn": "0.1"})
     (caution,) = fit_final(old, "lda").cautions
-    assert "scikit-learn was 0.1 and is now" in caution and "still gives the stored" in caution
+    assert "scikit-learn was 0.1 and is now" in caution.message
+    assert "still gives the stored" in caution.message and caution.severity == "info"
     old = Reopened(result.plan, result.predictions, old.libraries)
     old.predictions["lda"].apparent[0] += 0.05
-    assert "differ from the stored ones by up to 0.05" in fit_final(old, "lda").cautions[1]
+    versions, values = fit_final(old, "lda").cautions
+    assert "differ from the stored ones by up to 0.05" in values.message
+    assert versions.severity == values.severity == "warning"
 
 
 def design(frame):

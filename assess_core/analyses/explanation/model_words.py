@@ -12,7 +12,8 @@ from assess_core.analyses.points.words import card_blocks
 def final_model(study: Study) -> Blocks:
     final = study.final
     yield Text(final.description)
-    yield from (Text(caution, "warning") for caution in final.cautions)
+    for caution in final.cautions:
+        yield Text(caution.message, "note" if caution.severity == "info" else "warning")
     if (rules := leaves.leaves(final)) is not None:
         yield ResultTable("rules", "Rules", rules, rules)
         yield note(leaves.NOTE)

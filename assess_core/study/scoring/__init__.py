@@ -127,7 +127,7 @@ def score_table(
     trial = Trial(study, final, Cohort(name, cases), matched, values)
     promise = promise_of(trial)
     findings = [
-        *(Finding("refit_changed", "warning", caution) for caution in final.cautions),
+        *final.cautions,
         *(replace(each, rows=tuple(kept[list(each.rows)].tolist())) for each in matched.findings),
         *_about_the_empty_rows(is_empty),
         *trial.about_the_shifts,
