@@ -13,7 +13,7 @@ study = require_study(workspace)
 # These load SciPy, which an empty page has no need of.
 from assess_app.decide import classes, cut_off, numbers  # noqa: E402
 from assess_app.deciding import choose_model  # noqa: E402
-from assess_core.analyses.writing import needs_a_model  # noqa: E402
+from assess_core.analyses.obstacles import needs_a_model  # noqa: E402
 
 reason = study.obstacle("threshold")
 if reason and study.obstacle("tolerance"):

@@ -63,7 +63,7 @@ def show(workspace: Workspace, study: Study, is_ready: bool) -> None:
             if has_file:
                 offer("Model", _write_model, "_model.pkl", help=pipeline)
         # What a file gives away is said in the open, and not in a tooltip.
-        in_the_model = data_in_the_model(study).replace("It ", "The model ", 1) if has_file else ""
+        in_the_model = data_in_the_model(study) if has_file else ""
         st.caption(f"The study holds all your data, ignored columns too. {in_the_model}")
 
 

@@ -1,7 +1,7 @@
 """The conditions that several analyses share. Each `needs_` gives the reason why it is not met, or None."""
 
 from assess_core.analyses.blocks import Study
-from assess_core.analyses.subject import ALL_FAILED, model_obstacle, obstacle
+from assess_core.analyses.subject import ALL_FAILED, cut_off_obstacle, model_obstacle
 
 
 def needs_a_figure(study: Study) -> str | None:
@@ -13,7 +13,7 @@ def needs_a_model(study: Study) -> str | None:
 
 
 def needs_a_cut_off(study: Study) -> str | None:
-    return obstacle(study.result)
+    return cut_off_obstacle(study.result)
 
 
 def needs_a_refit(study: Study) -> str | None:

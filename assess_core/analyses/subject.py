@@ -30,7 +30,7 @@ def chosen_model(result: Assessment, name: str | None) -> str:
     return name
 
 
-def obstacle(result: Assessment) -> str | None:
+def cut_off_obstacle(result: Assessment) -> str | None:
     """Why no model of the run can have a cut-off, if none can."""
     return result.data.target.obstacle(Prediction.CLASSES, "A cut-off") or model_obstacle(result)
 

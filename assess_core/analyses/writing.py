@@ -6,7 +6,6 @@ import pandas as pd
 
 from assess_core.analyses.blocks import Blocks, Study, Text
 from assess_core.analyses.measures import with_limits
-from assess_core.analyses.obstacles import needs_a_model as needs_a_model
 from assess_core.charts.style import line_styles
 from assess_core.data.checks.finding import Finding
 from assess_core.metrics.catalogue import METRICS

@@ -48,11 +48,11 @@ def configured(
     costs: Any = None,
     power: float | None = None,
 ) -> MetricType:
-    suited = [metric.key for metric in metrics_for(outcome, with_targets=True)]
     if not (isinstance(key, Metric) or (isinstance(key, str) and key in METRICS)):
-        raise InputError(unknown("metric", key, suited))
+        raise InputError(unknown("metric", key, _keys_for(outcome)))
     metric, classes = key.type if isinstance(key, Metric) else METRICS[key], outcome.classes
     if not outcome.offers(metric.needs):
+        suited = _keys_for(outcome)
         raise InputError(
             f"{metric.label} does not suit an outcome that is {outcome.label}. "
             f"Use {listed(suited, most=len(suited))}."
@@ -139,3 +139,7 @@ def _with_average(metric: MetricType, average: str | None, classes: tuple[str, .
     return replace(
         metric.with_options(average=classes.index(average)), label=f"{metric.label} for '{average}'"
     )
+
+
+def _keys_for(outcome: Outcome) -> list[str]:
+    return [metric.key for metric in metrics_for(outcome, with_targets=True)]

@@ -1,4 +1,4 @@
-"""The models that run when none are chosen. docs/performance.md shows why these."""
+"""The models that run when none are chosen. benchmarks/default_plan holds them against the rest."""
 
 from assess_core.data.dataset import Dataset
 from assess_core.data.series import series_columns

@@ -13,18 +13,16 @@ from assess_core.wording import quoted
 
 def data_in_the_model(study: Study) -> str:
     """What whoever gets the file can learn of the table."""
-    labels = "the label of every category"
+    labels, care = "the label of every category", "share it only as you would the data"
     candidate, data = study.candidate, study.data
     if candidate.traits.is_naive:
-        return "It holds the outcomes of each time and series: share it only as you would the data."
+        return f"The model holds the outcomes of each time and series: {care}."
     if isinstance(candidate, Model) and (worded := candidate.worded_columns(data)):
         labels += f", and the words of {quoted(worded)} that occur in {FEWEST_ROWS_WITH_A_WORD} rows or more"
     # A model is quadratic because it sets a row against the training rows, which it must therefore keep.
     if candidate.traits.is_quadratic:
-        return (
-            f"It holds training rows with their outcomes, and {labels}: share it only as you would the data."
-        )
-    return f"It holds {labels}."
+        return f"The model holds training rows with their outcomes, and {labels}: share it only as you would the data."
+    return f"The model holds {labels}."
 
 
 def handed_over(study: Study) -> FinalPipeline:

@@ -10,7 +10,13 @@ import msgspec
 
 from assess_core.analyses.measures import Measures
 from assess_core.analyses.subgroups.segments import segment_columns, unasked_columns, usual_segment
-from assess_core.analyses.subject import chosen_event, chosen_model, chosen_sample, obstacle, usable_models
+from assess_core.analyses.subject import (
+    chosen_event,
+    chosen_model,
+    chosen_sample,
+    cut_off_obstacle,
+    usable_models,
+)
 from assess_core.analyses.threshold.classes import ClassDecision
 from assess_core.analyses.threshold.decision import Decision, decide
 from assess_core.assessment import Assessment
@@ -224,7 +230,7 @@ class StudyState:
     @property
     def makes_calls(self) -> bool:
         """Whether rows are flagged. With three or more classes, only once something was decided about one."""
-        if obstacle(self.result):
+        if cut_off_obstacle(self.result):
             return False
         asked = self.cut_off_was_chosen or self.given.event or self.given.prevalence or self.given.has_costs
         return self.choices.event is None or bool(asked)
@@ -251,7 +257,7 @@ class StudyState:
     def measures(self) -> Measures:
         """Any metric on the chosen model's held-out rows."""
         whole, judged = self.result.runs[self.model].held_out, self.evidence.metric
-        if obstacle(self.result):
+        if cut_off_obstacle(self.result):
             return Measures(whole, whole, whole, self.choices, self.level, judged)
         return replace(self.decision.measures, whole=whole, judged=judged)
 

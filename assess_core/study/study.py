@@ -78,7 +78,7 @@ class Study(StudyState):
 
         Parameters
         ----------
-        changes : the keys of docs/study-files.md, such as model, rule, miss_cost, coverage or title. A
+        changes : the keys of docs/api.md, such as model, rule, miss_cost, coverage or title. A
             `threshold` sets the cut-off by hand, and stays with the model and event that it was set for.
 
         Examples

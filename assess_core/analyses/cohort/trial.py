@@ -12,7 +12,7 @@ from assess_core.analyses.cohort.labelled import NOT_NEW, labelled_rows
 from assess_core.analyses.measures import Measures
 from assess_core.analyses.prevalence import odds_ratio, with_events_weighted, with_true_risks
 from assess_core.analyses.refitting import plain_folds, without_test_file
-from assess_core.analyses.subject import obstacle
+from assess_core.analyses.subject import cut_off_obstacle
 from assess_core.analyses.threshold.operating import finite_threshold
 from assess_core.arrays import Floats, Indices
 from assess_core.assessment import Assessment, carry_out
@@ -116,7 +116,9 @@ class Trial:
     def as_judged(self, values: Floats) -> Floats:
         """Numbers, or values that rise with the event, at any prevalence that was given."""
         study = self.developed
-        return values if obstacle(study.result) else study.sample.sign * study.decision.corrected(values)
+        if cut_off_obstacle(study.result):
+            return values
+        return study.sample.sign * study.decision.corrected(values)
 
     @cached_property
     def external(self) -> Measures:
@@ -127,7 +129,7 @@ class Trial:
             lack = f"No row of {self.cohort.name} has a usable outcome in '{study.data.outcome}'."
             raise InputError(" ".join([lack, *why]))
         event = population = whole.as_event(study.sample.event)
-        if not obstacle(study.result):
+        if not cut_off_obstacle(study.result):
             calls = study.decision.call(self.values[whole.rows]) * 1.0
             event = population = event.predicting(event.predicted, calls=calls, form=study.sample.form)
             if study.choices.prevalence:
@@ -192,7 +194,7 @@ def _developed_on(study: Study, rows: tuple[int, ...] | None) -> Study:
     result = _cross_validated(study.result, study.model, rows, runtime=study.runtime)
     decisions = replace(study.choices, fit_on="all", champion=None, challenger=None, other_thresholds=())
     decisions = replace(decisions, judging=replace(decisions.judging, method=None, thresholds=()))
-    if not obstacle(study.result):
+    if not cut_off_obstacle(study.result):
         threshold = finite_threshold(study.sample, study.decision.threshold)
         decisions = replace(decisions, rule="fixed", threshold=threshold)
     return type(study)(result, decisions.to_mapping(), runtime=study.runtime)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from assess_core.analyses.measures import Measures
 from assess_core.analyses.prevalence import in_the_population, odds_ratio, shifted, table_share
-from assess_core.analyses.subject import chosen_sample, obstacle
+from assess_core.analyses.subject import chosen_sample, cut_off_obstacle
 from assess_core.analyses.threshold.rules import chosen_threshold, cross_fitted_calls
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.assessment import Assessment
@@ -177,10 +177,10 @@ def decide(
     """Choose a threshold from the stored held-out predictions. Nothing is refitted.
 
     A rule's threshold is chosen on all tested rows, and its performance is cross-fitted. With three or
-    more classes, one is judged against the rest. Raises InputError where `obstacle(result)` gives a reason.
+    more classes, one is judged against the rest. Raises InputError where no cut-off applies.
     """
     check_level(level)
-    if reason := obstacle(result):
+    if reason := cut_off_obstacle(result):
         raise InputError(reason)
     chosen = decisions if isinstance(decisions, Decisions) else Decisions.from_mapping(decisions)
     sample = chosen_sample(result, chosen)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import assess_core as ac
-from assess_core.analyses.subject import obstacle
+from assess_core.analyses.subject import cut_off_obstacle
 from assess_core.analyses.threshold.decision import decide
 from assess_core.analyses.threshold.sentences import percent
 from tests.analyses.threshold.words import told
@@ -91,7 +91,7 @@ def test_one_class_against_the_rest(example_data):
 
 def test_what_cannot_be_decided_says_why(example_data, credit):
     numeric = ac.assess(example_data("auto"), ["linear"], ac.KFold(2))
-    assert "is a number" in obstacle(numeric)
+    assert "is a number" in cut_off_obstacle(numeric)
     with pytest.raises(ac.InputError, match="is a number"):
         decide(numeric)
     with pytest.raises(ac.InputError, match="Did you mean 'logistic'"):
