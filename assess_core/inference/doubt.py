@@ -10,7 +10,7 @@ from assess_core.engine.plan import Plan, make_plan
 from assess_core.inference.evidence import Evidence
 from assess_core.models.candidates import Model
 from assess_core.resampling.forward import ForwardInTime
-from assess_core.wording import figure, listed, quoted
+from assess_core.wording import figure, quoted
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Doubt:
     figures: tuple[float, float] | None = None
     """None until the models have been fitted both ways, or where they cannot be."""
     changes_the_answer: bool = True
+    decimals: int = 3
+    """Those that the intervals of both figures support."""
 
     @classmethod
     def of(cls, findings: list[Finding]) -> "Doubt":
@@ -33,9 +35,8 @@ class Doubt:
         question = " ".join(each.question for each in findings)
         if roles <= {"ignored", "existing score"}:
             question = question if len(findings) == 1 else known_in_time(*columns)
-            return cls(
-                question, f"with {quoted(columns, most=4)}", f"without {'them' if columns[1:] else 'it'}"
-            )
+            without = "without them" if columns[1:] else "without it"
+            return cls(question, f"with {quoted(columns, most=4)}", without)
         if roles == {"group"}:
             return cls(question, "on values that were seen before", "on new ones")
         if roles == {"time"}:
@@ -48,17 +49,23 @@ class Doubt:
         """It changes the answer unless each best figure lies within the other's interval."""
         if not (as_it_stands.ranked and otherwise.ranked):
             return self
-        yes, no = (each.estimates[each.ranked[0]].interval(0.95) for each in (as_it_stands, otherwise))
+        bests = [each.estimates[each.ranked[0]] for each in (as_it_stands, otherwise)]
+        yes, no = (best.interval(0.95) for best in bests)
         agree = yes.lower <= no.estimate <= yes.upper and no.lower <= yes.estimate <= no.upper
-        figures = float(yes.estimate), float(no.estimate)
-        return replace(self, noun=as_it_stands.metric.noun, figures=figures, changes_the_answer=not agree)
+        return replace(
+            self,
+            noun=as_it_stands.metric.noun,
+            figures=(float(yes.estimate), float(no.estimate)),
+            changes_the_answer=not agree,
+            decimals=min(best.decimals() for best in bests),
+        )
 
     @property
     def text(self) -> str:
         if self.figures is None:
             return f"{self.question} The figures hold only if so."
-        yes, no = map(figure, self.figures)
-        both = listed([f"{yes} {self.if_yes},", f"{no} {self.if_no}"])
+        yes, no = (figure(value, self.decimals) for value in self.figures)
+        both = f"{yes} {self.if_yes}, and {no} {self.if_no}"
         if self.changes_the_answer:
             return f"{self.question} The best {self.noun} is {both}."
         return f"{self.question} It matters little: the best {self.noun} is {both}."

@@ -110,7 +110,7 @@ def test_one_with_few_rows_for_each_level_gets_both_figures():
     headline = run(ac.Dataset(frame, "y"), models, ac.KFold(5)).verdict().headline
     new = run(ac.Dataset(frame, "y", group="shop"), models, ac.KFold(5)).summary()["estimate"].item()
     assert headline.startswith("Will the model be used only on values of 'shop' that it has seen?")
-    assert f"{new:.3f} on new ones" in headline
+    assert f"{new:.2f} on new ones" in headline
 
 
 def test_a_second_file_with_the_same_customers_says_which_question_it_answers():
@@ -280,7 +280,7 @@ def test_the_command_follows_the_same_rule(tmp_path, capsys):
 
     text = printed()
     assert text.startswith(
-        "Is 'refund' known before the outcome is? The best AUC is 1.000 with 'refund', and 0."
+        "Is 'refund' known before the outcome is? The best AUC is 1.00 with 'refund', and 0."
     )
     assert "To undo: --as-is customer" in text and "If so: --as-is refund If not: --exclude refund" in text
     answered = json.loads(printed("--as-is", "refund", "--as-is", "customer", "--json"))

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -63,3 +64,15 @@ def test_failed_and_unconverged_fits():
     assert (failed.code, failed.severity, unconverged.code) == ("failed_fits", "error", "unconverged_fits")
     assert "1 of 10 splits" in failed.message and "Out of memory" in failed.message
     assert "lda (2 fits)" in unconverged.message
+
+
+@pytest.mark.parametrize(("unit", "digits"), [(1e-5, r"0\.0000\d{2,3}"), (1000, r"[\d,]+")])
+def test_sentences_give_the_digits_that_the_interval_supports_in_any_units(unit, digits):
+    frame = simulated(60, 30, 0, numeric=True).frame
+    frame = frame.assign(y=unit * frame["y"])
+    noise = run(ac.Dataset(frame, "y"), ["linear"], ac.KFold(3))
+    assert re.search(rf"\({digits} against {digits}\)", noise.checks()[-1].message)
+    assert re.search(rf"linear, {digits} \(p", noise.permutation_test(n_permutations=1).text)
+    leaky = frame[["0", "y"]].assign(refund=frame["y"] + unit * frame["1"] / 20)
+    doubted = run(ac.Dataset(leaky, "y"), ["linear"], ac.KFold(3))
+    assert re.search(rf"RMSE is {digits} with 'refund', and {digits} without", doubted.verdict().headline)
