@@ -132,11 +132,8 @@ class Workspace:
 
     def cost(self) -> Cost:
         """Of running the current plan. Raises InputError where it cannot work, or would not fit in memory."""
-        from assess_core.inference.doubt import questions_about  # It loads SciPy, as a first visit must not.
-
         sketch, earlier = self.sketch(), self.run_to_reuse()
-        is_in_doubt = bool(questions_about(sketch.start))
-        cost = cost_of(sketch, earlier=earlier.result.plan if earlier else None, both_ways=is_in_doubt)
+        cost = cost_of(sketch, earlier=earlier.result.plan if earlier else None)
         cost.require_room()
         return cost
 

@@ -16,6 +16,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.engine.cost import cost_of
 from assess_core.engine.plan import Plan, make_plan, sketch_plan
 from assess_core.engine.predictions import Predictions, score_predictions
+from assess_core.engine.questions import answered_no, questions_about
 from assess_core.engine.runtime import Runtime
 from assess_core.errors import Cancelled, InputError
 from assess_core.imported.checks import check_predictions, check_table
@@ -23,7 +24,7 @@ from assess_core.inference import paired_tests, permutation, selection, tables
 from assess_core.inference.added_value import AddedValue, held_out_changes, ratio_test
 from assess_core.inference.checks import check_run
 from assess_core.inference.curves import RocCurve, roc_curve
-from assess_core.inference.doubt import Doubt, answered_no, questions_about
+from assess_core.inference.doubt import Doubt
 from assess_core.inference.estimates import checked_method
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.model_run import runs_by_name, yardstick

@@ -12,8 +12,8 @@ from assess_app.prerequisites import require_data
 from assess_app.shell import open_page
 from assess_app.text import literal
 from assess_core.charts.splits import splits_chart
+from assess_core.engine.questions import questions_about
 from assess_core.errors import InputError
-from assess_core.inference.doubt import questions_about
 from assess_core.models.default import default_notes
 
 workspace = open_page()

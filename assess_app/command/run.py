@@ -28,7 +28,6 @@ from assess_core.data.source import Source
 from assess_core.engine.cost import cost_of
 from assess_core.engine.plan import Plan, Sketch, sketch_plan
 from assess_core.engine.runtime import Runtime
-from assess_core.inference.doubt import questions_about
 from assess_core.models.default import default_notes
 from assess_core.reading import read_table
 from assess_core.study.study import Study
@@ -107,7 +106,7 @@ def _sketched(arguments: argparse.Namespace) -> tuple[Sketch, Source, list[str]]
 
 
 def _carried_out(sketch: Sketch, plan: Plan, runtime: Runtime) -> Assessment:
-    cost = cost_of(sketch, workers=runtime.workers, both_ways=bool(questions_about(plan)))
+    cost = cost_of(sketch, workers=runtime.workers)
     with watching(cost, plan) as watcher:
         watched = replace(runtime, progress=watcher.progress)
         return carry_out_both_ways(plan, watched, provisional=watcher.provisional)

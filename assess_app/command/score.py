@@ -12,7 +12,7 @@ from assess_app.command.requiring import add_gate_arguments, announced, conditio
 from assess_core.analyses.threshold import sentences
 from assess_core.errors import InputError
 from assess_core.files import check_writable, writing
-from assess_core.preparation.matching import columns_by_name
+from assess_core.preparation.steps import columns_by_name
 from assess_core.reading.export import csv_bytes
 from assess_core.report.analysis import Analysis
 from assess_core.study.gate import rulings

@@ -10,6 +10,7 @@ from assess_core.engine.container import allowed_memory
 from assess_core.engine.executors import POOL_START_SECONDS, available_cores
 from assess_core.engine.plan import Plan, Sketch
 from assess_core.engine.problem import Problem
+from assess_core.engine.questions import questions_about
 from assess_core.engine.runtime import needs_processes
 from assess_core.errors import InputError
 from assess_core.models.blending import members_of, with_members
@@ -61,12 +62,10 @@ def memory_limit() -> float:
         raise InputError(f"{MEMORY_VARIABLE} must be a number of gigabytes, not {setting!r}.") from None
 
 
-def cost_of(
-    sketch: Sketch, *, workers: int | None = None, earlier: Plan | None = None, both_ways: bool = False
-) -> Cost:
+def cost_of(sketch: Sketch, *, workers: int | None = None, earlier: Plan | None = None) -> Cost:
     """`earlier` is a plan that has been run, whose fits on the same splits are not made again.
 
-    While a question about the table is open, the models are fitted `both_ways`.
+    While a question about the table is open, the models are fitted both ways.
     """
     plan, outline = sketch.start, sketch.outline
     done = earlier.models if earlier and sketch.has_splits_of(earlier) else []
@@ -80,6 +79,7 @@ def cost_of(
         is_native=all(model.traits.frees_the_interpreter for model in slow),
     )
     work = sum(seconds.values())
+    both_ways = bool(questions_about(plan))
     # Threads wait for each other wherever a fit returns to Python.
     fitting = work + POOL_START_SECONDS if in_processes else work * cores**0.5
     wall = fitting + _judging_seconds(plan, outline) + work * both_ways

@@ -27,9 +27,8 @@ _SMALLEST_CROSSING = 0.02
 
 @dataclass(frozen=True, eq=False)
 class RocCurve:
-    held_out: ModelRun
     sample: Sample
-    """Its held-out rows, with one class as the event."""
+    """The held-out rows, with one class as the event."""
     rocs: list[Roc]
     """Of the splits that hold both sides."""
 
@@ -54,9 +53,7 @@ class RocCurve:
             # Unlike median, this does not warn of a point that no split has a threshold for.
             typical = by_split.quantile(0.5).to_numpy()
             fpr, tpr, thresholds = np.append(0, GRID), np.append(0, self.heights), np.append(np.nan, typical)
-        return pd.DataFrame(
-            {"fpr": fpr, "tpr": tpr, "threshold": self.held_out.candidate.oriented(thresholds)}
-        )
+        return pd.DataFrame({"fpr": fpr, "tpr": tpr, "threshold": self.sample.oriented(thresholds)})
 
     def band(self, level: float = 0.95) -> pd.DataFrame:
         """Columns fpr, lower and upper: a pointwise interval. Empty where there is none."""
@@ -91,7 +88,7 @@ def roc_curve(run: ModelRun, event: int) -> RocCurve | None:
         return None
     sample = run.held_out.as_event(event)
     rocs = [part.curve for part in sample.by_split.values() if part.curve.is_defined]
-    return RocCurve(run, sample, rocs) if rocs else None
+    return RocCurve(sample, rocs) if rocs else None
 
 
 def mean_curve(sample: Sample, points: Callable[[Roc], Floats]) -> tuple[Floats, Spread | None]:

@@ -25,8 +25,6 @@ from assess_core.preparation.steps import (
 )
 from assess_core.wording import counted, quoted
 
-__all__ = ["Matched", "columns_by_name", "match"]
-
 _FAR_OUTSIDE = 0.25
 """A number is remarked on once it lies beyond the study's range by this share of that range."""
 

@@ -12,7 +12,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.data.profile import labels_of
 from assess_core.errors import InputError
 from assess_core.outcomes.labels import class_codes
-from assess_core.preparation.matching import columns_by_name
+from assess_core.preparation.steps import columns_by_name
 from assess_core.wording import listed, quoted, unknown, unused
 
 

@@ -21,7 +21,7 @@ from assess_core.errors import InputError
 from assess_core.inference.normal_scale import on_a_normal_scale
 from assess_core.memory import remembered
 from assess_core.metrics.types import MetricType
-from assess_core.preparation.matching import columns_by_name
+from assess_core.preparation.steps import columns_by_name
 
 REFERENCE = "Development"
 _MOST_PERIODS = 12

@@ -15,7 +15,8 @@ from assess_core.data.dataset import Dataset, group_labels
 from assess_core.inference.model_run import ModelRun
 from assess_core.metrics.sample import Sample
 from assess_core.outcomes import Outcome, TimeToEvent
-from assess_core.preparation.matching import Matched, columns_by_name
+from assess_core.preparation.matching import Matched
+from assess_core.preparation.steps import columns_by_name
 from assess_core.study.final_model import FinalModel
 from assess_core.wording import counted, quoted
 

@@ -25,7 +25,8 @@ from assess_core.errors import InputError
 from assess_core.inference.estimates import FEWEST_ROWS, shortage
 from assess_core.memory import remembered
 from assess_core.metrics.sample import Sample
-from assess_core.preparation.matching import Matched, columns_by_name
+from assess_core.preparation.matching import Matched
+from assess_core.preparation.steps import columns_by_name
 from assess_core.resampling import AllRows, TestFile
 from assess_core.study.final_model import FinalModel
 

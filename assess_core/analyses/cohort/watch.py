@@ -16,7 +16,7 @@ from assess_core.analyses.writing import colour_of, sentences
 from assess_core.arrays import Floats
 from assess_core.cells import as_numbers, is_known
 from assess_core.metrics.catalogue import METRICS
-from assess_core.preparation.matching import columns_by_name
+from assess_core.preparation.steps import columns_by_name
 from assess_core.wording import listed, three_digits
 
 

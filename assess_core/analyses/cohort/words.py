@@ -27,7 +27,7 @@ from assess_core.data.cohort import Cohort
 from assess_core.inference.estimates import shortage
 from assess_core.metrics.catalogue import METRICS
 from assess_core.metrics.formulas import net_benefit
-from assess_core.preparation.matching import columns_by_name
+from assess_core.preparation.steps import columns_by_name
 from assess_core.wording import counted, figure, figure_and_range, percent, with_interval
 
 

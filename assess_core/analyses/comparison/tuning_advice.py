@@ -26,4 +26,4 @@ def thorough_seconds(result: Assessment) -> float:
     plan = result.plan
     scheme = None if plan.scheme == recommend(plan.data).scheme else plan.scheme
     sketch = sketch_plan(plan.data, plan.candidates, scheme, seed=plan.seed, effort="thorough")
-    return cost_of(sketch, both_ways=result.doubt is not None).seconds
+    return cost_of(sketch).seconds

@@ -96,7 +96,7 @@ def hull(result: Assessment, event: int, names: tuple[str, ...]) -> Hull:
         lines[name] = exact = curve.line()
         if len(curve.rocs) == 1:
             roc = curve.rocs[0]
-            thresholds = np.append(np.nan, curve.held_out.candidate.oriented(roc.thresholds))
+            thresholds = np.append(np.nan, curve.sample.oriented(roc.thresholds))
             exact = pd.DataFrame({"fpr": roc.fpr, "tpr": roc.tpr, "threshold": thresholds})
         points.append(exact[exact["tpr"] > exact["fpr"] + 1e-12].assign(model=name))
     frame = pd.DataFrame(
