@@ -20,7 +20,7 @@ from assess_core.analyses.complexity.curve import ComplexityCurve, Measured, run
 from assess_core.analyses.complexity.families import FAMILIES
 from assess_core.analyses.complexity.sweep import Wanted, read_values
 from assess_core.analyses.complexity.vc_dimension import measuring_obstacle
-from assess_core.data.columns import expand_ranges
+from assess_core.data.column_ranges import expand_ranges
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.metrics.catalogue import metrics_for

@@ -1,6 +1,7 @@
 """Typed parameters, from which widgets, command-line options and reports are built."""
 
 from dataclasses import dataclass, field, fields
+from datetime import datetime
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -66,9 +67,14 @@ def parameters_of(described: Any) -> dict[str, Parameter]:
 def typed(value: Any, kind: type[T], name: str) -> T:
     """Plain values, such as JSON's, as that type."""
     try:
-        return msgspec.convert(msgspec.to_builtins(value, enc_hook=lambda array: array.tolist()), kind)
+        return msgspec.convert(msgspec.to_builtins(value, enc_hook=_as_plain), kind)
     except (msgspec.ValidationError, AttributeError) as error:
         raise InputError(f"The {name} cannot be {value!r}: {error}") from None
+
+
+def _as_plain(value: Any) -> Any:
+    """A pandas date, or a NumPy number or array."""
+    return value.isoformat() if isinstance(value, datetime) else value.tolist()
 
 
 def check_level(level: float) -> None:

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from assess_core.data.columns import expand_ranges
+from assess_core.data.column_ranges import expand_ranges
 from assess_core.errors import InputError
 from assess_core.parameters import Parameter
 from assess_core.reading import Table

@@ -11,7 +11,7 @@ from assess_app.binding import Bound
 from assess_app.choices import File
 from assess_app.data import changes
 from assess_app.workspace import Workspace
-from assess_core.data.columns import expand_ranges
+from assess_core.data.column_ranges import expand_ranges
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend, mended
 from assess_core.data.profile import profile

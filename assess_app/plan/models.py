@@ -10,7 +10,7 @@ from assess_app import inputs
 from assess_app.binding import Bound, view
 from assess_app.text import literal
 from assess_app.workspace import Workspace
-from assess_core.data.columns import expand_ranges
+from assess_core.data.column_ranges import expand_ranges
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.models.candidates import Model

@@ -11,8 +11,7 @@ import pandas as pd
 
 from assess_core.arrays import Floats, Indices, Mask
 from assess_core.cells import as_label, as_numbers, is_number
-from assess_core.data.column_ranges import expand_ranges as expand_ranges
-from assess_core.data.headings import in_words as in_words
+from assess_core.data.headings import in_words
 from assess_core.data.text import FEWEST_NAMES, FEWEST_TEXTS, Bag, Prose, holds_names, prose_in
 
 MAX_LEVELS = 50

@@ -8,10 +8,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from assess_core.arrays import Floats
 from assess_core.cells import as_labels, as_numbers
+from assess_core.data.date_parts import seasons_for
 from assess_core.portable import Portable
-
-_SEASONS = (1, 7, 364, 365.25)
-"""In days. A year of 52 weeks keeps the weekday."""
 
 
 class NaiveForecast(Portable, BaseEstimator):  # type: ignore[misc]
@@ -47,7 +45,7 @@ class NaiveForecast(Portable, BaseEstimator):  # type: ignore[misc]
     def _best_season(self, X: pd.DataFrame, outcomes: Floats) -> float:
         """The one that would have forecast the later training rows best, from the earlier half. 0 is none."""
         times = as_numbers(X.iloc[:, 0])
-        seasons = [days for days in _SEASONS if 1.5 * self.step_ < days <= np.ptp(times)]
+        seasons = [days for days in seasons_for(self.step_) if days <= np.ptp(times)]
         if not seasons:
             return 0
         origin = max(np.median(times), times.min() + max(seasons) - self.step_ / 2)

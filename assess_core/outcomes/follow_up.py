@@ -18,6 +18,9 @@ from assess_core.wording import counted, quoted
 _STILL_FOLLOWED = re.compile(
     r"cens.*|alive|living|active|current|ongoing|open|stayed|no|none|no[tn]?\b.*|c|0"
 )
+_NAMES_THE_EVENT = re.compile(
+    r"(?i)(?<![a-z])(dead|death|died|event|churn|cancel|default|recur|relaps|fail)(?!.*(free|cens))"
+)
 MOST_STATUSES = 10
 _UNIT = re.compile(r"(day|week|month|year)s?\b", re.IGNORECASE)
 _ROUND_HORIZONS: dict[str, tuple[float, ...]] = {
@@ -110,9 +113,8 @@ def statuses(
     )
     if censored is None:
         ranks, cells = pd.Series(times).rank(pct=True).to_numpy(), labels.to_numpy()
-        censored = _likeliest_censored(
-            {each: ranks[(cells == each) & ~np.isnan(ranks)] for each in counts if each != event}
-        )
+        own_ranks = {each: ranks[(cells == each) & ~np.isnan(ranks)] for each in counts if each != event}
+        censored = _likeliest_censored(own_ranks, str(column.name))
     if event == censored:
         raise InputError(f"'{event}' cannot be both the event and the mark of a censored row.")
     event = event or next(each for each in counts if each != censored)
@@ -127,8 +129,10 @@ def _label_for(given: object, counts: dict[str, int], column: "pd.Series") -> st
     raise InputError(f"'{column.name}' has no status '{as_label(given)}'. It holds {held}.")
 
 
-def _likeliest_censored(ranks: dict[str, Floats]) -> str:
+def _likeliest_censored(ranks: dict[str, Floats], heading: str) -> str:
     """Words say which it is. Codes can run either way, so clearly longer follow-up overrules them.
+
+    Under a heading that names the event they cannot, since events may well come later than censoring.
 
     `ranks` has each status's times, as shares of the way through all the times.
     """
@@ -136,8 +140,8 @@ def _likeliest_censored(ranks: dict[str, Floats]) -> str:
     by_value = {as_value(label): label for label in ranks}
     usual = next((label for value, label in by_value.items() if _STILL_FOLLOWED.fullmatch(value)), None)
     usual = usual or (by_value["1"] if {"1", "2"} <= by_value.keys() else longest)
-    is_a_code = as_value(usual) in ("0", "1", "no")
-    return longest if is_a_code and _are_clearly_later(ranks[longest], ranks[usual]) else usual
+    could_be_reversed = as_value(usual) in ("0", "1", "no") and not _NAMES_THE_EVENT.search(heading)
+    return longest if could_be_reversed and _are_clearly_later(ranks[longest], ranks[usual]) else usual
 
 
 def _are_clearly_later(ranks: Floats, others: Floats) -> bool:

@@ -13,7 +13,7 @@ from scipy.special import stdtr
 from assess_core.analyses.measures import Measures, parts_of
 from assess_core.analyses.subgroups.segments import segment_levels
 from assess_core.arrays import Floats, Indices
-from assess_core.data.columns import in_words
+from assess_core.data.headings import in_words
 from assess_core.inference.differences import paired
 from assess_core.inference.estimates import FEWEST_ROWS, estimate
 from assess_core.inference.evidence import Evidence

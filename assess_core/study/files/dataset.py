@@ -170,6 +170,7 @@ def _check_rows(columns: dict[str, np.ndarray], roles: Roles, n_in_table: int) -
 
 
 def _read_outcome(stored: StoredOutcome, columns: dict[str, np.ndarray]) -> Outcome:
+    expect(stored.kind in KINDS, "the kind of outcome is unknown")
     is_followed = stored.follow_up is not None and {"follow_up", "status"} <= columns.keys()
     expect(is_followed == (stored.kind == TimeToEvent.kind), "the follow-up does not match the outcome")
     outcome = KINDS[stored.kind].restored(stored, columns)
