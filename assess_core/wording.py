@@ -86,6 +86,11 @@ def three_digits(value: float) -> str:
     return f"{value + 0.0:#.3g}".rstrip(".")
 
 
+def cell_value(value: float, digits: int = 5) -> str:
+    """A number from the user's table. Four digits take no comma, since they may be a year."""
+    return f"{value:,.0f}" if 9999.5 <= abs(value) < 1e15 else f"{value:.{digits}g}"
+
+
 def round_number(size: float) -> float:
     """The nearest of 1, 2 and 5 times a power of ten; 1 for a size of 0."""
     if not size > 0:

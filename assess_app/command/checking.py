@@ -23,6 +23,7 @@ from assess_core.inference.permutation import MOST_PERMUTATIONS
 from assess_core.inference.selection import negligible_for
 from assess_core.models.candidates import Model
 from assess_core.models.resolving import resolve
+from assess_core.study.deciding import check_changes
 from assess_core.study.sql import sql_obstacle
 from assess_core.study.study import Study
 
@@ -42,7 +43,9 @@ def rehearse(arguments: argparse.Namespace, plan: Plan, decisions: Mapping[str, 
     # Until the verdict, any contender may turn out to be the model, so one that suits is enough.
     for name in [arguments.model] if arguments.model else contenders or evidence.baselines:
         try:
-            _rehearse_as_chosen(arguments, stand_in.with_decisions({**decisions, "model": name}))
+            chosen = stand_in.with_decisions({**decisions, "model": name})
+            check_changes(chosen, decisions)
+            _rehearse_as_chosen(arguments, chosen)
             return
         except InputError as refusal:
             refusals.append(refusal)

@@ -10,7 +10,14 @@ from assess_core.analyses.prevalence import carried_through, true_share
 from assess_core.arrays import Indices
 from assess_core.errors import InputError
 from assess_core.inference.bootstrap import corrected
-from assess_core.inference.estimates import FEWEST_OF_A_CLASS, Estimate, estimate, metric_obstacle, shortage
+from assess_core.inference.estimates import (
+    FEWEST_OF_A_CLASS,
+    Estimate,
+    estimate,
+    metric_obstacle,
+    scarce_class,
+    shortage,
+)
 from assess_core.inference.intervals import Interval
 from assess_core.inference.normal_scale import on_a_normal_scale
 from assess_core.metrics.catalogue import METRICS
@@ -102,8 +109,9 @@ class Measures:
         """What it has, where that is too few rows for a metric. No events are telling where many were due."""
         sample = self.resolved(key)[0]
         if key == sample.outcome.level_metric and sample.is_probability:
-            expected = sample.mean(sample.predicted)
-            if sample.n_rows * min(expected, 1 - expected) >= FEWEST_OF_A_CLASS:
+            risk = sample.mean(sample.predicted)
+            share_due = risk if scarce_class(sample) else 1 - risk
+            if sample.n_rows * share_due >= FEWEST_OF_A_CLASS:
                 return ""
         return shortage(sample)
 

@@ -12,7 +12,7 @@ from assess_core.data.columns import encode, is_free_text, spread_sample
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend
 from assess_core.reading import Table
-from assess_core.wording import counted, listed, shortened
+from assess_core.wording import cell_value, counted, listed, shortened
 from assess_core.words import words_in
 
 _BARS = 16
@@ -44,7 +44,7 @@ def _describe(column: "pd.Series") -> tuple[str, float, list[int], str]:
         return kind, missing, [], ""
     if is_date:
         return kind, missing, _bars(present), f"{column.min():%Y-%m-%d} to {column.max():%Y-%m-%d}"
-    low, middle, high = (_number(value) for value in (present.min(), np.median(present), present.max()))
+    low, middle, high = (cell_value(value, 4) for value in (present.min(), np.median(present), present.max()))
     return kind, missing, _bars(present), f"{low} to {high}, median {middle}"
 
 
@@ -57,13 +57,6 @@ def _bars(values: Floats) -> list[int]:
     places = ((values / 2 - low / 2) / span * n_bars).astype(int).clip(max=n_bars - 1)
     counts: list[int] = np.bincount(places, minlength=n_bars).tolist()
     return counts
-
-
-def _number(value: float) -> str:
-    if not 1000 <= abs(value) < 1e15:
-        return f"{value:.4g}"
-    # A year reads wrongly with a comma.
-    return f"{value:.0f}" if 1800 <= value <= 2100 else f"{value:,.0f}"
 
 
 def row_account(data: Dataset, tables: Iterable[Table] = ()) -> list[tuple[str, int]]:

@@ -23,7 +23,7 @@ from assess_core.preparation.steps import (
     Respell,
     columns_by_name,
 )
-from assess_core.wording import counted, quoted
+from assess_core.wording import cell_value, counted, quoted
 
 _FAR_OUTSIDE = 0.25
 """A number is remarked on once it lies beyond the study's range by this share of that range."""
@@ -154,8 +154,8 @@ def _out_of_range(values: Floats, known: Column, matched: Matched) -> None:
         room = _FAR_OUTSIDE * (high - low)
         if (outside := (values < low - room) | (values > high + room)).any():
             message = (
-                f"'{known.name}' is far outside the study's range ({low:,.6g} to {high:,.6g}) in "
-                f"{counted(int(outside.sum()), 'row')}, where the model can only extrapolate."
+                f"'{known.name}' is far outside the study's range ({cell_value(low)} to {cell_value(high)}) "
+                f"in {counted(int(outside.sum()), 'row')}, where the model can only extrapolate."
             )
             matched.report(
                 "out_of_range", "warning" if outside.mean() > 0.01 else "info", message, known.name, outside

@@ -21,7 +21,7 @@ def with_changes(study: AnyStudy, changes: Mapping[str, Any]) -> AnyStudy:
     if _sets_a_threshold(changes):
         changes = {"rule": "fixed", **changes}
     changed = study.with_decisions({**study.decisions, **changes})
-    _check(changed, changes)
+    check_changes(changed, changes)
     if not study.has_model:
         return changed
     decided = _with_consequences(study, changed, changes)
@@ -32,7 +32,7 @@ def _sets_a_threshold(changes: Mapping[str, Any]) -> bool:
     return changes.get("threshold") is not None
 
 
-def _check(study: StudyState, changes: Mapping[str, Any]) -> None:
+def check_changes(study: StudyState, changes: Mapping[str, Any]) -> None:
     given = study.given
     _ = study.verdict  # Refuses a judging that does not suit the run.
     for name in filter(None, (given.champion, given.challenger)):

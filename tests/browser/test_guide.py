@@ -4,22 +4,16 @@ import os
 
 import pandas as pd
 
-from benchmarks.driver import ROOT
+from benchmarks import ROOT
+from tests.browser.steps import answer, download, resize, seen
 
 EXAMPLES = ROOT / "assess_core/examples"
 
 
 def take_picture(visitor, name):
     if os.environ.get("RETAKE_PICTURES"):
-        visitor.page.set_viewport_size({"width": 1280, "height": 800})
-        visitor.page.mouse.move(1270, 795)
+        resize(visitor, height=800).page.mouse.move(1270, 795)
         visitor.settle(quiet_ms=1000).screenshot(ROOT / f"docs/images/{name}.png")
-
-
-def downloaded(visitor, label):
-    with visitor.page.expect_download() as download:
-        visitor.click(label)
-    return download.value.path()
 
 
 def compared(visitor):
@@ -27,42 +21,44 @@ def compared(visitor):
     return visitor.settle()
 
 
-def test_from_a_table_to_a_report(visit):
-    visitor = compared(visit().open().upload(EXAMPLES / "credit.csv"))
-    assert "Use Ridge" in visitor.text and "AUC of 0.79" in visitor.text
+def test_from_a_table_to_a_report(visitor, tmp_path):
+    verdict = answer(compared(visitor.upload(EXAMPLES / "credit.csv")))
+    assert "Use Ridge" in verdict and "AUC of 0.79" in verdict
     take_picture(visitor, "compare")
-    visitor.go("Decide").pick("Costs").type("Cost of a miss", "5")
-    assert "a probability of 0.19" in visitor.text
+    assert "a probability of 0.19" in answer(visitor.go("Decide").pick("Costs").type("Cost of a miss", "5"))
     take_picture(visitor, "decide")
-    report = downloaded(visitor.go("Deliver"), "Report").read_text()
+    report = download(visitor.go("Deliver"), "Report", tmp_path).read_text()
     assert "Use Ridge" in report and "The model saves" in report
+    assert download(visitor, "Save the study", tmp_path).name == "credit.assess"
 
 
-def test_from_follow_up_to_a_validated_risk(visit):
-    visitor = visit().open().upload(EXAMPLES / "members.csv")
-    assert "by 24 months" in visitor.text
-    assert "by risk group" in compared(visitor).tab("Follow-up").text
+def test_from_follow_up_to_a_validated_risk(visitor, tmp_path):
+    assert "by 24 months" in seen(visitor.upload(EXAMPLES / "members.csv"))
+    assert "by risk group" in seen(compared(visitor).tab("Follow-up"))
     visitor.go("Validate").click("Validate on a second file").upload(EXAMPLES / "members_second_gym.csv")
-    assert "ranks as well" in visitor.text and "too low" in visitor.text
+    assert "ranks as well" in answer(visitor) and "too low" in answer(visitor)
     take_picture(visitor, "validate")
-    assert "gains a column" in visitor.tab("Recalibration").pick("New intercept").text
-    report = downloaded(visitor.go("Deliver"), "Report").read_text()
+    assert "gains a column" in seen(visitor.tab("Recalibration").pick("New intercept"))
+    report = download(visitor.go("Deliver"), "Report", tmp_path).read_text()
     assert "In a separate test on members_second_gym.csv" in report and "TRIPOD" in report
     visitor.tab("Score a new file").upload(EXAMPLES / "members_second_gym.csv")
-    scored = pd.read_csv(downloaded(visitor, "Scored CSV"))
+    scored = pd.read_csv(download(visitor, "Scored CSV", tmp_path))
     assert (scored["recalibrated_probability_cancelled"] > scored["probability_cancelled"]).all()
 
 
-def test_from_another_tools_predictions_to_the_champions_answer(visit):
-    visitor = visit().open().upload(EXAMPLES / "credit_predictions.csv").click("Judge these predictions")
+def test_from_another_tools_predictions_to_the_champions_answer(visitor):
+    """test_docs.py runs the gate that follows."""
+    visitor.upload(EXAMPLES / "credit_predictions.csv").click("Judge these predictions")
+    assert "Use forest" in answer(visitor)
+    assert "Switch: forest is better than current." in seen(visitor)
     take_picture(visitor, "champion")
-    assert "Switch: forest is better than current." in visitor.text
 
 
-def test_a_lecturers_class(visit):
-    lecturer = visit().open().go("Resampling")
-    lecturer.choose("Idea", "7 of 7 · A hundred intervals against the truth")
-    lecturer.page.get_by_role("slider", name="70/30 splits in each study").press("End")
-    lecturer.settle(quiet_ms=600).click("New sample")
-    print(lecturer.text, lecturer.page.url)
-    take_picture(lecturer, "lesson")
+def test_a_lecturers_class(visitor):
+    visitor.go("Resampling").choose("Idea", "7 of 7 · A hundred intervals against the truth")
+    visitor.page.get_by_role("slider", name="70/30 splits in each study").press("End")
+    first = answer(visitor.settle(quiet_ms=600))
+    assert answer(visitor.click("New sample")) != first
+    assert all(part in visitor.page.url for part in ("idea=intervals", "splits=50", "seed="))
+    print(first, answer(visitor))
+    take_picture(visitor, "lesson")

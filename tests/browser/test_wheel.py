@@ -2,7 +2,6 @@ import os
 import re
 import subprocess
 import sys
-import zipfile
 
 import pytest
 from playwright.sync_api import expect
@@ -18,13 +17,10 @@ TITLES = {stem: title for group in PAGES.values() for stem, (title, _) in group.
 
 @pytest.fixture
 def site(tmp_path):
-    """The wheel, unpacked."""
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
-    )
+    """The README's install command builds a wheel, and puts it here. Its dependencies are at hand."""
     site = tmp_path / "site"
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(site)
+    only_ours = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile", "--target", site]
+    subprocess.run([sys.executable, "-m", "pip", "install", ".", *only_ours], cwd=ROOT, check=True)
     return site
 
 
@@ -40,6 +36,7 @@ def test_the_wheel_serves_every_page_from_a_cold_link_under_a_base_path(browser,
     assert {path.name for path in site.iterdir() if path.suffix != ".dist-info"} == {
         "assess_app",
         "assess_core",
+        "bin",
     }
     where = [sys.executable, "-c", "import assess_app; print(assess_app.__file__)"]
     found = subprocess.check_output(
@@ -48,7 +45,7 @@ def test_the_wheel_serves_every_page_from_a_cold_link_under_a_base_path(browser,
     assert found.startswith(str(site))
 
     settings = {"PYTHONPATH": str(site), "STREAMLIT_SERVER_BASE_URL_PATH": "assess"}
-    with serving(cwd=tmp_path, **settings) as (address, _):
+    with serving(command=[site / "bin/assess"], cwd=tmp_path, **settings) as (address, _):
         visitor = new_visitor(browser, address)
         # On a server that nobody has visited, Streamlit runs the linked page without app.py.
         for stem in ("compare", "data"):

@@ -57,6 +57,7 @@ SHARED = [
         *((f"{RUN} {flags}", cause) for flags, cause in SHARED),
         *((f"{REPORT} {flags}", cause) for flags, cause in SHARED[:-1]),
         (f"{RUN} --coverage 0.999", "tested rows"),
+        ("run main.csv --outcome kind --models lda --threshold 20 --save out.assess", "Write 20% as 0.2"),
         (f"{RUN} --permutations 0", "from 1 to"),
         (f"{RUN} --negligible -1", "zero or more"),
         (f"{RUN} --method delong", "AUC"),

@@ -163,11 +163,14 @@ def test_follow_up_is_recognised_untouched_with_the_right_codes(codes, event, ce
     assert "time" not in data.predictors and ac.Dataset(frame, "status", as_is=["time"]).follow_up is None
 
 
-@pytest.mark.parametrize(("n_copies", "event"), [(1, "1"), (10, "0")])
-def test_longer_follow_up_turns_the_codes_round_only_where_it_is_beyond_chance(n_copies, event):
+@pytest.mark.parametrize(
+    ("name", "n_copies", "event"),
+    [("status", 1, "1"), ("status", 10, "0"), ("has_died", 10, "1"), ("event_free", 10, "0")],
+)
+def test_longer_follow_up_reverses_the_codes_only_beyond_chance_and_under_a_vague_name(name, n_copies, event):
     days = np.arange(1, 73)
-    frame = pd.DataFrame({"days": days, "status": 1 - ((days % 3 == 0) & (days < 56))})
-    data = ac.Dataset(pd.concat([frame] * n_copies), "status", horizon={"days": 30})
+    frame = pd.DataFrame({"days": days, name: 1 - ((days % 3 == 0) & (days < 56))})
+    data = ac.Dataset(pd.concat([frame] * n_copies), name, horizon={"days": 30})
     assert data.follow_up.event == event
 
 

@@ -311,3 +311,10 @@ def test_a_word_among_the_predictions_costs_only_its_row(rows):
     result, figures = figures_of(frame)
     assert figures == pytest.approx([roc_auc_score(rows["truth"][1:], rows["risk"][1:])])
     assert "missing_predictions" in [each.code for each in result.findings]
+
+
+@pytest.mark.parametrize("outcome", ["credit_risk", "decision", "paid"])
+def test_one_models_probabilities_are_never_the_outcome_of_anothers(outcome):
+    table = pd.read_csv(Path(ac.__file__).parent / "examples/credit_predictions.csv")
+    given = ac.read_predictions(table.rename(columns={"credit_risk": outcome}))
+    assert (given.data.outcome, [model.name for model in given.models]) == (outcome, ["current", "forest"])

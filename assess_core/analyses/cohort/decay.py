@@ -217,13 +217,14 @@ def change_point(figures: Floats, sizes: Sequence[int], direction: int) -> tuple
     """
     centres, errors = figures.T
     n, steps = np.array(sizes, float), []
+    jumps = np.diff(centres) ** 2 / (errors[1:] ** 2 + errors[:-1] ** 2)
     for place in range(1, len(n)):
         sides = slice(place), slice(place, None)
-        before, after = means = [np.average(centres[side], weights=n[side]) for side in sides]
+        before, after = (np.average(centres[side], weights=n[side]) for side in sides)
         variance = sum((n[side] ** 2 @ errors[side] ** 2) / n[side].sum() ** 2 for side in sides)
-        # Periods that scatter by more than their rows explain need a larger step.
-        residuals = (centres - np.repeat(means, [place, len(n) - place])) / errors
-        scatter = (residuals**2).sum() / max(len(n) - 2, 1)
+        # Periods that scatter by more than their rows explain need a larger step. The scatter is read
+        # from neighbours, since around the two means a second step would pass for it, and hide the first.
+        scatter = np.delete(jumps, place - 1).sum() / max(len(n) - 2, 1)
         z = (after - before) / math.sqrt(variance * max(scatter, 1))
         steps.append((direction * z if direction else abs(z), place, before, after))
     z, place, before, after = max(steps)

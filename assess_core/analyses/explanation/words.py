@@ -17,7 +17,7 @@ from assess_core.data.arguments import names
 from assess_core.data.columns import CategoricalColumn, is_free_text
 from assess_core.errors import InputError
 from assess_core.metrics.types import MetricType
-from assess_core.wording import counted, listed, percent, quoted, three_digits, unknown
+from assess_core.wording import cell_value, counted, listed, percent, quoted, three_digits, unknown
 
 _MOST_CURVES = 6
 
@@ -130,4 +130,4 @@ def _described(study: Study, name: str, curve: pd.DataFrame, subject: str, is_sh
 def _written(value: float | pd.Timestamp) -> str:
     if isinstance(value, pd.Timestamp):
         return str(value.date())
-    return f"{value:,.5g}" if abs(value) < 1e4 else f"{value:,.0f}"
+    return cell_value(value)

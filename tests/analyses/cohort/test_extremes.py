@@ -98,3 +98,26 @@ def test_a_centre_is_a_segment_of_independent_rows():
     frame = patients(1200, 0).assign(centre=np.arange(1200) % 4)
     table = study_of(frame, group="centre").decide(segment="centre").analysis("segments").tables["segments"]
     assert not table["thin"].any() and pd.notna(table["auc_lower"]).all()
+
+
+@pytest.mark.parametrize("shift", [1.5, 5])
+def test_a_last_period_without_events_neither_hides_an_earlier_step_nor_leaves_the_average(study, shift):
+    cohort = dated(patients(1200, 1), "2021-01-01", "2022-12-31")
+    cohort.loc[300:, "a"] += shift
+    cohort.loc[cohort["day"] >= "2022-10-01", "y"] = "no"
+    found = study.validate(cohort).decide(period="day").analysis("over_time")
+    since = found.tables["periods"].loc["2021Q3":]
+    assert since["observed_expected"].iloc[-1] == 0
+    mean = np.average(since["observed_expected"], weights=since["rows"])
+    assert "Since 2021Q3, its predictions have been higher" in found.text
+    assert f"to {mean:.3f} on average" in found.text
+
+
+def test_a_year_has_no_comma_and_a_date_can_be_changed():
+    cars = ac.example("auto").frame[["year", "weight", "mpg"]]
+    cars["sold"] = pd.date_range("2020-01-01", periods=len(cars))
+    study = ac.Study(ac.assess(ac.Dataset(cars, "mpg", as_is=True), ["linear"], ac.Holdout()))
+    assert "where year is 1970" in study.analysis("effects", columns=["year"]).text
+    assert "(1970 to 1982)" in str(study.score(cars.head().assign(year=2030)).findings)
+    asked = {"case": {"row": 1, "changes": {"sold": pd.Timestamp("2020-07-01")}}}
+    assert "2020-07-01" in study.decide(extra_analyses=asked).analysis("case").text
