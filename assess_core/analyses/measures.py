@@ -18,6 +18,7 @@ from assess_core.inference.estimates import (
     scarce_class,
     shortage,
 )
+from assess_core.inference.from_rows import scarce_class
 from assess_core.inference.intervals import Interval
 from assess_core.inference.normal_scale import on_a_normal_scale
 from assess_core.metrics.catalogue import METRICS

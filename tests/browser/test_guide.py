@@ -22,7 +22,7 @@ def compared(visitor):
 
 
 def test_from_a_table_to_a_report(visitor, tmp_path):
-    verdict = answer(compared(visitor.upload(EXAMPLES / "credit.csv")))
+    verdict = seen(compared(visitor.upload(EXAMPLES / "credit.csv")))
     assert "Use Ridge" in verdict and "AUC of 0.79" in verdict
     take_picture(visitor, "compare")
     assert "a probability of 0.19" in answer(visitor.go("Decide").pick("Costs").type("Cost of a miss", "5"))
@@ -36,7 +36,7 @@ def test_from_follow_up_to_a_validated_risk(visitor, tmp_path):
     assert "by 24 months" in seen(visitor.upload(EXAMPLES / "members.csv"))
     assert "by risk group" in seen(compared(visitor).tab("Follow-up"))
     visitor.go("Validate").click("Validate on a second file").upload(EXAMPLES / "members_second_gym.csv")
-    assert "ranks as well" in answer(visitor) and "too low" in answer(visitor)
+    assert "ranks as well" in answer(visitor) and "too low" in seen(visitor)
     take_picture(visitor, "validate")
     assert "gains a column" in seen(visitor.tab("Recalibration").pick("New intercept"))
     report = download(visitor.go("Deliver"), "Report", tmp_path).read_text()
@@ -60,5 +60,4 @@ def test_a_lecturers_class(visitor):
     first = answer(visitor.settle(quiet_ms=600))
     assert answer(visitor.click("New sample")) != first
     assert all(part in visitor.page.url for part in ("idea=intervals", "splits=50", "seed="))
-    print(first, answer(visitor))
     take_picture(visitor, "lesson")
