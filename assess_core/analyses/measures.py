@@ -15,7 +15,6 @@ from assess_core.inference.estimates import (
     Estimate,
     estimate,
     metric_obstacle,
-    scarce_class,
     shortage,
 )
 from assess_core.inference.from_rows import scarce_class
