@@ -25,7 +25,7 @@ ACTIVATE = "source .venv/bin/activate"
 RUN_ELSEWHERE = {
     "python -m pip install .": "browser/test_wheel.py",
     "assess": "browser/test_wheel.py",
-    "assess --address 0.0.0.0": "app/test_listening.py",
+    'make run ARGS="--address 0.0.0.0"': "app/test_listening.py",
 }
 
 
