@@ -9,11 +9,12 @@ run: $(VENV)/.run
 
 # Without bytecode, every server, worker and script that a test starts would compile the product again.
 test: export PYTHONDONTWRITEBYTECODE =
-# Idle BLAS and OpenMP threads sleep, instead of spinning on the other worker's core.
+# Idle BLAS and OpenMP threads sleep, instead of spinning on another worker's core.
 test: export OPENBLAS_THREAD_TIMEOUT = 4
 test: export OMP_WAIT_POLICY = passive
+# A third worker keeps two cores busy while another waits for its browser.
 test: $(VENV)/.dev
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -42,7 +43,7 @@ $(VENV)/.run: requirements.txt pyproject.toml assess_core/__init__.py
 	touch $@
 
 $(VENV)/.dev: $(VENV)/.run requirements-dev.txt
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	$(BIN)/pip install --quiet --no-compile --requirement requirements-dev.txt
 	touch $@
 
 # The peers of the benchmarks have needs of their own, such as an older pandas, so each has an environment.

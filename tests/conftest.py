@@ -14,11 +14,11 @@ os.environ["ASSESS_WORK_FOLDER"] = "none"
 gc.set_threshold(50_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
-SLOW_FILES = {"test_list.py", "test_random_use.py", "test_docs.py"}
+SLOW_FILES = {"test_list.py", "test_promises.py", "test_docs.py", "test_sql.py", "test_final.py"}
 
 
 def pytest_collection_modifyitems(items):
-    """Slow files go first, so that neither worker is left to finish one alone."""
+    """Slow files go first, so that no worker is left to finish one alone."""
     items.sort(key=lambda item: not is_in_a_slow_file(item))
 
 

@@ -42,7 +42,7 @@ def in_a_clone(tmp_path, monkeypatch):
 def make(*arguments):
     """With the environment that runs these tests, which is not set up again."""
     is_set_up = [f"--old-file={sys.prefix}/{stamp}" for stamp in (".run", ".dev")]
-    command = ["make", f"VENV={sys.prefix}", *is_set_up, *arguments]
+    command = ["make", "--no-print-directory", f"VENV={sys.prefix}", *is_set_up, *arguments]
     # An outer make would pass on its own ARGS.
     environment = os.environ | {"MAKEFLAGS": ""}
     return subprocess.check_output(command, cwd=ROOT, env=environment, text=True)

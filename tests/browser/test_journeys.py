@@ -4,14 +4,16 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+import assess_core as ac
 from tests.browser.steps import download, resize, run_briefly, seen, start_over
 from tests.imported import files
 from tests.worlds import patients, policies
 
 
-def test_a_clinical_researcher_validates_on_a_second_cohort(visitor, tmp_path):
+def test_a_clinical_researcher_sets_a_horizon_and_checks_a_validated_study(visitor, tmp_path):
+    """test_guide.py has the steps between: the run, the second file and its recalibration."""
     for seed, name in enumerate(("development.csv", "validation.csv")):
-        frame, rng = patients(900, seed)[["a", "b"]], np.random.default_rng(seed)
+        frame, rng = patients(400, seed)[["a", "b"]], np.random.default_rng(seed)
         event, end = rng.exponential(8 * np.exp(-frame["a"] - 0.7 * seed)), rng.uniform(3, 30, len(frame))
         frame.assign(years=np.minimum(event, end).round(2), died=(event <= end) * 1).to_csv(
             tmp_path / name, index=False
@@ -19,21 +21,15 @@ def test_a_clinical_researcher_validates_on_a_second_cohort(visitor, tmp_path):
     resize(visitor, height=1000).upload(tmp_path / "development.csv")
     visitor.choose("Predict it as", "the time to an event").type("Horizon (years)", "5")
     assert "died = 1 by 5 years" in seen(visitor)
-    assert "Kaplan-Meier risk by risk group" in seen(run_briefly(visitor).tab("Follow-up"))
-    assert "enough rows" in seen(visitor.go("Validate"))
-    visitor.click("Validate on a second file").upload(tmp_path / "validation.csv")
-    assert all(words in seen(visitor) for words in ("ranks as well", "too low", "900 of the 900 rows"))
-    assert "new intercept" in seen(visitor.tab("Recalibration").pick("New intercept"))
+
+    data = ac.Dataset(pd.read_csv(tmp_path / "development.csv"), "died", horizon={"years": 5})
+    study = ac.Study(ac.assess(data, ["cox"], ac.KFold(3))).validate(tmp_path / "validation.csv")
+    study.save(saved := tmp_path / "validated.assess")
+    assert "on validation.csv" in seen(start_over(visitor).upload(saved).go("Validate"))
     assert "drifted" in seen(visitor.tab("Populations"))
     assert "bootstrap refits" in seen(visitor.tab("Stability").click("Check the stability"))
     visitor.page.get_by_text("In the report").click()
-    visitor.settle()
-    report = download(visitor.go("Deliver"), "Report", tmp_path).read_text()
-    assert all(
-        words in report for words in ("In a separate test on validation.csv", "Stability</h2>", "TRIPOD")
-    )
-    saved = download(visitor, "Save the study", tmp_path)
-    assert "on validation.csv" in start_over(visitor).upload(saved).go("Validate").text
+    assert "Stability</h2>" in download(visitor.settle().go("Deliver"), "Report", tmp_path).read_text()
 
 
 def test_a_table_of_prices_ends_in_a_scored_file_with_ranges(visitor, tmp_path):

@@ -38,7 +38,9 @@ def test_scores_go_to_standard_output_and_the_account_to_standard_error(result, 
 
 
 def test_another_model_a_workbook_and_strictness(result):
-    assert main(["score", "loans.assess", "new.csv", "--model", "lda", "-o", "out.xlsx", "--strict"]) == 3
+    assert main(["score", "loans.assess", "new.csv", "--model", "lda", "-o", "out.xlsx", "--strict"]) == 0
+    result.data.frame.drop(columns="default").assign(income=1e9).to_csv("rich.csv", index=False)
+    assert main(["score", "loans.assess", "rich.csv", "-o", "out.csv", "--strict"]) == 3
     scored = pd.read_excel("out.xlsx", engine="calamine")
     assert list(scored["call"] == "yes") == list(result.predictions["lda"].apparent >= 0.5)
 
