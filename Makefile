@@ -12,9 +12,8 @@ test: export PYTHONDONTWRITEBYTECODE =
 # Idle BLAS and OpenMP threads sleep, instead of spinning on another worker's core.
 test: export OPENBLAS_THREAD_TIMEOUT = 4
 test: export OMP_WAIT_POLICY = passive
-# A third worker keeps two cores busy while another waits for its browser.
 test: $(VENV)/.dev
-	$(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""Runs the programs that a Markdown page shows, as its reader would."""
+"""Runs the programs that the text of a Markdown page shows, as its reader would."""
 
 import re
 import shlex
@@ -9,11 +9,13 @@ from pathlib import Path
 from assess_app.command import main
 
 ROOT = Path(__file__).parents[1]
+PATHS = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = {path.name: path.read_text(encoding="utf-8") for path in PATHS}
 _WITHOUT_A_SERVER = re.compile(r"assess (run|score|report|--version)\b(?!.*--scheduler)")
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+    return re.findall(rf"^```{language}\n(.*?)^```", page, re.M | re.S)
 
 
 def shell_lines(page):

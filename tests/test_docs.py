@@ -17,10 +17,19 @@ from assess_app.shell import PAGES as SITE
 from assess_core.analyses import ANALYSES
 from assess_core.metrics.catalogue import METRICS
 from assess_core.models.catalogue import CATALOGUE
-from tests.manual import ROOT, blocks, commands, copy_examples, exit_code, run_python, shell_lines
+from tests.manual import (
+    PAGES,
+    PATHS,
+    ROOT,
+    blocks,
+    commands,
+    copy_examples,
+    exit_code,
+    run_python,
+    shell_lines,
+)
 
-README = ROOT / "README.md"
-PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = PAGES["README.md"]
 ACTIVATE = "source .venv/bin/activate"
 RUN_ELSEWHERE = {
     "python -m pip install .": "browser/test_wheel.py",
@@ -30,7 +39,8 @@ RUN_ELSEWHERE = {
 
 
 def having(find):
-    return pytest.mark.parametrize("page", list(filter(find, PAGES)), ids=lambda page: page.name)
+    found = [pytest.param(page, id=name) for name, page in PAGES.items() if find(page)]
+    return pytest.mark.parametrize("page", found)
 
 
 @pytest.fixture
@@ -49,11 +59,11 @@ def make(*arguments):
 
 
 def test_no_block_escapes_these_tests():
-    manual = "\n".join(page.read_text() for page in PAGES)
+    manual = "\n".join(PAGES.values())
     languages = set(re.findall(r"^```(\w*)\n.*?^```", manual, re.M | re.S))
     # Fragments of the source are marked "py", and test_architecture.py runs them.
     assert languages == {"sh", "python", "py", "text", "nginx"}
-    others = {line for page in PAGES for line in shell_lines(page) if line not in commands(page)}
+    others = {line for page in PAGES.values() for line in shell_lines(page) if line not in commands(page)}
     on_this_machine = {line for line in others if not re.search("^dask |--scheduler", line)}
     assert on_this_machine == {"make run", "make test", ACTIVATE, *RUN_ELSEWHERE}
 
@@ -82,7 +92,7 @@ def test_make_run_starts_the_command_and_make_test_starts_pytest():
     assert "1 passed" in make("test", "ARGS=--numprocesses=0 tests/test_docs.py -k opens_with_this_version")
 
 
-@pytest.mark.parametrize("line", re.findall(r"`make (.*?)`", (ROOT / "docs/architecture.md").read_text()))
+@pytest.mark.parametrize("line", re.findall(r"`make (.*?)`", PAGES["architecture.md"]))
 def test_each_make_target_starts_a_module_that_loads(line):
     """The measurements take hours, and so are only looked up."""
     printed = make("--dry-run", *shlex.split(line))
@@ -101,7 +111,7 @@ def test_each_public_name_has_an_example_that_runs(name, in_a_clone, tmp_path):
     exec("".join(each.source for each in examples), names)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PATHS, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page
@@ -112,7 +122,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_public_name_model_metric_and_analysis_is_documented():
-    text = (ROOT / "docs/api.md").read_text() + (ROOT / "docs/complexity.md").read_text()
+    text = PAGES["api.md"] + PAGES["complexity.md"]
     metrics = [key for key, metric in METRICS.items() if metric.picks_winner]
     names = (*ac.__all__, *CATALOGUE, *metrics, *ANALYSES)
     assert [name for name in names if not re.search(rf"[`.]{name}\b", text)] == []
@@ -120,11 +130,11 @@ def test_every_public_name_model_metric_and_analysis_is_documented():
 
 
 def test_the_ideas_of_each_lesson_are_listed():
-    rows = re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", (ROOT / "docs/teaching.md").read_text(), re.M)
+    rows = re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", PAGES["teaching.md"], re.M)
     listed = {stem: set(re.findall(r"\w+", ideas)) for stem, ideas in rows}
     lessons = {stem: import_module(f"assess_app.learn.{stem}").LESSON for stem in SITE["Learn"]}
     assert listed == {stem: set(lesson.ideas) for stem, lesson in lessons.items()}
 
 
 def test_the_changelog_opens_with_this_version():
-    assert re.search(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text(), re.M)[1] == ac.__version__
+    assert re.search(r"^## (.*)", PAGES["CHANGELOG.md"], re.M)[1] == ac.__version__

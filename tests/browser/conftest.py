@@ -7,8 +7,12 @@ import assess_core as ac
 from benchmarks.driver import chromium, chromium_path, serving
 from tests.browser.steps import delay, new_visitor, resize, rigged, start_over
 
-# While it is driven, Chromium would parse Plotly and Streamlit a second time to find their line numbers.
-PARSE_ONCE = "--js-flags=--no-enable-lazy-source-positions"
+# Chromium would parse Plotly and Streamlit again to find their line numbers, optimise code that is soon
+# thrown away, and collect a small heap often.
+LESS_WORK = (
+    "--js-flags=--no-enable-lazy-source-positions --no-flush-bytecode --no-turbofan "
+    "--min-semi-space-size=64 --initial-old-space-size=1024"
+)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -22,7 +26,7 @@ def pytest_collection_modifyitems(items):
 def browser():
     if chromium_path() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on the PATH.")
-    with chromium(PARSE_ONCE) as launched:
+    with chromium(LESS_WORK) as launched:
         yield launched
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import assess_core as ac
 from assess_app.command import main
-from tests.manual import commands, copy_examples, exit_code, run_python
+from tests.manual import PAGES, blocks, commands, copy_examples, exit_code, run_python
 from tests.released.interface import describe
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.json"))
@@ -18,7 +18,6 @@ STUDIES = {
     for release in RELEASES
     for name, saved in json.loads((release / "studies.json").read_text()).items()
 }
-PROGRAMS = sorted(Path(__file__).parent.glob("*/programs.md"))
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
 
@@ -105,11 +104,25 @@ def test_a_study_opens_whole_and_scores_as_it_did(path, tmp_path, capsys):
     pd.testing.assert_frame_equal(scored[expected.columns], expected, atol=1e-6)
 
 
-@pytest.mark.parametrize("page", PROGRAMS, ids=lambda page: page.parent.name)
+def programs(page):
+    return blocks(page, "python"), commands(page)
+
+
+def pages_that_have_changed():
+    """test_docs.py runs those that still show the same programs."""
+    for release in RELEASES:
+        for page in (release / "programs.md").read_text(encoding="utf-8").split("\n## ")[1:]:
+            name = page.split()[0]
+            if programs(page) != programs(PAGES.get(name, "")):
+                yield pytest.param(page, id=f"{release.name}-{name}")
+
+
+@pytest.mark.parametrize("page", list(pages_that_have_changed()))
 def test_the_programs_in_its_docs_still_run(page, tmp_path, monkeypatch):
     for folder in (tmp_path, tmp_path / "assess_core/examples"):
         copy_examples(folder)
     monkeypatch.chdir(tmp_path)
+    assert any(programs(page))
     run_python(page)
-    assert {line: exit_code(line) for line in commands(page)} == dict.fromkeys(commands(page), 0)
-    assert (tmp_path / "credit.html").exists() and (tmp_path / "scored.csv").exists()
+    for line in commands(page):
+        assert exit_code(line) == 0, line
