@@ -317,15 +317,17 @@ def test_one_dominant_customer_does_not_hide_the_others(name, n_rows):
     assert sorted(np.bincount(data.groups)) == [5] * 80 + [n_rows]
 
 
-@pytest.mark.parametrize("label", [None, "none", "walk-in"])
-def test_many_rows_without_a_customer_each_stand_alone(label):
-    data = ac.Dataset(with_a_dominant(label, 250, is_one_customer=False), "y")
-    assert sorted(np.bincount(data.groups)) == [1] * 250 + [5] * 80
+@pytest.mark.parametrize(
+    ("label", "n_rows"), [(None, 250), ("none", 250), ("walk-in", 250), (None, 1200), ("guest", 1200)]
+)
+def test_many_rows_without_a_customer_each_stand_alone(label, n_rows):
+    data = ac.Dataset(with_a_dominant(label, n_rows, is_one_customer=False), "y")
+    assert sorted(np.bincount(data.groups)) == [1] * n_rows + [5] * 80
 
 
 @pytest.mark.parametrize("label", ["none", "private"])
-def test_a_company_that_most_rows_lack_stays_a_predictor(label):
-    alike = with_a_dominant(label, 1200, "company", is_one_customer=False)
+def test_a_company_that_nearly_all_rows_lack_stays_a_predictor(label):
+    alike = with_a_dominant(label, 3000, "company", is_one_customer=False)
     unlike = alike.assign(company=np.random.default_rng(0).permutation(alike["company"]))
     for frame in (alike, unlike):
         data = ac.Dataset(frame, "y")

@@ -22,6 +22,8 @@ from assess_core.wording import percent
 _FEWEST_NAMED = 10
 _DOMINANT = 0.3
 """The share of the rows from which one value is left out of the evidence, and judged by itself."""
+_MOST_WITHOUT = 0.85
+"""A column that names nobody in more of the rows describes them, and the few others can leak little."""
 _NOBODY = re.compile(r"no(ne|body)?|not? .*|not_.*|n/?a|null|unknown|missing|other|guest|anonymous|0|-1|[-?]")
 _PIECES_TRIED = (-1, -2, -3, 1, 2)
 _CODE = r"[A-Za-z]{1,8}[-_ ]?\d{2,}|[0-9a-fA-F-]{16,}"
@@ -73,8 +75,7 @@ def _suspects_in(data: Dataset, column: "pd.Series", pairs: Pairs) -> Iterator[_
         or not pairs.likeness_of_one(str(column.name), is_commonest).evidence
     )
     for suspect in _by_evidence(data, column.mask(is_commonest), pairs):
-        # A column that names nobody in most rows describes them, and does not say whose they are.
-        could_be_an_id = suspect.is_marked and is_commonest.mean() <= 0.5
+        could_be_an_id = suspect.is_marked and is_commonest.mean() <= _MOST_WITHOUT
         # An unmarked column whose rows share only their outcome may be a leak, which a later check names.
         has_a_fingerprint = suspect.likeness.predictors >= ALIKE_IN_PREDICTORS
         is_alike = has_a_fingerprint or (suspect.is_marked and suspect.likeness.evidence)
