@@ -15,7 +15,7 @@ from assess_core.data.column_ranges import expand_ranges
 from assess_core.data.dataset import Dataset
 from assess_core.data.mends import Mend, mended
 from assess_core.data.profile import profile
-from assess_core.data.roles import ROLE_MEANINGS, ROLES, Role, RolesAndScores
+from assess_core.data.roles import ROLE_MEANINGS, ROLES
 from assess_core.errors import InputError
 from assess_core.memory import remembered
 from assess_core.reading.options import COLUMN_TYPES
@@ -65,7 +65,7 @@ def _change_many(workspace: Workspace, names: list[str]) -> None:
         elif wanted == _ONLY:
             changes.change_roles(workspace, roles.predicting_from(chosen, names))
         else:
-            changes.change_roles(workspace, _giving(roles, wanted, chosen, workspace.choices.data))
+            changes.change_roles(workspace, roles.giving(wanted, chosen, workspace.choices.data))
 
     with st.form(form, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input(
@@ -79,14 +79,6 @@ def _change_many(workspace: Workspace, names: list[str]) -> None:
             "Make them", options, None, key=f"{form}.to", placeholder="", width=220, help=_ROLES_HELP
         )
         inputs.submit("Apply", apply, f"{form}.names", f"{form}.to")
-
-
-def _giving(roles: RolesAndScores, role: Role, columns: list[str], data: Dataset) -> RolesAndScores:
-    """A date that is made a predictor again gives its parts. It enters whole only if it has none to give."""
-    is_a_date = len(columns) == 1 and data.frame[columns[0]].dtype.kind == "M"
-    if role == "predictor" and is_a_date and columns[0] not in (*data.set_aside_columns, data.outcome):
-        return roles.without(columns)
-    return roles.giving(role, columns)
 
 
 def _editor(workspace: Workspace, table: pd.DataFrame) -> None:
@@ -105,7 +97,7 @@ def _editor(workspace: Workspace, table: pd.DataFrame) -> None:
         wanted = workspace.choices.roles_and_scores
         for name, field, value in edits:
             if field == "role" and value:
-                wanted = _giving(wanted, value, [name], workspace.choices.data)
+                wanted = wanted.giving(value, [name], workspace.choices.data)
         changes.change_roles(workspace, wanted)
 
     # The editor keeps its edits, and its scroll position, until one is refused or overruled elsewhere.

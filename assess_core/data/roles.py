@@ -76,8 +76,11 @@ class RolesAndScores:
             roles |= {name: role for role, field in _FIELDS.items() if (name := getattr(source, field))}
         return roles | {self.roles.outcome: "outcome"}
 
-    def giving(self, role: Role, columns: Sequence[str]) -> "RolesAndScores":
-        """The columns take the role. One that they displace is ignored, unless it was the outcome."""
+    def giving(self, role: Role, columns: Sequence[str], data: Dataset | None = None) -> "RolesAndScores":
+        """The columns take the role. One that they displace is ignored, unless it was the outcome.
+
+        `data` shows which dates have parts. Those become predictors through their parts, and not whole.
+        """
         if len(columns) != 1 and role in ("outcome", *_FIELDS):
             raise InputError(f"Only one column can be the {role}, not {counted(len(columns), 'column')}.")
         if list(columns) == [self.roles.outcome]:
@@ -109,7 +112,7 @@ class RolesAndScores:
                 }
         elif role != "predictor":
             change = {"exclude": (*roles.exclude, *columns)}
-        elif len(columns) == 1:
+        elif len(columns) == 1 and not (data and _gives_parts(data, columns[0])):
             # Only a column that is asked for on its own overrules being set aside.
             change = {"keep": (*roles.keep, *columns)}
         scores = (*freed.scores, *columns) if role == "existing score" else freed.scores
@@ -181,6 +184,10 @@ class RolesAndScores:
             self.roles, exclude=others(self.roles.exclude), keep=others(self.roles.keep), **cleared
         )
         return RolesAndScores(roles, others(self.scores))
+
+
+def _gives_parts(data: Dataset, name: str) -> bool:
+    return data.frame[name].dtype.kind == "M" and name not in data.set_aside_columns
 
 
 def _takes_an_exposure(kind: Kind | None) -> bool:
