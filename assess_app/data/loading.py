@@ -66,7 +66,9 @@ def start_on(workspace: Workspace, choices: Choices, run: Run | None = None) -> 
     title = f"{file.name}, sheet {file.sheet}" if file.sheet else file.name
     if workspace.steps:
         choices = choices.remembering(workspace.choices)
-    notice = f"{title} has taken the place of your earlier table. Its roles and plan start afresh."
+    notice = f"{title} has taken the place of your earlier table."
+    if run is None:
+        notice += " Its roles and plan start afresh."
     workspace.edit(f"loading {title}", choices, notice=notice, run=run)
     workspace.view.clear()
     workspace.waiting = None

@@ -191,7 +191,7 @@ def _challenger(study: Study, trial: Trial | None) -> Answer:
     holds = {"better": True, "no worse": True, "worse": False}.get(challenge.answer)
     return holds, (
         f"{challenge.challenger} leads {challenge.champion} by {_written(challenge.gain, study)} of "
-        f"{metric.noun}, and may be {challenge.margin:g} behind."
+        f"{metric.noun}, and is allowed to be {challenge.margin:g} behind."
     )
 
 

@@ -182,6 +182,10 @@ def test_a_cohort_is_told_to_recalibrate_only_where_the_recalibration_agrees(bin
     is_advised = study.analysis("recalibration").text.startswith("Give")
     assert ("Recalibrate before using them" in study.analysis("cohort").text) == is_advised
     assert ("(recalibrate)" in " ".join(risks(study))) == is_advised
+    if is_advised:
+        done = study.decide(recalibrate="slope")
+        assert "Before the recalibration that you chose" in done.analysis("cohort").text
+        assert "Use the scored file's recalibrated ones" in " ".join(risks(done))
 
 
 @pytest.mark.parametrize("n_rows", [1, 15])

@@ -138,7 +138,7 @@ def test_a_wrong_upload_is_undone_with_everything_it_replaced(visit):
     page.set("slider", "Threshold", 0.3).go("data")
     before = page.workspace.steps[-1]
     upload(page, b"to do,done\nring the bank,no\nwrite the report,yes\n", "note.txt")
-    assert page.workspace.choices.file.name == "note.txt" and "has taken the place of" in page.text
+    assert page.workspace.choices.file.name == "note.txt" and "plan start afresh" in page.text
     assert page.click("Undo").workspace.steps[-1] is before and not page.workspace.is_stale
     assert page.click("Redo").workspace.choices.file.name == "note.txt"
 

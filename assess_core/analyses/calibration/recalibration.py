@@ -101,9 +101,11 @@ def calibration_there(trial: Trial) -> str:
             if shortage(sample)
             else f"Its {noun} are not shown to be off: they {means}."
         )
-    if advised(trial) != "none":
+    if advised(trial) == "none":
+        return f"Its {faults} there: they {means}. Recalibrating on these rows is not shown to help."
+    if trial.developed.given.recalibrate == "none":
         return f"Its {faults} there: they {means}. Recalibrate before using them."
-    return f"Its {faults} there: they {means}. Recalibrating on these rows is not shown to help."
+    return f"Before the recalibration that you chose, its {faults} there: they {means}."
 
 
 def recalibration_obstacle(study: Study) -> str | None:

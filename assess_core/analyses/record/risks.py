@@ -9,7 +9,7 @@ from assess_core.analyses.calibration.recalibration import advised
 from assess_core.analyses.cohort.decay import time_obstacle, timeline
 from assess_core.analyses.cohort.labelled import NOT_NEW
 from assess_core.analyses.cohort.side_by_side import against_expectation
-from assess_core.analyses.cohort.trial import outcomes_obstacle, trial_obstacle, trial_of
+from assess_core.analyses.cohort.trial import Trial, outcomes_obstacle, trial_obstacle, trial_of
 from assess_core.analyses.complexity.sample_size import required_size
 from assess_core.analyses.complexity.sample_size import sample_size as riley
 from assess_core.analyses.obstacles import needs_a_model
@@ -63,8 +63,15 @@ def _in_the_cohort(study: Study) -> Iterator[str]:
             f"It did worse on {place} than on its own data. Expect that figure for {study.cases} like those."
         )
     if faults := faults_text(trial.external):
-        advice = " Adjust (recalibrate) them before use there." if advised(trial) != "none" else ""
-        yield f"On {place} its {faults}.{advice}"
+        yield f"On {place} its {faults}.{_remedy(study, trial)}"
+
+
+def _remedy(study: Study, trial: Trial) -> str:
+    if advised(trial) == "none":
+        return ""
+    if study.given.recalibrate == "none":
+        return " Adjust (recalibrate) them before use there."
+    return " Use the scored file's recalibrated ones there."
 
 
 def _over_time(study: Study) -> Iterator[str]:
