@@ -6,6 +6,7 @@ import socket
 import sqlite3
 import subprocess
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import duckdb
@@ -28,7 +29,7 @@ def creation(frame):
 
 
 def in_sqlite(frame, query):
-    with sqlite3.connect(":memory:") as connection:
+    with closing(sqlite3.connect(":memory:")) as connection:
         frame.to_sql("cases", connection, index=False)
         return pd.read_sql(query, connection)
 
