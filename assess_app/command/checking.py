@@ -23,7 +23,7 @@ from assess_core.inference.permutation import MOST_PERMUTATIONS
 from assess_core.inference.selection import negligible_for
 from assess_core.models.candidates import Model
 from assess_core.models.resolving import resolve
-from assess_core.study.deciding import check_changes
+from assess_core.study.deciding import check_threshold
 from assess_core.study.sql import sql_obstacle
 from assess_core.study.study import Study
 
@@ -44,7 +44,7 @@ def rehearse(arguments: argparse.Namespace, plan: Plan, decisions: Mapping[str, 
     for name in [arguments.model] if arguments.model else contenders or evidence.baselines:
         try:
             chosen = stand_in.with_decisions({**decisions, "model": name})
-            check_changes(chosen, decisions)
+            check_threshold(chosen, decisions)
             _rehearse_as_chosen(arguments, chosen)
             return
         except InputError as refusal:

@@ -21,7 +21,7 @@ def with_changes(study: AnyStudy, changes: Mapping[str, Any]) -> AnyStudy:
     if _sets_a_threshold(changes):
         changes = {"rule": "fixed", **changes}
     changed = study.with_decisions({**study.decisions, **changes})
-    check_changes(changed, changes)
+    _check(changed, changes)
     if not study.has_model:
         return changed
     decided = _with_consequences(study, changed, changes)
@@ -32,7 +32,7 @@ def _sets_a_threshold(changes: Mapping[str, Any]) -> bool:
     return changes.get("threshold") is not None
 
 
-def check_changes(study: StudyState, changes: Mapping[str, Any]) -> None:
+def _check(study: StudyState, changes: Mapping[str, Any]) -> None:
     given = study.given
     _ = study.verdict  # Refuses a judging that does not suit the run.
     for name in filter(None, (given.champion, given.challenger)):
@@ -42,6 +42,10 @@ def check_changes(study: StudyState, changes: Mapping[str, Any]) -> None:
     given.check_against(study.data.target)
     if given.fit_on == "training":
         training_split(study.result.plan)
+    check_threshold(study, changes)
+
+
+def check_threshold(study: StudyState, changes: Mapping[str, Any]) -> None:
     # A threshold just over 1 is how no row is flagged.
     is_off_scale = _sets_a_threshold(changes) and not 0 <= round(changes["threshold"], 1) <= 1
     if is_off_scale and study.has_model and study.sample.is_probability:
