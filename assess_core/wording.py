@@ -86,6 +86,16 @@ def three_digits(value: float) -> str:
     return f"{value + 0.0:#.3g}".rstrip(".")
 
 
+def capitalised(phrase: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return phrase[0].upper() + phrase[1:]
+
+
+def uncapitalised(phrase: str) -> str:
+    """For the middle of a sentence."""
+    return phrase[0].lower() + phrase[1:]
+
+
 def cell_value(value: float, digits: int = 5) -> str:
     """A number from the user's table. Four digits take no comma, since they may be a year."""
     return f"{value:,.0f}" if 9999.5 <= abs(value) < 1e15 else f"{value:.{digits}g}"

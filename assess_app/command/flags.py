@@ -7,6 +7,7 @@ from assess_core.data.column_ranges import expand_ranges
 from assess_core.errors import InputError
 from assess_core.parameters import Parameter
 from assess_core.reading import Table
+from assess_core.wording import uncapitalised
 
 REPEATED: dict[str, Any] = {"action": "append", "default": []}
 COLUMNS: dict[str, Any] = REPEATED | {"metavar": "COLUMNS"}
@@ -18,7 +19,7 @@ def flag(name: str) -> str:
 
 def as_help(sentence: str) -> str:
     """A widget's help, in the style of argparse's own."""
-    return (sentence[0].lower() + sentence[1:]).rstrip(".").replace("%", "%%")
+    return uncapitalised(sentence).rstrip(".").replace("%", "%%")
 
 
 def labelled_help(name: str, label: str, sentence: str) -> str:

@@ -15,7 +15,7 @@ from assess_core.data.roles import RolesAndScores, now_having
 from assess_core.models.effort import with_log_twins
 from assess_core.resampling import ForwardInTime
 from assess_core.resampling.default import recommend
-from assess_core.wording import listed
+from assess_core.wording import listed, uncapitalised
 
 
 def apply_fix(workspace: Workspace, fix: Fix) -> None:
@@ -33,7 +33,7 @@ def apply_fix(workspace: Workspace, fix: Fix) -> None:
         wanted = choices.roles_and_scores.mending(fix.mends)
         change_roles(workspace, wanted.giving(fix.role, fix.columns) if fix.role else wanted)
     if workspace.choices is not choices and workspace.notice is None:
-        workspace.notice = Notice(f"Done: {fix.label[0].lower()}{fix.label[1:]}.", offers="Undo")
+        workspace.notice = Notice(f"Done: {uncapitalised(fix.label)}.", offers="Undo")
 
 
 def leave_as_is(workspace: Workspace, finding: Finding) -> None:

@@ -15,7 +15,7 @@ from assess_core.data.dataset import Dataset
 from assess_core.imported.checks import check_predictions, check_table
 from assess_core.memory import remembered
 from assess_core.models.candidates import Ready
-from assess_core.wording import counted
+from assess_core.wording import counted, uncapitalised
 
 _TITLES = {"error": "Problem", "warning": "Warning", "info": "Note"}
 _MOST_NOTES_SHOWN = 6
@@ -87,7 +87,7 @@ def _offer(workspace: Workspace, finding: Finding) -> None:
         label = "Undo this" if finding.is_applied else "Yes, keep it"
         button(label, changes.leave_as_is, workspace, finding, key=f"{key}.as_is")
     if not finding.is_applied:
-        label = f"No, {fix.label[0].lower()}{fix.label[1:]}" if finding.question else fix.label
+        label = f"No, {uncapitalised(fix.label)}" if finding.question else fix.label
         button(label, changes.apply_fix, workspace, fix, key=key)
 
 

@@ -70,11 +70,6 @@ def sentences(*said: object) -> str:
     return " ".join(str(each) for each in said if each)
 
 
-def capitalised(phrase: str) -> str:
-    """Unlike `str.capitalize`, it leaves the other letters alone."""
-    return phrase[0].upper() + phrase[1:]
-
-
 def without_notes_on(columns: Iterable[str], reading_notes: Iterable[str]) -> list[str]:
     """A note on how one column was read may quote its cells."""
     openings = [f"In {quoted([name])}, " for name in columns]

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from assess_core.errors import InputError
-from assess_core.wording import counted
+from assess_core.wording import counted, uncapitalised
 
 TYPICAL_SHARE = 0.15
 """Of the largest possible R-squared: Riley's advice where nothing better is known."""
@@ -36,7 +36,7 @@ class SampleSize:
         aim = self.criteria["meaning"].iloc[int(self.criteria["rows"].argmax())]
         return (
             f"A regression model with {counted(self.n_parameters, 'parameter')} needs at least "
-            f"{counted(self.n_rows, 'row')}{events}, {aim[0].lower()}{aim[1:]}."
+            f"{counted(self.n_rows, 'row')}{events}, {uncapitalised(aim)}."
         )
 
     def times(self, factor: float) -> "SampleSize":

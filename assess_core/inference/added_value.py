@@ -15,7 +15,7 @@ from assess_core.inference.evidence import Evidence
 from assess_core.inference.likelihood import Capacity, linear_capacity, maximum, why_no_likelihood
 from assess_core.inference.model_run import ModelRun
 from assess_core.models.candidates import Candidate, Model
-from assess_core.wording import counted, p_value_text, quoted
+from assess_core.wording import counted, p_value_text, quoted, uncapitalised
 
 
 class RatioTest(NamedTuple):
@@ -63,7 +63,7 @@ def ratio_test(data: Dataset, large: ModelRun, small: ModelRun) -> RatioTest:
             capacity = linear_capacity(Problem.of(data, [model], 0), model, predictions.apparent)
         value, note = maximum(data, fit, capacity)
         if note:
-            return RatioTest(reason=f"In {model.name}, {note[0].lower()}{note[1:]}")
+            return RatioTest(reason=f"In {model.name}, {uncapitalised(note)}")
         values.append(value)
         ranks.append(capacity.n_parameters(data.target))
     spread = data.target.overdispersion(large.predictions.apparent, ranks[0])

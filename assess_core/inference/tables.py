@@ -8,7 +8,7 @@ from assess_core.inference.contest import contest_of
 from assess_core.inference.evidence import Evidence
 from assess_core.inference.selection import AfterSelection
 from assess_core.inference.verdict import STANDING_LABELS, Verdict
-from assess_core.wording import figure
+from assess_core.wording import capitalised, figure
 
 
 def decimals(evidence: Evidence, level: float = 0.95) -> int:
@@ -80,7 +80,7 @@ def distances(evidence: Evidence, verdict: Verdict, level: float = 0.95) -> pd.D
 
 
 def _titled(evidence: Evidence) -> str:
-    return evidence.figure_name[0].upper() + evidence.figure_name[1:]
+    return capitalised(evidence.figure_name)
 
 
 def _bounds(lower: float, upper: float, places: int) -> str:

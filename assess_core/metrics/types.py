@@ -7,6 +7,7 @@ from typing import Any
 from assess_core.arrays import Floats
 from assess_core.metrics.sample import Sample
 from assess_core.outcomes import Prediction
+from assess_core.wording import uncapitalised
 
 Costs = tuple[tuple[float, ...], ...]
 """By the observed class, and then the call."""
@@ -120,4 +121,4 @@ class MetricType:
     def noun(self) -> str:
         """The label as it stands inside a sentence."""
         is_name = self.label[:2].isupper() or self.is_proper_name
-        return self.label if is_name else self.label[0].lower() + self.label[1:]
+        return self.label if is_name else uncapitalised(self.label)

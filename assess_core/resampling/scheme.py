@@ -12,7 +12,7 @@ from assess_core.errors import InputError
 from assess_core.parameters import parameters_of
 from assess_core.resampling.outline import Outline
 from assess_core.resampling.splits import RowSets, Splits
-from assess_core.wording import counted, listed
+from assess_core.wording import counted, listed, uncapitalised
 
 MAX_STORED_ROWS = 200_000_000
 STRATIFY = ("Stratify", "Give every part the same mix of classes.")
@@ -57,7 +57,7 @@ class Scheme(ABC):
 
     def describe(self, splits: Outline) -> str:
         """The scheme as it was carried out, to follow 'judged by'."""
-        return self.label[0].lower() + self.label[1:]
+        return uncapitalised(self.label)
 
 
 def check_size(data: Dataset, passes: int) -> None:

@@ -13,7 +13,7 @@ from assess_core.data import sample_size as riley
 from assess_core.data.columns import n_coefficients
 from assess_core.metrics.catalogue import METRICS
 from assess_core.outcomes import Prediction
-from assess_core.wording import counted
+from assess_core.wording import counted, uncapitalised
 
 _USABLE = {"auc": (0.55, 0.95), "r2": (0.02, 0.9)}
 
@@ -84,7 +84,7 @@ def planned(needed: riley.SampleSize, n_rows: int | None = None, colour: str = B
         "sample_size", "Rows needed for each aim", partial(_criteria_chart, criteria, n_rows, colour)
     )
     aims = [
-        f"{str(name).replace('_', ' ').capitalize()}: {meaning[0].lower()}{meaning[1:]}"
+        f"{str(name).replace('_', ' ').capitalize()}: {uncapitalised(meaning)}"
         for name, meaning in criteria["meaning"].items()
     ]
     written = pd.DataFrame({"Aim": aims, "Rows needed": [f"{rows:,}" for rows in criteria["rows"]]})

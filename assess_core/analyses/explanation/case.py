@@ -21,14 +21,13 @@ from assess_core.analyses.explanation.reasons import (
     stated,
 )
 from assess_core.analyses.obstacles import needs_a_refit, needs_predictors
-from assess_core.analyses.writing import capitalised
 from assess_core.arrays import Floats
 from assess_core.cells import as_label, as_labels
 from assess_core.data.dataset import Dataset
 from assess_core.errors import InputError
 from assess_core.outcomes.classes import class_name
 from assess_core.outcomes.labels import as_value
-from assess_core.wording import counted, listed, percent, quoted, three_digits, unknown
+from assess_core.wording import capitalised, counted, listed, percent, quoted, three_digits, unknown
 
 _MOST_STEPS = 10
 

@@ -12,12 +12,21 @@ from assess_core.analyses.explanation import effects as ale
 from assess_core.analyses.explanation.correlated import STRONG
 from assess_core.analyses.explanation.importance import Importances, importances
 from assess_core.analyses.obstacles import needs_a_refit, needs_predictors
-from assess_core.analyses.writing import capitalised, colour_of, sentences
+from assess_core.analyses.writing import colour_of, sentences
 from assess_core.data.arguments import names
 from assess_core.data.columns import CategoricalColumn, is_free_text
 from assess_core.errors import InputError
 from assess_core.metrics.types import MetricType
-from assess_core.wording import cell_value, counted, listed, percent, quoted, three_digits, unknown
+from assess_core.wording import (
+    capitalised,
+    cell_value,
+    counted,
+    listed,
+    percent,
+    quoted,
+    three_digits,
+    unknown,
+)
 
 _MOST_CURVES = 6
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from assess_core.analyses.lift.bands import amount_of, lorenz_curve
-from assess_core.analyses.writing import capitalised
 from assess_core.assessment import Assessment
 from assess_core.charts.marks import FROM_ZERO, PERCENT, bars, curve, error_bars
 from assess_core.charts.overlay import by_model
 from assess_core.charts.style import GREY, GUIDE, Chart, line_styles, literal, new_chart, short, translucent
+from assess_core.wording import capitalised
 
 
 def lorenz_chart(result: Assessment, shown: Sequence[str]) -> Chart:

@@ -9,7 +9,7 @@ from assess_core.data.checks import passed
 from assess_core.imported.layout import layout_in_words
 from assess_core.inference.tables import tuning_summary
 from assess_core.study.provenance import changed_libraries
-from assess_core.wording import listed
+from assess_core.wording import listed, uncapitalised
 
 _MOST_NAMES = 80
 
@@ -60,8 +60,7 @@ def checks(study: Study) -> Blocks:
     if len(tuning := result.tuning()):
         yield ResultTable("tuning", "Tuning", tuning.astype("str"), tuning_summary(tuning))
     sought = (
-        each if each[1].isupper() else each[0].lower() + each[1:]
-        for each in passed(study.data, result.findings)
+        each if each[1].isupper() else uncapitalised(each) for each in passed(study.data, result.findings)
     )
     yield note(f"Looked for and not found: {'; '.join(sought)}. The checks can miss things.")
 
